@@ -1,0 +1,1 @@
+//! One character, one tick. This module knows rapier and parry, and nothing else of ours.
