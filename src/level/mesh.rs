@@ -1,7 +1,11 @@
 //! Triangles with their colours, whichever file format they came from.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
+use parry3d::bounding_volume::Aabb;
+use parry3d::glamx::Affine3A;
 use parry3d::math::Vec3;
 
 /// A model, in metres with Y up.
@@ -36,4 +40,84 @@ pub struct Material {
     pub colour: Option<[f32; 3]>,
     /// The bytes of a PNG or JPEG file. Only the window decodes them.
     pub texture: Option<Arc<[u8]>>,
+}
+
+impl Mesh {
+    /// The number of triangles in all parts.
+    pub fn triangle_count(&self) -> usize {
+        self.parts.iter().map(|part| part.triangles.len()).sum()
+    }
+
+    /// The box around the vertices, or `None` if there are none.
+    pub fn bounds(&self) -> Option<Aabb> {
+        let mut points = self.points().peekable();
+        points.peek().is_some().then(|| Aabb::from_points(points))
+    }
+
+    pub(super) fn points(&self) -> impl Iterator<Item = Vec3> {
+        self.parts.iter().flat_map(|part| &part.positions).copied()
+    }
+
+    pub(super) fn transformed(mut self, transform: &Affine3A) -> Self {
+        for part in &mut self.parts {
+            part.positions.iter_mut().for_each(|point| *point = transform.transform_point3(*point));
+            // A mirror image would otherwise be inside out.
+            if transform.matrix3.determinant() < 0.0 {
+                part.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+            }
+        }
+        self
+    }
+}
+
+/// Joins parts that look the same, so that a level of many objects takes few draw calls.
+#[derive(Default)]
+pub(super) struct Batches {
+    parts: Vec<Part>,
+    by_look: HashMap<Look, usize>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Look {
+    colour_bits: Option<[u32; 3]>,
+    texture_address: Option<usize>,
+    has_uvs: bool,
+    has_colours: bool,
+}
+
+impl Batches {
+    pub fn add(&mut self, part: Part) {
+        if part.triangles.is_empty() {
+            return;
+        }
+        let look = Look {
+            colour_bits: part.material.colour.map(|colour| colour.map(f32::to_bits)),
+            texture_address: part.material.texture.as_ref().map(|bytes| bytes.as_ptr().addr()),
+            has_uvs: !part.uvs.is_empty(),
+            has_colours: !part.colours.is_empty(),
+        };
+        match self.by_look.entry(look) {
+            Entry::Vacant(entry) => {
+                entry.insert(self.parts.len());
+                self.parts.push(part);
+            }
+            Entry::Occupied(entry) => {
+                let batch = &mut self.parts[*entry.get()];
+                let first = batch.positions.len() as u32;
+                batch.triangles.extend(part.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
+                batch.positions.extend(part.positions);
+                batch.uvs.extend(part.uvs);
+                batch.colours.extend(part.colours);
+            }
+        }
+    }
+
+    pub fn finish(self) -> Mesh {
+        Mesh { parts: self.parts }
+    }
+}
+
+/// Converts one channel of an sRGB colour, from 0 to 1, to linear light.
+pub(super) fn linear(srgb: f32) -> f32 {
+    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }

@@ -1,5 +1,137 @@
 //! Files in; triangles and a validated scene out.
+//!
+//! ```
+//! use surefoot::level::Level;
+//!
+//! let level = Level::from_toml("slab", "[[box]]\ncenter = [0, -0.5, 0]\nsize = [20, 1, 20]")?;
+//! assert_eq!(level.summary.triangles, 12);
+//! assert_eq!(level.spawn.map(|feet| feet.y), Some(0.0));
+//! # Ok::<(), surefoot::level::LoadError>(())
+//! ```
 
+mod advice;
+mod built_in;
+mod error;
+mod figure;
+mod files;
+mod formats;
+mod geometry;
+mod limits;
 mod mesh;
+mod overrides;
+mod scene;
+mod spawn;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
+mod text;
 
+use std::path::{Path, PathBuf};
+
+use parry3d::bounding_volume::Aabb;
+use parry3d::math::Vec3;
+
+pub use error::LoadError;
+pub use geometry::{Solid, Summary};
 pub use mesh::{Material, Mesh, Part};
+pub use overrides::{ControllerKind, Overrides, Up};
+pub use scene::{Character, Scene, ScriptEntry, Sign, WorldSettings};
+
+use files::Files;
+use geometry::Geometry;
+use scene::SceneFile;
+
+/// A scene with everything that it refers to, ready to be simulated and drawn.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Level {
+    /// The file's name, or the name of a built-in scene.
+    pub name: String,
+    /// The settings, with the overrides applied. A bare mesh gets the defaults.
+    pub scene: Scene,
+    /// Everything fixed that is drawn, in world space.
+    pub meshes: Vec<Mesh>,
+    /// Everything fixed that is collided with: a triangle mesh for each `[[mesh]]`, then a cuboid for each `[[box]]`.
+    pub solids: Vec<Solid>,
+    /// The character's model at its radius and height, with its feet at the origin, facing -Z.
+    pub figure: Mesh,
+    /// Where the character's feet start, or `None` if no spawn is given and there is nowhere to stand.
+    pub spawn: Option<Vec3>,
+    /// The box around the solids. With no solids, it is the spawn point or the origin.
+    pub bounds: Aabb,
+    /// How much geometry there is.
+    pub summary: Summary,
+    /// What looked wrong but did not stop the load.
+    pub warnings: Vec<String>,
+    /// Every file on disk that was read or looked for: when one changes, the level is out of date.
+    pub files: Vec<PathBuf>,
+}
+
+impl Level {
+    /// Loads a scene (`.toml`) or a bare mesh (`.obj`, `.gltf`, `.glb` or `.stl`).
+    pub fn load(path: &Path, overrides: &Overrides) -> Result<Self, LoadError> {
+        let mut files = Files::on_disk();
+        let file = if files::extension(path) == "toml" {
+            let bytes = files.read(path, limits::SCENE_BYTES).map_err(|fault| fault.in_file(path))?;
+            SceneFile::parse(path, &text::decode(&bytes))?
+        } else {
+            SceneFile::of_mesh(path)
+        };
+        let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+        Self::assemble(&name, file, files, overrides)
+    }
+
+    /// Loads one of the scenes that are compiled in, or returns `None` if none has this name.
+    pub fn built_in(name: &str, overrides: &Overrides) -> Option<Result<Self, LoadError>> {
+        built_in::scene(name).map(|text| Self::from_text(name, text, overrides))
+    }
+
+    /// The names that [`Level::built_in`] knows.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        built_in::scene_names()
+    }
+
+    /// Loads the built-in playground.
+    pub fn playground(overrides: &Overrides) -> Result<Self, LoadError> {
+        Self::from_text("playground", built_in::PLAYGROUND, overrides)
+    }
+
+    /// Loads a scene from its text. Its mesh paths name built-in meshes; the disk is not read.
+    pub fn from_toml(name: &str, text: &str) -> Result<Self, LoadError> {
+        Self::from_text(name, text, &Overrides::default())
+    }
+
+    fn from_text(name: &str, text: &str, overrides: &Overrides) -> Result<Self, LoadError> {
+        Self::assemble(name, SceneFile::parse(Path::new(name), text)?, Files::built_in(), overrides)
+    }
+
+    fn assemble(name: &str, mut file: SceneFile, mut files: Files, overrides: &Overrides) -> Result<Self, LoadError> {
+        overrides.apply(&mut file).map_err(|fault| fault.in_file(&file.path))?;
+        let geometry = Geometry::build(&file, &mut files)?;
+        let figure = figure::fit(&mut file.scene.character, &file.path, &mut files)?;
+        let character = &file.scene.character;
+        let spawn = character.spawn.or(geometry.marked_spawn).or_else(|| spawn::find(&geometry.solids, character));
+
+        let mut warnings = advice::on_units_and_axes(&file, &geometry, character.height);
+        if spawn.is_none() {
+            warnings.push(advice::NOWHERE_TO_STAND.to_owned());
+        }
+        let (paths, file_warnings) = files.finish();
+        warnings.extend(file_warnings);
+
+        let point = spawn.unwrap_or_default();
+        Ok(Self {
+            name: name.to_owned(),
+            scene: file.scene,
+            meshes: vec![geometry.drawn],
+            solids: geometry.solids,
+            figure,
+            spawn,
+            bounds: geometry.bounds.unwrap_or(Aabb::new(point, point)),
+            summary: geometry.summary,
+            warnings,
+            files: paths,
+        })
+    }
+}

@@ -1,0 +1,56 @@
+//! Writes the built-in meshes into `meshes/`. Run it with `cargo run --example make_meshes`.
+
+mod figure;
+mod islands;
+mod obj;
+mod palette;
+mod plaza;
+mod props;
+mod signs;
+mod sketch;
+mod stations;
+mod terraces;
+
+use std::path::{Path, PathBuf};
+
+use sketch::Sketch;
+
+/// A model's name, and what draws it.
+type Model = (&'static str, fn(&mut Sketch));
+
+const MODELS: &[Model] = &[("figure", figure::draw), ("playground", playground)];
+
+fn playground(sketch: &mut Sketch) {
+    islands::draw(sketch);
+    plaza::draw(sketch);
+    terraces::draw(sketch);
+    stations::draw(sketch);
+    signs::draw(sketch);
+}
+
+/// The path and text of every file.
+fn files() -> Vec<(PathBuf, String)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("meshes");
+    let files = MODELS.iter().flat_map(|(name, draw)| {
+        let mut sketch = Sketch::default();
+        draw(&mut sketch);
+        [(format!("{name}.obj"), obj::geometry(&sketch, name)), (format!("{name}.mtl"), obj::materials(&sketch))]
+    });
+    files.map(|(name, text)| (folder.join(name), text)).collect()
+}
+
+fn main() -> std::io::Result<()> {
+    for (path, text) in files() {
+        std::fs::write(&path, text)?;
+        println!("wrote {}", path.display());
+    }
+    Ok(())
+}
+
+#[test]
+fn the_committed_meshes_are_the_generated_ones() {
+    for (path, text) in files() {
+        let committed = std::fs::read_to_string(&path).unwrap();
+        assert!(committed == text, "{} is out of date: run `cargo run --example make_meshes`", path.display());
+    }
+}

@@ -1,0 +1,146 @@
+//! Finding and reading the files of one level, and noting what was wrong with them.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use super::error::{Fault, quoted};
+use super::{built_in, limits};
+
+/// More warnings than this are only counted: nobody reads about a thousand missing textures.
+const WARNINGS_SHOWN: usize = 12;
+
+/// The source of a level's files.
+#[derive(Default)]
+pub struct Files {
+    built_in: bool,
+    touched: BTreeSet<PathBuf>,
+    textures: HashMap<PathBuf, Arc<[u8]>>,
+    warnings: BTreeSet<String>,
+}
+
+impl Files {
+    pub fn on_disk() -> Self {
+        Self::default()
+    }
+
+    pub fn built_in() -> Self {
+        Self { built_in: true, ..Self::default() }
+    }
+
+    /// Reads a whole file of at most `limit` bytes.
+    pub fn read(&mut self, path: &Path, limit: u64) -> Result<Vec<u8>, Fault> {
+        if self.built_in {
+            let missing = || Fault::new("no built-in file has this name", "Load the scene from a file instead.");
+            return built_in::file(path).map(<[u8]>::to_vec).ok_or_else(missing);
+        }
+        self.touched.insert(path.to_owned());
+        // Asked before opening, because opening a pipe waits for a writer.
+        let metadata = fs::metadata(path).map_err(unreadable)?;
+        if !metadata.is_file() {
+            let kind = if metadata.is_dir() { "a folder" } else { "a pipe or a device" };
+            return Err(Fault::new(format!("it is {kind}, not a file"), "Give the path of an ordinary file."));
+        }
+        if metadata.len() > limit {
+            let cause =
+                format!("it holds {} MiB, and the limit is {} MiB", metadata.len().div_ceil(1 << 20), limit >> 20);
+            return Err(Fault::new(cause, "Make it smaller, or split it."));
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        File::open(path).and_then(|file| file.take(metadata.len()).read_to_end(&mut bytes)).map_err(unreadable)?;
+        if bytes.starts_with(b"version https://git-lfs") {
+            return Err(Fault::new("it is a Git LFS pointer, not the file itself", "Fetch it with `git lfs pull`."));
+        }
+        Ok(bytes)
+    }
+
+    /// The file that the file `from` means by `name`, which may have been written on Windows. It need not exist.
+    pub fn resolve(&self, from: &Path, name: &str) -> Result<PathBuf, Fault> {
+        let name = name.replace('\\', "/");
+        if name.contains("://") || name.starts_with("//") {
+            return Err(Fault::new(
+                "it is a network address, and nothing is ever fetched",
+                "Download the file, and refer to it by a relative path.",
+            ));
+        }
+        let folder = from.parent().unwrap_or(Path::new(""));
+        let path = folder.join(&name);
+        Ok(if self.built_in || path.exists() { path } else { in_any_case(folder, &name).unwrap_or(path) })
+    }
+
+    /// Like [`Files::resolve`], but also looks beside `from`: exporters write paths that held on the artist's machine.
+    pub fn search(&self, from: &Path, name: &str) -> Result<PathBuf, Fault> {
+        let written = self.resolve(from, name);
+        if self.built_in || written.as_ref().is_ok_and(|path| path.exists()) {
+            return written;
+        }
+        let bare = name.rsplit(['/', '\\']).next().unwrap_or(name);
+        let mut nearby =
+            ["", "textures/"].into_iter().flat_map(|folder| self.resolve(from, &format!("{folder}{bare}")));
+        nearby.find(|path| path.is_file()).map_or(written, Ok)
+    }
+
+    /// The image that `from` means by `name`, or `None` with a warning.
+    pub fn texture(&mut self, from: &Path, name: &str) -> Option<Arc<[u8]>> {
+        let texture = self.search(from, name).and_then(|path| {
+            if let Some(known) = self.textures.get(&path) {
+                return Ok(known.clone());
+            }
+            let texture = image(&self.read(&path, limits::TEXTURE_BYTES)?)?;
+            self.textures.insert(path, texture.clone());
+            Ok(texture)
+        });
+        texture.map_err(|fault| self.warn_without(from, &format!("the texture {}", quoted(name)), &fault)).ok()
+    }
+
+    pub fn warn(&mut self, file: &Path, text: &str) {
+        self.warnings.insert(format!("{}: {text}", file.display()));
+    }
+
+    /// Warns that `file` is drawn without something that it asks for.
+    pub fn warn_without(&mut self, file: &Path, what: &str, fault: &Fault) {
+        self.warn(file, &format!("drawn without {what}: {}. {}", fault.cause, fault.remedy));
+    }
+
+    /// The paths that were touched, and the warnings.
+    pub fn finish(self) -> (Vec<PathBuf>, Vec<String>) {
+        let hidden = self.warnings.len().saturating_sub(WARNINGS_SHOWN);
+        let more = (hidden > 0).then(|| format!("and {hidden} more warnings"));
+        (self.touched.into_iter().collect(), self.warnings.into_iter().take(WARNINGS_SHOWN).chain(more).collect())
+    }
+}
+
+/// A path's extension in lower case, or an empty string.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// Accepts the bytes of an image that the window can decode.
+pub fn image(bytes: &[u8]) -> Result<Arc<[u8]>, Fault> {
+    if bytes.starts_with(b"\x89PNG") || bytes.starts_with(b"\xff\xd8\xff") {
+        return Ok(bytes.into());
+    }
+    Err(Fault::new("it is not a PNG or JPEG image", "Convert it to one of those."))
+}
+
+/// Follows `name` from `folder` as Windows and macOS would, whatever the case of its letters.
+fn in_any_case(folder: &Path, name: &str) -> Option<PathBuf> {
+    Path::new(name).components().try_fold(folder.to_owned(), |path, component| {
+        let exact = path.join(component);
+        if exact.exists() || !matches!(component, Component::Normal(_)) {
+            return Some(exact);
+        }
+        let wanted = component.as_os_str().to_string_lossy().to_lowercase();
+        let names = fs::read_dir(path.join(".")).ok()?.flatten().map(|entry| entry.file_name());
+        names.filter(|name| name.to_string_lossy().to_lowercase() == wanted).min().map(|name| path.join(name))
+    })
+}
+
+fn unreadable(error: io::Error) -> Fault {
+    match error.kind() {
+        io::ErrorKind::NotFound => Fault::new("there is no such file", "Check the path and its spelling."),
+        _ => Fault::new(format!("it cannot be read: {error}"), "Check the path and the file's permissions."),
+    }
+}

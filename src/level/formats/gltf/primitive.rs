@@ -1,0 +1,93 @@
+//! One primitive of a glTF mesh, as triangles.
+
+use super::accessor::Accessor;
+use super::container::Container;
+use super::materials::Paint;
+use super::schema;
+use crate::level::Part;
+use crate::level::error::Fault;
+
+const TRIANGLES: u32 = 4;
+const STRIP: u32 = 5;
+const FAN: u32 = 6;
+/// Marks a vertex that no triangle has used yet.
+const UNUSED: u32 = u32::MAX;
+
+pub struct Primitive<'a> {
+    source: &'a schema::Primitive,
+    mode: u32,
+    positions: Accessor<'a>,
+    indices: Option<Accessor<'a>>,
+}
+
+impl<'a> Primitive<'a> {
+    /// Checks a primitive without reading its data. `None` for points and lines.
+    pub fn open(source: &'a schema::Primitive, container: &'a Container) -> Result<Option<Self>, Fault> {
+        let mode = source.mode.unwrap_or(TRIANGLES);
+        let (Some(&positions), TRIANGLES | STRIP | FAN) = (source.attributes.get("POSITION"), mode) else {
+            return Ok(None);
+        };
+        let positions = Accessor::open(container, positions, 3)?;
+        let indices = source.indices.map(|index| Accessor::open(container, index, 1)).transpose()?;
+        Ok(Some(Self { source, mode, positions, indices }))
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        let corners = self.indices.as_ref().unwrap_or(&self.positions).count;
+        if self.mode == TRIANGLES { corners / 3 } else { corners.saturating_sub(2) }
+    }
+
+    /// Reads only the vertices that are used, since many primitives may share one large array.
+    /// `slots` is scratch space that is kept between calls.
+    pub fn read(&self, paints: &[Paint], container: &Container, slots: &mut Vec<u32>) -> Result<Part, Fault> {
+        let (triangles, used) = self.triangles(slots)?;
+        let plain = Paint::default();
+        let paint = self.source.material.and_then(|index| paints.get(index)).unwrap_or(&plain);
+        let attribute = |name: &str, width| {
+            self.source.attributes.get(name).map(|&index| Accessor::open(container, index, width)).transpose()
+        };
+
+        let mut part = Part { triangles, material: paint.material.clone(), ..Part::default() };
+        part.positions = used.iter().map(|&vertex| self.positions.get::<3>(vertex).into()).collect();
+        if let Some(colours) = attribute("COLOR_0", 3)? {
+            part.colours = used.iter().map(|&vertex| colours.get(vertex)).collect();
+        }
+        match attribute(&format!("TEXCOORD_{}", paint.uv_set), 2)? {
+            Some(uvs) if part.material.texture.is_some() => {
+                let uv = |&vertex: &usize| paint.uv_transform.transform_point2(uvs.get::<2>(vertex).into()).to_array();
+                part.uvs = used.iter().map(uv).collect();
+            }
+            _ => part.material.texture = None,
+        }
+        Ok(part)
+    }
+
+    /// The triangles, with vertices numbered in order of first use, and the file's number for each of those.
+    fn triangles(&self, slots: &mut Vec<u32>) -> Result<(Vec<[u32; 3]>, Vec<usize>), Fault> {
+        let available = self.positions.count;
+        slots.resize(slots.len().max(available), UNUSED);
+        let mut used = Vec::new();
+        let mut renumber = |corner: usize| {
+            let vertex = self.indices.as_ref().map_or(corner, |indices| indices.index(corner));
+            if vertex >= available {
+                return Err(Fault::damaged(format!("a triangle uses vertex {vertex}, but there are only {available}")));
+            }
+            if slots[vertex] == UNUSED {
+                slots[vertex] = used.len() as u32;
+                used.push(vertex);
+            }
+            Ok(slots[vertex])
+        };
+        let mut triangles = Vec::with_capacity(self.triangle_count());
+        for i in 0..self.triangle_count() {
+            let [a, b, c] = match self.mode {
+                STRIP => [i, i + 1 + i % 2, i + 2 - i % 2],
+                FAN => [0, i + 1, i + 2],
+                _ => [3 * i, 3 * i + 1, 3 * i + 2],
+            };
+            triangles.push([renumber(a)?, renumber(b)?, renumber(c)?]);
+        }
+        used.iter().for_each(|&vertex| slots[vertex] = UNUSED);
+        Ok((triangles, used))
+    }
+}

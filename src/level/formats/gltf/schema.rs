@@ -1,0 +1,89 @@
+//! The parts of a glTF 2.0 document that a level needs. Whatever else is there cannot fail a load.
+
+use serde::Deserialize;
+
+use crate::level::error::Fault;
+
+/// Declares structs whose keys are all optional, and in camel case.
+macro_rules! objects {
+    ($(struct $name:ident { $($(#[$attribute:meta])* $field:ident: $kind:ty),* $(,)? })*) => {
+        $(
+            #[derive(Default, Deserialize)]
+            #[serde(default, rename_all = "camelCase")]
+            pub struct $name { $($(#[$attribute])* pub $field: $kind),* }
+        )*
+    };
+}
+
+objects! {
+    struct Document {
+        extensions_required: Vec<String>,
+        scene: Option<usize>,
+        scenes: Vec<Scene>,
+        nodes: Vec<Node>,
+        skins: Vec<Skin>,
+        meshes: Vec<Mesh>,
+        accessors: Vec<Accessor>,
+        buffer_views: Vec<View>,
+        buffers: Vec<Buffer>,
+        materials: Vec<Material>,
+        textures: Vec<Texture>,
+        images: Vec<Image>,
+    }
+    struct Scene { nodes: Vec<usize> }
+    struct Node {
+        name: Option<String>,
+        children: Vec<usize>,
+        mesh: Option<usize>,
+        skin: Option<usize>,
+        matrix: Option<[f32; 16]>,
+        translation: [f32; 3],
+        rotation: Option<[f32; 4]>,
+        scale: Option<[f32; 3]>,
+        extensions: NodeExtensions,
+    }
+    struct NodeExtensions { #[serde(rename = "EXT_mesh_gpu_instancing")] instancing: Option<Instancing> }
+    struct Instancing { attributes: InstanceAttributes }
+    struct InstanceAttributes {
+        #[serde(rename = "TRANSLATION")] translation: Option<usize>,
+        #[serde(rename = "ROTATION")] rotation: Option<usize>,
+        #[serde(rename = "SCALE")] scale: Option<usize>,
+    }
+    struct Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
+    struct Mesh { primitives: Vec<Primitive> }
+    struct Primitive {
+        attributes: std::collections::HashMap<String, usize>,
+        indices: Option<usize>,
+        material: Option<usize>,
+        mode: Option<u32>,
+    }
+    struct Accessor {
+        buffer_view: Option<usize>,
+        byte_offset: usize,
+        component_type: u32,
+        normalized: bool,
+        count: usize,
+        r#type: String,
+        sparse: Option<Sparse>,
+    }
+    struct Sparse { count: usize, indices: SparseData, values: SparseData }
+    struct SparseData { buffer_view: usize, byte_offset: usize, component_type: u32 }
+    struct View { buffer: usize, byte_offset: usize, byte_length: usize, byte_stride: usize }
+    struct Buffer { uri: Option<String> }
+    struct Material { pbr_metallic_roughness: Surface, extensions: MaterialExtensions }
+    struct MaterialExtensions { #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] glossy: Option<Surface> }
+    struct Surface {
+        #[serde(alias = "diffuseFactor")] base_color_factor: Vec<f32>,
+        #[serde(alias = "diffuseTexture")] base_color_texture: Option<TextureUse>,
+    }
+    struct TextureUse { index: usize, tex_coord: u32, extensions: TextureUseExtensions }
+    struct TextureUseExtensions { #[serde(rename = "KHR_texture_transform")] transform: TextureTransform }
+    struct TextureTransform { offset: [f32; 2], rotation: f32, scale: Option<[f32; 2]>, tex_coord: Option<u32> }
+    struct Texture { source: Option<usize> }
+    struct Image { name: Option<String>, uri: Option<String>, buffer_view: Option<usize> }
+}
+
+/// Follows an index into one of the document's lists. `kind` names what the list holds.
+pub fn item<'a, T>(list: &'a [T], index: usize, kind: &str) -> Result<&'a T, Fault> {
+    list.get(index).ok_or_else(|| Fault::damaged(format!("it refers to {kind} {index}, but has only {}", list.len())))
+}

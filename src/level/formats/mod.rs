@@ -1,0 +1,97 @@
+//! Mesh files.
+//!
+//! OBJ, STL and glTF's accessors are read here and not by the usual crates, which give no line numbers, fill in
+//! concave faces, take a binary STL that starts with `solid` for text, or panic on a damaged file.
+
+mod gltf;
+mod mtl;
+mod obj;
+mod polygon;
+mod stl;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use parry3d::bounding_volume::Aabb;
+use parry3d::glamx::Affine3A;
+use parry3d::math::Vec3;
+
+use super::error::{Fault, LoadError, quoted};
+use super::files::{self, Files};
+use super::scene::Source;
+use super::{Mesh, limits, text};
+
+/// What a mesh file holds, in its own units and axes.
+#[derive(Default)]
+pub struct Model {
+    pub mesh: Mesh,
+    /// The nodes of a glTF file that have names.
+    pub nodes: Vec<NamedNode>,
+}
+
+pub struct NamedNode {
+    pub name: String,
+    /// From the node's space to the model's.
+    pub transform: Affine3A,
+    /// The box around the node's own mesh, in the model's space, if it has one.
+    pub bounds: Option<Aabb>,
+}
+
+/// Reads the mesh file that `scene` asks for. It has at least one triangle, and every vertex is finite.
+pub fn load(source: &Source, scene: &Path, files: &mut Files) -> Result<Model, LoadError> {
+    let blame = |fault| source.blame(scene, fault);
+    let path = match source {
+        Source::Bare(path) => path.clone(),
+        Source::Named { name, .. } => files.resolve(scene, name).map_err(blame)?,
+    };
+    let bytes = files.read(&path, limits::MESH_BYTES).map_err(blame)?;
+    read(&bytes, &path, files).map_err(|fault| fault.in_file(&path))
+}
+
+fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Model, Fault> {
+    refuse_impostors(bytes)?;
+    let plain = |mesh| Model { mesh, nodes: Vec::new() };
+    let model = match files::extension(path).as_str() {
+        "obj" => plain(obj::read(&text::decode(bytes), path, files)?),
+        "stl" => plain(stl::read(bytes)?),
+        "gltf" | "glb" => gltf::read(bytes, path, files)?,
+        _ => {
+            return Err(Fault::new(
+                "surefoot does not read this kind of file",
+                "Export it as .glb, which Blender can do for most formats. Also read: .gltf, .obj, .stl, .toml scenes.",
+            ));
+        }
+    };
+    if model.mesh.triangle_count() == 0 {
+        return Err(Fault::new("it has no faces", "Export it again as a mesh, with the objects selected and visible."));
+    }
+    if let Some(point) = model.mesh.points().find(|point| !point.is_finite()) {
+        return Err(Fault::damaged(format!("it has a vertex at {point}")));
+    }
+    Ok(model)
+}
+
+/// Names what a failed download or export leaves under a mesh's name.
+fn refuse_impostors(bytes: &[u8]) -> Result<(), Fault> {
+    let start = bytes.trim_ascii_start();
+    let begins = |mark: &[u8]| start.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark));
+    if bytes.is_empty() {
+        Err(Fault::damaged("it is empty"))
+    } else if begins(b"<!doctype html") || begins(b"<html") {
+        Err(Fault::new("it is a web page, not a mesh", "Download the raw file, not the page that shows it."))
+    } else if begins(b"PK\x03\x04") || begins(b"\x1f\x8b\x08") {
+        Err(Fault::new("it is a compressed archive", "Unpack it, and open the .glb, .gltf, .obj or .stl inside."))
+    } else {
+        Ok(())
+    }
+}
+
+/// Reads a vertex from the next three words of a line of text.
+fn vertex<'a>(words: &mut impl Iterator<Item = &'a str>) -> Result<Vec3, Fault> {
+    let mut coordinate = || {
+        let word = words.next().ok_or_else(|| Fault::damaged("a vertex has fewer than three coordinates"))?;
+        text::number(word).ok_or_else(|| Fault::damaged(format!("{} is not a finite number", quoted(word))))
+    };
+    Ok(Vec3::new(coordinate()?, coordinate()?, coordinate()?))
+}

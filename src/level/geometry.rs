@@ -1,0 +1,172 @@
+//! The fixed world: a scene's meshes and boxes, placed, and turned into shapes.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::glamx::Affine3A;
+use parry3d::math::{Pose, Vec3};
+use parry3d::shape::{Cuboid, SharedShape};
+
+use super::error::{Fault, LoadError};
+use super::files::Files;
+use super::formats::{self, Model};
+use super::mesh::{Batches, Mesh, Part};
+use super::scene::{BoxEntry, MeshEntry, SceneFile};
+use super::{Up, limits};
+
+/// A triangle whose height is under this share of its longest side is a line, as far as `f32` can tell.
+const THINNEST: f64 = 2.0 * f32::EPSILON as f64;
+/// A triangle under this area, in square metres, is a point: about 0.01 mm across.
+const SMALLEST_AREA: f64 = 5e-11;
+
+/// A fixed thing to collide with.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solid {
+    /// Where the shape is. A triangle mesh is in world space already, so its pose is the identity.
+    pub pose: Pose,
+    /// A triangle mesh or a cuboid.
+    pub shape: SharedShape,
+}
+
+/// How much geometry a level has.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The triangles that are collided with. A box counts as 12.
+    pub triangles: usize,
+    /// The triangles that were left out for having no area.
+    pub dropped: usize,
+    /// The summed area of `triangles`, in square metres.
+    pub area: f64,
+}
+
+#[derive(Default)]
+pub(super) struct Geometry {
+    pub drawn: Mesh,
+    pub solids: Vec<Solid>,
+    pub bounds: Option<Aabb>,
+    pub summary: Summary,
+    /// The place of the first empty glTF node that is named `spawn`.
+    pub marked_spawn: Option<Vec3>,
+}
+
+impl Geometry {
+    pub fn build(file: &SceneFile, files: &mut Files) -> Result<Self, LoadError> {
+        let mut geometry = Self::default();
+        let mut drawn = Batches::default();
+        for (entry, model) in file.meshes.iter().zip(load_models(file, files)?) {
+            let mesh = geometry.add_model(entry, model).map_err(|fault| entry.source.blame(&file.path, fault))?;
+            mesh.parts.into_iter().for_each(|part| drawn.add(part));
+        }
+        for entry in &file.boxes {
+            drawn.add(geometry.add_box(entry));
+        }
+        geometry.drawn = drawn.finish();
+        Ok(geometry)
+    }
+
+    /// Adds a model's solid, and returns what is drawn for it.
+    fn add_model(&mut self, entry: &MeshEntry, model: Model) -> Result<Mesh, Fault> {
+        let transform = placement(entry);
+        let marker = model.nodes.iter().find(|node| node.bounds.is_none() && node.name.eq_ignore_ascii_case("spawn"));
+        let marked = marker.map(|node| transform.transform_point3(node.transform.translation.into()));
+        self.marked_spawn = self.marked_spawn.or(marked);
+
+        let mut mesh = model.mesh.transformed(&transform);
+        mesh.points().chain(marked).try_for_each(check_within_reach)?;
+        let (mut vertices, mut triangles) = (Vec::new(), Vec::with_capacity(mesh.triangle_count()));
+        for part in &mut mesh.parts {
+            self.drop_degenerate(part);
+            let first = vertices.len() as u32;
+            vertices.extend_from_slice(&part.positions);
+            triangles.extend(part.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
+        }
+        let shape = SharedShape::trimesh(vertices, triangles).map_err(|_| {
+            Fault::new("none of its triangles has any area", "Check the objects' scale in the editor, and --scale.")
+        })?;
+        self.add_solid(Pose::IDENTITY, shape);
+        Ok(mesh)
+    }
+
+    /// Adds a box's solid, and returns what is drawn for it.
+    fn add_box(&mut self, entry: &BoxEntry) -> Part {
+        let cuboid = Cuboid::new(entry.size / 2.0);
+        let (corners, triangles) = cuboid.to_trimesh();
+        let [x, y, z] = entry.size.as_dvec3().to_array();
+        self.summary.triangles += triangles.len();
+        self.summary.area += 2.0 * (x * y + y * z + z * x);
+        self.add_solid(entry.pose, SharedShape::new(cuboid));
+        Part {
+            // Colours go on the vertices, so that boxes of any colours are one batch.
+            colours: entry.colour.map_or_else(Vec::new, |colour| vec![colour; corners.len()]),
+            positions: corners.into_iter().map(|corner| entry.pose * corner).collect(),
+            triangles,
+            ..Part::default()
+        }
+    }
+
+    fn add_solid(&mut self, pose: Pose, shape: SharedShape) {
+        let aabb = shape.as_trimesh().map_or_else(|| shape.compute_aabb(&pose), |mesh| mesh.local_aabb());
+        self.bounds = Some(self.bounds.map_or(aabb, |bounds| bounds.merged(&aabb)));
+        self.solids.push(Solid { pose, shape });
+    }
+
+    fn drop_degenerate(&mut self, part: &mut Part) {
+        part.triangles.retain(|&[a, b, c]| {
+            let corner = |index: u32| part.positions[index as usize].as_dvec3();
+            let (ab, ac) = (corner(b) - corner(a), corner(c) - corner(a));
+            let area = ab.cross(ac).length() / 2.0;
+            let longest_squared = ab.length_squared().max(ac.length_squared()).max(ab.distance_squared(ac));
+            let kept = area > SMALLEST_AREA && 2.0 * area > THINNEST * longest_squared;
+            if kept {
+                self.summary.triangles += 1;
+                self.summary.area += area;
+            } else {
+                self.summary.dropped += 1;
+            }
+            kept
+        });
+    }
+}
+
+/// A model for each `[[mesh]]`. Each file is read once, and copied only when the whole scene is known to fit.
+fn load_models(file: &SceneFile, files: &mut Files) -> Result<Vec<Model>, LoadError> {
+    let mut first_use: HashMap<&Path, usize> = HashMap::new();
+    let mut models: Vec<Model> = Vec::new();
+    let mut triangles = 0;
+    for (index, entry) in file.meshes.iter().enumerate() {
+        let first = *first_use.entry(entry.source.path()).or_insert(index);
+        models.push(if first == index { formats::load(&entry.source, &file.path, files)? } else { Model::default() });
+        triangles += models[first].mesh.triangle_count() as u64;
+        limits::check_triangles(triangles).map_err(|fault| fault.in_file(&file.path))?;
+    }
+    for (index, entry) in file.meshes.iter().enumerate() {
+        let first = first_use[entry.source.path()];
+        if first != index {
+            models[index].mesh = models[first].mesh.clone();
+        }
+    }
+    Ok(models)
+}
+
+fn placement(entry: &MeshEntry) -> Affine3A {
+    // Written out, because the cosine of a quarter turn is not quite zero in `f32`.
+    let axes = match entry.up.unwrap_or_default() {
+        Up::Y => [Vec3::X, Vec3::Y, Vec3::Z],
+        Up::Z => [Vec3::X, Vec3::NEG_Z, Vec3::Y],
+    };
+    let [x, y, z] = axes.map(|axis| (axis * entry.scale.unwrap_or(1.0)).into());
+    Affine3A::from_cols(x, y, z, entry.position.into())
+}
+
+fn check_within_reach(point: Vec3) -> Result<(), Fault> {
+    if point.abs().cmple(Vec3::splat(limits::COORDINATE as f32)).all() {
+        return Ok(());
+    }
+    Err(Fault::new(
+        format!("it has a point at {point}, and the limit is {} km from the origin", limits::COORDINATE / 1000.0),
+        "Move the level to the origin, or give its units: --scale 0.01 for centimetres, --scale 0.001 for millimetres.",
+    ))
+}

@@ -1,0 +1,130 @@
+//! Questions about a level's solids, asked before there is a physics world.
+
+use std::cell::Cell;
+
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::math::{Pose, Vec3};
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d::query::{PointQuery, Ray, RayCast};
+use parry3d::shape::Triangle;
+
+use crate::level::Solid;
+
+/// The triangle tests that one search may make, so that a heap of overlapping triangles cannot stall it.
+const BUDGET: usize = 4_000_000;
+
+/// Where a line meets a triangle.
+#[derive(Clone, Copy)]
+pub struct Hit {
+    pub point: Vec3,
+    /// Out of the triangle's front, whichever side was hit.
+    pub normal: Vec3,
+}
+
+pub struct Probe<'a> {
+    solids: &'a [Solid],
+    bvh: Bvh,
+    pub bounds: Aabb,
+    tests: Cell<usize>,
+}
+
+impl<'a> Probe<'a> {
+    pub fn new(solids: &'a [Solid]) -> Option<Self> {
+        let boxes: Vec<Aabb> = solids.iter().map(|solid| solid.shape.compute_aabb(&solid.pose)).collect();
+        let bounds = boxes.iter().copied().reduce(|a, b| a.merged(&b))?;
+        Some(Self { solids, bvh: Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes), bounds, tests: Cell::new(0) })
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.tests.get() > BUDGET
+    }
+
+    pub fn for_each_triangle(&self, mut visit: impl FnMut(Triangle)) {
+        for solid in self.solids {
+            match solid.shape.as_trimesh() {
+                Some(mesh) => mesh.triangles().for_each(&mut visit),
+                None => box_triangles(solid).for_each(&mut visit),
+            }
+        }
+    }
+
+    /// Every surface on the vertical line through `point`, from `below` under it to `above` over it, lowest first.
+    pub fn column(&self, point: Vec3, below: f32, above: f32) -> Vec<Hit> {
+        let low = point.with_y((point.y - below).max(self.bounds.mins.y - 1.0));
+        let high = point.with_y((point.y + above).min(self.bounds.maxs.y + 1.0));
+        let mut hits = Vec::new();
+        self.for_each_in(
+            |aabb| aabb.intersects(&Aabb::new(low, high)),
+            |triangle| hits.extend(pierce(triangle, point)),
+        );
+        hits.retain(|hit| (low.y..=high.y).contains(&hit.point.y));
+        hits.sort_by(|a, b| a.point.y.total_cmp(&b.point.y));
+        hits
+    }
+
+    /// The first surface within `reach` along a unit direction.
+    pub fn cast(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<Hit> {
+        let ray = Ray::new(origin, direction);
+        let reach = Cell::new(reach);
+        let mut first = None;
+        self.for_each_in(
+            |aabb| aabb.intersects_local_ray(&ray, reach.get()),
+            |triangle| {
+                if let Some(distance) = triangle.cast_local_ray(&ray, reach.get(), false) {
+                    reach.set(distance);
+                    first = Some(Hit { point: ray.point_at(distance), normal: normal(&triangle) });
+                }
+            },
+        );
+        first
+    }
+
+    /// Whether a ball touches no triangle, and is inside no box.
+    pub fn is_clear(&self, centre: Vec3, radius: f32) -> bool {
+        let around = Aabb::from_half_extents(centre, Vec3::splat(radius));
+        let mut clear = !self
+            .bvh
+            .intersect_aabb(&around)
+            .map(|index| &self.solids[index as usize])
+            .any(|solid| solid.shape.as_cuboid().is_some_and(|cuboid| cuboid.contains_point(&solid.pose, centre)));
+        self.for_each_in(
+            |aabb| aabb.intersects(&around),
+            |triangle| clear &= triangle.distance_to_point(&Pose::IDENTITY, centre, true) > radius,
+        );
+        clear
+    }
+
+    /// Visits the triangles whose boxes pass `wanted`, and some that are near them.
+    fn for_each_in(&self, wanted: impl Fn(&Aabb) -> bool, mut visit: impl FnMut(Triangle)) {
+        let mut counted = |triangle| {
+            self.tests.set(self.tests.get() + 1);
+            visit(triangle);
+        };
+        for index in self.bvh.leaves(|node| wanted(&node.aabb())) {
+            let solid = &self.solids[index as usize];
+            match solid.shape.as_trimesh() {
+                Some(mesh) => mesh.bvh().leaves(|node| wanted(&node.aabb())).for_each(|i| counted(mesh.triangle(i))),
+                None => box_triangles(solid).for_each(&mut counted),
+            }
+        }
+    }
+}
+
+pub fn normal(triangle: &Triangle) -> Vec3 {
+    triangle.scaled_normal().normalize_or_zero()
+}
+
+fn box_triangles(solid: &Solid) -> impl Iterator<Item = Triangle> {
+    let (corners, triangles) = solid.shape.as_cuboid().map(|cuboid| cuboid.to_trimesh()).unwrap_or_default();
+    triangles.into_iter().map(move |triangle| triangle.map(|index| solid.pose * corners[index as usize]).into())
+}
+
+/// Where the vertical line through `point` meets a triangle. Its edges count, so that no line slips between two.
+fn pierce(triangle: Triangle, point: Vec3) -> Option<Hit> {
+    let [a, b, c] = triangle.vertices().map(|corner| corner.as_dvec3() - point.with_y(0.0).as_dvec3());
+    let weights = [b.cross(c).y, c.cross(a).y, a.cross(b).y];
+    let total: f64 = weights.iter().sum();
+    let height = (weights[0] * a.y + weights[1] * b.y + weights[2] * c.y) / total;
+    let inside = total != 0.0 && weights.iter().all(|weight| weight * total >= 0.0);
+    inside.then(|| Hit { point: point.with_y(height as f32), normal: normal(&triangle) })
+}

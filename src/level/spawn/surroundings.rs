@@ -1,0 +1,120 @@
+//! What it is like to stand at one spot.
+
+use std::f32::consts::TAU;
+
+use parry3d::math::Vec3;
+
+use super::probe::{Hit, Probe};
+use crate::level::Character;
+
+/// The directions in which the surroundings are looked at.
+const DIRECTIONS: usize = 12;
+/// The strides taken in each direction. Each is as long as the character is wide.
+const STRIDES: usize = 6;
+/// The room that the character needs, as a multiple of its radius.
+const ELBOW_ROOM: f32 = 1.15;
+/// Surfaces closer than this, in metres, are at one height: above `f32` rounding at 100 km.
+const SAME_HEIGHT: f32 = 0.02;
+/// A surface whose normal has less than this of Y is a wall; one whose normal has less than this sideways is flat.
+const UPRIGHT: f32 = 0.05;
+/// The floors under a spot that are looked at, to tell whether it is on a roof.
+const FLOORS_BELOW: usize = 4;
+
+/// What is over a spot.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cover {
+    Sky,
+    Ceiling,
+    /// Either a room whose faces all point outward, or a block that was modelled without a bottom.
+    Doubtful,
+    /// The spot is inside a solid, or under the ground.
+    Buried,
+}
+
+pub struct Surveyor<'a> {
+    probe: &'a Probe<'a>,
+    character: &'a Character,
+    /// The least Y of a walkable normal.
+    least_up: f32,
+}
+
+impl<'a> Surveyor<'a> {
+    pub fn new(probe: &'a Probe<'a>, character: &'a Character) -> Self {
+        // The slack keeps a ramp of exactly the greatest slope walkable.
+        Self { probe, character, least_up: (character.max_slope.min(60.0) + 0.1).to_radians().cos() }
+    }
+
+    /// Triangles are two-sided, so ground that faces down is walkable too.
+    pub fn is_walkable(&self, normal: Vec3) -> bool {
+        normal.y.abs() >= self.least_up
+    }
+
+    /// Whether the character, as a stack of balls, touches nothing but the ground.
+    pub fn fits(&self, spot: &Hit) -> bool {
+        let Character { radius, height, .. } = *self.character;
+        let wide = radius * ELBOW_ROOM;
+        let lowest = wide / spot.normal.y.abs() + SAME_HEIGHT;
+        let highest = (height - wide + SAME_HEIGHT).max(lowest);
+        let gaps = ((highest - lowest) / (radius / 2.0)).ceil().clamp(1.0, 32.0);
+        let centre = |ball: usize| spot.point + Vec3::Y * (lowest + (highest - lowest) * ball as f32 / gaps);
+        (0..=gaps as usize).all(|ball| self.probe.is_clear(centre(ball), wide))
+    }
+
+    /// From inside a solid or under terrain, one sees only the backs of faces. In a room one sees fronts as well.
+    pub fn cover(&self, spot: &Hit) -> Cover {
+        let column = self.probe.column(spot.point, f32::INFINITY, f32::INFINITY);
+        let (below, above) = column.split_at(column.partition_point(|hit| hit.point.y <= spot.point.y + SAME_HEIGHT));
+        let Some(ceiling) = above.first() else { return Cover::Sky };
+        // Where one solid stands on another, the lower one's top and the upper one's bottom are at one height.
+        let mut overhead = above.iter().take_while(|hit| hit.point.y <= ceiling.point.y + SAME_HEIGHT);
+        if overhead.all(|hit| hit.normal.y < 0.0) {
+            return Cover::Ceiling;
+        }
+        let waist = spot.point + Vec3::Y * self.character.height / 2.0;
+        let seen: Vec<Hit> = directions().filter_map(|way| self.probe.cast(waist, way, f32::MAX)).collect();
+        let fronts = seen.iter().filter(|hit| hit.normal.dot(hit.point - waist) < 0.0).count();
+        let has_bottom = below.iter().map(|hit| hit.normal.y.signum()).sum::<f32>() <= 0.0;
+        let walled = seen.iter().filter(|hit| hit.normal.y.abs() < UPRIGHT).count() >= DIRECTIONS * 3 / 4;
+        let flat_ceiling = ceiling.normal.with_y(0.0).length() < UPRIGHT;
+        if fronts >= DIRECTIONS / 3 {
+            Cover::Ceiling
+        } else if walled && flat_ceiling && !has_bottom {
+            Cover::Doubtful
+        } else {
+            Cover::Buried
+        }
+    }
+
+    /// Whether one could also stand somewhere straight below the spot.
+    pub fn has_room_below(&self, spot: &Hit) -> bool {
+        let column = self.probe.column(spot.point, f32::INFINITY, -self.character.height);
+        let mut floors = column.iter().rev().filter(|hit| self.is_walkable(hit.normal)).take(FLOORS_BELOW);
+        floors.any(|floor| self.cover(floor) != Cover::Buried)
+    }
+
+    /// The share of a few strides in every direction that can be walked, from 0 to 1.
+    pub fn roominess(&self, feet: Vec3) -> f32 {
+        let walked =
+            |way| std::iter::successors(self.stride(feet, way), |&feet| self.stride(feet, way)).take(STRIDES).count();
+        // The first stride counts most: a wall at the elbow is worse than one across the room.
+        directions().map(|way| (walked(way) as f32 / STRIDES as f32).sqrt()).sum::<f32>() / DIRECTIONS as f32
+    }
+
+    fn stride(&self, feet: Vec3, way: Vec3) -> Option<Vec3> {
+        let length = 2.0 * self.character.radius;
+        if self.probe.cast(feet + Vec3::Y * self.character.height / 2.0, way, length).is_some() {
+            return None;
+        }
+        let reach = self.character.step_height.max(length / 2.0);
+        let ground = self.probe.column(feet + way * length, reach, self.character.height).pop()?;
+        (ground.point.y - feet.y <= reach && self.is_walkable(ground.normal)).then_some(ground.point)
+    }
+}
+
+/// Evenly around the compass, but off the axes and diagonals, along which a ray would run down a seam.
+fn directions() -> impl Iterator<Item = Vec3> {
+    (0..DIRECTIONS).map(|index| {
+        let (sin, cos) = ((index as f32 + 0.25) * TAU / DIRECTIONS as f32).sin_cos();
+        Vec3::new(cos, 0.0, sin)
+    })
+}
