@@ -9,6 +9,8 @@ use super::{Mesh, Part};
 pub const NOWHERE_TO_STAND: &str =
     "found no clear, walkable ground to stand on. Give a spawn with --spawn X,Y,Z, or check --up and --scale.";
 
+pub const SCALES: &str = "--scale 0.01 for centimetres or --scale 0.001 for millimetres";
+
 /// A room in centimetres is at least this wide, and a level in metres seldom is.
 const ROOM_WIDTH: f32 = 300.0;
 /// Under this height a level in centimetres would be a bare floor, which may well be a large one in metres.
@@ -17,8 +19,6 @@ const FURNITURE_HEIGHT: f32 = 50.0;
 const SUSPECT_WIDTH: f32 = 1000.0;
 /// Triangles whose typical side is longer than this are too coarse to be meant in metres.
 const COARSE_SIDE: f32 = 15.0;
-/// A level wider than this is more likely in millimetres than in centimetres.
-const MILLIMETRE_WIDTH: f32 = 20_000.0;
 /// The triangles that are measured to find the typical side.
 const SIDE_SAMPLES: usize = 2000;
 
@@ -34,8 +34,7 @@ pub fn on_units_and_axes(file: &SceneFile, geometry: &Geometry, character_height
         if width < character_height {
             warnings.push(format!("the level is only {width:.3} m across. If it should be larger, pass --scale."));
         } else if file.boxes.is_empty() && is_oversized(&geometry.drawn, size) {
-            let (units, scale) = if width > MILLIMETRE_WIDTH { ("millimetres", 0.001) } else { ("centimetres", 0.01) };
-            warnings.push(format!("the level is {width:.0} m across. If it is in {units}, pass --scale {scale}."));
+            warnings.push(format!("the level is {width:.0} m across. If that is wrong, pass {SCALES}."));
         }
     }
     warnings

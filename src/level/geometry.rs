@@ -13,7 +13,7 @@ use super::files::Files;
 use super::formats::{self, Model};
 use super::mesh::{Batches, Mesh, Part};
 use super::scene::{BoxEntry, MeshEntry, SceneFile};
-use super::{Up, limits};
+use super::{Up, advice, limits};
 
 /// A triangle whose height is under this share of its longest side is a line, as far as `f32` can tell.
 const THINNEST: f64 = 2.0 * f32::EPSILON as f64;
@@ -167,6 +167,6 @@ fn check_within_reach(point: Vec3) -> Result<(), Fault> {
     }
     Err(Fault::new(
         format!("it has a point at {point}, and the limit is {} km from the origin", limits::COORDINATE / 1000.0),
-        "Move the level to the origin, or give its units: --scale 0.01 for centimetres, --scale 0.001 for millimetres.",
+        format!("Move the level to the origin, or pass {}.", advice::SCALES),
     ))
 }

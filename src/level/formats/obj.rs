@@ -42,7 +42,7 @@ pub fn read(text: &str, path: &Path, files: &mut Files) -> Result<Mesh, Fault> {
 #[derive(Default)]
 struct Obj {
     positions: Vec<Vec3>,
-    /// As far as the last vertex that has a colour.
+    /// As far as the last vertex that has a colour. One that has none is infinite, which is white on any scale.
     colours: Vec<[f32; 3]>,
     uvs: Vec<[f32; 2]>,
     corners: Vec<Corner>,
@@ -94,7 +94,7 @@ impl Obj {
         self.positions.push(super::vertex(&mut words)?);
         let mut channels = words.map_while(text::number);
         if let (Some(red), Some(green), Some(blue)) = (channels.next(), channels.next(), channels.next()) {
-            self.colours.resize(self.positions.len() - 1, [1.0; 3]);
+            self.colours.resize(self.positions.len() - 1, [f32::INFINITY; 3]);
             self.colours.push([red, green, blue]);
         }
         Ok(())
@@ -131,7 +131,11 @@ impl Obj {
 
     fn into_mesh(mut self, materials: Vec<Material>) -> Result<Mesh, Fault> {
         // Vertex colours are sRGB, from 0 to 1 or, from some scanners, to 255.
-        let full = if self.colours.as_flattened().iter().any(|&channel| channel > 2.0) { 255.0 } else { 1.0 };
+        let full = if self.colours.as_flattened().iter().any(|&channel| channel > 2.0 && channel.is_finite()) {
+            255.0
+        } else {
+            1.0
+        };
         for channel in self.colours.as_flattened_mut() {
             *channel = mesh::linear((*channel / full).clamp(0.0, 1.0));
         }

@@ -43,22 +43,23 @@ pub fn find(solids: &[Solid], character: &Character) -> Option<Vec3> {
         if !beats_best(promise + ROOMY) || probe.is_spent() {
             break;
         }
-        if !surveyor.fits(&spot) {
-            continue;
-        }
-        let penalty = match surveyor.cover(&spot) {
-            Cover::Buried => continue,
-            Cover::Doubtful => PERHAPS_IN_A_SOLID,
-            Cover::Sky if surveyor.has_room_below(&spot) => ON_A_ROOF,
-            Cover::Sky | Cover::Ceiling => 0.0,
-        };
-        if beats_best(promise + penalty + ROOMY) {
-            let score = promise + penalty + ROOMY * surveyor.roominess(spot.point);
-            best = if beats_best(score) { Some((score, spot.point)) } else { best };
+        if let Some(score) = score(&spot, promise, &surveyor, beats_best) {
+            best = Some((score, spot.point));
         }
     }
     // Adding zero turns -0 into 0.
     best.map(|(_, feet)| feet + Vec3::ZERO)
+}
+
+/// A spot's whole score, or `None` as soon as it is clear that the spot is unfit or not `good_enough`.
+fn score(spot: &Hit, promise: f32, surveyor: &Surveyor, good_enough: impl Fn(f32) -> bool) -> Option<f32> {
+    let cover = surveyor.fits(spot).then(|| surveyor.cover(spot)).filter(|&cover| cover != Cover::Buried)?;
+    let outing = surveyor.walk_around(spot.point);
+    let score = promise + ROOMY * outing.roominess + if cover == Cover::Doubtful { PERHAPS_IN_A_SOLID } else { 0.0 };
+    // Eaves have no room under them, but they are a short walk from a part of the roof that has.
+    let is_roof = || outing.ends.iter().chain([&spot.point]).any(|&point| surveyor.has_room_below(point));
+    let penalty = if cover == Cover::Sky && good_enough(score) && is_roof() { ON_A_ROOF } else { 0.0 };
+    Some(score + penalty).filter(|&score| good_enough(score))
 }
 
 /// Points on walkable surfaces: over the middle of the level, and all over it.

@@ -31,6 +31,13 @@ pub enum Cover {
     Buried,
 }
 
+/// How far one gets from a spot.
+pub struct Outing {
+    /// From 0, hemmed in, to 1, free in every direction.
+    pub roominess: f32,
+    pub ends: Vec<Vec3>,
+}
+
 pub struct Surveyor<'a> {
     probe: &'a Probe<'a>,
     character: &'a Character,
@@ -76,7 +83,7 @@ impl<'a> Surveyor<'a> {
         let has_bottom = below.iter().map(|hit| hit.normal.y.signum()).sum::<f32>() <= 0.0;
         let walled = seen.iter().filter(|hit| hit.normal.y.abs() < UPRIGHT).count() >= DIRECTIONS * 3 / 4;
         let flat_ceiling = ceiling.normal.with_y(0.0).length() < UPRIGHT;
-        if fronts >= DIRECTIONS / 3 {
+        if fronts >= DIRECTIONS / 4 {
             Cover::Ceiling
         } else if walled && flat_ceiling && !has_bottom {
             Cover::Doubtful
@@ -85,24 +92,30 @@ impl<'a> Surveyor<'a> {
         }
     }
 
-    /// Whether one could also stand somewhere straight below the spot.
-    pub fn has_room_below(&self, spot: &Hit) -> bool {
-        let column = self.probe.column(spot.point, f32::INFINITY, -self.character.height);
+    /// Whether one could also stand somewhere straight below a point.
+    pub fn has_room_below(&self, point: Vec3) -> bool {
+        let column = self.probe.column(point, f32::INFINITY, -self.character.height);
         let mut floors = column.iter().rev().filter(|hit| self.is_walkable(hit.normal)).take(FLOORS_BELOW);
         floors.any(|floor| self.cover(floor) != Cover::Buried)
     }
 
-    /// The share of a few strides in every direction that can be walked, from 0 to 1.
-    pub fn roominess(&self, feet: Vec3) -> f32 {
-        let walked =
-            |way| std::iter::successors(self.stride(feet, way), |&feet| self.stride(feet, way)).take(STRIDES).count();
-        // The first stride counts most: a wall at the elbow is worse than one across the room.
-        directions().map(|way| (walked(way) as f32 / STRIDES as f32).sqrt()).sum::<f32>() / DIRECTIONS as f32
+    /// Takes a few strides in every direction.
+    pub fn walk_around(&self, start: Vec3) -> Outing {
+        let mut outing = Outing { roominess: 0.0, ends: Vec::new() };
+        for way in directions() {
+            let path = std::iter::successors(Some(start), |&feet| self.stride(feet, way));
+            let (strides, end) = path.take(STRIDES + 1).enumerate().last().unwrap_or((0, start));
+            // The first stride counts most: a wall at the elbow is worse than one across the room.
+            outing.roominess += (strides as f32 / STRIDES as f32).sqrt() / DIRECTIONS as f32;
+            outing.ends.push(end);
+        }
+        outing
     }
 
     fn stride(&self, feet: Vec3, way: Vec3) -> Option<Vec3> {
         let length = 2.0 * self.character.radius;
-        if self.probe.cast(feet + Vec3::Y * self.character.height / 2.0, way, length).is_some() {
+        if self.probe.is_spent() || self.probe.cast(feet + Vec3::Y * self.character.height / 2.0, way, length).is_some()
+        {
             return None;
         }
         let reach = self.character.step_height.max(length / 2.0);
