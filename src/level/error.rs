@@ -46,8 +46,21 @@ impl Fault {
 
 /// Text from a file, made fit for a message: short, and with nothing that a terminal would obey.
 pub(super) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 120;
-    let shown: String = text.chars().take(LONGEST).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
-    let ellipsis = if text.chars().nth(LONGEST).is_some() { "…" } else { "" };
-    format!("`{shown}{ellipsis}`")
+    /// The characters kept at each end. The end of a path is the part that matters.
+    const KEPT: usize = 60;
+    let shown = if text.chars().nth(2 * KEPT).is_some() {
+        let start = text.char_indices().nth(KEPT).map_or(0, |(at, _)| at);
+        let end = text.char_indices().nth_back(KEPT - 1).map_or(0, |(at, _)| at);
+        format!("`{}…{}`", &text[..start], &text[end..])
+    } else {
+        format!("`{text}`")
+    };
+    shown.replace(char::is_control, "\u{fffd}")
+}
+
+#[cfg(test)]
+#[test]
+fn quoted_text_keeps_its_ends_and_loses_its_control_characters() {
+    let shown = quoted(&format!("\x1b[2J{}/level.obj", "é".repeat(9999)));
+    assert!(shown.starts_with("`\u{fffd}[2Jé") && shown.ends_with("é/level.obj`") && shown.len() < 300, "{shown}");
 }

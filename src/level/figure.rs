@@ -19,7 +19,8 @@ pub fn fit(character: &mut Character, scene: &Path, files: &mut Files) -> Result
         Some(source) => (source, formats::load(source, scene, files)?),
         None => (&standard, formats::load(&standard, scene, &mut Files::built_in())?),
     };
-    let bounds = model.mesh.bounds().unwrap_or(Aabb::new(Vec3::ZERO, Vec3::ZERO));
+    let mesh = model.mesh.transformed(&Affine3A::from_rotation_y(character.look.mesh_yaw.to_radians()));
+    let bounds = mesh.bounds().unwrap_or(Aabb::new(Vec3::ZERO, Vec3::ZERO));
     let size = bounds.extents();
     let (own_radius, own_height) = (size.x.max(size.z) / 2.0, size.y);
     let radius = character.look.radius.unwrap_or(own_radius);
@@ -42,5 +43,5 @@ pub fn fit(character: &mut Character, scene: &Path, files: &mut Files) -> Result
 
     (character.radius, character.height) = (radius, height);
     let feet = bounds.center().with_y(bounds.mins.y);
-    Ok(model.mesh.transformed(&(Affine3A::from_scale(scale) * Affine3A::from_translation(-feet))))
+    Ok(mesh.transformed(&(Affine3A::from_scale(scale) * Affine3A::from_translation(-feet))))
 }

@@ -26,7 +26,7 @@ fn the_playground_is_the_same_on_disk_and_light_enough_for_a_software_renderer()
     let built_in = Level::playground(&Overrides::default()).unwrap();
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes/playground.toml");
     assert_eq!(Level::load(&path, &Overrides::default()).unwrap().summary, built_in.summary);
-    assert!(built_in.summary.triangles < 15_000 && built_in.summary.dropped == 0, "{:?}", built_in.summary);
+    assert!(built_in.summary.triangles < 13_500 && built_in.summary.dropped == 0, "{:?}", built_in.summary);
 }
 
 #[test]
@@ -50,6 +50,9 @@ fn a_figure_gives_the_size_that_is_not_set_and_is_scaled_to_the_rest() {
     let level = folder.load("scene.toml", "[character]\nmesh = 'hero.obj'\nheight = 4").unwrap();
     assert_eq!((level.scene.character.radius, level.scene.character.height), (0.5, 4.0));
     assert_eq!(level.figure.bounds(), Some(Aabb::new(Vec3::new(-0.5, 0.0, -0.25), Vec3::new(0.5, 4.0, 0.25))));
+
+    let turned = folder.load("scene.toml", "[character]\nmesh = 'hero.obj'\nmesh_yaw = 90").unwrap();
+    assert!(turned.figure.bounds().unwrap().maxs.abs_diff_eq(Vec3::new(0.25, 2.0, 0.5), 1e-5));
 
     folder.write("mat.obj", SQUARE);
     assert_refused(folder.load("scene.toml", "[character]\nmesh = 'mat.obj'"), &["line 2", "mat.obj", "flat"]);

@@ -14,7 +14,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
             str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
         }
     };
-    if text.contains('\n') { text } else { Cow::Owned(text.replace('\r', "\n")) }
+    if text.contains('\n') || !text.contains('\r') { text } else { Cow::Owned(text.replace('\r', "\n")) }
 }
 
 /// Reads a finite number. Exporters that follow the system's locale write a decimal comma.

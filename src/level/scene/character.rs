@@ -57,6 +57,8 @@ pub struct Character {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(in crate::level) struct Look {
     pub mesh: Option<Source>,
+    /// The turn that makes the model face -Z, in degrees.
+    pub mesh_yaw: f32,
     pub radius: Option<f32>,
     pub height: Option<f32>,
 }
@@ -92,6 +94,7 @@ impl Character {
         let default = Self::default();
         let look = Look {
             mesh: Source::optional(table, "mesh"),
+            mesh_yaw: table.get("mesh_yaw", ANGLE).unwrap_or_default(),
             radius: table.get("radius", BODY_LENGTH),
             height: table.get("height", BODY_LENGTH),
         };
