@@ -3,7 +3,7 @@
 use parry3d::glamx::{DAffine3, DVec2, DVec3};
 
 use crate::palette::*;
-use crate::props::{self, boardwalk, bunting, bush, cypress, flowers, lamp, parapet, tree};
+use crate::props::{boardwalk, bunting, bush, cypress, flowers, lamp, parapet, tree};
 use crate::sketch::{Sketch, Spot, around, circle, raised, rectangle, ring, v};
 use crate::{plaza, stations};
 
@@ -96,8 +96,7 @@ fn garden_plants(sketch: &mut Sketch) {
         ([-22.6, -9.0], 1.1, LIME),
         ([22.3, -19.6], 1.25, BLOSSOM),
         ([20.5, -25.5], 1.6, LEAF),
-        ([14.8, -4.2], 1.0, ORANGE),
-        ([15.4, 7.6], 1.15, LEAF),
+        ([15.4, 7.6], 1.15, ORANGE),
         ([-10.0, -29.3], 1.7, ORANGE),
         ([-18.5, -29.3], 1.8, LEAF),
         ([8.5, -29.3], 1.6, LIME),
@@ -105,10 +104,10 @@ fn garden_plants(sketch: &mut Sketch) {
     for (spot, size, leaves) in trees {
         tree(sketch, raised(spot, 0.0), size, leaves);
     }
-    for spot in [[-3.3, -20.4], [3.6, -20.4], [23.4, -12.2], [23.4, -5.2], [-3.0, 8.4], [3.0, 8.4], [-23.3, -24.0]] {
+    for spot in [[23.4, -12.2], [23.4, -5.2], [-3.0, 8.4], [3.0, 8.4], [-23.3, -24.0]] {
         cypress(sketch, raised(spot, 0.0), 0.9);
     }
-    let bushes = [[-5.3, -21.0], [15.0, -20.9], [16.5, -20.6], [23.2, -23.0], [-23.3, -2.6], [-23.2, 2.4], [23.2, 3.0]];
+    let bushes = [[-4.6, -21.2], [15.0, -20.9], [16.5, -20.6], [23.2, -23.0], [-23.3, -2.6], [-23.2, 2.4], [23.2, 3.0]];
     for (spot, leaves) in bushes.into_iter().zip([LEAF, PINE, LIME].into_iter().cycle()) {
         bush(sketch, spot, leaves);
     }
@@ -123,7 +122,7 @@ fn garden_plants(sketch: &mut Sketch) {
         [-5.6, 6.2],
     ];
     for (bed, [x, z]) in beds.into_iter().enumerate() {
-        for (clump, [dx, dz]) in [[0.0, 0.0], [0.75, 0.3], [0.15, 0.8]].into_iter().enumerate() {
+        for (clump, [dx, dz]) in [[0.0, 0.0], [0.7, 0.45]].into_iter().enumerate() {
             flowers(sketch, [x + dx, z + dz], [CORAL, GOLD, CREAM, BLOSSOM][(bed + clump) % 4]);
         }
     }
@@ -163,11 +162,11 @@ fn meadow(sketch: &mut Sketch) {
     wall.extend(half(1.0).iter().rev());
     parapet(sketch, &wall, 0.0);
     causeway(sketch, [0.0, -30.3], [0.0, -34.7], 3.0);
-    for (index, z) in [-41.0, -52.0, -63.0, -74.0].into_iter().enumerate() {
-        tree(sketch, v(-22.4, 0.0, z), 1.4, [LEAF, BLOSSOM, LIME, LEAF][index]);
-        tree(sketch, v(22.4, 0.0, z), 1.4, [ORANGE, LEAF, LEAF, BLOSSOM][index]);
+    for (index, z) in [-46.0, -68.0].into_iter().enumerate() {
+        tree(sketch, v(-22.4, 0.0, z), 1.4, [LEAF, BLOSSOM][index]);
+        tree(sketch, v(22.4, 0.0, z), 1.4, [ORANGE, LIME][index]);
     }
-    for x in [-14.0, -6.0, -2.0, 2.0, 6.0, 14.0] {
+    for x in [-12.0, -4.0, 4.0, 12.0] {
         cypress(sketch, v(x, 0.0, -78.0), 1.3);
     }
 }
@@ -177,10 +176,9 @@ fn sky(sketch: &mut Sketch) {
     let clouds = [
         v(-52.0, 12.0, -44.0),
         v(46.0, 19.0, -62.0),
-        v(-12.0, 25.0, -108.0),
+        v(9.0, 24.0, -108.0),
         v(-60.0, -5.0, 6.0),
         v(74.0, 6.0, -14.0),
-        v(22.0, -4.0, 48.0),
         v(-26.0, 9.0, 56.0),
     ];
     for centre in clouds {
@@ -197,13 +195,13 @@ fn sky(sketch: &mut Sketch) {
             tree(sketch, DVec3::ZERO, 1.2, leaves);
         });
     }
-    sketch.at(v(-37.0, 9.0, -72.0), 25.0, windmill);
+    sketch.at(v(-13.0, 11.0, -96.0), 12.0, windmill);
 }
 
 fn windmill(sketch: &mut Sketch) {
     let axis = [0.0; 2];
     island(sketch, &circle(axis, 6.0, 6), 8.0, &[]);
-    props::cypress(sketch, v(3.8, 0.0, 0.5), 0.9);
+    cypress(sketch, v(3.8, 0.0, 0.5), 0.9);
     sketch.lathe(CREAM, axis, 8, &[(2.4, 0.0), (1.6, 6.5)]);
     sketch.lathe(TILE, axis, 8, &[(1.6, 6.5), (2.0, 6.5), (0.0, 8.8)]);
     sketch.band(&[TEAL], &ring(&circle([0.0, 1.9], 0.7, 4), 0.0), &ring(&circle([0.0, 1.7], 0.7, 4), 2.0));
