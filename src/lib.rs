@@ -1,7 +1,21 @@
 //! A 3D character-controller lab.
+//!
+//! | Module | Feature | What it is |
+//! | --- | --- | --- |
+//! | [`controller`] | none | Character controllers for a rapier world that you own. |
+//! | `level` | `sim` | Loads OBJ, glTF, STL and scene files. |
+//! | `sim` | `sim` | Plays a level at a fixed rate. |
+//! | `view` | `view` | The window. |
+//!
+//! The default features give everything; `default-features = false` gives the controllers alone.
 
 pub use {nalgebra, parry3d, rapier3d};
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 pub mod controller;
 #[cfg(feature = "sim")]
 pub mod level;
+#[cfg(feature = "sim")]
+pub mod sim;

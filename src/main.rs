@@ -1,3 +1,5 @@
 //! The `surefoot` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    surefoot::cli::main()
+}

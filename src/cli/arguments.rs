@@ -1,0 +1,137 @@
+//! The commands and their flags.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Parser};
+use parry3d::math::Vec3;
+
+use super::{Error, tell};
+use crate::level::{ControllerKind, Level, Overrides, Up};
+use crate::sim::TickRate;
+
+/// A 3D character-controller lab. With no arguments, it opens the playground.
+#[derive(Parser)]
+#[command(name = "surefoot", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Examples:
+  surefoot                          walk the playground
+  surefoot castle.glb               walk your own level
+  surefoot run scene.toml --trace - play a script with no window")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub subcommand: Option<Subcommand>,
+    #[command(flatten)]
+    pub play: Play,
+}
+
+#[derive(clap::Subcommand)]
+pub enum Subcommand {
+    /// Walk a level in the window
+    #[command(after_help = "Example:\n  surefoot play castle.obj --up z --scale 0.01")]
+    Play(Play),
+    /// Play a scene's script with no window, and print a summary
+    #[command(after_help = "Example:\n  surefoot run playground --trace tour.jsonl --screenshot end.png")]
+    Run(Run),
+    /// Say what a level file holds
+    #[command(after_help = "Example:\n  surefoot inspect castle.glb --json")]
+    Inspect(Inspect),
+}
+
+#[derive(Args)]
+pub struct Play {
+    /// A scene (.toml), a mesh (.obj, .gltf, .glb, .stl) or the name of a built-in scene [default: playground]
+    pub level: Option<PathBuf>,
+    #[command(flatten)]
+    pub loading: Loading,
+    #[command(flatten)]
+    pub ticking: Ticking,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// A scene (.toml), a mesh or the name of a built-in scene
+    pub scene: PathBuf,
+    #[command(flatten)]
+    pub loading: Loading,
+    #[command(flatten)]
+    pub ticking: Ticking,
+    /// Draw the last tick into a PNG file
+    #[arg(long, value_name = "FILE.png")]
+    pub screenshot: Option<PathBuf>,
+    /// The screenshot's camera: degrees to the left of -Z, degrees downward, and metres behind the character
+    #[arg(long, value_name = "YAW,PITCH,DISTANCE", requires = "screenshot")]
+    #[arg(value_parser = three_numbers, allow_hyphen_values = true)]
+    pub look: Option<Vec3>,
+    /// Stop after this many ticks, even if the script goes on
+    #[arg(long, value_name = "N")]
+    pub ticks: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Inspect {
+    /// A scene (.toml), a mesh or the name of a built-in scene
+    pub level: PathBuf,
+    #[command(flatten)]
+    pub loading: Loading,
+    /// Print JSON instead of text
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// The flags that change how a level is loaded.
+#[derive(Args)]
+pub struct Loading {
+    /// What moves the walkers [default: the scene's own, or ray]
+    #[arg(long, value_name = "ray|sweep|rapier")]
+    controller: Option<ControllerKind>,
+    /// Multiply the meshes' coordinates by this: 0.01 for a file in centimetres
+    #[arg(long, value_name = "F", allow_negative_numbers = true)]
+    scale: Option<f32>,
+    /// The axis that points up in the mesh files [default: y]
+    #[arg(long, value_name = "y|z")]
+    up: Option<Up>,
+    /// Where the character's feet start, in metres
+    #[arg(long, value_name = "X,Y,Z", value_parser = three_numbers, allow_hyphen_values = true)]
+    spawn: Option<Vec3>,
+}
+
+/// The flags of the commands that run ticks.
+#[derive(Args)]
+pub struct Ticking {
+    /// Ticks a second
+    #[arg(long, value_name = "N", default_value_t, allow_negative_numbers = true)]
+    pub hz: TickRate,
+    /// Write the state after every tick as JSON Lines; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+}
+
+impl Loading {
+    pub fn overrides(&self) -> Overrides {
+        Overrides { scale: self.scale, up: self.up, spawn: self.spawn, controller: self.controller }
+    }
+
+    /// Loads a file or, where there is no such file, the built-in scene of that name.
+    pub fn load_quietly(&self, path: &Path) -> Result<Level, Error> {
+        let overrides = self.overrides();
+        let spinner = super::output::spinner(format!("Loading {}", path.display()));
+        let built_in = path.to_str().filter(|_| !path.is_file()).and_then(|name| Level::built_in(name, &overrides));
+        let level = built_in.unwrap_or_else(|| Level::load(path, &overrides));
+        spinner.finish_and_clear();
+        Ok(level?)
+    }
+
+    /// The same, with the level's warnings on standard error.
+    pub fn load(&self, path: &Path) -> Result<Level, Error> {
+        let level = self.load_quietly(path)?;
+        level.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+        Ok(level)
+    }
+}
+
+fn three_numbers(text: &str) -> Result<Vec3, String> {
+    let numbers: Option<Vec<f32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    match numbers.as_deref() {
+        Some(&[x, y, z]) if Vec3::new(x, y, z).is_finite() => Ok(Vec3::new(x, y, z)),
+        _ => Err("give three finite numbers with commas between them, such as -4.5,0,12".into()),
+    }
+}

@@ -1,0 +1,53 @@
+//! Arguments in, text out: the `surefoot` command.
+
+mod arguments;
+mod inspect;
+mod output;
+mod play;
+mod run;
+mod summary;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use arguments::{Arguments, Subcommand};
+
+/// Why a command stopped. All of these exit with status 2.
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error(transparent)]
+    Load(#[from] crate::level::LoadError),
+    #[error(transparent)]
+    Sim(#[from] crate::sim::SimError),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    /// The message has the file, the cause and the remedy.
+    #[error("{0}")]
+    Other(String),
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let result = match arguments.subcommand.unwrap_or(Subcommand::Play(arguments.play)) {
+        Subcommand::Play(arguments) => play::play(&arguments),
+        Subcommand::Run(arguments) => run::run(&arguments),
+        Subcommand::Inspect(arguments) => inspect::inspect(&arguments),
+    };
+    match result {
+        Ok(status) => status,
+        // Whoever was reading has seen enough, as with `| head`.
+        Err(Error::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            tell(format_args!("error: {error}"));
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic when that is closed.
+fn tell(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}

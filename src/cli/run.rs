@@ -1,0 +1,47 @@
+//! `surefoot run`: a scene's script, with no window.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use super::output::{Trace, progress_bar};
+use super::summary::Summary;
+use super::{Error, arguments, tell};
+use crate::level::Level;
+use crate::sim::{Simulation, script_commands, script_ticks};
+
+pub fn run(arguments: &arguments::Run) -> Result<ExitCode, Error> {
+    let level = arguments.loading.load(&arguments.scene)?;
+    if level.scene.script.is_empty() && arguments.screenshot.is_none() {
+        tell(format_args!("note: {} has no [[script]], so the character only spawns", level.name));
+    }
+    play_script(&level, &arguments.ticking, arguments.ticks)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Plays the script to its end or for `most_ticks`, and prints the summary unless the trace goes to standard output.
+pub fn play_script(level: &Level, ticking: &arguments::Ticking, most_ticks: Option<u64>) -> Result<Simulation, Error> {
+    let mut simulation = Simulation::new(level, ticking.hz)?;
+    let mut trace = ticking.trace.as_deref().map(Trace::create).transpose()?;
+    let mut summary = Summary::new(simulation.frame());
+    trace.iter_mut().try_for_each(|trace| trace.write(&simulation.frame()))?;
+
+    let ticks = script_ticks(&level.scene.script, ticking.hz).min(most_ticks.unwrap_or(u64::MAX));
+    let progress = progress_bar(ticks, "ticks");
+    for (tick, command) in (1..=ticks).zip(script_commands(&level.scene.script, ticking.hz)) {
+        // A screenshot shows what the controller saw on the last tick.
+        simulation.set_probing(tick == ticks);
+        simulation.step(&command);
+        let frame = simulation.frame();
+        trace.iter_mut().try_for_each(|trace| trace.write(&frame))?;
+        summary.add(frame);
+        progress.inc(1);
+    }
+    progress.finish_and_clear();
+
+    trace.iter_mut().try_for_each(Trace::flush)?;
+    if !trace.is_some_and(|trace| trace.is_standard_output()) {
+        let (name, controller, hz) = (&level.name, simulation.controller(), ticking.hz);
+        write!(io::stdout(), "{name}, on the {controller} controller at {hz} Hz\n{summary}")?;
+    }
+    Ok(simulation)
+}

@@ -1,0 +1,38 @@
+//! What a controller looked at during a tick, as data that a window can draw.
+
+use parry3d::math::Vec3;
+
+use super::ray::{Refusal, Waist};
+
+/// One thing that a controller looked at, in world space. Recorded only when a caller asks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Probe {
+    /// The ray that looked for the ground.
+    Ray {
+        /// Where it started.
+        origin: Vec3,
+        /// Which way it went.
+        direction: Vec3,
+        /// The hit that was taken for the ground.
+        hit: Option<Vec3>,
+    },
+    /// The heights at which the ground would be accepted.
+    StepBand {
+        /// The middle of the band: the last accepted height, at the place that was tried.
+        centre: Vec3,
+        /// How far the band reaches up and down, in metres.
+        reach: f32,
+    },
+    /// The cylinder that looked for walls.
+    Waist(Waist),
+    /// The triangle that the cylinder was deepest in.
+    Touched([Vec3; 3]),
+    /// A position that was tried and refused.
+    Refused {
+        /// Where the feet would have been.
+        feet: Vec3,
+        /// Why they are not.
+        reason: Refusal,
+    },
+}

@@ -1,0 +1,64 @@
+//! What can be tuned in the ray controller.
+
+use parry3d::bounding_volume::Aabb;
+use parry3d::math::Vec3;
+
+/// The size and abilities of a kind of character.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Half the width of its bounding box, in metres.
+    pub radius: f32,
+    /// The height of its bounding box, in metres.
+    pub height: f32,
+    /// The largest step that it takes, up or down, in metres.
+    pub step_height: f32,
+    /// Widens the waist cylinder by this factor.
+    pub waist_width_scale: f32,
+    /// Makes the waist cylinder taller by this factor.
+    pub waist_height_scale: f32,
+    /// Which rules apply.
+    pub rules: Rules,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            radius: 0.3,
+            height: 1.8,
+            step_height: 0.35,
+            waist_width_scale: 1.0,
+            waist_height_scale: 1.0,
+            rules: Rules::default(),
+        }
+    }
+}
+
+impl Settings {
+    /// The character's bounding box when its feet are at the origin.
+    pub fn body(&self) -> Aabb {
+        Aabb::new(Vec3::new(-self.radius, 0.0, -self.radius), Vec3::new(self.radius, self.height, self.radius))
+    }
+}
+
+/// A switch for each rule, to see what goes wrong without it. All are on by default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rules {
+    /// Refuse a move with no ground under it.
+    pub need_ground: bool,
+    /// Refuse a step larger than `step_height`.
+    pub limit_steps: bool,
+    /// Put the feet on the ray's hit.
+    pub stand_on_hit: bool,
+    /// Undo a move that takes the waist into a wall.
+    pub roll_back: bool,
+    /// Cut a long move into pieces shorter than the radius.
+    pub cut_long_moves: bool,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { need_ground: true, limit_steps: true, stand_on_hit: true, roll_back: true, cut_long_moves: true }
+    }
+}

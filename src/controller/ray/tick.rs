@@ -1,0 +1,162 @@
+//! One tick of the ray controller: the rules, in order.
+
+use parry3d::math::Vec3;
+
+use super::{Method, Refusal, Settings, Stance, Standard, World};
+use crate::controller::Probe;
+
+/// Added to the step limit, in metres, so that rounding never refuses a step of exactly that height.
+const STEP_SLACK: f32 = 0.0001;
+
+/// Bounds the work of one move. At the default radius these pieces add up to 30 km.
+const MOST_PIECES: f32 = 100_000.0;
+
+/// Feet this close to the ray's hit are on the ground, in metres.
+const STANDING_GAP: f32 = 0.01;
+
+/// Where a character is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct State {
+    /// The point that it stands on.
+    pub feet: Vec3,
+    /// Whether there is ground under the feet.
+    pub grounded: bool,
+    /// The part of past moves that was too small for `feet` to hold, far from the origin.
+    remainder: Vec3,
+}
+
+impl State {
+    /// A character exactly at `feet`. [`RayController::spawn`] sets one down on the ground instead.
+    pub fn at(feet: Vec3) -> Self {
+        Self { feet, grounded: false, remainder: Vec3::ZERO }
+    }
+}
+
+/// Moves characters of one kind through one world. It only borrows, so make one whenever you need it.
+#[derive(Clone, Copy)]
+pub struct RayController<'a> {
+    settings: &'a Settings,
+    world: &'a World<'a>,
+    method: &'a dyn Method,
+}
+
+impl<'a> RayController<'a> {
+    /// A controller that runs on the rules of [`walk`](super::walk).
+    pub fn new(settings: &'a Settings, world: &'a World<'a>) -> Self {
+        Self { settings, world, method: &Standard }
+    }
+
+    /// The same controller, running on somebody else's rules.
+    pub fn with_method(self, method: &'a dyn Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// A character set down on the ground below `feet`, or left at `feet` if there is none.
+    pub fn spawn(&self, feet: Vec3) -> State {
+        let ground = self.ground_below(feet);
+        State { grounded: ground.is_some(), ..State::at(ground.unwrap_or(feet)) }
+    }
+
+    /// Moves by the level part of `step`, in metres, and says what stopped the character short, if anything did.
+    ///
+    /// What the last piece of the move looked at is added to `probes`. A step that is not finite is no step.
+    pub fn walk(&self, state: &mut State, step: Vec3, probes: Option<&mut Vec<Probe>>) -> Option<Refusal> {
+        let step = if step.is_finite() { step.with_y(0.0) } else { Vec3::ZERO };
+        let pieces = self.pieces(step.length());
+        let mut attempt = self.advance(state, step / pieces);
+        for _ in 1..pieces as u32 {
+            if attempt.refusal.is_some() {
+                break;
+            }
+            attempt = self.advance(state, step / pieces);
+        }
+        // Standing still asks for nothing, so it cannot be refused.
+        attempt.refusal = attempt.refusal.filter(|_| step != Vec3::ZERO);
+        if let Some(probes) = probes {
+            self.report(&attempt, probes);
+        }
+        attempt.refusal
+    }
+
+    /// How many pieces a move needs, so that none is long enough to skip a wall.
+    fn pieces(&self, length: f32) -> f32 {
+        let radius = self.settings.radius * self.settings.waist_width_scale;
+        if self.settings.rules.cut_long_moves { (length / radius + 1.0).floor().min(MOST_PIECES) } else { 1.0 }
+    }
+
+    fn advance(&self, state: &mut State, piece: Vec3) -> Attempt {
+        let wished = piece + state.remainder;
+        let mut attempt = Attempt { from: state.feet, to: state.feet + wished, ground: None, refusal: None };
+        attempt.refusal = self.try_step(&mut attempt, &mut state.feet).err();
+
+        let ground = match attempt.refusal {
+            None => attempt.ground,
+            Some(_) => self.world.unwatched(|| self.ground_below(state.feet)),
+        };
+        state.grounded = ground.is_some_and(|ground| (ground.y - state.feet.y).abs() <= STANDING_GAP);
+        state.remainder = match attempt.refusal {
+            None => (wished - (attempt.to - attempt.from)).with_y(0.0),
+            Some(_) => Vec3::ZERO,
+        };
+        attempt
+    }
+
+    /// The method itself: find the ground, judge the step, stand on the hit, feel for walls.
+    fn try_step(&self, attempt: &mut Attempt, feet: &mut Vec3) -> Result<(), Refusal> {
+        let Settings { rules, step_height, .. } = *self.settings;
+
+        attempt.ground = self.ground_below(attempt.to);
+        if rules.need_ground && attempt.ground.is_none() {
+            return Err(Refusal::NoGround);
+        }
+
+        let (from, to) = (attempt.from.y, attempt.ground.unwrap_or(attempt.to).y);
+        if rules.limit_steps && !self.method.step_is_allowed(from, to, step_height + STEP_SLACK) {
+            return Err(Refusal::StepTooLarge { rise: to - from, limit: step_height });
+        }
+        if rules.stand_on_hit {
+            attempt.to.y = to;
+        }
+
+        let (before, after) = (self.stance(attempt.from), self.stance(attempt.to));
+        *feet = if rules.roll_back { self.method.keep_or_roll_back(self.world, before, after) } else { after.feet };
+        if *feet == after.feet { Ok(()) } else { Err(Refusal::Wall { depth: self.world.overlap_depth(after.waist) }) }
+    }
+
+    fn ground_below(&self, feet: Vec3) -> Option<Vec3> {
+        self.method.ground_below(self.world, self.settings.body(), feet)
+    }
+
+    fn stance(&self, feet: Vec3) -> Stance {
+        let mut waist = self.method.waist_cylinder(self.settings.body(), feet);
+        waist.shape.radius *= self.settings.waist_width_scale;
+        waist.shape.half_height *= self.settings.waist_height_scale;
+        Stance { feet, waist }
+    }
+
+    fn report(&self, attempt: &Attempt, probes: &mut Vec<Probe>) {
+        if let Some(ray) = self.world.take_last_ray() {
+            probes.push(Probe::Ray { origin: ray.origin, direction: ray.dir, hit: attempt.ground });
+        }
+        if self.settings.rules.limit_steps {
+            let centre = attempt.to.with_y(attempt.from.y);
+            probes.push(Probe::StepBand { centre, reach: self.settings.step_height });
+        }
+        let waist = self.stance(attempt.to).waist;
+        probes.push(Probe::Waist(waist));
+        probes.extend(self.world.deepest_overlap(waist).and_then(|overlap| overlap.triangle).map(Probe::Touched));
+        if let Some(reason) = attempt.refusal {
+            let feet = attempt.ground.unwrap_or(attempt.to);
+            probes.push(Probe::Refused { feet, reason });
+        }
+    }
+}
+
+/// One piece of a move, and what came of it.
+struct Attempt {
+    from: Vec3,
+    to: Vec3,
+    ground: Option<Vec3>,
+    refusal: Option<Refusal>,
+}

@@ -1,0 +1,47 @@
+//! What a walker is told to do for one tick, whether by keys, a script or a bot.
+
+use parry3d::math::Vec3;
+
+use super::TickRate;
+use crate::level::ScriptEntry;
+
+/// One tick's orders for one walker. The default stands still.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Command {
+    /// The wished velocity, in metres a second. Its Y is ignored.
+    pub walk: Vec3,
+    /// The jump key went down on this tick.
+    pub jump: bool,
+    /// The jump key is down.
+    pub jump_held: bool,
+    /// The crouch key is down.
+    pub crouch: bool,
+    /// Go back to the spawn instead of moving.
+    pub respawn: bool,
+}
+
+impl Command {
+    /// Walks at `velocity` and presses nothing.
+    pub fn walking(velocity: Vec3) -> Self {
+        Self { walk: velocity, ..Self::default() }
+    }
+}
+
+/// The commands of a scene's script, one for each tick.
+pub fn script_commands(script: &[ScriptEntry], rate: TickRate) -> impl Iterator<Item = Command> {
+    script.iter().flat_map(move |entry| {
+        (0..rate.ticks_in(entry.seconds)).map(move |tick| Command {
+            walk: Vec3::new(entry.walk[0], 0.0, entry.walk[1]),
+            jump: entry.jump && tick == 0,
+            jump_held: entry.jump,
+            crouch: entry.crouch,
+            respawn: false,
+        })
+    })
+}
+
+/// How many ticks a script lasts.
+pub fn script_ticks(script: &[ScriptEntry], rate: TickRate) -> u64 {
+    script.iter().map(|entry| rate.ticks_in(entry.seconds)).sum()
+}
