@@ -19,3 +19,5 @@ pub mod controller;
 pub mod level;
 #[cfg(feature = "sim")]
 pub mod sim;
+#[cfg(feature = "view")]
+pub mod view;

@@ -6,6 +6,8 @@ mod output;
 mod play;
 mod run;
 mod summary;
+#[cfg(feature = "view")]
+mod window;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -21,6 +23,9 @@ enum Error {
     Load(#[from] crate::level::LoadError),
     #[error(transparent)]
     Sim(#[from] crate::sim::SimError),
+    #[cfg(feature = "view")]
+    #[error(transparent)]
+    View(#[from] crate::view::ViewError),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
     /// The message has the file, the cause and the remedy.

@@ -38,6 +38,10 @@ pub fn cannot_write(path: &Path, cause: &io::Error) -> Error {
     Error::Other(format!("{}: cannot write it: {cause}. {remedy}", path.display()))
 }
 
+pub fn is_standard_output(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
 /// Writes frames as JSON Lines.
 pub struct Trace {
     writer: BufWriter<Box<dyn Write>>,
@@ -47,16 +51,12 @@ pub struct Trace {
 
 impl Trace {
     pub fn create(path: &Path) -> Result<Self, Error> {
-        if path == Path::new("-") {
+        if is_standard_output(path) {
             return Ok(Self { writer: BufWriter::new(Box::new(io::stdout())), path: None });
         }
         check_replaceable(path, TRACE_SIGNATURE, "trace")?;
         let file = File::create(path).map_err(|cause| cannot_write(path, &cause))?;
         Ok(Self { writer: BufWriter::new(Box::new(file)), path: Some(path.into()) })
-    }
-
-    pub fn is_standard_output(&self) -> bool {
-        self.path.is_none()
     }
 
     pub fn write(&mut self, frame: &Frame) -> Result<(), Error> {

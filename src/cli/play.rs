@@ -1,15 +1,30 @@
-//! `surefoot play`: the window, or the tour where there is no display.
+//! `surefoot play`: the window, or a tour where there can be none.
 
 use std::process::ExitCode;
 
-use super::{Error, arguments, run, tell};
+use super::{Error, arguments, run};
 use crate::level::Level;
 
 pub fn play(arguments: &arguments::Play) -> Result<ExitCode, Error> {
-    if let Some(path) = &arguments.level {
-        return Err(Error::Other(format!("{}: no display. Use `surefoot run`", path.display())));
+    let level = match &arguments.level {
+        Some(path) => arguments.loading.load(path)?,
+        None => Level::playground(&arguments.loading.overrides())?,
+    };
+    #[cfg(feature = "view")]
+    if crate::view::has_display() {
+        return super::window::open(level, arguments);
     }
-    tell("There is no display, so here is a scripted tour of the playground.");
-    run::play_script(&Level::playground(&arguments.loading.overrides())?, &arguments.ticking, None)?;
+
+    let reason = if cfg!(feature = "view") { "there is no display" } else { "this build has no `view` feature" };
+    if let Some(path) = &arguments.level {
+        let path = path.display();
+        return Err(Error::Other(format!(
+            "{path}: cannot open a window, as {reason}. Without one, `surefoot run {path}` plays its script, and \
+             `--screenshot FILE.png` draws it"
+        )));
+    }
+    let news = format!("No window, as {reason}: here is a scripted tour of the playground instead.");
+    run::announce(&arguments.ticking, news)?;
+    run::play_script(&level, &arguments.ticking, None)?;
     Ok(ExitCode::SUCCESS)
 }

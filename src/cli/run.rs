@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use super::output::{Trace, progress_bar};
+use super::output::{self, Trace, progress_bar};
 use super::summary::Summary;
 use super::{Error, arguments, tell};
 use crate::level::Level;
@@ -14,11 +14,30 @@ pub fn run(arguments: &arguments::Run) -> Result<ExitCode, Error> {
     if level.scene.script.is_empty() && arguments.screenshot.is_none() {
         tell(format_args!("note: {} has no [[script]], so the character only spawns", level.name));
     }
-    play_script(&level, &arguments.ticking, arguments.ticks)?;
+    match &arguments.screenshot {
+        None => drop(play_script(&level, &arguments.ticking, arguments.ticks)?),
+        #[cfg(feature = "view")]
+        Some(path) => {
+            super::window::check_screenshot_path(path)?;
+            let simulation = play_script(&level, &arguments.ticking, arguments.ticks)?;
+            super::window::save_screenshot(path, &level, &simulation, arguments.look)?;
+        }
+        #[cfg(not(feature = "view"))]
+        Some(_) => return Err(Error::Other("this build cannot draw. Build it with the `view` feature".into())),
+    }
     Ok(ExitCode::SUCCESS)
 }
 
-/// Plays the script to its end or for `most_ticks`, and prints the summary unless the trace goes to standard output.
+/// Prints for people to read: on standard output, unless the trace goes there.
+pub fn announce(ticking: &arguments::Ticking, text: String) -> io::Result<()> {
+    if ticking.trace.as_deref().is_some_and(output::is_standard_output) {
+        writeln!(io::stderr(), "{text}")
+    } else {
+        writeln!(io::stdout(), "{text}")
+    }
+}
+
+/// Plays the script to its end or for `most_ticks`, and prints the summary.
 pub fn play_script(level: &Level, ticking: &arguments::Ticking, most_ticks: Option<u64>) -> Result<Simulation, Error> {
     let mut simulation = Simulation::new(level, ticking.hz)?;
     let mut trace = ticking.trace.as_deref().map(Trace::create).transpose()?;
@@ -39,9 +58,7 @@ pub fn play_script(level: &Level, ticking: &arguments::Ticking, most_ticks: Opti
     progress.finish_and_clear();
 
     trace.iter_mut().try_for_each(Trace::flush)?;
-    if !trace.is_some_and(|trace| trace.is_standard_output()) {
-        let (name, controller, hz) = (&level.name, simulation.controller(), ticking.hz);
-        write!(io::stdout(), "{name}, on the {controller} controller at {hz} Hz\n{summary}")?;
-    }
+    let (name, controller, hz) = (&level.name, simulation.controller(), ticking.hz);
+    announce(ticking, format!("{name}, on the {controller} controller at {hz} Hz\n{summary}"))?;
     Ok(simulation)
 }

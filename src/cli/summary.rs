@@ -67,10 +67,10 @@ impl fmt::Display for Summary {
         let Frame { tick, time, feet, grounded, .. } = self.last;
         let (from, to) = (position(self.start), position(feet));
         let footing = if grounded { "on the ground" } else { "in the air" };
-        writeln!(f, "Walked {:.2} m in {time:.2} s ({tick} ticks), from {from} to {to}, {footing}.", self.walked)?;
+        write!(f, "Walked {:.2} m in {time:.2} s ({tick} ticks), from {from} to {to}, {footing}.", self.walked)?;
         if !self.counts.is_empty() {
             let counts: Vec<String> = self.counts.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
-            writeln!(f, "Events: {}.", counts.join(", "))?;
+            write!(f, "\nEvents: {}.", counts.join(", "))?;
         }
         Ok(())
     }

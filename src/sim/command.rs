@@ -26,11 +26,21 @@ impl Command {
     pub fn walking(velocity: Vec3) -> Self {
         Self { walk: velocity, ..Self::default() }
     }
+
+    /// This command, with the presses of an `earlier` one that no tick has seen.
+    pub fn with_presses_of(self, earlier: &Self) -> Self {
+        Self { jump: self.jump || earlier.jump, respawn: self.respawn || earlier.respawn, ..self }
+    }
+
+    /// What is left of this command on the next tick, if no key changes.
+    pub fn without_presses(self) -> Self {
+        Self { jump: false, respawn: false, ..self }
+    }
 }
 
 /// The commands of a scene's script, one for each tick.
-pub fn script_commands(script: &[ScriptEntry], rate: TickRate) -> impl Iterator<Item = Command> {
-    script.iter().flat_map(move |entry| {
+pub fn script_commands(script: &[ScriptEntry], rate: TickRate) -> impl Iterator<Item = Command> + use<> {
+    Vec::from(script).into_iter().flat_map(move |entry| {
         (0..rate.ticks_in(entry.seconds)).map(move |tick| Command {
             walk: Vec3::new(entry.walk[0], 0.0, entry.walk[1]),
             jump: entry.jump && tick == 0,

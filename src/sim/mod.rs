@@ -120,6 +120,13 @@ impl Simulation {
         self.player.teleport(&Surroundings { physics: &self.physics, method: &*self.method }, feet);
     }
 
+    /// Continues `earlier`, a simulation of another version of the level: its clock, and its character's place.
+    pub fn carry_on_from(&mut self, earlier: &Self) {
+        (self.rate, self.tick, self.rate_since) = (earlier.rate, earlier.tick, earlier.rate_since);
+        self.player.yaw = earlier.player.yaw;
+        self.teleport(earlier.player.feet());
+    }
+
     /// Which controller moves the character.
     pub fn controller(&self) -> ControllerKind {
         self.player.controller

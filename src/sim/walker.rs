@@ -99,7 +99,8 @@ impl Walker {
         let refusal = controller.walk(&mut self.state, command.walk * seconds, probes);
         let moved = (self.state.feet - before) / seconds;
         // Far from the origin, positions are too coarse to take a speed from.
-        self.velocity = if refusal.is_none() && command.walk.is_finite() { command.walk.with_y(moved.y) } else { moved };
+        self.velocity =
+            if refusal.is_none() && command.walk.is_finite() { command.walk.with_y(moved.y) } else { moved };
         events.extend(refusal.map(|refusal| Event::refused(refusal, &self.name)));
     }
 }

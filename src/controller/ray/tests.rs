@@ -212,8 +212,13 @@ fn each_rule_that_is_off_lets_its_fault_through() {
 fn reports_the_refused_place_and_the_triangle_that_it_touched() {
     let mut walker = Walker::new(Vec3::ZERO, [floor(), block([2.0, 3.0], [0.0, 3.0])]);
     walker.walk_east_for_a_second();
-    let [Probe::Ray { origin, hit, .. }, Probe::StepBand { .. }, Probe::Waist(waist), Probe::Touched(triangle), Probe::Refused { feet, .. }] =
-        walker.probes[..]
+    let [
+        Probe::Ray { origin, hit, .. },
+        Probe::StepBand { .. },
+        Probe::Waist(waist),
+        Probe::Touched(triangle),
+        Probe::Refused { feet, .. },
+    ] = walker.probes[..]
     else {
         panic!("{:?}", walker.probes)
     };

@@ -91,7 +91,8 @@ impl<'a> World<'a> {
             });
             if has_triangles {
                 add(geometry::depth_inside_box(waist, collider), None);
-            } else if let Ok(Some(contact)) = query::contact(&pose, &shape, collider.position(), collider.shape(), 0.0) {
+            } else if let Ok(Some(contact)) = query::contact(&pose, &shape, collider.position(), collider.shape(), 0.0)
+            {
                 add(-contact.dist, None);
             }
         }

@@ -1,0 +1,147 @@
+// The material of everything solid, the sun's depth pass, and the sky.
+//
+// It is written to be cheap on a software renderer. Colours stay in sRGB from the file to the screen, faces are
+// flat so that no normals are stored, and positions are relative to the eye so that a level far from the origin
+// does not shimmer.
+
+struct View {
+    clip_from_relative: mat4x4f,
+    sun_from_relative: mat4x4f,
+    // Turns a point on the screen into the direction that it looks in.
+    direction_from_screen: mat3x3f,
+    eye: vec3f,
+    fog_distance: f32,
+    toward_sun: vec3f,
+    // How wide a texel of the sun's depth map is, in metres.
+    sun_texel: f32,
+    // The ground under the character, relative to the eye, and the radius of the shadow there.
+    blob: vec3f,
+    blob_radius: f32,
+    // The cosine of the steepest walkable slope.
+    walkable: f32,
+}
+
+override TEXTURED: bool;
+override SUN_SHADOWS: bool;
+override TINT_BY_SLOPE: bool;
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(1) @binding(0) var sun_depth: texture_depth_2d;
+@group(1) @binding(1) var sun_sampler: sampler_comparison;
+@group(2) @binding(0) var image: texture_2d<f32>;
+@group(2) @binding(1) var image_sampler: sampler;
+
+const HORIZON = vec3f(0.87, 0.91, 0.93);
+const ZENITH = vec3f(0.36, 0.60, 0.88);
+const SUNLIGHT = vec3f(0.36, 0.31, 0.21);
+const SKYLIGHT = vec3f(0.72, 0.75, 0.83);
+const BOUNCED_LIGHT = vec3f(0.55, 0.51, 0.48);
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) colour: vec4f,
+    @location(2) uv: vec2f,
+}
+
+struct Placement {
+    @location(3) x_axis: vec3f,
+    @location(4) y_axis: vec3f,
+    @location(5) z_axis: vec3f,
+    @location(6) origin: vec3f,
+    // Multiplies the colour. Its alpha is 1 for scenery, which gets the grid, the slope tint and the blob.
+    @location(7) tint: vec4f,
+}
+
+struct Surface {
+    @builtin(position) clip: vec4f,
+    @location(0) relative: vec3f,
+    @location(1) colour: vec4f,
+    @location(2) uv: vec2f,
+}
+
+@vertex
+fn place(vertex: Vertex, placement: Placement) -> Surface {
+    let turned = mat3x3f(placement.x_axis, placement.y_axis, placement.z_axis) * vertex.position;
+    let relative = turned + (placement.origin - view.eye);
+    return Surface(view.clip_from_relative * vec4f(relative, 1.0), relative, vertex.colour * placement.tint, vertex.uv);
+}
+
+@fragment
+fn shade(surface: Surface) -> @location(0) vec4f {
+    let across = dpdx(surface.relative);
+    let down = dpdy(surface.relative);
+    // This normal always faces the eye, so both sides of a triangle are lit.
+    let normal = normalize(cross(down, across));
+    let scenery = surface.colour.a;
+
+    var colour = surface.colour.rgb;
+    if TEXTURED {
+        colour *= textureSample(image, image_sampler, surface.uv).rgb;
+    }
+    if TINT_BY_SLOPE {
+        colour = mix(colour, slope_colour(normal), 0.85 * scenery);
+    }
+    let marks = 0.14 * grid(surface.relative, normal, abs(across) + abs(down)) + 0.4 * blob(surface.relative);
+    colour *= light(surface.relative, normal) * (1.0 - marks * scenery);
+
+    let depth = dot(surface.relative, surface.relative) / (view.fog_distance * view.fog_distance);
+    return vec4f(mix(colour, HORIZON, min(depth, 1.0)), 1.0);
+}
+
+fn light(relative: vec3f, normal: vec3f) -> vec3f {
+    let facing = dot(normal, view.toward_sun);
+    var sun = saturate(facing * 1.3);
+    if SUN_SHADOWS {
+        sun *= sun_reaches(relative + normal * view.sun_texel * 1.5);
+    }
+    // The last term keeps walls apart from each other where the sun never shines.
+    let ambient = mix(BOUNCED_LIGHT, SKYLIGHT, normal.y * 0.5 + 0.5) + 0.07 * normal.x + 0.02 * normal.z;
+    return ambient + SUNLIGHT * sun;
+}
+
+fn sun_reaches(relative: vec3f) -> f32 {
+    let seen = (view.sun_from_relative * vec4f(relative, 1.0)).xyz;
+    let lit = textureSampleCompareLevel(sun_depth, sun_sampler, seen.xy * vec2f(0.5, -0.5) + 0.5, seen.z);
+    let beyond_the_map = saturate((max(abs(seen.x), abs(seen.y)) - 0.9) * 10.0);
+    return max(lit, beyond_the_map);
+}
+
+// 1 on a line of the metre grid. `pixel` is how many metres one pixel spans along each axis.
+fn grid(relative: vec3f, normal: vec3f, pixel: vec3f) -> f32 {
+    let to_line = abs(fract(relative + fract(view.eye) + 0.5) - 0.5);
+    let lines = saturate(1.0 - to_line / (pixel + 0.004)) * saturate(1.0 - pixel * 5.0);
+    // A face has no lines along the axis that it faces.
+    let shown = lines * step(abs(normal), vec3f(0.7));
+    return max(shown.x, max(shown.y, shown.z));
+}
+
+fn blob(relative: vec3f) -> f32 {
+    let offset = (relative - view.blob) / view.blob_radius;
+    return saturate(1.6 * (1.0 - dot(offset, offset)));
+}
+
+// Green when flat, yellow at the slope limit, red past it, and grey for walls and ceilings.
+fn slope_colour(normal: vec3f) -> vec3f {
+    let steepness = sqrt(saturate((1.0 - normal.y) / max(1.0 - view.walkable, 0.001)));
+    let walkable = mix(vec3f(0.30, 0.72, 0.45), vec3f(0.98, 0.88, 0.30), steepness);
+    let steep = select(vec3f(0.62, 0.64, 0.70), vec3f(0.90, 0.27, 0.22), normal.y > 0.03);
+    return select(steep, walkable, normal.y >= view.walkable - 0.002);
+}
+
+struct Sky {
+    @builtin(position) clip: vec4f,
+    @location(0) direction: vec3f,
+}
+
+// One triangle that covers the screen, behind everything else.
+@vertex
+fn place_sky(@builtin(vertex_index) corner: u32) -> Sky {
+    let screen = vec2f(f32(corner & 1u), f32(corner >> 1u)) * 4.0 - 1.0;
+    return Sky(vec4f(screen, 0.0, 1.0), view.direction_from_screen * vec3f(screen, 1.0));
+}
+
+@fragment
+fn shade_sky(sky: Sky) -> @location(0) vec4f {
+    let height = saturate(normalize(sky.direction).y * 1.6);
+    return vec4f(mix(HORIZON, ZENITH, height * (2.0 - height)), 1.0);
+}

@@ -1,0 +1,162 @@
+//! The camera: it follows the character, or looks through its eyes, and stays out of walls.
+
+use kiss3d::glamx::{Mat4, Pose3, Rot3, Vec2, Vec3, Vec4};
+use parry3d::query::{Ray, ShapeCastOptions};
+use parry3d::shape::Ball;
+use rapier3d::prelude::QueryPipeline;
+
+/// The tangent of half the vertical field of view, which is 55°.
+const HALF_HEIGHT: f32 = 0.52;
+
+/// Nothing nearer than this is drawn, in metres.
+pub const NEAR: f32 = 0.02;
+
+/// The camera is a ball of this share of the character's height. That is less than the waist cylinder holds.
+const BALL: f32 = 0.08;
+
+/// The eyes are this far below the top of the head, in metres.
+const BROW: f32 = 0.1;
+
+/// How quickly the camera catches up with a step, and backs out after a wall, per second.
+const GLIDE_RATE: f32 = 10.0;
+const RETREAT_RATE: f32 = 5.0;
+
+/// The limits of the zoom, in heights of the character.
+const ZOOM: (f32, f32) = (0.7, 40.0);
+
+/// Where the picture is taken from.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Viewpoint {
+    pub eye: Vec3,
+    pub rotation: Rot3,
+}
+
+impl Viewpoint {
+    /// Projects a position that is relative to the eye. Depth runs from 1 at the near plane to 0 at infinity.
+    pub fn clip_from_relative(&self, aspect: f32) -> Mat4 {
+        let lens = Mat4::from_cols(Vec4::X / (HALF_HEIGHT * aspect), Vec4::Y / HALF_HEIGHT, -Vec4::W, Vec4::Z * NEAR);
+        lens * Mat4::from_quat(self.rotation.inverse())
+    }
+
+    /// From the middle of the picture to its right edge and to its top, and from the eye to its middle.
+    pub fn screen_axes(&self, aspect: f32) -> [Vec3; 3] {
+        [Vec3::X * HALF_HEIGHT * aspect, Vec3::Y * HALF_HEIGHT, Vec3::NEG_Z].map(|axis| self.rotation * axis)
+    }
+}
+
+/// What the camera follows.
+#[derive(Clone, Copy)]
+pub struct Subject {
+    pub feet: Vec3,
+    pub height: f32,
+}
+
+pub struct Camera {
+    /// Radians about +Y from -Z.
+    pub yaw: f32,
+    /// Radians below level.
+    pub pitch: f32,
+    /// How far behind the character it would like to be, in heights of the character.
+    pub zoom: f32,
+    pub first_person: bool,
+    /// The height of the point that it circles, which lags so that stairs do not jolt.
+    pivot_height: Option<f32>,
+    /// How far back the walls let it be, in metres.
+    distance: f32,
+}
+
+impl Camera {
+    /// A camera behind a character that faces `yaw` degrees.
+    pub fn behind(yaw: f32) -> Self {
+        Self {
+            yaw: yaw.to_radians(),
+            pitch: 0.3,
+            zoom: 3.0,
+            first_person: false,
+            pivot_height: None,
+            distance: f32::MAX,
+        }
+    }
+
+    /// Turns right and down, by radians.
+    pub fn turn(&mut self, by: Vec2) {
+        let steepest = 88_f32.to_radians();
+        self.yaw -= by.x;
+        self.pitch = (self.pitch + by.y).clamp(-steepest, steepest);
+    }
+
+    pub fn zoom_by(&mut self, factor: f32) {
+        self.zoom = (self.zoom * factor).clamp(ZOOM.0, ZOOM.1);
+    }
+
+    /// Moves on by `seconds`.
+    pub fn follow(&mut self, subject: Subject, scenery: &QueryPipeline, seconds: f32) -> Viewpoint {
+        let Subject { feet, height } = subject;
+        let ball = Ball::new(BALL * height);
+        let ease = |from: f32, to: f32, rate: f32| to + (from - to) * (-rate * seconds).exp();
+
+        let eyes = feet.y + height - BROW.min(height / 4.0);
+        let lagging = ease(self.pivot_height.unwrap_or(eyes), eyes, GLIDE_RATE);
+        let lagging = lagging.clamp(eyes - height / 3.0, eyes + height / 3.0);
+        self.pivot_height = Some(lagging);
+
+        // The waist is the one place that every controller keeps clear, so the camera feels its way out from there.
+        let waist = feet + Vec3::Y * height / 2.0;
+        let pivot = waist + Vec3::Y * clear_run(scenery, &ball, Ray::new(waist, Vec3::Y), lagging - waist.y);
+
+        let rotation = Rot3::from_rotation_y(self.yaw) * Rot3::from_rotation_x(-self.pitch);
+        let backward = Ray::new(pivot, rotation * Vec3::Z);
+        let wished = if self.first_person { 0.0 } else { self.zoom * height };
+        let eased = ease(self.distance.min(wished), wished, RETREAT_RATE);
+        self.distance = clear_run(scenery, &ball, backward, eased);
+        Viewpoint { eye: backward.point_at(self.distance), rotation }
+    }
+}
+
+/// How far `ball` gets along `path`, up to `most`.
+fn clear_run(scenery: &QueryPipeline, ball: &Ball, path: Ray, most: f32) -> f32 {
+    let options =
+        ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(most.max(0.0)) };
+    let swept = scenery.cast_shape(&Pose3::from_translation(path.origin), path.dir, ball, options);
+    // The sweep lets a ball leave what it touches at the start, so a ray backs it up.
+    let pierced = scenery.cast_ray(&path, most + ball.radius, false);
+    let swept = swept.map_or(most, |(_, hit)| hit.time_of_impact - ball.radius / 10.0);
+    swept.min(pierced.map_or(most, |(_, far)| far - ball.radius)).max(0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use rapier3d::prelude::{ColliderBuilder, PhysicsWorld};
+
+    use super::*;
+
+    const STANDING: Subject = Subject { feet: Vec3::ZERO, height: 1.8 };
+
+    #[test]
+    fn stays_inside_a_room_even_with_the_head_through_its_ceiling() {
+        let (low, high) = (Vec3::new(-0.3, 0.0, -3.0), Vec3::new(2.0, 1.4, 1.0));
+        let (corners, triangles) = parry3d::bounding_volume::Aabb::new(low, high).to_trimesh();
+        let mut physics = PhysicsWorld::new();
+        physics.insert_collider(ColliderBuilder::trimesh(corners, triangles).unwrap(), None);
+        physics.step();
+
+        let mut camera = Camera::behind(0.0);
+        for frame in 0..2000 {
+            camera.turn(Vec2::new(0.07, (frame as f32 / 50.0).cos() * 0.05));
+            camera.first_person = frame % 500 > 450;
+            let eye = camera.follow(STANDING, &physics.query_pipeline(), 0.05).eye;
+            assert!((eye - low).min(high - eye).min_element() > 2.0 * NEAR, "frame {frame}: {eye}");
+        }
+    }
+
+    #[test]
+    fn glides_up_a_step() {
+        let (physics, mut camera) = (PhysicsWorld::new(), Camera::behind(0.0));
+        let mut height_at =
+            |y| camera.follow(Subject { feet: Vec3::Y * y, ..STANDING }, &physics.query_pipeline(), 1.0 / 60.0).eye.y;
+        let before = height_at(0.0);
+        assert!((0.01..0.1).contains(&(height_at(0.3) - before)));
+        let settled = (0..120).map(|_| height_at(0.3)).last().unwrap();
+        assert!((settled - before - 0.3).abs() < 0.001);
+    }
+}

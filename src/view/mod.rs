@@ -1,0 +1,132 @@
+//! The window, and screenshots. This is the only code that knows kiss3d or egui.
+
+mod app;
+mod camera;
+mod game;
+mod hud;
+mod input;
+mod lesson;
+mod loader;
+mod overlay;
+mod panel;
+mod render;
+mod screenshot;
+mod signs;
+mod sketch;
+mod stage;
+
+use std::ops::ControlFlow;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use kiss3d::pollster::block_on;
+use kiss3d::window::{CanvasSetup, NumSamples, Window};
+
+use crate::controller::ray::{Method, Standard};
+use crate::level::{Level, Overrides};
+use crate::sim::{Frame, SimError, TickRate};
+pub use lesson::{Checklist, Demonstration, Progress, Task};
+pub use screenshot::{Look, SCREENSHOT_SIGNATURE, screenshot};
+
+/// The window's size when it opens, in points.
+const SIZE: (u32, u32) = (1280, 720);
+
+/// Why nothing could be shown.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ViewError {
+    /// The level cannot be played.
+    #[error(transparent)]
+    Sim(#[from] SimError),
+    /// The display or the graphics driver refused.
+    #[error(
+        "cannot start the graphics: {0}\nCheck that the display is running, and that a Vulkan, Metal or DirectX 12 \
+         driver is installed. On Debian and Ubuntu: apt install mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6"
+    )]
+    Graphics(String),
+}
+
+/// Called after each picture with the ticks that it brought. `Break` closes the window.
+pub type OnFrame<'a> = Box<dyn FnMut(&[Frame]) -> ControlFlow<()> + 'a>;
+
+/// How the window starts.
+#[non_exhaustive]
+pub struct Options<'a> {
+    /// Ticks a second.
+    pub rate: TickRate,
+    /// The file that the level came from, to load again when it is saved.
+    pub path: Option<PathBuf>,
+    /// What the level was loaded with.
+    pub overrides: Overrides,
+    /// Play the scene's script at once.
+    pub start_script: bool,
+    /// See [`OnFrame`].
+    pub on_frame: OnFrame<'a>,
+    /// The rules that the keys and the ray controller run on.
+    pub method: Arc<dyn Method>,
+    /// Asked for a lab's checklist before each picture.
+    pub checklist: Option<Box<dyn FnMut() -> Checklist + 'a>>,
+    /// Played at once, and in place of the scene's script.
+    pub demonstration: Option<Demonstration>,
+}
+
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Self {
+            rate: TickRate::default(),
+            path: None,
+            overrides: Overrides::default(),
+            start_script: false,
+            on_frame: Box::new(|_| ControlFlow::Continue(())),
+            method: Arc::new(Standard),
+            checklist: None,
+            demonstration: None,
+        }
+    }
+}
+
+/// Whether there is a screen to open a window on.
+pub fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(any(windows, target_os = "macos")) {
+        !is_set("SSH_CONNECTION")
+    } else {
+        ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+    }
+}
+
+/// Opens `level` in a window, and returns when that is closed. Call it on the main thread.
+pub fn open(level: Level, options: Options) -> Result<(), ViewError> {
+    let game = game::Game::new(level, options.rate, &options.method)?;
+    let title = title(&game.level);
+    let mut window = start_graphics(|setup| Window::new_with_setup(&title, SIZE.0, SIZE.1, setup))?;
+    hud::set_style(window.egui_context());
+    block_on(app::App::new(game, options).run(&mut window));
+    Ok(())
+}
+
+fn title(level: &Level) -> String {
+    format!("surefoot: {}", level.name)
+}
+
+/// Makes a window. kiss3d panics when it finds no display or driver, and this turns that into an error.
+fn start_graphics<F: Future<Output = Window>>(make: impl FnOnce(CanvasSetup) -> F) -> Result<Window, ViewError> {
+    let setup = CanvasSetup { samples: NumSamples::One, ..CanvasSetup::default() };
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let made = panic::catch_unwind(AssertUnwindSafe(|| block_on(make(setup))));
+    panic::set_hook(usual_hook);
+
+    let mut window = made.map_err(|cause| {
+        let text = cause.downcast_ref::<String>().map(String::as_str).or(cause.downcast_ref::<&str>().copied());
+        // What follows the first colon is a dump of the library's internals.
+        let text = text.and_then(|text| text.split(": ").next()).unwrap_or("no reason was given");
+        ViewError::Graphics(text.to_lowercase())
+    })?;
+    window.set_shadows_enabled(false);
+    window.set_shadow_atlas_layers(1);
+    window.set_shadow_resolution(1);
+    window.set_tonemap(kiss3d::post_processing::Tonemap::None);
+    Ok(window)
+}

@@ -1,0 +1,57 @@
+//! Draws what the controller looked at.
+
+use egui::Color32;
+use parry3d::math::Vec3;
+
+use super::sketch::Sketch;
+use crate::controller::Probe;
+use crate::level::ControllerKind;
+
+const RAY: Color32 = Color32::from_rgb(255, 214, 64);
+const BAND: Color32 = Color32::from_rgb(96, 235, 140);
+const BODY: Color32 = Color32::from_rgb(70, 205, 255);
+const TOUCHED: Color32 = Color32::from_rgb(255, 140, 40);
+pub const REFUSED: Color32 = Color32::from_rgb(228, 44, 48);
+
+/// How much of a ray that hit nothing is drawn, in metres.
+const ENDLESS: f32 = 6.0;
+
+/// What the colours mean.
+pub fn legend(_controller: ControllerKind) -> &'static [(Color32, &'static str)] {
+    &[
+        (RAY, "the ray and its hit"),
+        (BAND, "heights it would accept"),
+        (BODY, "the waist cylinder"),
+        (TOUCHED, "the triangle it touched"),
+        (REFUSED, "the refused position"),
+    ]
+}
+
+/// Draws the probes of a character of this size.
+pub fn draw(sketch: &Sketch, probes: &[Probe], radius: f32, height: f32) {
+    for probe in probes {
+        match *probe {
+            Probe::Ray { origin, direction, hit } => {
+                sketch.line(origin, hit.unwrap_or(origin + direction.normalize_or_zero() * ENDLESS), RAY);
+                hit.into_iter().for_each(|hit| sketch.dot(hit, RAY));
+            }
+            Probe::StepBand { centre, reach } => sketch.cylinder(centre, radius * 0.45, reach, BAND, 0.25),
+            Probe::Waist(waist) => {
+                sketch.cylinder(waist.centre, waist.shape.radius, waist.shape.half_height, BODY, 0.2)
+            }
+            Probe::Touched(triangle) => sketch.face(&triangle, TOUCHED, 0.22),
+            Probe::Refused { feet, .. } => {
+                sketch.capsule(feet, radius, height, REFUSED, 0.2);
+                sketch.disc(feet, Vec3::Y, radius, REFUSED, 0.35);
+            }
+        }
+    }
+}
+
+/// Why the move was refused, if it was.
+pub fn refusal(probes: &[Probe]) -> Option<String> {
+    probes.iter().find_map(|probe| match probe {
+        Probe::Refused { reason, .. } => Some(reason.to_string()),
+        _ => None,
+    })
+}

@@ -1,0 +1,208 @@
+//! Draws models with our own material.
+//!
+//! kiss3d's built-in material takes most of a second per frame on a software renderer, which is what a student in a
+//! virtual machine has. So we join its frame as the last effect, where we may draw straight into the window.
+
+mod chunks;
+mod model;
+mod pipelines;
+mod quality;
+mod sun;
+mod targets;
+mod texture;
+mod uniforms;
+
+use std::ops::Range;
+
+use kiss3d::context::Context;
+use kiss3d::post_processing::{PostProcessingContext, PostProcessingEffect};
+use kiss3d::resource::RenderTarget;
+use parry3d::math::{Pose, Vec3};
+
+use super::camera::Viewpoint;
+use crate::level::Mesh;
+use chunks::Chunk;
+use model::Batch;
+pub use model::{Model, Placement};
+use pipelines::{Job, Pipelines};
+pub use quality::{Governor, LADDER, Quality};
+use sun::{Sun, TOWARD_SUN};
+use targets::Targets;
+use uniforms::{View, ViewBuffer};
+
+/// How far one sees on a clear day, in metres.
+const CLEAR_DAY: f32 = 400.0;
+
+/// However many triangles it takes, one sees this far, in metres.
+const THICKEST_FOG: f32 = 25.0;
+
+/// The share of the way that the fog moves in a frame, so that it does not jump as the camera turns.
+const FOG_DRIFT: f32 = 0.1;
+
+/// Everything in one frame but the fixed scenery.
+pub struct Picture<'a> {
+    pub viewpoint: Viewpoint,
+    pub quality: Quality,
+    /// What moves: each model, and the places of its copies.
+    pub things: Vec<(&'a Model, Vec<Placement>)>,
+    /// The ground under the character, and the radius of its shadow there.
+    pub blob: (Vec3, f32),
+    /// The slope limit in degrees, if the scenery is to be tinted by slope.
+    pub slope_limit: Option<f32>,
+}
+
+pub struct Renderer {
+    pipelines: Pipelines,
+    uniforms: ViewBuffer,
+    sun: Sun,
+    no_image: wgpu::BindGroup,
+    targets: Option<Targets>,
+    scenery: Model,
+    fog_distance: Option<f32>,
+}
+
+/// Whether the processor draws, for want of a graphics card.
+pub fn is_software() -> bool {
+    Context::get().adapter.get_info().device_type == wgpu::DeviceType::Cpu
+}
+
+impl Renderer {
+    pub fn new() -> Self {
+        let pipelines = Pipelines::new();
+        let blank = texture::target([1, 1], wgpu::TextureFormat::Rgba8Unorm, 1);
+        Self {
+            uniforms: ViewBuffer::new(&pipelines),
+            sun: Sun::new(&pipelines, if is_software() { 2048 } else { 4096 }),
+            no_image: pipelines.bind_image(&blank, wgpu::AddressMode::Repeat),
+            pipelines,
+            targets: None,
+            scenery: Model { batches: Vec::new() },
+            fog_distance: None,
+        }
+    }
+
+    pub fn upload(&self, meshes: &[Mesh], warnings: &mut Vec<String>) -> Model {
+        Model::new(meshes, &self.pipelines, warnings)
+    }
+
+    pub fn set_scenery(&mut self, scenery: Model) {
+        self.scenery = scenery;
+        self.sun.forget();
+        self.fog_distance = None;
+    }
+
+    /// The effect that draws `picture`, for kiss3d to run in its next frame.
+    pub fn effect<'a>(&'a mut self, picture: Picture<'a>) -> impl PostProcessingEffect {
+        Effect { renderer: self, picture, size: [1, 1] }
+    }
+
+    fn draw(&mut self, picture: &Picture, size: [u32; 2], frame: &mut PostProcessingContext) {
+        let Picture { viewpoint, quality, .. } = *picture;
+        let aspect = size[0] as f32 / size[1] as f32;
+        let placements = upload_placements(picture);
+        if quality.sun_shadows {
+            self.sun.update(frame.encoder, &self.pipelines, (&self.scenery, &placements), picture.blob.0);
+        }
+
+        let (chunks, reach) = nearest_in_view(&self.scenery, viewpoint, aspect, quality.triangles);
+        let fog_distance = self.fog_distance.map_or(reach, |fog| fog + (reach - fog) * FOG_DRIFT);
+        self.fog_distance = Some(fog_distance);
+        self.uniforms.write(&self.view(picture, aspect, fog_distance));
+
+        let fitting = self.targets.take().filter(|targets| targets.fit(size, quality));
+        let targets = fitting.unwrap_or_else(|| Targets::new(&self.pipelines, size, quality));
+        targets.draw(frame.encoder, &self.pipelines, frame.output_view, |pass| {
+            pass.set_bind_group(0, &self.uniforms.group, &[]);
+            pass.set_bind_group(1, &self.sun.group, &[]);
+            pass.set_vertex_buffer(1, placements.slice(..));
+            self.draw_things(pass, picture);
+            for (batch, chunk) in chunks {
+                self.draw_chunk(pass, picture, (batch, chunk), 0..1);
+            }
+            pass.set_pipeline(&self.pipelines.get(Job::Sky { samples: quality.samples }));
+            pass.draw(0..3, 0..1);
+        });
+        self.targets = Some(targets);
+    }
+
+    fn view(&self, picture: &Picture, aspect: f32, fog_distance: f32) -> View {
+        let Picture { viewpoint, blob: (blob, blob_radius), .. } = *picture;
+        View {
+            clip_from_relative: viewpoint.clip_from_relative(aspect).to_cols_array_2d(),
+            sun_from_relative: self.sun.map_from_relative(viewpoint.eye).to_cols_array_2d(),
+            direction_from_screen: viewpoint.screen_axes(aspect).map(|axis| axis.extend(0.0).to_array()),
+            eye: viewpoint.eye.to_array(),
+            fog_distance,
+            toward_sun: TOWARD_SUN.to_array(),
+            sun_texel: self.sun.texel(),
+            blob: (blob - viewpoint.eye).to_array(),
+            blob_radius,
+            walkable: picture.slope_limit.unwrap_or_default().to_radians().cos(),
+            ..View::default()
+        }
+    }
+
+    fn draw_things(&self, pass: &mut wgpu::RenderPass, picture: &Picture) {
+        let mut first = 1;
+        for (model, copies) in &picture.things {
+            let end = first + copies.len() as u32;
+            for batch in &model.batches {
+                batch.chunks.iter().for_each(|chunk| self.draw_chunk(pass, picture, (batch, chunk), first..end));
+            }
+            first = end;
+        }
+    }
+
+    fn draw_chunk(&self, pass: &mut wgpu::RenderPass, picture: &Picture, (batch, chunk): Piece, copies: Range<u32>) {
+        let Quality { samples, sun_shadows, .. } = picture.quality;
+        let (textured, tint_by_slope) = (batch.texture.is_some(), picture.slope_limit.is_some());
+        pass.set_pipeline(&self.pipelines.get(Job::Surface { textured, sun_shadows, tint_by_slope, samples }));
+        pass.set_bind_group(2, batch.texture.as_ref().unwrap_or(&self.no_image), &[]);
+        batch.bind(pass);
+        chunk.draw(pass, copies);
+    }
+}
+
+type Piece<'a> = (&'a Batch, &'a Chunk);
+
+/// The scenery's placement, and then those of the things in order.
+fn upload_placements(picture: &Picture) -> wgpu::Buffer {
+    let mut placements = vec![Placement::new(Pose::IDENTITY, Vec3::ONE).as_scenery()];
+    placements.extend(picture.things.iter().flat_map(|(_, copies)| copies));
+    Context::get().create_buffer_init(None, bytemuck::cast_slice(&placements), wgpu::BufferUsages::VERTEX)
+}
+
+/// The chunks to draw, nearest first so that they hide the rest, and the distance up to which none is missing.
+fn nearest_in_view(scenery: &Model, viewpoint: Viewpoint, aspect: f32, budget: usize) -> (Vec<Piece<'_>>, f32) {
+    let clip = viewpoint.clip_from_relative(aspect);
+    let distance = |(_, chunk): &Piece| chunk.distance_from(viewpoint.eye);
+    let all = scenery.batches.iter().flat_map(|batch| batch.chunks.iter().map(move |chunk| (batch, chunk)));
+    let mut pieces: Vec<Piece> = all.filter(|(_, chunk)| chunk.may_be_seen(viewpoint.eye, clip)).collect();
+    pieces.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+
+    let mut triangles = 0;
+    let affordable = pieces.iter().take_while(|piece| {
+        triangles += piece.1.triangles.len();
+        distance(piece) < if triangles <= budget { CLEAR_DAY } else { THICKEST_FOG }
+    });
+    let count = affordable.count();
+    let reach = pieces.get(count).map_or(CLEAR_DAY, distance).min(CLEAR_DAY);
+    pieces.truncate(count);
+    (pieces, reach)
+}
+
+struct Effect<'a> {
+    renderer: &'a mut Renderer,
+    picture: Picture<'a>,
+    size: [u32; 2],
+}
+
+impl PostProcessingEffect for Effect<'_> {
+    fn update(&mut self, _seconds: f32, width: f32, height: f32, _near: f32, _far: f32) {
+        self.size = [width as u32, height as u32];
+    }
+
+    fn draw(&mut self, _empty_scene: &RenderTarget, frame: &mut PostProcessingContext) {
+        self.renderer.draw(&self.picture, self.size, frame);
+    }
+}

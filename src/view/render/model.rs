@@ -1,0 +1,146 @@
+//! A mesh on the graphics device.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable, cast_slice};
+use kiss3d::context::Context;
+use parry3d::math::{Mat3, Pose, Vec3};
+
+use super::chunks::{self, Chunk};
+use super::pipelines::Pipelines;
+use super::texture;
+use crate::level::{Mesh, Part};
+
+/// The linear colour of a surface whose file gives it none: pale stone.
+const UNPAINTED: [f32; 3] = [0.56, 0.52, 0.45];
+
+type ImageFile = Arc<[u8]>;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Vertex {
+    position: [f32; 3],
+    colour: [u8; 4],
+    uv: [f32; 2],
+}
+
+impl Vertex {
+    pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+        array_stride: size_of::<Self>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Unorm8x4, 2 => Float32x2],
+    };
+}
+
+/// Where one copy of a model is drawn.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Placement {
+    axes: [[f32; 3]; 3],
+    origin: [f32; 3],
+    tint: [f32; 4],
+}
+
+impl Placement {
+    pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+        array_stride: size_of::<Self>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![3 => Float32x3, 4 => Float32x3, 5 => Float32x3, 6 => Float32x3, 7 => Float32x4],
+    };
+
+    /// The model, stretched by `scale` and then put at `pose`.
+    pub fn new(pose: Pose, scale: Vec3) -> Self {
+        let axes = (Mat3::from_quat(pose.rotation) * Mat3::from_diagonal(scale)).to_cols_array_2d();
+        Self { axes, origin: pose.translation.to_array(), tint: [1.0, 1.0, 1.0, 0.0] }
+    }
+
+    /// Marks it as something to walk on, which gets the grid, the slope tint and the character's shadow.
+    pub fn as_scenery(mut self) -> Self {
+        self.tint[3] = 1.0;
+        self
+    }
+}
+
+/// Triangles that are drawn together, because they share a texture or have none.
+pub struct Batch {
+    pub vertices: wgpu::Buffer,
+    pub indices: wgpu::Buffer,
+    pub texture: Option<wgpu::BindGroup>,
+    pub chunks: Vec<Chunk>,
+}
+
+pub struct Model {
+    pub batches: Vec<Batch>,
+}
+
+impl Model {
+    /// Uploads `meshes`. What cannot be drawn is left out, with a line in `warnings`.
+    pub fn new(meshes: &[Mesh], pipelines: &Pipelines, warnings: &mut Vec<String>) -> Self {
+        let mut by_texture: Vec<(Option<&ImageFile>, Vec<&Part>)> = Vec::new();
+        for part in meshes.iter().flat_map(|mesh| &mesh.parts).filter(|part| !part.triangles.is_empty()) {
+            let image = part.material.texture.as_ref().filter(|_| !part.uvs.is_empty());
+            match by_texture.iter_mut().find(|(other, _)| other.map(Arc::as_ptr) == image.map(Arc::as_ptr)) {
+                Some((_, parts)) => parts.push(part),
+                None => by_texture.push((image, vec![part])),
+            }
+        }
+        let batches = by_texture.into_iter().filter_map(|(image, parts)| {
+            let texture = image.and_then(|image| {
+                let complain = |cause| warnings.push(format!("a texture is left out: {cause}. Save it as PNG or JPEG"));
+                texture::upload(image, pipelines).map_err(complain).ok()
+            });
+            let batch = Batch::new(&parts, texture);
+            if batch.is_none() {
+                warnings.push("part of the level is too large for this graphics device, and is not drawn".into());
+            }
+            batch
+        });
+        Self { batches: batches.collect() }
+    }
+}
+
+impl Batch {
+    fn new(parts: &[&Part], texture: Option<wgpu::BindGroup>) -> Option<Self> {
+        let mut vertices = Vec::with_capacity(parts.iter().map(|part| part.positions.len()).sum());
+        let mut triangles = Vec::with_capacity(parts.iter().map(|part| part.triangles.len()).sum());
+        for part in parts {
+            let first = vertices.len() as u32;
+            triangles.extend(part.triangles.iter().map(|triangle| triangle.map(|corner| first + corner)));
+            vertices.extend(vertices_of(part, texture.is_some()));
+        }
+        let chunks = chunks::cut(&mut triangles, &|corner| vertices[corner as usize].position.into());
+
+        let context = Context::get();
+        let upload = |bytes: &[u8], usage| {
+            let fits = bytes.len() as u64 <= context.device.limits().max_buffer_size;
+            fits.then(|| context.create_buffer_init(None, bytes, usage))
+        };
+        Some(Self {
+            vertices: upload(cast_slice(&vertices), wgpu::BufferUsages::VERTEX)?,
+            indices: upload(cast_slice(&triangles), wgpu::BufferUsages::INDEX)?,
+            texture,
+            chunks,
+        })
+    }
+
+    pub fn bind(&self, pass: &mut wgpu::RenderPass) {
+        pass.set_vertex_buffer(0, self.vertices.slice(..));
+        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
+    }
+}
+
+fn vertices_of(part: &Part, textured: bool) -> impl Iterator<Item = Vertex> {
+    let painted = textured || !part.colours.is_empty();
+    let base = Vec3::from(part.material.colour.unwrap_or(if painted { [1.0; 3] } else { UNPAINTED }));
+    let plain = to_srgb(base);
+    part.positions.iter().enumerate().map(move |(index, position)| Vertex {
+        position: position.to_array(),
+        colour: part.colours.get(index).map_or(plain, |&own| to_srgb(base * Vec3::from(own))),
+        uv: part.uvs.get(index).copied().unwrap_or_default(),
+    })
+}
+
+fn to_srgb(linear: Vec3) -> [u8; 4] {
+    let [red, green, blue] = linear.to_array().map(egui::ecolor::gamma_u8_from_linear_f32);
+    [red, green, blue, u8::MAX]
+}

@@ -1,0 +1,167 @@
+//! The shaders of `shaders/`, compiled for the graphics device when they are first needed.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use kiss3d::context::Context;
+use wgpu::{BindGroup, BindGroupLayout, BindingResource, BindingType, CompareFunction, RenderPipeline};
+
+use super::model::{Placement, Vertex};
+
+/// Nearer is greater, which spreads the precision of a float evenly over any distance.
+pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+/// What a pipeline draws.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Job {
+    Surface { textured: bool, sun_shadows: bool, tint_by_slope: bool, samples: u32 },
+    Sky { samples: u32 },
+    SunDepth,
+    Stretch,
+}
+
+pub struct Pipelines {
+    level_shader: wgpu::ShaderModule,
+    view_layout: BindGroupLayout,
+    sun_layout: BindGroupLayout,
+    image_layout: BindGroupLayout,
+    compiled: RefCell<HashMap<Job, RenderPipeline>>,
+}
+
+impl Pipelines {
+    pub fn new() -> Self {
+        let texture = |sample_type| BindingType::Texture {
+            sample_type,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let uniform = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        Self {
+            level_shader: Context::get().create_shader_module(None, include_str!("../../../shaders/level.wgsl")),
+            view_layout: layout(&[uniform]),
+            sun_layout: layout(&[
+                texture(wgpu::TextureSampleType::Depth),
+                BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
+            ]),
+            image_layout: layout(&[
+                texture(wgpu::TextureSampleType::Float { filterable: true }),
+                BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+            ]),
+            compiled: RefCell::default(),
+        }
+    }
+
+    pub fn get(&self, job: Job) -> RenderPipeline {
+        self.compiled.borrow_mut().entry(job).or_insert_with(|| self.compile(job)).clone()
+    }
+
+    pub fn bind_view(&self, uniforms: &wgpu::Buffer) -> BindGroup {
+        bind(&self.view_layout, [uniforms.as_entire_binding()])
+    }
+
+    pub fn bind_sun(&self, depth: &wgpu::TextureView) -> BindGroup {
+        let compare = Some(CompareFunction::GreaterEqual);
+        let sampler = Context::get().create_sampler(&wgpu::SamplerDescriptor { compare, ..smooth_sampler() });
+        bind(&self.sun_layout, [BindingResource::TextureView(depth), BindingResource::Sampler(&sampler)])
+    }
+
+    pub fn bind_image(&self, image: &wgpu::TextureView, edges: wgpu::AddressMode) -> BindGroup {
+        let descriptor = wgpu::SamplerDescriptor { address_mode_u: edges, address_mode_v: edges, ..smooth_sampler() };
+        let sampler = Context::get().create_sampler(&descriptor);
+        bind(&self.image_layout, [BindingResource::TextureView(image), BindingResource::Sampler(&sampler)])
+    }
+
+    fn compile(&self, job: Job) -> RenderPipeline {
+        let context = Context::get();
+        let (view, sun, image) = (Some(&self.view_layout), Some(&self.sun_layout), Some(&self.image_layout));
+        let meshes: &[_] = &[Some(Vertex::LAYOUT), Some(Placement::LAYOUT)];
+        let (groups, buffers, place, shade, samples): (&[_], &[_], _, _, _) = match job {
+            Job::Surface { samples, .. } => (&[view, sun, image], meshes, "place", Some("shade"), samples),
+            Job::Sky { samples } => (&[view], &[], "place_sky", Some("shade_sky"), samples),
+            Job::SunDepth => (&[view], meshes, "place", None, 1),
+            Job::Stretch => (&[image], &[], "place", Some("shade"), 1),
+        };
+        let switches = match job {
+            Job::Surface { textured, sun_shadows, tint_by_slope, .. } => [textured, sun_shadows, tint_by_slope],
+            _ => [false; 3],
+        };
+        let constants = ["TEXTURED", "SUN_SHADOWS", "TINT_BY_SLOPE"].into_iter().zip(switches.map(f64::from));
+        let (module, constants) = match job {
+            Job::Stretch => (context.create_shader_module(None, include_str!("../../../shaders/stretch.wgsl")), vec![]),
+            _ => (self.level_shader.clone(), constants.collect()),
+        };
+        let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+
+        let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: groups, ..Default::default() };
+        let targets = [Some(context.surface_format.into())];
+        context.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout: Some(&context.create_pipeline_layout(&layout)),
+            vertex: wgpu::VertexState {
+                module: &module,
+                entry_point: Some(place),
+                buffers,
+                compilation_options: compilation_options.clone(),
+            },
+            fragment: shade.map(|shade| wgpu::FragmentState {
+                module: &module,
+                entry_point: Some(shade),
+                targets: &targets,
+                compilation_options,
+            }),
+            primitive: Default::default(),
+            depth_stencil: (job != Job::Stretch).then(|| wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: Some(!matches!(job, Job::Sky { .. })),
+                depth_compare: Some(CompareFunction::GreaterEqual),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
+
+fn smooth_sampler() -> wgpu::SamplerDescriptor<'static> {
+    let linear = wgpu::FilterMode::Linear;
+    wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() }
+}
+
+fn layout(types: &[BindingType]) -> BindGroupLayout {
+    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+    let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+    Context::get().create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
+fn bind<const N: usize>(layout: &BindGroupLayout, resources: [BindingResource; N]) -> BindGroup {
+    let entries: Vec<_> =
+        (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+    Context::get().create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+}
+
+/// Begins a pass that clears what it draws into: `colour` is the target, and what it is resolved into.
+pub fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    colour: Option<(&wgpu::TextureView, Option<&wgpu::TextureView>)>,
+    depth: Option<&wgpu::TextureView>,
+) -> wgpu::RenderPass<'a> {
+    let colour = colour.map(|(view, resolve_target)| {
+        Some(wgpu::RenderPassColorAttachment { view, resolve_target, depth_slice: None, ops: Default::default() })
+    });
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: colour.as_slice(),
+        depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops: Some(Default::default()),
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    })
+}

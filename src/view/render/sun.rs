@@ -1,0 +1,91 @@
+//! The shadows that the scenery casts. The scenery never moves, so they are drawn once and kept.
+
+use kiss3d::glamx::{Mat3, Mat4, Vec3};
+
+use super::model::Model;
+use super::pipelines::{DEPTH_FORMAT, Job, Pipelines, begin_pass};
+use super::texture;
+use super::uniforms::{View, ViewBuffer};
+
+/// A unit vector: high, to the right of and behind a character at its spawn.
+pub const TOWARD_SUN: Vec3 = Vec3::new(0.48, 0.8, 0.36);
+
+/// Shadows reach this far from the middle of the map, in metres.
+const REACH: f32 = 48.0;
+
+/// What lies further than this toward the sun casts no shadow, in metres.
+const DEPTH: f32 = 400.0;
+
+/// The map is drawn again when the character is this far from its middle, in metres.
+const STALE_AT: f32 = 20.0;
+
+pub struct Sun {
+    depth: wgpu::TextureView,
+    pub group: wgpu::BindGroup,
+    uniforms: ViewBuffer,
+    texels: u32,
+    centre: Option<Vec3>,
+}
+
+impl Sun {
+    pub fn new(pipelines: &Pipelines, texels: u32) -> Self {
+        let depth = texture::target([texels; 2], DEPTH_FORMAT, 1);
+        Self { group: pipelines.bind_sun(&depth), depth, uniforms: ViewBuffer::new(pipelines), texels, centre: None }
+    }
+
+    /// The width of a texel, in metres.
+    pub fn texel(&self) -> f32 {
+        2.0 * REACH / self.texels as f32
+    }
+
+    /// Takes positions relative to `eye` into the map.
+    pub fn map_from_relative(&self, eye: Vec3) -> Mat4 {
+        let scale = Mat3::from_diagonal(Vec3::new(1.0 / REACH, 1.0 / REACH, 0.5 / DEPTH));
+        Mat4::from_translation(Vec3::Z * 0.5)
+            * Mat4::from_mat3(scale * axes().transpose())
+            * Mat4::from_translation(eye - self.centre.unwrap_or(eye))
+    }
+
+    /// Has the next `update` draw the map afresh.
+    pub fn forget(&mut self) {
+        self.centre = None;
+    }
+
+    /// Draws the map around `focus`, unless it is near enough already. `placements` starts with the scenery's.
+    pub fn update(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        pipelines: &Pipelines,
+        (scenery, placements): (&Model, &wgpu::Buffer),
+        focus: Vec3,
+    ) {
+        if self.centre.is_some_and(|centre| centre.distance(focus) < STALE_AT) {
+            return;
+        }
+        // Moving by whole texels keeps the edges of the shadows where they were.
+        let centre = axes() * ((axes().transpose() * focus / self.texel()).round() * self.texel());
+        self.centre = Some(centre);
+        let map = self.map_from_relative(centre);
+        self.uniforms.write(&View {
+            clip_from_relative: map.to_cols_array_2d(),
+            eye: centre.into(),
+            ..View::default()
+        });
+
+        let mut pass = begin_pass(encoder, None, Some(&self.depth));
+        pass.set_pipeline(&pipelines.get(Job::SunDepth));
+        pass.set_bind_group(0, &self.uniforms.group, &[]);
+        pass.set_vertex_buffer(1, placements.slice(..));
+        for batch in &scenery.batches {
+            batch.bind(&mut pass);
+            for chunk in batch.chunks.iter().filter(|chunk| chunk.may_be_seen(centre, map)) {
+                chunk.draw(&mut pass, 0..1);
+            }
+        }
+    }
+}
+
+fn axes() -> Mat3 {
+    let right = Vec3::Y.cross(TOWARD_SUN).normalize();
+    Mat3::from_cols(right, TOWARD_SUN.cross(right), TOWARD_SUN)
+}

@@ -1,0 +1,60 @@
+//! A picture of a simulation, taken with no window.
+
+use kiss3d::window::Window;
+
+use super::camera::Camera;
+use super::render::LADDER;
+use super::stage::{Moment, Stage};
+use super::{ViewError, hud, start_graphics};
+use crate::level::Level;
+use crate::sim::Simulation;
+
+/// In pixels.
+const SIZE: (u32, u32) = (1280, 720);
+
+/// How a screenshot's file says where it came from: a PNG text chunk, with its keyword.
+pub const SCREENSHOT_SIGNATURE: &str = "Software\0surefoot";
+
+/// Where a screenshot is taken from.
+#[derive(Clone, Copy, Debug)]
+pub struct Look {
+    /// Degrees to the left of -Z.
+    pub yaw: f32,
+    /// Degrees below level.
+    pub pitch: f32,
+    /// Metres behind the character, walls permitting.
+    pub distance: f32,
+}
+
+/// Draws the last tick of `simulation` as a PNG file. Without a `look`, the camera is over the character's shoulder.
+pub fn screenshot(level: &Level, simulation: &Simulation, look: Option<Look>) -> Result<Vec<u8>, ViewError> {
+    let mut window = start_graphics(|setup| Window::new_headless_with_setup(SIZE.0, SIZE.1, setup))?;
+    hud::set_style(window.egui_context());
+    let frame = simulation.frame();
+    let moment = Moment { level, simulation, feet: frame.feet };
+
+    let mut stage = Stage::new(level, &mut Vec::new());
+    stage.camera = Camera::behind(frame.yaw + 35.0);
+    if let Some(look) = look {
+        stage.camera.yaw = look.yaw.to_radians();
+        stage.camera.pitch = look.pitch.to_radians();
+        stage.camera.zoom = look.distance.clamp(0.0, 1000.0) / level.scene.character.height;
+    }
+    stage.follow(moment, f32::INFINITY);
+    window.draw_ui(|context| drop(stage.annotate(context, moment)));
+    kiss3d::pollster::block_on(stage.render(&mut window, moment, LADDER[0].1));
+    encode(&window.snap_image()).map_err(|cause| ViewError::Graphics(cause.to_string()))
+}
+
+fn encode(picture: &image::RgbImage) -> Result<Vec<u8>, png::EncodingError> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, picture.width(), picture.height());
+    encoder.set_color(png::ColorType::Rgb);
+    if let Some((keyword, text)) = SCREENSHOT_SIGNATURE.split_once('\0') {
+        encoder.add_text_chunk(keyword.into(), text.into())?;
+    }
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(picture)?;
+    writer.finish()?;
+    Ok(file)
+}

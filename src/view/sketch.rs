@@ -1,0 +1,148 @@
+//! Lines, faces and labels at places in the world, painted over the picture so that the figure hides none of them.
+
+use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke};
+use kiss3d::glamx::{Mat4, Vec3, Vec4};
+
+use super::camera::{NEAR, Viewpoint};
+
+/// How many straight pieces make a circle.
+const CIRCLE_SIDES: usize = 24;
+
+/// How far outside the window a shape may reach, in widths of the window. Further out, floats get coarse.
+const GUARD_BAND: f32 = 1.2;
+
+const LINE_WIDTH: f32 = 2.0;
+
+#[derive(Clone)]
+pub struct Sketch {
+    pub painter: egui::Painter,
+    pub eye: Vec3,
+    screen: Rect,
+    clip_from_relative: Mat4,
+}
+
+impl Sketch {
+    pub fn new(context: &egui::Context, viewpoint: Viewpoint) -> Self {
+        let screen = context.viewport_rect();
+        Self {
+            painter: context.layer_painter(egui::LayerId::background()),
+            eye: viewpoint.eye,
+            screen,
+            clip_from_relative: viewpoint.clip_from_relative(screen.aspect_ratio()),
+        }
+    }
+
+    /// A sketch that draws everything `offset` away from where it is told to.
+    pub fn shifted(&self, offset: Vec3) -> Self {
+        Self { eye: self.eye - offset, ..self.clone() }
+    }
+
+    /// Where `point` is in the window, if it is in view.
+    pub fn project(&self, point: Vec3) -> Option<Pos2> {
+        self.outline(&[point]).first().copied()
+    }
+
+    pub fn line(&self, from: Vec3, to: Vec3, colour: Color32) {
+        // Seen as an outline that goes there and back, a line is clipped like any other.
+        let ends = self.outline(&[from, to]);
+        let Some(&first) = ends.first() else { return };
+        let farthest = ends.into_iter().max_by(|a, b| a.distance(first).total_cmp(&b.distance(first)));
+        self.painter.line_segment([first, farthest.unwrap_or(first)], Stroke::new(LINE_WIDTH, colour));
+    }
+
+    pub fn path(&self, points: &[Vec3], colour: Color32) {
+        points.windows(2).for_each(|pair| self.line(pair[0], pair[1], colour));
+    }
+
+    /// A convex face with a line around it, filled with `opacity` of its colour.
+    pub fn face(&self, corners: &[Vec3], colour: Color32, opacity: f32) {
+        let outline = self.outline(corners);
+        if opacity > 0.0 && outline.len() >= 3 {
+            let mut fan = egui::Mesh::default();
+            outline.iter().for_each(|&corner| fan.colored_vertex(corner, colour.gamma_multiply(opacity)));
+            (2..outline.len() as u32).for_each(|last| fan.add_triangle(0, last - 1, last));
+            self.painter.add(Shape::mesh(fan));
+        }
+        let closed: Vec<Vec3> = corners.iter().chain(corners.first()).copied().collect();
+        self.path(&closed, colour);
+    }
+
+    pub fn disc(&self, centre: Vec3, normal: Vec3, radius: f32, colour: Color32, opacity: f32) {
+        let (u, v) = normal.any_orthonormal_pair();
+        let corner = |side: usize| {
+            let (sin, cos) = (side as f32 / CIRCLE_SIDES as f32 * std::f32::consts::TAU).sin_cos();
+            centre + (u * cos + v * sin) * radius
+        };
+        self.face(&std::array::from_fn::<_, CIRCLE_SIDES, _>(corner), colour, opacity);
+    }
+
+    /// An upright cylinder: its two caps, and its sides as the eye sees them.
+    pub fn cylinder(&self, centre: Vec3, radius: f32, half_height: f32, colour: Color32, opacity: f32) {
+        let (up, side) = (Vec3::Y * half_height, self.sideways(centre) * radius);
+        for sign in [-1.0, 1.0] {
+            self.disc(centre + up * sign, Vec3::Y, radius, colour, opacity);
+            self.line(centre + side * sign - up, centre + side * sign + up, colour);
+        }
+    }
+
+    /// The outline of a character that stands at `feet`.
+    pub fn capsule(&self, feet: Vec3, radius: f32, height: f32, colour: Color32, opacity: f32) {
+        let side = self.sideways(feet);
+        let corner = |index: usize| {
+            let (sin, cos) = ((index as f32 + 0.5) / CIRCLE_SIDES as f32 * std::f32::consts::TAU).sin_cos();
+            let middle = if sin > 0.0 { (height - radius).max(radius) } else { radius };
+            feet + Vec3::Y * (middle + sin * radius) + side * cos * radius
+        };
+        self.face(&std::array::from_fn::<_, CIRCLE_SIDES, _>(corner), colour, opacity);
+    }
+
+    pub fn dot(&self, point: Vec3, colour: Color32) {
+        if let Some(centre) = self.project(point) {
+            self.painter.circle(centre, 4.0, colour, Stroke::new(1.0, Color32::from_black_alpha(160)));
+        }
+    }
+
+    /// White text on a plate, standing on `point`.
+    pub fn label(&self, point: Vec3, text: &str, plate: Color32) {
+        let Some(anchor) = self.project(point) else { return };
+        let galley = self.painter.layout(text.to_owned(), FontId::proportional(16.0), Color32::WHITE, 380.0);
+        let place = Align2::CENTER_BOTTOM.anchor_size(anchor - egui::vec2(0.0, 10.0), galley.size());
+        self.painter.rect_filled(place.expand2(egui::vec2(8.0, 4.0)), 5.0, plate);
+        self.painter.galley(place.min, galley, Color32::WHITE);
+    }
+
+    /// The level direction that looks sideways from the eye, at `point`.
+    fn sideways(&self, point: Vec3) -> Vec3 {
+        (point - self.eye).cross(Vec3::Y).normalize_or(Vec3::X)
+    }
+
+    /// The part of a closed outline that is in view, in points of the window.
+    fn outline(&self, corners: &[Vec3]) -> Vec<Pos2> {
+        let mut corners: Vec<Vec4> =
+            corners.iter().map(|&corner| self.clip_from_relative * (corner - self.eye).extend(1.0)).collect();
+        if !corners.iter().all(|corner| corner.is_finite()) {
+            return Vec::new();
+        }
+        corners = keep_inside(&corners, |corner| corner.w - NEAR);
+        for side in [Vec4::X, Vec4::NEG_X, Vec4::Y, Vec4::NEG_Y] {
+            corners = keep_inside(&corners, |corner| corner.w * GUARD_BAND - corner.dot(side));
+        }
+        let on_screen =
+            |clip: Vec4| self.screen.center() + egui::vec2(clip.x, -clip.y) / clip.w * self.screen.size() / 2.0;
+        corners.into_iter().map(on_screen).collect()
+    }
+}
+
+/// Cuts away the part of a closed outline where `room` is negative.
+fn keep_inside(corners: &[Vec4], room: impl Fn(Vec4) -> f32) -> Vec<Vec4> {
+    let mut kept = Vec::new();
+    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        if room(from) >= 0.0 {
+            kept.push(from);
+        }
+        if (room(from) >= 0.0) != (room(to) >= 0.0) {
+            kept.push(from.lerp(to, room(from) / (room(from) - room(to))));
+        }
+    }
+    kept
+}
