@@ -38,6 +38,7 @@ pub use mesh::{Material, Mesh, Part};
 pub use overrides::{ControllerKind, Overrides, Up};
 pub use scene::{Character, Scene, ScriptEntry, Sign, WorldSettings};
 
+use error::Fault;
 use files::Files;
 use geometry::Geometry;
 use scene::SceneFile;
@@ -74,6 +75,10 @@ impl Level {
         let mut files = Files::on_disk();
         let file = if files::extension(path) == "toml" {
             let bytes = files.read(path, limits::SCENE_BYTES).map_err(|fault| fault.in_file(path))?;
+            // An editor that is in the middle of saving leaves an empty file, which must not replace a level.
+            if bytes.is_empty() {
+                return Err(Fault::new("it is empty", "Add a [[mesh]] or a [[box]] to stand on.").in_file(path));
+            }
             SceneFile::parse(path, &text::decode(&bytes))?
         } else {
             SceneFile::of_mesh(path)

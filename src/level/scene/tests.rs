@@ -134,6 +134,11 @@ fn a_script_and_a_scene_have_limits_as_a_whole() {
 }
 
 #[test]
+fn an_empty_file_is_not_a_scene() {
+    assert_refused(load("a.toml", ""), &["a.toml", "empty"]);
+}
+
+#[test]
 fn a_scene_saved_by_notepad_loads() {
     let text = "\u{feff}[world]\r\ngravity = 3\r\n";
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
