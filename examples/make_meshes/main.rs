@@ -10,6 +10,8 @@ mod signs;
 mod sketch;
 mod stations;
 mod terraces;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 
@@ -45,12 +47,4 @@ fn main() -> std::io::Result<()> {
         println!("wrote {}", path.display());
     }
     Ok(())
-}
-
-#[test]
-fn the_committed_meshes_are_the_generated_ones() {
-    for (path, text) in files() {
-        let committed = std::fs::read_to_string(&path).unwrap();
-        assert!(committed == text, "{} is out of date: run `cargo run --example make_meshes`", path.display());
-    }
 }

@@ -30,7 +30,7 @@ pub fn draw(sketch: &mut Sketch) {
 
     // No string crosses the way from the spawn to the bridge, where it would hang in front of the camera.
     for side in [-1.0, 1.0] {
-        let posts = [0.17, 0.29, 0.43].map(|turn| lamp(sketch, around(CENTRE, RADIUS - 0.3, side * turn)));
+        let posts = [0.17, 0.3, 0.445].map(|turn| lamp(sketch, around(CENTRE, RADIUS - 0.3, side * turn)));
         bunting(sketch, posts[0], posts[1]);
         bunting(sketch, posts[1], posts[2]);
         sketch.at(raised(around(CENTRE, RADIUS - 1.2, side * 0.195), 0.0), 180.0 + side * 70.0, bench);

@@ -1,7 +1,7 @@
 //! The two terraces north of the plaza, the ways up them, and the bridge between them.
 
 use crate::palette::*;
-use crate::props::{bench, boardwalk, bunting, parapet, pillar};
+use crate::props::{bench, boardwalk, parapet, pillar};
 use crate::signs::marker;
 use crate::sketch::{Sketch, raised, rectangle, ring, v};
 
@@ -120,24 +120,23 @@ fn bridge(sketch: &mut Sketch) {
 fn tower(sketch: &mut Sketch) {
     let axis = [0.0; 2];
     sketch.lathe(STONE, axis, 8, &[(2.5, 0.0), (2.4, 0.8), (2.3, 0.9)]);
-    sketch.lathe(CREAM, axis, 8, &[(2.3, 0.9), (2.3, 5.4)]);
-    sketch.lathe(CLAY, axis, 8, &[(2.3, 5.4), (2.75, 5.9), (2.75, 6.2)]);
-    sketch.lathe(CREAM, axis, 8, &[(2.75, 6.2), (2.75, 7.7)]);
-    sketch.lathe(BARK, axis, 8, &[(2.75, 7.7), (3.3, 7.6)]);
-    sketch.lathe(TILE, axis, 8, &[(3.3, 7.6), (1.7, 9.2), (0.0, 12.2)]);
-    sketch.lathe(NAVY, axis, 4, &[(0.06, 12.0), (0.05, 13.6), (0.0, 13.7)]);
-    sketch.sheet(GOLD, &[v(0.0, 12.7, 0.0), v(1.9, 13.05, 0.3), v(0.0, 13.5, 0.0)]);
+    sketch.lathe(CREAM, axis, 8, &[(2.3, 0.9), (2.3, 3.6)]);
+    sketch.lathe(CLAY, axis, 8, &[(2.3, 3.6), (2.75, 4.0), (2.75, 4.25)]);
+    sketch.lathe(CREAM, axis, 8, &[(2.75, 4.25), (2.75, 5.6)]);
+    sketch.lathe(BARK, axis, 8, &[(2.75, 5.6), (3.3, 5.5)]);
+    sketch.lathe(TILE, axis, 8, &[(3.3, 5.5), (1.7, 6.9), (0.0, 9.4)]);
+    sketch.lathe(NAVY, axis, 4, &[(0.06, 9.2), (0.05, 10.8), (0.0, 10.9)]);
+    sketch.sheet(GOLD, &[v(0.0, 9.9, 0.0), v(1.9, 10.25, 0.3), v(0.0, 10.7, 0.0)]);
     for side in 0..8 {
         sketch.at(v(0.0, 0.0, 0.0), 45.0 * f64::from(side), |sketch| {
-            opening(sketch, NAVY, 0.28, [6.45, 7.35], 2.57);
+            opening(sketch, NAVY, 0.28, [4.45, 5.25], 2.57);
             match side {
                 6 => opening(sketch, TEAL, 0.55, [0.0, 2.2], 2.34),
-                1 | 3 | 5 | 7 => opening(sketch, NAVY, 0.26, [3.1, 4.3], 2.16),
+                1 | 3 | 5 | 7 => opening(sketch, NAVY, 0.26, [1.9, 3.0], 2.16),
                 _ => {}
             }
         });
     }
-    bunting(sketch, v(-2.4, 5.9, 1.0), v(-10.32, 1.5, 1.8));
 }
 
 /// A window or door with a pointed top, standing a little proud of a wall, with its face at `z`.

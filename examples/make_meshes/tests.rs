@@ -1,0 +1,78 @@
+//! The meshes are up to date, and the playground's stations do to the ray controller what their signs say.
+
+use surefoot::level::{Level, Overrides};
+use surefoot::parry3d::math::Vec3;
+use surefoot::sim::{Command, EventKind, Simulation, TickRate};
+
+const SPEED: f32 = 4.0;
+
+/// Walks straight from one place toward another. Returns where the feet end, and the first refusal.
+fn walk(from: [f32; 3], to: [f32; 2]) -> (Vec3, Option<EventKind>) {
+    let mut simulation = Simulation::new(&playground(), TickRate::default()).unwrap();
+    simulation.teleport(from.into());
+    let way = Vec3::new(to[0] - from[0], 0.0, to[1] - from[2]);
+    let mut refusal = None;
+    for _ in 0..simulation.rate().ticks_in((way.length() / SPEED).into()) {
+        simulation.step(&Command::walking(way.normalize() * SPEED));
+        refusal = refusal.or(simulation.frame().events.first().map(|event| event.kind));
+    }
+    (simulation.frame().feet, refusal)
+}
+
+fn playground() -> Level {
+    static LEVEL: std::sync::OnceLock<Level> = std::sync::OnceLock::new();
+    LEVEL.get_or_init(|| Level::playground(&Overrides::default()).unwrap()).clone()
+}
+
+#[test]
+fn the_committed_meshes_are_the_generated_ones() {
+    for (path, text) in super::files() {
+        let committed = std::fs::read_to_string(&path).unwrap();
+        assert!(committed == text, "{} is out of date: run `cargo run --example make_meshes`", path.display());
+    }
+}
+
+#[test]
+fn what_is_meant_to_be_walked_can_be() {
+    let routes = [
+        ("10° ramp", [-20.4, 0.0, -7.5], [-20.4, -25.0], 2.4),
+        ("20° ramp", [-17.3, 0.0, -14.0], [-17.3, -25.0], 2.4),
+        ("30° ramp", [-14.2, 0.0, -14.0], [-14.2, -25.0], 2.4),
+        ("40° ramp", [-11.1, 0.0, -17.0], [-11.1, -25.0], 2.4),
+        ("60° ramp", [-7.5, 0.0, -17.0], [-7.5, -25.0], 2.4),
+        ("stairs", [7.5, 0.0, -15.0], [7.5, -25.0], 2.4),
+        ("0.3 m step", [17.0, 0.0, -12.0], [17.0, -15.6], 0.3),
+        ("over the bridge", [8.0, 2.4, -25.0], [-8.0, -25.0], 2.4),
+        ("under the bridge and across the meadow", [0.0, 0.0, -12.0], [0.0, -76.0], 0.0),
+        ("to the court and across it", [4.0, 0.0, -8.5], [45.0, -8.5], 0.0),
+        ("doorway", [4.0, 0.0, 5.6], [11.0, 5.6], 0.04),
+        ("low lintel", [-12.0, 0.0, -5.8], [-17.0, -5.8], 0.0),
+        ("low fence", [-13.0, 0.0, 1.4], [-18.0, 1.4], 0.0),
+    ];
+    for (name, from, to, height) in routes {
+        let (feet, refusal) = walk(from, to);
+        assert!(refusal.is_none() && (feet.y - height).abs() < 0.001, "{name}: {refusal:?} at {feet}");
+    }
+}
+
+#[test]
+fn what_is_meant_to_stop_a_walker_does() {
+    let routes = [
+        ("0.4 m step", [19.2, 0.0, -12.0], [19.2, -15.6], EventKind::StepRefused),
+        ("ledge", [11.0, 2.4, -23.0], [11.0, -17.0], EventKind::StepRefused),
+        ("door frame", [4.0, 0.0, 5.9], [11.0, 5.9], EventKind::WallRollback),
+        ("sharp corner", [17.5, 0.0, -4.2], [21.0, -4.2], EventKind::WallRollback),
+        ("wall", [-12.0, 0.0, 5.0], [-14.0, 9.0], EventKind::WallRollback),
+        ("pier", [0.0, 0.0, 0.0], [0.0, 17.0], EventKind::NoGround),
+    ];
+    for (name, from, to, wanted) in routes {
+        assert_eq!(walk(from, to).1, Some(wanted), "{name}");
+    }
+}
+
+#[test]
+fn forward_from_the_spawn_is_six_metres_of_floor_and_then_a_wall() {
+    let (feet, refusal) = walk([0.0; 3], [0.0, -9.0]);
+    assert_eq!(refusal, Some(EventKind::WallRollback));
+    assert!(feet.abs_diff_eq(Vec3::NEG_Z * 6.0, 0.1), "{feet}");
+}
