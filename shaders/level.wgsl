@@ -33,8 +33,8 @@ override TINT_BY_SLOPE: bool;
 
 const HORIZON = vec3f(0.87, 0.91, 0.93);
 const ZENITH = vec3f(0.36, 0.60, 0.88);
-const SUNLIGHT = vec3f(0.36, 0.31, 0.21);
-const SKYLIGHT = vec3f(0.72, 0.75, 0.83);
+const SUNLIGHT = vec3f(0.33, 0.28, 0.19);
+const SKYLIGHT = vec3f(0.67, 0.70, 0.78);
 const BOUNCED_LIGHT = vec3f(0.55, 0.51, 0.48);
 
 struct Vertex {

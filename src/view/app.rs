@@ -13,6 +13,7 @@ use super::input::Input;
 use super::loader::{Loaded, Loader, Source};
 use super::panel::Panel;
 use super::render::{self, Governor};
+use super::screen::Screen;
 use super::stage::Stage;
 use super::{Options, title};
 use crate::level::Overrides;
@@ -64,21 +65,21 @@ impl<'a> App<'a> {
         app
     }
 
-    pub async fn run(mut self, window: &mut Window) {
+    pub fn run(mut self, screen: &mut Screen) {
         let mut last_frame = Instant::now();
         loop {
             let seconds = std::mem::replace(&mut last_frame, Instant::now()).elapsed().as_secs_f32();
             self.governor.frame_took(seconds);
-            self.input.read(window, seconds);
+            self.input.read(screen, seconds);
             self.obey_keys();
-            self.take_new_level(window);
+            self.take_new_level(&mut screen.window);
             self.game.advance(seconds, self.command());
 
             self.stage.follow(self.game.moment(), seconds);
-            window.draw_ui(|context| self.draw_ui(context, seconds));
-            let open = self.stage.render(window, self.game.moment(), self.governor.quality()).await;
+            screen.lay_out(|context| self.draw_ui(context, seconds));
+            screen.present(|frame| self.stage.draw(frame, self.game.moment(), self.governor.quality()));
             let wanted = (self.options.on_frame)(&self.game.take_frames()).is_continue();
-            if !open || !wanted || self.input.pressed(Key::Escape) {
+            if !wanted || self.input.closed || self.input.pressed(Key::Escape) {
                 return;
             }
         }

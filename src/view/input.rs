@@ -1,9 +1,9 @@
 //! Keys and the mouse. kiss3d names keys by their place on a US keyboard, so WASD is ZQSD on a French one.
 
 use kiss3d::event::{Action, Key, WindowEvent};
-use kiss3d::window::Window;
 use parry3d::math::Vec2;
 
+use super::screen::Screen;
 use crate::controller::ray::Keys;
 
 /// Radians of turn for each point that the pointer is dragged.
@@ -41,22 +41,20 @@ pub struct Input {
     /// Radians to turn right and down, since the last frame.
     pub look: Vec2,
     notches: f32,
+    /// The window was told to close.
+    pub closed: bool,
 }
 
 impl Input {
     /// Reads the events since the last frame, which was `seconds` ago.
-    pub fn read(&mut self, window: &Window, seconds: f32) {
+    pub fn read(&mut self, screen: &mut Screen, seconds: f32) {
         let claims = Claims {
-            typing: window.egui_context().text_edit_focused(),
-            pointer_on_panel: window.is_egui_capturing_mouse(),
-            pixels_per_point: window.scale_factor(),
+            typing: screen.ui().text_edit_focused(),
+            pointer_on_panel: screen.pointer_is_on_a_panel(),
+            pixels_per_point: screen.window.scale_factor(),
         };
         self.begin_frame(seconds);
-        for mut event in window.events().iter() {
-            self.handle(event.value, claims);
-            // Otherwise Tab, Space and the arrows would also work the panel.
-            event.inhibited = event.value.is_keyboard_event() && !claims.typing;
-        }
+        screen.events().into_iter().for_each(|event| self.handle(event, claims));
     }
 
     fn begin_frame(&mut self, seconds: f32) {
@@ -76,6 +74,7 @@ impl Input {
 
     fn handle(&mut self, event: WindowEvent, claims: Claims) {
         match event {
+            WindowEvent::Close => self.closed = true,
             // While the Command key is down, macOS sends no releases either.
             WindowEvent::Focus(false) | WindowEvent::Key(Key::LWin | Key::RWin, ..) => self.release_all(),
             WindowEvent::Key(key, Action::Release, _) => {

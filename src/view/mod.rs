@@ -10,27 +10,22 @@ mod loader;
 mod overlay;
 mod panel;
 mod render;
+mod screen;
 mod screenshot;
 mod signs;
 mod sketch;
 mod stage;
+mod ui_events;
 
 use std::ops::ControlFlow;
-use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::Arc;
-
-use kiss3d::pollster::block_on;
-use kiss3d::window::{CanvasSetup, NumSamples, Window};
 
 use crate::controller::ray::{Method, Standard};
 use crate::level::{Level, Overrides};
 use crate::sim::{Frame, SimError, TickRate};
 pub use lesson::{Checklist, Demonstration, Progress, Task};
 pub use screenshot::{Look, SCREENSHOT_SIGNATURE, screenshot};
-
-/// The window's size when it opens, in points.
-const SIZE: (u32, u32) = (1280, 720);
 
 /// Why nothing could be shown.
 #[derive(Debug, thiserror::Error)]
@@ -65,6 +60,8 @@ pub struct Options<'a> {
     pub on_frame: OnFrame<'a>,
     /// The rules that the keys and the ray controller run on.
     pub method: Arc<dyn Method>,
+    /// Keep to the ray controller, as a kit does while the others are unwritten.
+    pub ray_only: bool,
     /// Asked for a lab's checklist before each picture.
     pub checklist: Option<Box<dyn FnMut() -> Checklist + 'a>>,
     /// Played at once, and in place of the scene's script.
@@ -80,6 +77,7 @@ impl Default for Options<'_> {
             start_script: false,
             on_frame: Box::new(|_| ControlFlow::Continue(())),
             method: Arc::new(Standard),
+            ray_only: false,
             checklist: None,
             demonstration: None,
         }
@@ -99,34 +97,11 @@ pub fn has_display() -> bool {
 /// Opens `level` in a window, and returns when that is closed. Call it on the main thread.
 pub fn open(level: Level, options: Options) -> Result<(), ViewError> {
     let game = game::Game::new(level, options.rate, &options.method)?;
-    let title = title(&game.level);
-    let mut window = start_graphics(|setup| Window::new_with_setup(&title, SIZE.0, SIZE.1, setup))?;
-    hud::set_style(window.egui_context());
-    block_on(app::App::new(game, options).run(&mut window));
+    let mut screen = screen::Screen::open(&title(&game.level))?;
+    app::App::new(game, options).run(&mut screen);
     Ok(())
 }
 
 fn title(level: &Level) -> String {
     format!("surefoot: {}", level.name)
-}
-
-/// Makes a window. kiss3d panics when it finds no display or driver, and this turns that into an error.
-fn start_graphics<F: Future<Output = Window>>(make: impl FnOnce(CanvasSetup) -> F) -> Result<Window, ViewError> {
-    let setup = CanvasSetup { samples: NumSamples::One, ..CanvasSetup::default() };
-    let usual_hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
-    let made = panic::catch_unwind(AssertUnwindSafe(|| block_on(make(setup))));
-    panic::set_hook(usual_hook);
-
-    let mut window = made.map_err(|cause| {
-        let text = cause.downcast_ref::<String>().map(String::as_str).or(cause.downcast_ref::<&str>().copied());
-        // What follows the first colon is a dump of the library's internals.
-        let text = text.and_then(|text| text.split(": ").next()).unwrap_or("no reason was given");
-        ViewError::Graphics(text.to_lowercase())
-    })?;
-    window.set_shadows_enabled(false);
-    window.set_shadow_atlas_layers(1);
-    window.set_shadow_resolution(1);
-    window.set_tonemap(kiss3d::post_processing::Tonemap::None);
-    Ok(window)
 }

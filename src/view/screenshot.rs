@@ -1,16 +1,12 @@
 //! A picture of a simulation, taken with no window.
 
-use kiss3d::window::Window;
-
+use super::ViewError;
 use super::camera::Camera;
 use super::render::LADDER;
+use super::screen::Screen;
 use super::stage::{Moment, Stage};
-use super::{ViewError, hud, start_graphics};
 use crate::level::Level;
 use crate::sim::Simulation;
-
-/// In pixels.
-const SIZE: (u32, u32) = (1280, 720);
 
 /// How a screenshot's file says where it came from: a PNG text chunk, with its keyword.
 pub const SCREENSHOT_SIGNATURE: &str = "Software\0surefoot";
@@ -28,8 +24,7 @@ pub struct Look {
 
 /// Draws the last tick of `simulation` as a PNG file. Without a `look`, the camera is over the character's shoulder.
 pub fn screenshot(level: &Level, simulation: &Simulation, look: Option<Look>) -> Result<Vec<u8>, ViewError> {
-    let mut window = start_graphics(|setup| Window::new_headless_with_setup(SIZE.0, SIZE.1, setup))?;
-    hud::set_style(window.egui_context());
+    let mut screen = Screen::off_screen()?;
     let frame = simulation.frame();
     let moment = Moment { level, simulation, feet: frame.feet };
 
@@ -41,9 +36,9 @@ pub fn screenshot(level: &Level, simulation: &Simulation, look: Option<Look>) ->
         stage.camera.zoom = look.distance.clamp(0.0, 1000.0) / level.scene.character.height;
     }
     stage.follow(moment, f32::INFINITY);
-    window.draw_ui(|context| drop(stage.annotate(context, moment)));
-    kiss3d::pollster::block_on(stage.render(&mut window, moment, LADDER[0].1));
-    encode(&window.snap_image()).map_err(|cause| ViewError::Graphics(cause.to_string()))
+    screen.lay_out(|context| drop(stage.annotate(context, moment)));
+    encode(&screen.capture(|frame| stage.draw(frame, moment, LADDER[0].1)))
+        .map_err(|cause| ViewError::Graphics(cause.to_string()))
 }
 
 fn encode(picture: &image::RgbImage) -> Result<Vec<u8>, png::EncodingError> {

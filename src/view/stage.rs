@@ -1,13 +1,10 @@
 //! One frame of a level, as the window and a screenshot both show it.
 
-use kiss3d::camera::Camera3d;
-use kiss3d::event::WindowEvent;
-use kiss3d::glamx::{Mat4, Pose3, Rot3, Vec3};
-use kiss3d::window::{Canvas, Window};
+use parry3d::math::{Pose, Rot3, Vec3};
 use parry3d::query::Ray;
 
 use super::camera::{Camera, Subject, Viewpoint};
-use super::render::{Model, Picture, Placement, Quality, Renderer};
+use super::render::{Frame, Model, Picture, Placement, Quality, Renderer};
 use super::sketch::Sketch;
 use super::{overlay, signs};
 use crate::level::Level;
@@ -95,10 +92,9 @@ impl Stage {
         sketch
     }
 
-    /// Draws the frame. False once the window has been closed.
-    pub async fn render(&mut self, window: &mut Window, moment: Moment<'_>, quality: Quality) -> bool {
+    pub fn draw(&mut self, frame: Frame, moment: Moment, quality: Quality) {
         let character = &moment.level.scene.character;
-        let figure = Placement::new(Pose3::from_parts(moment.feet, self.facing), Vec3::ONE);
+        let figure = Placement::new(Pose::from_parts(moment.feet, self.facing), Vec3::ONE);
         let picture = Picture {
             viewpoint: self.viewpoint,
             quality,
@@ -106,8 +102,7 @@ impl Stage {
             blob: (ground_under(moment), character.radius * 1.6),
             slope_limit: self.layers.slopes.then_some(character.max_slope),
         };
-        let mut effect = self.renderer.effect(picture);
-        window.render(None, None, Some(&mut NoPasses), None, None, Some(&mut effect)).await
+        self.renderer.draw(&picture, frame);
     }
 
     fn shows_figure(&self, moment: Moment) -> bool {
@@ -120,41 +115,4 @@ impl Stage {
 fn ground_under(moment: Moment) -> Vec3 {
     let down = Ray::new(moment.feet + Vec3::Y * moment.level.scene.character.radius, Vec3::NEG_Y);
     moment.simulation.scenery().cast_ray(&down, f32::MAX, false).map_or(moment.feet, |(_, far)| down.point_at(far))
-}
-
-/// Has kiss3d skip its own scene passes, since the renderer draws everything.
-struct NoPasses;
-
-impl Camera3d for NoPasses {
-    fn num_passes(&self) -> usize {
-        0
-    }
-
-    fn handle_event(&mut self, _: &Canvas, _: &WindowEvent) {}
-
-    fn update(&mut self, _: &Canvas) {}
-
-    fn eye(&self) -> Vec3 {
-        Vec3::ZERO
-    }
-
-    fn view_transform(&self) -> Pose3 {
-        Pose3::IDENTITY
-    }
-
-    fn transformation(&self) -> Mat4 {
-        Mat4::IDENTITY
-    }
-
-    fn inverse_transformation(&self) -> Mat4 {
-        Mat4::IDENTITY
-    }
-
-    fn clip_planes(&self) -> (f32, f32) {
-        (0.1, 1.0)
-    }
-
-    fn view_transform_pair(&self, _: usize) -> (Pose3, Mat4) {
-        (Pose3::IDENTITY, Mat4::IDENTITY)
-    }
 }

@@ -1,7 +1,7 @@
 //! Draws models with our own material.
 //!
 //! kiss3d's built-in material takes most of a second per frame on a software renderer, which is what a student in a
-//! virtual machine has. So we join its frame as the last effect, where we may draw straight into the window.
+//! virtual machine has.
 
 mod chunks;
 mod model;
@@ -15,8 +15,6 @@ mod uniforms;
 use std::ops::Range;
 
 use kiss3d::context::Context;
-use kiss3d::post_processing::{PostProcessingContext, PostProcessingEffect};
-use kiss3d::resource::RenderTarget;
 use parry3d::math::{Pose, Vec3};
 
 use super::camera::Viewpoint;
@@ -28,6 +26,7 @@ use pipelines::{Job, Pipelines};
 pub use quality::{Governor, LADDER, Quality};
 use sun::{Sun, TOWARD_SUN};
 use targets::Targets;
+pub use texture::blank as blank_texture;
 use uniforms::{View, ViewBuffer};
 
 /// How far one sees on a clear day, in metres.
@@ -49,6 +48,14 @@ pub struct Picture<'a> {
     pub blob: (Vec3, f32),
     /// The slope limit in degrees, if the scenery is to be tinted by slope.
     pub slope_limit: Option<f32>,
+}
+
+/// What a picture is drawn into.
+pub struct Frame<'a> {
+    pub encoder: &'a mut wgpu::CommandEncoder,
+    pub view: &'a wgpu::TextureView,
+    /// In pixels.
+    pub size: [u32; 2],
 }
 
 pub struct Renderer {
@@ -91,12 +98,8 @@ impl Renderer {
         self.fog_distance = None;
     }
 
-    /// The effect that draws `picture`, for kiss3d to run in its next frame.
-    pub fn effect<'a>(&'a mut self, picture: Picture<'a>) -> impl PostProcessingEffect {
-        Effect { renderer: self, picture, size: [1, 1] }
-    }
-
-    fn draw(&mut self, picture: &Picture, size: [u32; 2], frame: &mut PostProcessingContext) {
+    pub fn draw(&mut self, picture: &Picture, frame: Frame) {
+        let size = frame.size;
         let Picture { viewpoint, quality, .. } = *picture;
         let aspect = size[0] as f32 / size[1] as f32;
         let placements = upload_placements(picture);
@@ -111,7 +114,7 @@ impl Renderer {
 
         let fitting = self.targets.take().filter(|targets| targets.fit(size, quality));
         let targets = fitting.unwrap_or_else(|| Targets::new(&self.pipelines, size, quality));
-        targets.draw(frame.encoder, &self.pipelines, frame.output_view, |pass| {
+        targets.draw(frame.encoder, &self.pipelines, frame.view, |pass| {
             pass.set_bind_group(0, &self.uniforms.group, &[]);
             pass.set_bind_group(1, &self.sun.group, &[]);
             pass.set_vertex_buffer(1, placements.slice(..));
@@ -189,20 +192,4 @@ fn nearest_in_view(scenery: &Model, viewpoint: Viewpoint, aspect: f32, budget: u
     let reach = pieces.get(count).map_or(CLEAR_DAY, distance).min(CLEAR_DAY);
     pieces.truncate(count);
     (pieces, reach)
-}
-
-struct Effect<'a> {
-    renderer: &'a mut Renderer,
-    picture: Picture<'a>,
-    size: [u32; 2],
-}
-
-impl PostProcessingEffect for Effect<'_> {
-    fn update(&mut self, _seconds: f32, width: f32, height: f32, _near: f32, _far: f32) {
-        self.size = [width as u32, height as u32];
-    }
-
-    fn draw(&mut self, _empty_scene: &RenderTarget, frame: &mut PostProcessingContext) {
-        self.renderer.draw(&self.picture, self.size, frame);
-    }
 }

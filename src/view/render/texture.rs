@@ -42,6 +42,10 @@ pub fn target(size: [u32; 2], format: wgpu::TextureFormat, sample_count: u32) ->
     Context::get().create_texture(&descriptor).create_view(&Default::default())
 }
 
+pub fn blank(size: [u32; 2], format: wgpu::TextureFormat, usage: wgpu::TextureUsages) -> wgpu::Texture {
+    Context::get().create_texture(&descriptor(size, format, usage))
+}
+
 fn descriptor(
     [width, height]: [u32; 2],
     format: wgpu::TextureFormat,

@@ -1,0 +1,131 @@
+//! kiss3d's window, driven one frame at a time: events in, a picture and the panels out.
+//!
+//! `Window::render` would do this for us, but it always tone-maps the whole window, and on a software renderer that
+//! alone takes longer than all of our drawing. So we take the frame from kiss3d's canvas ourselves.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::time::{Duration, Instant};
+
+use kiss3d::context::Context;
+use kiss3d::event::WindowEvent;
+use kiss3d::renderer::EguiRenderer;
+use kiss3d::window::{CanvasSetup, NumSamples, Window};
+
+use super::render::{Frame, blank_texture};
+use super::{ViewError, hud, ui_events};
+
+/// The size of a new window in points, and of a screenshot in pixels.
+const SIZE: (u32, u32) = (1280, 720);
+
+/// How long to wait when there is nothing to draw on, as when the window is minimised.
+const HIDDEN_FRAME: Duration = Duration::from_millis(16);
+
+pub struct Screen {
+    panels: EguiRenderer,
+    for_panels: Vec<egui::Event>,
+    opened: Instant,
+    // Last, as closing the window also closes the graphics device.
+    pub window: Window,
+}
+
+impl Screen {
+    pub fn open(title: &str) -> Result<Self, ViewError> {
+        Self::start(|setup| Window::new_with_setup(title, SIZE.0, SIZE.1, setup))
+    }
+
+    /// A screen that nobody sees, and that needs no display.
+    pub fn off_screen() -> Result<Self, ViewError> {
+        Self::start(|setup| Window::new_headless_with_setup(SIZE.0, SIZE.1, setup))
+    }
+
+    fn start<F: Future<Output = Window>>(make: impl FnOnce(CanvasSetup) -> F) -> Result<Self, ViewError> {
+        let setup = CanvasSetup { samples: NumSamples::One, ..CanvasSetup::default() };
+        let mut window = panic_as_error(|| kiss3d::pollster::block_on(make(setup)))?;
+        // Its shadow maps are never used, so let their memory go.
+        window.set_shadow_atlas_layers(1);
+        window.set_shadow_resolution(1);
+
+        let mut screen = Self { panels: EguiRenderer::new(), for_panels: Vec::new(), opened: Instant::now(), window };
+        hud::set_style(screen.ui());
+        // A new zoom takes effect only after a pass.
+        screen.ui().set_zoom_factor(1.0);
+        screen.lay_out(|_| {});
+        Ok(screen)
+    }
+
+    pub fn ui(&self) -> &egui::Context {
+        self.panels.context()
+    }
+
+    pub fn pointer_is_on_a_panel(&self) -> bool {
+        self.panels.wants_pointer_input()
+    }
+
+    /// The events since the last call. The panels get them too, but keys only while something is being typed.
+    pub fn events(&mut self) -> Vec<WindowEvent> {
+        self.window.canvas_mut().poll_events();
+        let mut events = Vec::new();
+        for mut event in self.window.events().iter() {
+            event.inhibited = true;
+            events.push(event.value);
+        }
+        let typing = self.ui().text_edit_focused();
+        let wanted = events.iter().filter(|event| typing || !event.is_keyboard_event());
+        self.for_panels.extend(wanted.filter_map(|&event| ui_events::translate(event, &self.window)));
+        events
+    }
+
+    /// Lets `fill` lay out the panels and the overlay for the next picture.
+    pub fn lay_out(&mut self, fill: impl FnOnce(&egui::Context)) {
+        let pixels_per_point = self.window.scale_factor() as f32;
+        let size = egui::vec2(self.window.width() as f32, self.window.height() as f32) / pixels_per_point;
+        let mut input = egui::RawInput {
+            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)),
+            time: Some(self.opened.elapsed().as_secs_f64()),
+            events: std::mem::take(&mut self.for_panels),
+            ..Default::default()
+        };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(pixels_per_point);
+        self.panels.begin_frame(input);
+        fill(self.panels.context());
+        self.panels.end_frame();
+    }
+
+    /// Shows what `draw` draws, under the panels.
+    pub fn present(&mut self, draw: impl FnOnce(Frame)) {
+        let Some(next) = self.window.canvas().get_current_texture() else { return std::thread::sleep(HIDDEN_FRAME) };
+        self.compose(&next.texture, draw);
+        self.window.canvas().present(next);
+    }
+
+    /// The same picture, as an image.
+    pub fn capture(&mut self, draw: impl FnOnce(Frame)) -> image::RgbImage {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let texture = blank_texture(self.window.size().into(), Context::get().surface_format, usage);
+        self.compose(&texture, draw);
+        self.window.canvas().copy_texture_to_readback(&texture);
+        self.window.snap_image()
+    }
+
+    fn compose(&mut self, texture: &wgpu::Texture, draw: impl FnOnce(Frame)) {
+        let (view, [width, height]) = (texture.create_view(&Default::default()), [texture.width(), texture.height()]);
+        let mut encoder = Context::get().create_command_encoder(None);
+        draw(Frame { encoder: &mut encoder, view: &view, size: [width, height] });
+        Context::get().submit([encoder.finish()]);
+        self.panels.render(&view, self.window.canvas().depth_view(), width, height, self.ui().pixels_per_point());
+    }
+}
+
+/// kiss3d panics when it finds no display or driver. A user is owed an error.
+fn panic_as_error(make: impl FnOnce() -> Window) -> Result<Window, ViewError> {
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let made = panic::catch_unwind(AssertUnwindSafe(make));
+    panic::set_hook(usual_hook);
+    made.map_err(|cause| {
+        let text = cause.downcast_ref::<String>().map(String::as_str).or(cause.downcast_ref::<&str>().copied());
+        // What follows the first colon is a dump of the library's internals.
+        let text = text.and_then(|text| text.split(": ").next()).unwrap_or("no reason was given");
+        ViewError::Graphics(text.to_lowercase())
+    })
+}
