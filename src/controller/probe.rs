@@ -35,4 +35,32 @@ pub enum Probe {
         /// Why they are not.
         reason: Refusal,
     },
+    /// A place where the capsule touched something, or would have gone into it.
+    Contact {
+        /// On the obstacle.
+        point: Vec3,
+        /// The way out of it.
+        normal: Vec3,
+    },
+    /// The plane that was made of the last contact, for the move to slide along.
+    Plane {
+        /// The contact's point.
+        point: Vec3,
+        /// Points to the allowed side.
+        normal: Vec3,
+    },
+    /// An edge or a steep face that was judged as a step.
+    Tread {
+        /// Where the capsule would rest on it.
+        point: Vec3,
+        /// Whether it is one. If not, it is a wall or a cliff.
+        accepted: bool,
+    },
+    /// What the capsule stands on at the end of the tick.
+    Ground {
+        /// Where it rests.
+        point: Vec3,
+        /// The direction in which it is held up.
+        normal: Vec3,
+    },
 }

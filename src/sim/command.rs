@@ -3,13 +3,14 @@
 use parry3d::math::Vec3;
 
 use super::TickRate;
+use crate::controller::{self, MAX_SPEED};
 use crate::level::ScriptEntry;
 
 /// One tick's orders for one walker. The default stands still.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Command {
-    /// The wished velocity, in metres a second. Its Y is ignored.
+    /// The wished velocity, in metres a second, up to 2,000. Its Y is ignored, and one that is not finite is none.
     pub walk: Vec3,
     /// The jump key went down on this tick.
     pub jump: bool,
@@ -25,6 +26,13 @@ impl Command {
     /// Walks at `velocity` and presses nothing.
     pub fn walking(velocity: Vec3) -> Self {
         Self { walk: velocity, ..Self::default() }
+    }
+
+    /// The part that a controller acts on, in a form that none refuses.
+    pub(super) fn for_controller(&self) -> controller::Command {
+        let level = self.walk.with_y(0.0);
+        let walk = if level.length().is_finite() { level.clamp_length_max(MAX_SPEED) } else { Vec3::ZERO };
+        controller::Command { walk, jump: self.jump, jump_held: self.jump_held, crouch: self.crouch }
     }
 
     /// This command, with the presses of an `earlier` one that no tick has seen.

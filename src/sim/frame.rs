@@ -78,6 +78,12 @@ pub enum EventKind {
     NoGround,
     /// The ray controller undid a move into a wall.
     WallRollback,
+    /// A walker started a jump.
+    Jumped,
+    /// A walker came down on something that it can stand on.
+    Landed,
+    /// A walker was left with no room, and stays where it is until there is some.
+    Crushed,
     /// A walker went back to its spawn.
     Respawned,
 }

@@ -18,9 +18,11 @@
 
 mod command;
 mod frame;
+mod mover;
 mod rate;
 #[cfg(test)]
 mod tests;
+mod tuning;
 mod walker;
 
 use std::sync::Arc;
@@ -28,16 +30,21 @@ use std::sync::Arc;
 use parry3d::math::Vec3;
 use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, QueryPipeline};
 
-use crate::controller::{Probe, ray};
+use crate::controller::{InputError, Probe, ray};
 use crate::level::{ControllerKind, Level};
 pub use command::{Command, script_commands, script_ticks};
 pub use frame::{Event, EventKind, Frame};
+use mover::Surroundings;
 pub use rate::{RateError, TickRate};
-pub(crate) use walker::Tuning;
-use walker::{Surroundings, Walker};
+use tuning::Controllers;
+pub(crate) use tuning::Tuning;
+use walker::Walker;
 
 /// The character's name in traces and scene files.
 const PLAYER: &str = "player";
+
+/// What falls this far below the lowest part of a scene has left it, in metres.
+const ABYSS_DEPTH: f32 = 50.0;
 
 /// Why a level cannot be played.
 #[derive(Debug, thiserror::Error)]
@@ -49,12 +56,14 @@ pub enum SimError {
          --scale and --up"
     )]
     NowhereToStand(String),
+    /// A character's settings or spawn are more than the controllers can work with.
+    #[error("{0}: {1}")]
+    Character(String, InputError),
 }
 
 /// A level being played.
 pub struct Simulation {
-    physics: PhysicsWorld,
-    method: Arc<dyn ray::Method>,
+    around: Surroundings,
     rate: TickRate,
     tick: u64,
     /// The tick and the time at which the rate last changed. Counting from there keeps rounding from adding up.
@@ -80,11 +89,10 @@ impl Simulation {
         // Rapier's queries see new colliders only after a step.
         physics.step();
 
-        let player = Walker::new(PLAYER, &level.scene.character, spawn);
-        let mut simulation =
-            Self { physics, method, rate, tick: 0, rate_since: (0, 0.0), player, events: Vec::new(), probes: None };
-        simulation.teleport(spawn);
-        Ok(simulation)
+        let around = Surroundings { physics, method, abyss: level.bounds.mins.y.min(spawn.y) - ABYSS_DEPTH };
+        let player = Walker::new(&around, PLAYER, &level.scene.character, spawn, level.scene.world.gravity)
+            .map_err(|error| SimError::Character(level.name.clone(), error))?;
+        Ok(Self { around, rate, tick: 0, rate_since: (0, 0.0), player, events: Vec::new(), probes: None })
     }
 
     /// Runs one tick.
@@ -93,20 +101,21 @@ impl Simulation {
         self.events.clear();
         self.probes.iter_mut().for_each(Vec::clear);
 
-        let around = Surroundings { physics: &self.physics, method: &*self.method };
-        self.player.step(&around, command, self.rate.seconds_per_tick(), &mut self.events, self.probes.as_mut());
+        let seconds = self.rate.seconds_per_tick();
+        let outcome = self.player.step(&self.around, command, seconds, &mut self.events, self.probes.as_mut());
+        outcome.push_bodies(&mut self.around.physics.bodies);
     }
 
     /// The state after the last tick, and what happened during it.
     pub fn frame(&self) -> Frame {
-        let Walker { yaw, velocity, health, .. } = self.player;
+        let Walker { yaw, health, .. } = self.player;
         Frame {
             tick: self.tick,
             time: self.time(),
-            feet: self.player.feet(),
+            feet: self.player.mover.feet(),
             yaw,
-            velocity,
-            grounded: self.player.grounded(),
+            velocity: self.player.mover.velocity(),
+            grounded: self.player.mover.is_grounded(),
             on: None,
             seat: None,
             health,
@@ -117,25 +126,30 @@ impl Simulation {
 
     /// Moves the character to `feet` without passing through what lies between.
     pub fn teleport(&mut self, feet: Vec3) {
-        self.player.teleport(&Surroundings { physics: &self.physics, method: &*self.method }, feet);
+        self.player.teleport(&self.around, feet);
     }
 
     /// Continues `earlier`, a simulation of another version of the level: its clock, and its character's place.
     pub fn carry_on_from(&mut self, earlier: &Self) {
         (self.rate, self.tick, self.rate_since) = (earlier.rate, earlier.tick, earlier.rate_since);
         self.player.yaw = earlier.player.yaw;
-        self.teleport(earlier.player.feet());
+        self.teleport(earlier.player.mover.feet());
     }
 
     /// Which controller moves the character.
     pub fn controller(&self) -> ControllerKind {
-        self.player.controller
+        self.player.mover.kind()
     }
 
     /// Hands the character to another controller, where it stands.
     pub fn set_controller(&mut self, controller: ControllerKind) {
-        self.player.controller = controller;
-        self.teleport(self.player.feet());
+        // Only a walker that has strayed thousands of kilometres is refused, and it keeps the controller that it has.
+        self.player.mover.place(&self.around, controller, self.player.mover.feet()).ok();
+    }
+
+    /// How tall the character is now, in metres: less while it crouches.
+    pub fn height(&self) -> f32 {
+        self.player.mover.height()
     }
 
     /// How many ticks make a second.
@@ -161,17 +175,19 @@ impl Simulation {
 
     /// What can block the view of the character: everything solid, but not the character itself.
     pub fn scenery(&self) -> QueryPipeline<'_> {
-        self.physics.query_pipeline()
+        self.around.physics.query_pipeline()
     }
 
     /// The character's settings.
     pub(crate) fn tuning(&self) -> Tuning {
-        self.player.tuning
+        self.player.mover.controllers.tuning()
     }
 
-    /// Changes the character's settings from the next tick on.
+    /// Changes the character's settings from the next tick on, unless the controllers refuse them.
     pub(crate) fn set_tuning(&mut self, tuning: Tuning) {
-        self.player.tuning = tuning;
+        if let Ok(controllers) = Controllers::new(tuning) {
+            self.player.mover.controllers = controllers;
+        }
     }
 
     fn time(&self) -> f64 {

@@ -75,3 +75,83 @@ fn the_playground_tour_meets_every_refusal_and_plays_the_same_twice() {
     }
     assert_eq!(frames, play(&playground));
 }
+
+/// A simulation of `FLOOR` with the character on the ground, and more keys for it.
+fn standing(controller: ControllerKind, keys: &str) -> Simulation {
+    let level = Level::from_toml("floor", &format!("{keys}\n{FLOOR}")).unwrap();
+    let mut simulation = Simulation::new(&level, TickRate::default()).unwrap();
+    simulation.set_controller(controller);
+    simulation
+}
+
+fn events_of(simulation: &mut Simulation, commands: impl Iterator<Item = Command>) -> Vec<EventKind> {
+    let events = commands.flat_map(|command| {
+        simulation.step(&command);
+        simulation.frame().events
+    });
+    events.map(|event| event.kind).collect()
+}
+
+#[test]
+fn a_jump_is_told_once_at_each_end_on_the_controllers_that_jump() {
+    for &controller in ControllerKind::ALL {
+        let presses = (0..90).map(|tick| Command { jump: tick == 0, ..Command::default() });
+        let told = if controller == ControllerKind::Ray { &[][..] } else { &[EventKind::Jumped, EventKind::Landed] };
+        assert_eq!(events_of(&mut standing(controller, ""), presses), told, "{controller:?}");
+    }
+}
+
+#[test]
+fn each_controller_takes_over_on_the_spot() {
+    let mut simulation = on_the_floor();
+    for (seconds, controller) in (1..).zip(ControllerKind::ALL.iter().copied().cycle().take(4)) {
+        simulation.set_controller(controller);
+        (0..60).for_each(|_| simulation.step(&Command::walking(Vec3::X)));
+        let frame = simulation.frame();
+        assert_eq!((simulation.controller(), frame.grounded), (controller, true));
+        assert!(frame.feet.abs_diff_eq(Vec3::X * seconds as f32, 0.02), "{controller:?} is at {}", frame.feet);
+    }
+}
+
+#[test]
+fn a_walker_that_falls_out_of_the_scene_respawns() {
+    for controller in [ControllerKind::Sweep, ControllerKind::Rapier] {
+        let mut simulation = standing(controller, "");
+        simulation.teleport(Vec3::X * 30.0);
+        let fall = ((2.0 * (ABYSS_DEPTH + 1.0) / 9.81).sqrt() * 60.0).ceil() as usize;
+        assert_eq!(events_of(&mut simulation, std::iter::repeat_n(Command::default(), fall - 1)), []);
+        assert_eq!(events_of(&mut simulation, std::iter::once(Command::default())), [EventKind::Respawned]);
+        assert_eq!(simulation.frame().feet, Vec3::Y);
+    }
+}
+
+#[test]
+fn crouching_shortens_the_character() {
+    for controller in [ControllerKind::Sweep, ControllerKind::Rapier] {
+        let mut simulation = standing(controller, "character.crouch_height = 1");
+        let standing = simulation.height();
+        for (crouch, height) in [(true, 1.0), (false, standing)] {
+            simulation.step(&Command { crouch, ..Command::default() });
+            assert_eq!(simulation.height(), height, "{controller:?}");
+        }
+    }
+}
+
+#[test]
+fn a_walk_that_is_not_finite_is_none_and_a_wide_character_still_plays() {
+    for &controller in ControllerKind::ALL {
+        let mut simulation = standing(controller, "character.radius = 2");
+        simulation.step(&Command::walking(Vec3::NAN));
+        assert!(simulation.frame().feet.abs_diff_eq(Vec3::ZERO, 0.04) && simulation.frame().grounded);
+    }
+}
+
+#[test]
+fn the_sweep_controller_tells_what_it_looked_at_only_when_asked() {
+    let mut simulation = standing(ControllerKind::Sweep, "");
+    simulation.step(&Command::default());
+    assert_eq!(simulation.probes(), []);
+    simulation.set_probing(true);
+    simulation.step(&Command::default());
+    assert!(simulation.probes().contains(&Probe::Ground { point: Vec3::ZERO, normal: Vec3::Y }));
+}

@@ -3,78 +3,42 @@
 use std::sync::Arc;
 
 use parry3d::math::Vec3;
-use rapier3d::prelude::PhysicsWorld;
 
+use super::mover::{Mover, Surroundings};
+use super::tuning::{Controllers, Tuning};
 use super::{Command, Event, EventKind};
-use crate::controller::Probe;
-use crate::controller::ray::{self, RayController};
-use crate::level::{Character, ControllerKind};
-
-/// A walker's settings, for each controller.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Tuning {
-    pub ray: ray::Settings,
-}
-
-impl Tuning {
-    fn of(character: &Character) -> Self {
-        let Character { radius, height, step_height, .. } = *character;
-        Self { ray: ray::Settings { radius, height, step_height, ..ray::Settings::default() } }
-    }
-
-    /// Sets the step height for every controller.
-    pub fn set_step_height(&mut self, step_height: f32) {
-        self.ray.step_height = step_height;
-    }
-}
-
-/// What a walker needs of the simulation in order to move.
-pub(super) struct Surroundings<'a> {
-    pub physics: &'a PhysicsWorld,
-    pub method: &'a dyn ray::Method,
-}
+use crate::controller::{InputError, Outcome, Probe};
+use crate::level::Character;
 
 pub(super) struct Walker {
     name: Arc<str>,
     spawn: Vec3,
     spawn_yaw: f32,
-    state: ray::State,
-    pub controller: ControllerKind,
-    pub tuning: Tuning,
+    pub mover: Mover,
     pub yaw: f32,
-    pub velocity: Vec3,
     pub health: u32,
 }
 
 impl Walker {
-    pub fn new(name: &str, character: &Character, spawn: Vec3) -> Self {
-        Self {
-            name: name.into(),
-            spawn,
-            spawn_yaw: character.yaw,
-            state: ray::State::at(spawn),
-            controller: character.controller,
-            tuning: Tuning::of(character),
-            yaw: character.yaw,
-            velocity: Vec3::ZERO,
-            health: character.health,
-        }
+    pub fn new(
+        around: &Surroundings,
+        name: &str,
+        character: &Character,
+        spawn: Vec3,
+        gravity: f32,
+    ) -> Result<Self, InputError> {
+        let mut mover = Mover::new(Controllers::new(Tuning::of(character, gravity))?, spawn);
+        mover.place(around, character.controller, spawn)?;
+        let Character { yaw, health, .. } = *character;
+        Ok(Self { name: name.into(), spawn, spawn_yaw: yaw, mover, yaw, health })
     }
 
-    pub fn feet(&self) -> Vec3 {
-        self.state.feet
-    }
-
-    pub fn grounded(&self) -> bool {
-        self.state.grounded
-    }
-
+    /// A place that no controller takes, such as one that is not finite, leaves the walker where it is.
     pub fn teleport(&mut self, around: &Surroundings, feet: Vec3) {
-        let world = ray::World::new(around.physics.query_pipeline());
-        self.state = RayController::new(&self.tuning.ray, &world).with_method(around.method).spawn(feet);
-        self.velocity = Vec3::ZERO;
+        self.mover.place(around, self.mover.kind(), feet).ok();
     }
 
+    /// Runs one tick. The outcome holds the walker's pushes on dynamic bodies, which are the caller's to apply.
     pub fn step(
         &mut self,
         around: &Surroundings,
@@ -82,25 +46,37 @@ impl Walker {
         seconds: f32,
         events: &mut Vec<Event>,
         probes: Option<&mut Vec<Probe>>,
-    ) {
+    ) -> Outcome {
         if command.respawn {
-            self.teleport(around, self.spawn);
-            self.yaw = self.spawn_yaw;
-            events.push(Event::new(EventKind::Respawned, &self.name));
-            return;
+            self.respawn(around, events);
+            return Outcome::default();
         }
-        if let Some(heading) = command.walk.with_y(0.0).try_normalize() {
-            self.yaw = (0.0 - heading.x).atan2(-heading.z).to_degrees();
-        }
+        let command = command.for_controller();
+        let (outcome, refusal) = self.mover.tick(around, &command, seconds, probes).unwrap_or_default();
+        self.turn(command.walk, outcome.turned);
 
-        let before = self.state.feet;
-        let world = ray::World::new(around.physics.query_pipeline());
-        let controller = RayController::new(&self.tuning.ray, &world).with_method(around.method);
-        let refusal = controller.walk(&mut self.state, command.walk * seconds, probes);
-        let moved = (self.state.feet - before) / seconds;
-        // Far from the origin, positions are too coarse to take a speed from.
-        self.velocity =
-            if refusal.is_none() && command.walk.is_finite() { command.walk.with_y(moved.y) } else { moved };
+        let Outcome { jumped, landed, crushed, .. } = outcome;
+        let happenings = [(jumped, EventKind::Jumped), (landed, EventKind::Landed), (crushed, EventKind::Crushed)];
+        events.extend(happenings.iter().filter(|(did, _)| *did).map(|&(_, kind)| Event::new(kind, &self.name)));
         events.extend(refusal.map(|refusal| Event::refused(refusal, &self.name)));
+        if self.mover.feet().y < around.abyss {
+            self.respawn(around, events);
+        }
+        outcome
+    }
+
+    /// Faces the way that it walks, or else turns with its ground.
+    fn turn(&mut self, walk: Vec3, with_ground: f32) {
+        if let Some(heading) = walk.try_normalize() {
+            self.yaw = (0.0 - heading.x).atan2(-heading.z).to_degrees();
+        } else if with_ground != 0.0 {
+            self.yaw = (self.yaw + with_ground + 180.0).rem_euclid(360.0) - 180.0;
+        }
+    }
+
+    fn respawn(&mut self, around: &Surroundings, events: &mut Vec<Event>) {
+        self.teleport(around, self.spawn);
+        self.yaw = self.spawn_yaw;
+        events.push(Event::new(EventKind::Respawned, &self.name));
     }
 }

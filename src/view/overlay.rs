@@ -44,6 +44,7 @@ pub fn draw(sketch: &Sketch, probes: &[Probe], radius: f32, height: f32) {
                 sketch.capsule(feet, radius, height, REFUSED, 0.2);
                 sketch.disc(feet, Vec3::Y, radius, REFUSED, 0.35);
             }
+            _ => {}
         }
     }
 }

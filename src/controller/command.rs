@@ -1,0 +1,39 @@
+//! What a character is told to do for one tick.
+
+use parry3d::math::Vec3;
+
+use super::InputError;
+use super::error::{check, check_velocity};
+
+/// One tick's orders. The default stands still.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Command {
+    /// The wished velocity in m/s, on top of that of the ground. Its Y is ignored.
+    pub walk: Vec3,
+    /// The jump key went down on this tick.
+    pub jump: bool,
+    /// The jump key is still down. It matters only if [`jump_release`](super::Settings::jump_release) is under 1.
+    pub jump_held: bool,
+    /// The crouch key is down.
+    pub crouch: bool,
+}
+
+impl Command {
+    /// Walks at `velocity` and presses nothing. It takes glam's vector, nalgebra's or an array.
+    ///
+    /// ```
+    /// use surefoot::controller::Command;
+    /// use surefoot::nalgebra::Vector3;
+    ///
+    /// assert_eq!(Command::walking(Vector3::new(4.0, 0.0, 0.0)), Command::walking([4.0, 0.0, 0.0]));
+    /// ```
+    pub fn walking(velocity: impl Into<Vec3>) -> Self {
+        Self { walk: velocity.into(), ..Self::default() }
+    }
+
+    pub(super) fn validate(&self, seconds: f32) -> Result<(), InputError> {
+        check_velocity("walk", self.walk.with_y(0.0))?;
+        check("seconds", seconds, 0.000_01..=1.0)
+    }
+}

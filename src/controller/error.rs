@@ -1,0 +1,38 @@
+//! The refusal of a number that no controller could work with.
+
+use std::ops::RangeInclusive;
+
+use parry3d::math::Vec3;
+
+/// Nothing moves faster than this, in m/s. It bounds the work of one tick.
+pub(crate) const MAX_SPEED: f32 = 2000.0;
+
+/// The furthest from the origin that a character is placed, in metres. There, an `f32` counts in whole metres.
+const MAX_COORDINATE: f32 = 1e7;
+
+/// A setting, command, position or tick length that is not finite or is out of range. Nothing was changed.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("`{name}` is {value}: make it from {} to {}", allowed.start(), allowed.end())]
+#[non_exhaustive]
+pub struct InputError {
+    /// The field or argument. For a vector, the value is its length.
+    pub name: &'static str,
+    /// What it was.
+    pub value: f32,
+    /// What it may be.
+    pub allowed: RangeInclusive<f32>,
+}
+
+pub(super) fn check(name: &'static str, value: f32, allowed: RangeInclusive<f32>) -> Result<(), InputError> {
+    if allowed.contains(&value) { Ok(()) } else { Err(InputError { name, value, allowed }) }
+}
+
+pub(super) fn check_feet(feet: Vec3) -> Result<(), InputError> {
+    check("feet", feet.length(), 0.0..=MAX_COORDINATE)
+}
+
+pub(super) fn check_velocity(name: &'static str, velocity: Vec3) -> Result<(), InputError> {
+    // Rounding may put a vector of exactly the top speed a little over it.
+    let speed = velocity.length();
+    if speed <= MAX_SPEED * 1.000_001 { Ok(()) } else { check(name, speed, 0.0..=MAX_SPEED) }
+}

@@ -1,0 +1,92 @@
+//! The calls that a game makes.
+
+use parry3d::math::Vec3;
+
+use super::nearby::{Hit, Nearby};
+use super::tick::Tick;
+use super::{State, World, slide};
+use crate::controller::error::check_feet;
+use crate::controller::{Command, InputError, Outcome, Probe, Settings};
+
+/// A larger `max_slope` acts as this one, in degrees: nothing can rest on an upright wall.
+const STEEPEST_SLOPE: f32 = 89.0;
+
+/// Moves every character of one kind. It holds checked [`Settings`] and nothing that changes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SweepController {
+    pub(super) settings: Settings,
+    pub(super) max_slope_cosine: f32,
+    /// How far the steepest walkable ground rises in one level metre.
+    pub(super) max_gradient: f32,
+}
+
+impl SweepController {
+    /// Checks `settings`.
+    pub fn new(settings: Settings) -> Result<Self, InputError> {
+        settings.validate()?;
+        let (sine, cosine) = settings.max_slope.min(STEEPEST_SLOPE).to_radians().sin_cos();
+        Ok(Self { settings, max_slope_cosine: cosine, max_gradient: sine / cosine })
+    }
+
+    /// The settings that it was made with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// A character at rest at `feet`, pushed out of anything that it overlaps, and standing if it touches ground.
+    ///
+    /// To teleport a character, give it this as its new state.
+    pub fn spawn(&self, world: &World, cache: &mut Cache, feet: impl Into<Vec3>) -> Result<State, InputError> {
+        let feet = feet.into();
+        check_feet(feet)?;
+        let mut state = State::at(feet);
+        Tick::new(self, world, cache, &mut state, 0.0).place();
+        Ok(state)
+    }
+
+    /// Moves one character through a tick of `seconds`. Call it after rapier has stepped by the same time.
+    pub fn tick(
+        &self,
+        world: &World,
+        cache: &mut Cache,
+        state: &mut State,
+        command: &Command,
+        seconds: f32,
+    ) -> Result<Outcome, InputError> {
+        command.validate(seconds)?;
+        Ok(Tick::new(self, world, cache, state, seconds).run(command))
+    }
+
+    /// How tall the character is now, in metres: less while it crouches.
+    pub fn height(&self, state: &State) -> f32 {
+        self.settings.height_when(state.crouched)
+    }
+
+    pub(super) fn is_walkable(&self, normal: Vec3) -> bool {
+        slide::is_walkable(normal, self.max_slope_cosine)
+    }
+}
+
+/// The triangles around one character, and room to work in.
+///
+/// It is not state. A new one gives the same results to the bit, only more slowly, so it need not be saved or sent.
+#[derive(Default)]
+pub struct Cache {
+    pub(super) nearby: Nearby,
+    pub(super) touches: Vec<Hit>,
+    pub(super) probes: Option<Vec<Probe>>,
+}
+
+impl Cache {
+    /// Starts or stops keeping what the controller looks at.
+    pub fn set_probing(&mut self, probing: bool) {
+        if probing != self.probes.is_some() {
+            self.probes = probing.then(Vec::new);
+        }
+    }
+
+    /// What the controller looked at during the last tick; empty unless probing is on.
+    pub fn probes(&self) -> &[Probe] {
+        self.probes.as_deref().unwrap_or_default()
+    }
+}

@@ -1,0 +1,164 @@
+//! One tick of the sweep controller: its phases in order, and what they share.
+
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::math::Vec3;
+use rapier3d::prelude::ColliderHandle;
+
+use super::geometry::Capsule;
+use super::nearby::{Hit, Motion, Timing};
+use super::tolerance::{OVERLAP, TOUCH};
+use super::{Cache, Plane, State, SweepController, World};
+use crate::controller::outcome::Push;
+use crate::controller::{Command, Outcome, Probe, Settings};
+
+/// A character's weight pushes its ground down no faster than this, in m/s, so that it cannot fling a light body.
+const SINKING_SPEED: f32 = 1.0;
+
+/// One character in the middle of a tick. Every point that its methods handle is relative to the feet.
+pub struct Tick<'a> {
+    pub controller: &'a SweepController,
+    pub settings: &'a Settings,
+    pub world: &'a World<'a>,
+    pub cache: &'a mut Cache,
+    pub state: &'a mut State,
+    pub seconds: f32,
+    pub outcome: Outcome,
+    /// The share of the tick that moving bodies have still to go through.
+    pub rewind: f32,
+}
+
+impl<'a> Tick<'a> {
+    pub fn new(
+        controller: &'a SweepController,
+        world: &'a World<'a>,
+        cache: &'a mut Cache,
+        state: &'a mut State,
+        seconds: f32,
+    ) -> Self {
+        cache.probes.iter_mut().for_each(Vec::clear);
+        let settings = &controller.settings;
+        Self { controller, settings, world, cache, state, seconds, outcome: Outcome::default(), rewind: 0.0 }
+    }
+
+    /// Jumps, drifts while the world moves, and then walks against where the world has ended up.
+    pub fn run(mut self, command: &Command) -> Outcome {
+        let ride = self.follow_ground();
+        self.steer(command);
+        let was_airborne = !self.state.is_grounded();
+        let drift = self.plan_drift(ride);
+
+        self.survey(drift.whole(), ride.map(|ride| (ride.collider, ride.motion)));
+        self.crouch(command.crouch);
+        if self.state.crushed {
+            self.wriggle_free();
+        } else {
+            self.drift(&drift);
+        }
+        if self.state.crushed {
+            (self.state.momentum, self.state.steering.walk) = (Vec3::ZERO, Vec3::ZERO);
+        } else {
+            self.land();
+            self.outcome.landed = was_airborne && self.state.is_grounded();
+            self.walk();
+        }
+
+        self.outcome.landed |= was_airborne && self.state.is_grounded();
+        self.press_on_ground();
+        self.cache.nearby.end_tick();
+        self.outcome
+    }
+
+    /// Makes room for a new character, and stands it on what it touches.
+    pub fn place(mut self) {
+        self.survey(Vec3::ZERO, None);
+        self.get_out();
+        self.land();
+        self.stride(Vec3::ZERO);
+        self.cache.nearby.end_tick();
+    }
+
+    fn steer(&mut self, command: &Command) {
+        let State { steering, momentum, ground, crushed, .. } = &mut *self.state;
+        steering.steer(self.settings, command, ground.is_some(), self.seconds);
+        if !*crushed && steering.jump(self.settings, command, ground.is_some(), &mut momentum.y, self.seconds) {
+            (*ground, self.outcome.jumped) = (None, true);
+        }
+    }
+
+    /// Finds the colliders along the way, and gathers enough of them that a short tick need not look again.
+    fn survey(&mut self, drift: Vec3, ground: Option<(ColliderHandle, Motion)>) {
+        let seconds = self.seconds;
+        let walk = (self.state.steering.walk.length() * seconds).min(self.longest_piece());
+        let region = self.region(walk + TOUCH, self.greatest_lift() + TOUCH);
+        let along = |way: Vec3| region.merged(&region.translated(way));
+
+        let timing = Timing { seconds, passing_distance: self.settings.fastest_body * seconds, ground };
+        self.cache.nearby.start_tick(self.world, timing, self.state.position, along(drift));
+        self.look(along(drift.clamp_length_max(self.longest_piece())));
+    }
+
+    /// Crouches at once, but stands up only where there is room.
+    fn crouch(&mut self, wanted: bool) {
+        let wanted = wanted && self.settings.crouch_height.is_some();
+        if std::mem::replace(&mut self.state.crouched, wanted) && !wanted {
+            let (standing, mut head) = (self.settings.height, self.capsule(Vec3::ZERO));
+            // Only the part that it would gain must be clear: a rising lift may still be around its feet.
+            head.length = standing - self.settings.height_when(true);
+            head.bottom.y = standing - head.radius - head.length;
+            self.look(self.region(0.0, 0.0));
+            self.state.crouched = self.cache.nearby.deepest(&head, OVERLAP).is_some();
+        }
+    }
+
+    fn press_on_ground(&mut self) {
+        let Some(ground) = self.state.ground else { return };
+        let (radius, normal) = (self.settings.radius, ground.normal);
+        let point = self.state.feet() + (Vec3::Y - normal) * radius;
+        self.note(|_| Probe::Ground { point, normal });
+
+        let parent = self.world.queries.colliders.get(ground.collider).and_then(|collider| collider.parent());
+        if let Some(body) = parent.filter(|&body| self.world.queries.bodies.get(body).is_some_and(|b| b.is_dynamic())) {
+            let most_impulse = self.settings.mass * self.settings.gravity * self.seconds;
+            self.outcome.add_push(Push { body, point, direction: Vec3::NEG_Y, speed: SINKING_SPEED, most_impulse });
+        }
+    }
+
+    /// The capsule, were the feet at `feet`.
+    pub fn capsule(&self, feet: Vec3) -> Capsule {
+        let radius = self.settings.radius;
+        Capsule { bottom: feet + Vec3::Y * radius, length: self.height() - 2.0 * radius, radius }
+    }
+
+    pub fn height(&self) -> f32 {
+        self.controller.height(self.state)
+    }
+
+    /// The box around the capsule and all that it touches, after a move of up to `level` sideways and `upright` along Y.
+    pub fn region(&self, level: f32, upright: f32) -> Aabb {
+        let side = self.settings.radius + level + 2.0 * TOUCH;
+        let margin = Vec3::new(side, upright + 2.0 * TOUCH, side);
+        Aabb::new(-margin, margin + Vec3::Y * self.height())
+    }
+
+    pub fn look(&mut self, region: Aabb) {
+        self.cache.nearby.look(self.world, self.state.position, region, self.rewind);
+    }
+
+    /// No move is longer than this, so the axis can never get to the other side of a surface unnoticed.
+    pub fn longest_piece(&self) -> f32 {
+        self.settings.radius / 2.0
+    }
+
+    /// Keeps a probe, if anyone asked. `probe` is given the feet's place in the world.
+    pub fn note(&mut self, probe: impl FnOnce(Vec3) -> Probe) {
+        if let Some(probes) = &mut self.cache.probes {
+            probes.push(probe(self.state.position.feet));
+        }
+    }
+
+    /// Keeps an obstacle and the plane that was made of it.
+    pub fn note_obstacle(&mut self, hit: &Hit, plane: &Plane) {
+        self.note(|feet| Probe::Contact { point: feet + hit.point, normal: hit.normal });
+        self.note(|feet| Probe::Plane { point: feet + hit.point, normal: plane.normal });
+    }
+}

@@ -1,0 +1,47 @@
+//! The rapier world, as a character sees it.
+
+use parry3d::math::Vec3;
+use parry3d::query::Ray;
+use rapier3d::prelude::{Collider, ColliderHandle, QueryPipeline};
+
+use super::tolerance::TOUCH;
+
+/// A game's say on each of its colliders.
+type Test<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> bool;
+
+/// Everything solid around a character. It only borrows, so make one whenever you need it.
+#[derive(Clone, Copy)]
+pub struct World<'a> {
+    pub(super) queries: QueryPipeline<'a>,
+    offers_reference: Option<Test<'a>>,
+}
+
+impl<'a> World<'a> {
+    /// The colliders that pass the filter of `queries`, less its sensors.
+    ///
+    /// If the character has a collider of its own, the filter must leave that out.
+    pub fn new(queries: QueryPipeline<'a>) -> Self {
+        Self { queries: queries.with_filter(queries.filter.exclude_sensors()), offers_reference: None }
+    }
+
+    /// The same world, in which only the colliders that pass `offers` carry those who stand on them. All stay solid.
+    pub fn carrying_only(self, offers: &'a dyn Fn(ColliderHandle, &Collider) -> bool) -> Self {
+        Self { offers_reference: Some(offers), ..self }
+    }
+
+    pub(super) fn offers_reference(&self, handle: ColliderHandle, collider: &Collider) -> bool {
+        self.offers_reference.is_none_or(|offers| offers(handle, collider))
+    }
+
+    /// The collider, unless it has been removed, disabled or filtered out.
+    pub(super) fn solid(&self, handle: ColliderHandle) -> Option<&'a Collider> {
+        let QueryPipeline { bodies, colliders, filter, .. } = self.queries;
+        colliders.get(handle).filter(|collider| collider.is_enabled() && filter.test(bodies, handle, collider))
+    }
+
+    /// Whether the line from `from` along `way` meets nothing, apart from what `from` is in already.
+    pub(super) fn is_open(&self, from: Vec3, way: Vec3) -> bool {
+        let mut hits = self.queries.intersect_ray(Ray::new(from, way), 1.0, true);
+        hits.all(|(_, collider, hit)| !collider.is_enabled() || hit.time_of_impact * way.length() < TOUCH)
+    }
+}
