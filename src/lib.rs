@@ -5,12 +5,15 @@
 //! | [`controller`] | none | Character controllers for a rapier world that you own. |
 //! | `level` | `sim` | Loads OBJ, glTF, STL and scene files. |
 //! | `sim` | `sim` | Plays a level at a fixed rate. |
+//! | `check` | `sim` | Judges controllers: the referee and the obstacle course. |
 //! | `view` | `view` | The window. |
 //!
 //! The default features give everything; `default-features = false` gives the controllers alone.
 
 pub use {nalgebra, parry3d, rapier3d};
 
+#[cfg(feature = "sim")]
+pub mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

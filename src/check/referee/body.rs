@@ -1,0 +1,72 @@
+//! What the referee knows of the character: its shape, and what it may stand on.
+
+use super::geometry::{UP, Vector};
+use super::terrain::Capsule;
+use crate::level::{Character, ControllerKind};
+
+/// A gap under this counts as touching, in metres: too small to see.
+const TOUCH: f64 = 0.003;
+
+/// The gap that Rapier's controller may keep around itself on purpose, in metres.
+const RAPIER_SKIN: f64 = 0.025;
+
+/// A slope this close to the limit may be taken either way, in degrees.
+const SLOPE_DOUBT: f64 = 0.25;
+
+/// No slope limit counts as more than this, in degrees, so that its gradient is finite.
+const STEEPEST: f64 = 89.0;
+
+/// Each controller is judged by the shape that it claims to keep clear.
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub character: Character,
+    pub gravity: f64,
+    pub radius: f64,
+    pub step_height: f64,
+    /// The largest gap that counts as touching.
+    pub touch: f64,
+    /// A normal whose Y is at least this may be walkable.
+    pub perhaps_walkable: f64,
+    /// A normal whose Y is at least this is walkable beyond doubt.
+    pub surely_walkable: f64,
+    /// How far walkable ground rises in a level metre, at the most.
+    pub gradient: f64,
+}
+
+impl Body {
+    pub fn new(character: &Character, gravity: f32) -> Self {
+        let is_ray = character.controller == ControllerKind::Ray;
+        let slope = if is_ray { STEEPEST } else { f64::from(character.max_slope).min(STEEPEST) };
+        Self {
+            character: character.clone(),
+            gravity: gravity.into(),
+            radius: character.radius.min(character.height / 2.0).into(),
+            step_height: character.step_height.into(),
+            touch: TOUCH + if character.controller == ControllerKind::Rapier { RAPIER_SKIN } else { 0.0 },
+            perhaps_walkable: (slope + SLOPE_DOUBT).to_radians().cos() - 0.000_1,
+            surely_walkable: (slope - SLOPE_DOUBT).max(0.0).to_radians().cos(),
+            gradient: (slope + SLOPE_DOUBT).to_radians().tan(),
+        }
+    }
+
+    /// Whether it stands on one point and guards only its waist, as the ray controller does.
+    pub fn stands_on_a_point(&self) -> bool {
+        self.character.controller == ControllerKind::Ray
+    }
+
+    /// The capsule around the whole character.
+    pub fn whole(&self, feet: Vector, crouched: bool) -> Capsule {
+        let crouch_height = self.character.crouch_height.filter(|_| crouched && !self.stands_on_a_point());
+        let height = f64::from(crouch_height.unwrap_or(self.character.height));
+        Capsule { bottom: feet + UP * self.radius, length: (height - 2.0 * self.radius).max(0.0), radius: self.radius }
+    }
+
+    /// The part that must stay out of the level.
+    pub fn guarded(&self, feet: Vector, crouched: bool) -> Capsule {
+        if !self.stands_on_a_point() {
+            return self.whole(feet, crouched);
+        }
+        let height = f64::from(self.character.height);
+        Capsule { bottom: feet + UP * (height / 2.0), length: 0.0, radius: self.radius.min(height / 8.0) }
+    }
+}

@@ -1,0 +1,124 @@
+//! What the referee finds.
+
+use std::fmt;
+
+use parry3d::math::Vec3;
+
+/// One thing that went wrong.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// The tick of the frame that showed it.
+    pub tick: u64,
+    /// Where the feet were in that frame.
+    pub feet: Vec3,
+    /// What it was.
+    pub kind: FaultKind,
+}
+
+/// The kinds of [`Fault`]. Lengths are in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// The position or the velocity is not a finite number.
+    NotFinite,
+    /// It got to the other side of a triangle, and had no way around.
+    PassedThrough {
+        /// Where it crossed the triangle.
+        at: Vec3,
+    },
+    /// Its body overlaps a triangle.
+    Sank {
+        /// By how much.
+        depth: f64,
+    },
+    /// It claims to be grounded, and nothing holds it up.
+    FalselyGrounded {
+        /// The slope under it, in degrees, or `None` if it touches nothing below.
+        slope: Option<f64>,
+    },
+    /// It claims to be in the air, and it rests on walkable ground.
+    FalselyAirborne {
+        /// The slope under it, in degrees.
+        slope: f64,
+    },
+    /// It stays in the air without falling.
+    Hung {
+        /// For how long.
+        seconds: f64,
+    },
+    /// It went back and forth while its command stayed the same.
+    Jitter {
+        /// The size of the space that it moved in.
+        extent: f64,
+        /// How far it travelled there.
+        path: f64,
+    },
+    /// It went farther sideways than its commands and gravity account for.
+    GainedSpeed {
+        /// How far it went.
+        moved: f64,
+        /// How far it could have gone.
+        allowed: f64,
+    },
+    /// It ended higher or lower than steps, slopes, jumps and gravity account for.
+    Flung {
+        /// How far it went up, or down if negative.
+        rise: f64,
+        /// The limit that it broke.
+        allowed: f64,
+    },
+    /// It was asked to move, the way was clear, and it did not.
+    Stuck {
+        /// How far it was asked to go.
+        asked: f64,
+        /// How far it went.
+        moved: f64,
+        /// The angle between the wish and the clear way, in degrees. Above zero, it should have slid.
+        turn: f64,
+    },
+}
+
+impl FaultKind {
+    /// A word or two that is the same for every fault of this kind.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::NotFinite => "not finite",
+            Self::PassedThrough { .. } => "passed through",
+            Self::Sank { .. } => "sank",
+            Self::FalselyGrounded { .. } => "falsely grounded",
+            Self::FalselyAirborne { .. } => "falsely airborne",
+            Self::Hung { .. } => "hung",
+            Self::Jitter { .. } => "jitter",
+            Self::GainedSpeed { .. } => "gained speed",
+            Self::Flung { .. } => "flung",
+            Self::Stuck { .. } => "stuck",
+        }
+    }
+}
+
+impl fmt::Display for FaultKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::NotFinite => write!(f, "its position or velocity is not finite"),
+            Self::PassedThrough { at } => write!(f, "passed through a triangle at {at:.3}"),
+            Self::Sank { depth } => write!(f, "sank {depth:.4} m into a triangle"),
+            Self::FalselyGrounded { slope: None } => write!(f, "grounded with nothing under it"),
+            Self::FalselyGrounded { slope: Some(slope) } => write!(f, "grounded on {slope:.1}°, which is no step"),
+            Self::FalselyAirborne { slope } => write!(f, "not grounded while resting on {slope:.1}°"),
+            Self::Hung { seconds } => write!(f, "hung in the air for {seconds:.2} s"),
+            Self::Jitter { extent, path } => write!(f, "shook through {path:.4} m within {extent:.4} m"),
+            Self::GainedSpeed { moved, allowed } => write!(f, "went {moved:.4} m where {allowed:.4} m was possible"),
+            Self::Flung { rise, allowed } => write!(f, "rose by {rise:.4} m where the limit was {allowed:.4} m"),
+            Self::Stuck { asked, moved, turn } => {
+                write!(f, "went {moved:.4} m of {asked:.4} m, with a clear way {turn:.0}° from its wish")
+            }
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "tick {}, at {:.3}: {}", self.tick, self.feet, self.kind)
+    }
+}

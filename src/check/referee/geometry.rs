@@ -1,0 +1,129 @@
+//! Points, segments and triangles in `f64`. Nothing here is shared with a controller.
+
+use parry3d::math::Vec3;
+
+pub type Vector = nalgebra::Vector3<f64>;
+
+pub const UP: Vector = Vector::new(0.0, 1.0, 0.0);
+
+pub fn widen(vector: Vec3) -> Vector {
+    Vector::new(vector.x.into(), vector.y.into(), vector.z.into())
+}
+
+pub fn narrow(vector: Vector) -> Vec3 {
+    Vec3::new(vector.x as f32, vector.y as f32, vector.z as f32)
+}
+
+/// `vector` without its height.
+pub fn level(vector: Vector) -> Vector {
+    Vector::new(vector.x, 0.0, vector.z)
+}
+
+/// The point of the segment from `start` to `end` that is nearest to `point`.
+pub fn nearest_on_segment(start: Vector, end: Vector, point: Vector) -> Vector {
+    let way = end - start;
+    let share = (point - start).dot(&way) / way.dot(&way).max(f64::MIN_POSITIVE);
+    start + way * share.clamp(0.0, 1.0)
+}
+
+/// A box along the axes.
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    pub min: [f64; 3],
+    pub max: [f64; 3],
+}
+
+impl Bounds {
+    pub fn around(a: Vector, b: Vector, margin: f64) -> Self {
+        Self {
+            min: [a.x.min(b.x) - margin, a.y.min(b.y) - margin, a.z.min(b.z) - margin],
+            max: [a.x.max(b.x) + margin, a.y.max(b.y) + margin, a.z.max(b.z) + margin],
+        }
+    }
+
+    pub fn merged(mut self, other: Self) -> Self {
+        for axis in 0..3 {
+            self.min[axis] = self.min[axis].min(other.min[axis]);
+            self.max[axis] = self.max[axis].max(other.max[axis]);
+        }
+        self
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        let overlaps = |axis: usize| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis];
+        overlaps(0) && overlaps(1) && overlaps(2)
+    }
+}
+
+/// A triangle with two sides.
+#[derive(Clone, Copy, Debug)]
+pub struct Triangle {
+    corners: [Vector; 3],
+    /// The unit normal of the side that faces upward.
+    pub normal: Vector,
+    pub bounds: Bounds,
+}
+
+impl Triangle {
+    /// `None` if it has no area.
+    pub fn new([a, b, c]: [Vector; 3]) -> Option<Self> {
+        let normal = (b - a).cross(&(c - a)).try_normalize(0.0)?;
+        let (corners, normal) = if normal.y < 0.0 { ([a, c, b], -normal) } else { ([a, b, c], normal) };
+        Some(Self { corners, normal, bounds: Bounds::around(a, b, 0.0).merged(Bounds::around(c, c, 0.0)) })
+    }
+
+    /// How far `point` is from the triangle's plane, on the side of the normal.
+    pub fn height_of(&self, point: Vector) -> f64 {
+        (point - self.corners[0]).dot(&self.normal)
+    }
+
+    /// Where the segment from `start` to `end` goes through the triangle.
+    pub fn crossing(&self, start: Vector, end: Vector) -> Option<Vector> {
+        let (before, after) = (self.height_of(start), self.height_of(end));
+        let changes_side = (before < 0.0) != (after < 0.0);
+        changes_side.then(|| start + (end - start) * (before / (before - after))).filter(|&point| self.covers(point))
+    }
+
+    pub fn nearest_to_point(&self, point: Vector) -> Vector {
+        self.nearest_to_upright(point, 0.0).1
+    }
+
+    /// The nearest pair of points: one on the segment that rises by `length` from `bottom`, and one on the triangle.
+    pub fn nearest_to_upright(&self, bottom: Vector, length: f64) -> (Vector, Vector) {
+        let on_axis = |y: f64| Vector::new(bottom.x, y.clamp(bottom.y, bottom.y + length), bottom.z);
+        // The point of the axis that is nearest to the plane settles it, if the triangle lies straight across from it.
+        let to_plane = -self.height_of(bottom) / self.normal.y.max(f64::MIN_POSITIVE);
+        let closest = on_axis(bottom.y + to_plane);
+        if self.covers(closest) {
+            return (closest, closest - self.normal * self.height_of(closest));
+        }
+
+        let mut best = (f64::INFINITY, bottom, bottom);
+        for (start, end) in self.edges() {
+            // Find the edge's point that is nearest from above, go to the axis from there, and come back.
+            let (way, flat) = (end - start, level(end - start));
+            let share = (bottom - start).dot(&flat) / flat.dot(&flat).max(f64::MIN_POSITIVE);
+            let on_edge = nearest_on_segment(start, end, on_axis(start.y + way.y * share.clamp(0.0, 1.0)));
+            let apart = on_axis(on_edge.y) - on_edge;
+            if apart.dot(&apart) < best.0 {
+                best = (apart.dot(&apart), on_axis(on_edge.y), on_edge);
+            }
+        }
+        (best.1, best.2)
+    }
+
+    /// Whether `point` is over the triangle, as seen along its normal. Edges count, so nothing slips through a seam.
+    fn covers(&self, point: Vector) -> bool {
+        /// A point this far outside an edge is on it, in metres: `f64` rounding at 100 km, many times over.
+        const ON_EDGE: f64 = 1e-9;
+        self.edges().into_iter().all(|(start, end)| {
+            let inside = (end - start).cross(&(point - start)).dot(&self.normal);
+            inside >= 0.0 || -inside <= ON_EDGE * (end - start).norm()
+        })
+    }
+
+    fn edges(&self) -> [(Vector, Vector); 3] {
+        let [a, b, c] = self.corners;
+        [(a, b), (b, c), (c, a)]
+    }
+}

@@ -1,0 +1,77 @@
+//! Whether the character passed through a triangle.
+//!
+//! A frame shows only where a move ended. A long move may have bent around a corner or over a hill, so a straight line
+//! through a triangle counts only if there is no way around that is short enough.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
+
+use super::geometry::{UP, Vector, level, narrow, nearest_on_segment};
+use super::{FaultKind, Move};
+
+/// After this many places, the search for a way around gives the character the benefit of the doubt.
+const LONGEST_SEARCH: usize = 200_000;
+
+const NEIGHBOURS: [[i32; 3]; 6] = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
+
+/// Follows the bottom, the middle and the top of the body's axis. `range` is how far it could go sideways.
+pub fn judge(seen: &Move, range: f64) -> Option<FaultKind> {
+    let capsule = seen.body.guarded(Vector::zeros(), seen.crouched);
+    let could_bend = range + seen.way().y.abs() > capsule.radius;
+    [0.5, 0.0, 1.0].into_iter().find_map(|share| {
+        let offset = capsule.bottom + UP * (capsule.length * share);
+        let at = seen.terrain.crossing(seen.from + offset, seen.to + offset)?;
+        let detour = Detour { seen, start: seen.from + offset, end: seen.to + offset, range, cell: capsule.radius };
+        (!(could_bend && detour.exists())).then(|| FaultKind::PassedThrough { at: narrow(at) })
+    })
+}
+
+/// A search on a grid as fine as the body's radius, so that any gap that the body fits through has a row of cells in it.
+struct Detour<'a> {
+    seen: &'a Move<'a>,
+    start: Vector,
+    end: Vector,
+    range: f64,
+    cell: f64,
+}
+
+impl Detour<'_> {
+    fn exists(&self) -> bool {
+        let place = |cell: [i32; 3]| self.start + Vector::from(cell.map(f64::from)) * self.cell;
+        let is_open = |from: Vector, to: Vector| self.seen.terrain.crossing(from, to).is_none();
+        let mut reached = BTreeSet::from([[0; 3]]);
+        let mut nearest_first = BinaryHeap::from([(Reverse(0), [0; 3])]);
+        while let Some((_, cell)) = nearest_first.pop() {
+            let here = place(cell);
+            if ((self.end - here).norm() < self.cell && is_open(here, self.end)) || reached.len() > LONGEST_SEARCH {
+                return true;
+            }
+            for next in NEIGHBOURS.map(|step| [0, 1, 2].map(|axis| cell[axis] + step[axis])) {
+                let there = place(next);
+                if !reached.contains(&next) && self.is_in_range(there) && is_open(here, there) {
+                    reached.insert(next);
+                    nearest_first.push((Reverse(((self.end - there).norm() / self.cell) as u64), next));
+                }
+            }
+        }
+        false
+    }
+
+    /// Whether the move was long enough to come by `place`, and had the height or the ground to do so.
+    fn is_in_range(&self, place: Vector) -> bool {
+        let (start, end, flat) = (level(self.start), level(self.end), level(place));
+        let nearest = flat + (nearest_on_segment(start, end, flat) - flat).cap_magnitude(self.cell);
+        let is_near = (nearest - start).norm() + (end - nearest).norm() <= self.range.max((end - start).norm() * 1.001);
+
+        let body = self.seen.body;
+        let apex = if self.seen.is_walk() { 0.0 } else { body.gravity * self.seen.seconds.powi(2) / 8.0 };
+        let is_between = (self.start.y.min(self.end.y) - self.cell..=self.start.y.max(self.end.y) + self.cell + apex)
+            .contains(&place.y);
+        let legs = (self.start - self.seen.from).y + body.step_height + 2.0 * self.cell;
+        let has_ground = |aside: &[i32; 3]| {
+            let top = place + level(Vector::from(aside.map(f64::from))) * self.cell;
+            self.seen.terrain.crossing(top, top - UP * legs).is_some()
+        };
+        is_near && (is_between || NEIGHBOURS.iter().any(has_ground))
+    }
+}

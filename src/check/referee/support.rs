@@ -1,0 +1,110 @@
+//! Whether `grounded` is true to the facts, both ways.
+
+use super::geometry::{Bounds, UP, Vector, level};
+use super::terrain::{Capsule, Contact};
+use super::{FaultKind, Move};
+
+/// A character this close to walkable ground, in metres, cannot claim to be off it.
+const RESTING: f64 = 0.001;
+
+/// A contact whose normal is within 0.25° of its triangle's is on the face, not on an edge: the cosine of that angle.
+const ON_FACE: f64 = 0.999_99;
+
+/// The edge of a step may be this far above the ball's equator and still hold it, as the Y of its normal.
+const EQUATOR: f64 = -0.02;
+
+/// Ground must be this far beyond or below an edge to be other ground than the edge's own, in metres.
+const APART: f64 = 0.001;
+
+/// A step's riser is followed for at most this many step heights, sideways.
+const LONGEST_RISER: f64 = 8.0;
+
+/// What the referee remembers of the ground.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Support {
+    /// The height of the last walkable thing that the character stood on.
+    footing: Option<f64>,
+    was_resting: bool,
+}
+
+impl Support {
+    pub fn judge(&mut self, seen: &Move, could_jump: bool) -> Option<FaultKind> {
+        let rest = seen.contacts.iter().find(|contact| {
+            contact.gap + seen.coarseness <= RESTING
+                && contact.normal.y >= seen.body.surely_walkable
+                && contact.normal.dot(&contact.face) >= ON_FACE
+        });
+        let was_resting = std::mem::replace(&mut self.was_resting, rest.is_some());
+        if seen.grounded {
+            return self.judge_grounded(seen);
+        }
+        // A jump may skim up a slope, or be stopped by a ceiling before it leaves the floor.
+        let rest = rest.filter(|_| was_resting && !could_jump && seen.velocity.y <= 0.0)?;
+        Some(FaultKind::FalselyAirborne { slope: slope_of(rest) })
+    }
+
+    fn judge_grounded(&mut self, seen: &Move) -> Option<FaultKind> {
+        let (body, touch) = (seen.body, seen.body.touch + seen.coarseness);
+        if body.stands_on_a_point() {
+            let feet = Capsule { bottom: seen.to, length: 0.0, radius: 0.0 };
+            return seen.terrain.contacts(feet, touch).is_empty().then_some(FaultKind::FalselyGrounded { slope: None });
+        }
+        let touches = || seen.contacts.iter().filter(|contact| contact.gap <= touch);
+        let doubt = seen.coarseness / body.radius;
+        let below = || touches().filter(|contact| contact.normal.y >= EQUATOR - doubt);
+        let Some(flattest) = below().max_by(|a, b| a.normal.y.total_cmp(&b.normal.y)) else {
+            return Some(FaultKind::FalselyGrounded { slope: None });
+        };
+
+        if flattest.normal.y >= body.perhaps_walkable - doubt {
+            self.footing = Some(flattest.point.y);
+        } else if below().any(|contact| self.is_step(seen, contact)) {
+            return None;
+        } else if slope_between(&touches().map(|touch| touch.normal).collect::<Vec<_>>())
+            >= body.perhaps_walkable - doubt
+        {
+            self.footing = Some(seen.to.y);
+        } else {
+            return Some(FaultKind::FalselyGrounded { slope: Some(slope_of(flattest)) });
+        }
+        None
+    }
+
+    /// Whether a steep contact is part of a step: walkable ground lies at its foot. If not, it is a cliff or a hillside.
+    fn is_step(&self, seen: &Move, contact: &Contact) -> bool {
+        let (body, edge) = (seen.body, contact.point);
+        let step = body.step_height + body.touch + seen.coarseness;
+        // A wall holds nothing up.
+        if contact.face.y < -EQUATOR && contact.normal.dot(&contact.face).abs() >= ON_FACE {
+            return false;
+        }
+        let mut found = self.footing.is_some_and(|footing| (APART..=step).contains(&(edge.y - footing)));
+
+        let outward = level(contact.normal).normalize();
+        let reach = 2.0 * body.radius + step / body.gradient.max(1.0 / LONGEST_RISER);
+        seen.terrain.search(&Bounds::around(edge, edge, reach + step), &mut |ground| {
+            let over_ground = (edge.y - ground.bounds.max[1]).min(ground.height_of(edge) / ground.normal.y);
+            if !found && ground.normal.y >= body.perhaps_walkable && over_ground <= step {
+                let foot = ground.nearest_to_point(edge + outward * body.radius) - edge;
+                let is_other_ground = foot.dot(&outward) > APART || foot.y < -APART;
+                found = is_other_ground && foot.y <= step && level(foot).norm() <= reach;
+            }
+        });
+        found
+    }
+}
+
+/// The cosine of the one slope that several steep faces amount to: the way that gravity can still slide along them.
+fn slope_between(normals: &[Vector]) -> f64 {
+    /// A slide that enters a face by less than this share of its length runs along it.
+    const ALONG: f64 = 1e-9;
+    let on_faces = normals.iter().map(|normal| normal * normal.y - UP);
+    let creases = normals.iter().flat_map(|a| normals.iter().filter_map(move |b| a.cross(b).try_normalize(ALONG)));
+    let slides = on_faces.chain(creases.map(|crease| crease * -crease.y)).chain([-UP]);
+    let possible = slides.filter(|slide| normals.iter().all(|normal| slide.dot(normal) >= -ALONG));
+    (1.0 - possible.map(|slide| slide.norm_squared()).fold(0.0, f64::max)).max(0.0).sqrt()
+}
+
+fn slope_of(contact: &Contact) -> f64 {
+    contact.normal.y.clamp(-1.0, 1.0).acos().to_degrees()
+}

@@ -1,0 +1,136 @@
+//! A level's triangles, in a tree of boxes that is the referee's own.
+
+use nalgebra::{Quaternion, UnitQuaternion};
+
+use super::geometry::{Bounds, Triangle, UP, Vector, widen};
+use crate::level::{Level, Solid};
+
+/// A branch with no more triangles than this is not split.
+const LEAF: usize = 4;
+
+/// An upright capsule.
+#[derive(Clone, Copy, Debug)]
+pub struct Capsule {
+    /// The centre of its lower ball.
+    pub bottom: Vector,
+    /// From there to the centre of its upper ball.
+    pub length: f64,
+    pub radius: f64,
+}
+
+/// The point of one triangle that is nearest to a capsule.
+#[derive(Clone, Copy, Debug)]
+pub struct Contact {
+    pub point: Vector,
+    /// From the point toward the capsule's axis.
+    pub normal: Vector,
+    /// The triangle's own upward normal.
+    pub face: Vector,
+    /// Negative where they overlap.
+    pub gap: f64,
+}
+
+/// How deep the deepest of `contacts` is, or zero if none overlaps.
+pub fn depth(contacts: &[Contact]) -> f64 {
+    contacts.iter().fold(0.0, |depth, contact| depth.max(-contact.gap))
+}
+
+/// Branch `i` of the tree has the branches `2i + 1` and `2i + 2`, each with one half of its triangles.
+pub struct Terrain {
+    triangles: Vec<Triangle>,
+    branches: Vec<Bounds>,
+}
+
+impl Terrain {
+    pub fn of(level: &Level) -> Self {
+        let mut triangles: Vec<_> = level.solids.iter().flat_map(corners).filter_map(Triangle::new).collect();
+        let mut branches = Vec::new();
+        split(&mut triangles, 0, &mut branches);
+        Self { triangles, branches }
+    }
+
+    /// Shows `visit` every triangle whose box meets `region`.
+    pub fn search(&self, region: &Bounds, visit: &mut impl FnMut(&Triangle)) {
+        self.search_branch(&self.triangles, 0, region, visit);
+    }
+
+    /// A contact for every triangle that is within `reach` of `capsule`.
+    pub fn contacts(&self, capsule: Capsule, reach: f64) -> Vec<Contact> {
+        let Capsule { bottom, length, radius } = capsule;
+        let mut contacts = Vec::new();
+        self.search(&Bounds::around(bottom, bottom + UP * length, radius + reach), &mut |triangle| {
+            let over_plane = triangle.height_of(bottom);
+            if over_plane.max(-over_plane - length * triangle.normal.y) > radius + reach {
+                return;
+            }
+            let (on_axis, point) = triangle.nearest_to_upright(bottom, length);
+            let distance = (on_axis - point).norm();
+            if distance <= radius + reach {
+                let normal = if distance > 0.0 { (on_axis - point) / distance } else { triangle.normal };
+                contacts.push(Contact { point, normal, face: triangle.normal, gap: distance - radius });
+            }
+        });
+        contacts
+    }
+
+    /// A point where the segment from `start` to `end` goes through a triangle.
+    pub fn crossing(&self, start: Vector, end: Vector) -> Option<Vector> {
+        let mut found = None;
+        self.search(&Bounds::around(start, end, 0.0), &mut |triangle| {
+            found = found.or_else(|| triangle.crossing(start, end));
+        });
+        found
+    }
+
+    fn search_branch(&self, triangles: &[Triangle], branch: usize, region: &Bounds, visit: &mut impl FnMut(&Triangle)) {
+        if triangles.len() <= LEAF {
+            triangles.iter().filter(|triangle| triangle.bounds.meets(region)).for_each(visit);
+        } else if self.branches[branch].meets(region) {
+            let (low, high) = triangles.split_at(triangles.len() / 2);
+            self.search_branch(low, 2 * branch + 1, region, visit);
+            self.search_branch(high, 2 * branch + 2, region, visit);
+        }
+    }
+}
+
+/// Sorts `triangles` into two halves along the longest side of their box, and so on within each half.
+fn split(triangles: &mut [Triangle], branch: usize, branches: &mut Vec<Bounds>) {
+    if triangles.len() <= LEAF {
+        return;
+    }
+    let bounds = triangles.iter().fold(triangles[0].bounds, |bounds, triangle| bounds.merged(triangle.bounds));
+    branches.resize(branches.len().max(branch + 1), bounds);
+    branches[branch] = bounds;
+
+    let axis = (Vector::from(bounds.max) - Vector::from(bounds.min)).imax();
+    let place = |triangle: &Triangle| triangle.bounds.min[axis] + triangle.bounds.max[axis];
+    let half = triangles.len() / 2;
+    triangles.select_nth_unstable_by(half, |a, b| place(a).total_cmp(&place(b)));
+    let (low, high) = triangles.split_at_mut(half);
+    split(low, 2 * branch + 1, branches);
+    split(high, 2 * branch + 2, branches);
+}
+
+/// The corners of a solid's triangles, in the world. Parry only hands over the numbers that it was given.
+fn corners(solid: &Solid) -> Vec<[Vector; 3]> {
+    let [x, y, z, w] = solid.pose.rotation.to_array().map(f64::from);
+    let rotation = UnitQuaternion::from_quaternion(Quaternion::new(w, x, y, z));
+    let place = |point: Vector| rotation * point + widen(solid.pose.translation);
+
+    let mut triangles = Vec::new();
+    if let Some(mesh) = solid.shape.as_trimesh() {
+        let points: Vec<_> = mesh.vertices().iter().map(|&point| place(widen(point))).collect();
+        triangles.extend(mesh.indices().iter().map(|triangle| triangle.map(|index| points[index as usize])));
+    }
+    if let Some(cuboid) = solid.shape.as_cuboid() {
+        for (axis, side) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
+            let [a, b, c, d] = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)].map(|(u, v)| {
+                let mut signs = [side, u, v];
+                signs.rotate_right(axis);
+                place(Vector::from(signs).component_mul(&widen(cuboid.half_extents)))
+            });
+            triangles.extend([[a, b, c], [a, c, d]]);
+        }
+    }
+    triangles
+}

@@ -1,0 +1,83 @@
+//! Whether a character that has stalled had a way to go: straight on, along a wall, or up a step.
+
+use nalgebra::Rotation3;
+
+use super::Move;
+use super::geometry::{UP, Vector};
+use super::terrain::{Contact, depth};
+
+/// The directions that are tried, in degrees from the wish. At 60°, a slide still has half of the wished speed.
+const TURNS: [f64; 9] = [0.0, 15.0, -15.0, 30.0, -30.0, 45.0, -45.0, 60.0, -60.0];
+
+/// A way is followed for this share of the radius, in `SAMPLES` strides.
+const LOOK_AHEAD: f64 = 0.2;
+const SAMPLES: u32 = 4;
+
+/// A place that overlaps by less than this is clear, in metres.
+const CLEAR: f64 = 0.000_01;
+
+/// A step this close to the limit, in metres, may be refused.
+const STEP_DOUBT: f64 = 0.005;
+
+/// Finds the height of a step to a millionth of the limit.
+const HALVINGS: u32 = 20;
+
+/// The angle between the wish and a clear way, in degrees, if there is one.
+pub fn find(seen: &Move) -> Option<f64> {
+    let search = Search { seen, tolerance: depth(seen.contacts).min(seen.body.touch) + CLEAR };
+    let touches = seen.contacts.iter().filter(|contact| contact.gap <= seen.body.touch + seen.coarseness);
+    let walkable = touches.filter(|contact| contact.normal.y >= seen.body.surely_walkable);
+    let ground = walkable.min_by(|a, b| a.gap.total_cmp(&b.gap));
+
+    let stride = seen.wish.normalize() * (seen.body.radius * LOOK_AHEAD / f64::from(SAMPLES));
+    let is_clear = |turn: &f64| {
+        let stride = Rotation3::from_axis_angle(&Vector::y_axis(), turn.to_radians()) * stride;
+        (1..=SAMPLES).all(|count| search.can_reach(stride * f64::from(count), ground))
+    };
+    TURNS.into_iter().find(is_clear).map(f64::abs)
+}
+
+struct Search<'a> {
+    seen: &'a Move<'a>,
+    tolerance: f64,
+}
+
+impl Search<'_> {
+    /// Whether the character fits after the level move `step`, on the plane of its ground or on a step above that.
+    fn can_reach(&self, step: Vector, ground: Option<&Contact>) -> bool {
+        let Some(ground) = ground else { return self.fits(step) };
+        let along = step - UP * (step.dot(&ground.normal) / ground.normal.y);
+        self.fits(along) || self.can_step_up(along, ground)
+    }
+
+    fn can_step_up(&self, along: Vector, ground: &Contact) -> bool {
+        let body = self.seen.body;
+        let (mut low, mut high) = (0.0_f64, body.step_height.min(body.radius + self.capsule_length()));
+        if !self.fits(along + UP * high) {
+            return false;
+        }
+        for _ in 0..HALVINGS {
+            let middle = low.midpoint(high);
+            *(if self.fits(along + UP * middle) { &mut high } else { &mut low }) = middle;
+        }
+        let is_tread = |contact: &Contact| {
+            contact.gap < CLEAR - self.tolerance
+                && contact.face.y >= body.surely_walkable
+                && contact.normal.y > 0.0
+                && contact.point.y - ground.point.y <= body.step_height - STEP_DOUBT - self.seen.coarseness
+        };
+        self.fits(UP * (along.y + high).max(0.0)) && self.contacts(along + UP * high).iter().any(is_tread)
+    }
+
+    fn fits(&self, offset: Vector) -> bool {
+        depth(&self.contacts(offset)) <= self.tolerance
+    }
+
+    fn contacts(&self, offset: Vector) -> Vec<Contact> {
+        self.seen.terrain.contacts(self.seen.body.whole(self.seen.to + offset, self.seen.command.crouch), CLEAR)
+    }
+
+    fn capsule_length(&self) -> f64 {
+        self.seen.body.whole(self.seen.to, self.seen.command.crouch).length
+    }
+}
