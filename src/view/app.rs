@@ -59,6 +59,7 @@ impl<'a> App<'a> {
             shows_cards: true,
             demonstration_start: 0,
         };
+        app.governor.automatic = !app.options.keep_quality;
         if app.options.demonstration.is_some() || app.options.start_script {
             app.play_script();
         }

@@ -56,6 +56,8 @@ pub struct Options<'a> {
     pub overrides: Overrides,
     /// Play the scene's script at once.
     pub start_script: bool,
+    /// Do not lower the quality of the picture when frames are slow.
+    pub keep_quality: bool,
     /// See [`OnFrame`].
     pub on_frame: OnFrame<'a>,
     /// The rules that the keys and the ray controller run on.
@@ -75,6 +77,7 @@ impl Default for Options<'_> {
             path: None,
             overrides: Overrides::default(),
             start_script: false,
+            keep_quality: false,
             on_frame: Box::new(|_| ControlFlow::Continue(())),
             method: Arc::new(Standard),
             ray_only: false,

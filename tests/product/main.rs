@@ -1,0 +1,8 @@
+//! The product, from outside. These are one test program because each program takes a while to link.
+
+mod commands;
+#[cfg(feature = "view")]
+mod desktop;
+mod support;
+#[cfg(feature = "view")]
+mod window;

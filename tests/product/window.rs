@@ -1,0 +1,130 @@
+//! The window and screenshots. `.ci/run` installs what these need and runs them.
+
+use serde_json::Value;
+
+use crate::desktop::Desktop;
+use crate::support::{Folder, Outcome, ROOM, feet, has_event};
+
+fn speed(frame: &Value) -> f64 {
+    frame["velocity"][0].as_f64().unwrap().hypot(frame["velocity"][2].as_f64().unwrap())
+}
+
+fn on_open_ground() -> Desktop {
+    let mut desktop = Desktop::new();
+    desktop
+        .folder
+        .write("field.toml", "character.spawn = [0, 0, 0]\nbox = [{ center = [0, -1, 0], size = [2000, 2, 2000] }]");
+    desktop.open("field.toml");
+    desktop
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn holding_w_walks_the_playground_up_to_a_wall() {
+    let mut desktop = Desktop::new();
+    desktop.open("");
+    desktop.xdotool("keydown w");
+    desktop.wait_for("a walk", |frame| feet(frame)[2] < -1.0 && speed(frame) == 4.0);
+    let stopped = desktop.wait_for("the fountain's wall", |frame| has_event(frame, "wall_rollback"));
+    let later = desktop.wait_ticks(30);
+    assert!(has_event(&later, "wall_rollback") && feet(&later) == feet(&stopped) && feet(&later)[2] < -5.0);
+
+    desktop.xdotool("keyup w key r");
+    assert_eq!(feet(&desktop.wait_for("the respawn", |frame| has_event(frame, "respawned"))), [0.0; 3]);
+    desktop.xdotool("key Escape");
+    assert_eq!(desktop.wait_for_exit(), Some(0));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn keys_follow_the_camera_and_shift_runs() {
+    let mut desktop = on_open_ground();
+    // At 0.005 radians a point, this drag is a quarter turn to the right.
+    desktop.xdotool("mousemove 400 400 sleep 0.3 mousedown 1 mousemove 714 400 mouseup 1 keydown Up");
+    desktop.wait_for("a walk along +X", |frame| frame["velocity"][0].as_f64().unwrap() > 3.99);
+    desktop.xdotool("keydown d");
+    let diagonal = desktop.wait_for("a diagonal", |frame| frame["velocity"][2].as_f64().unwrap() > 1.0);
+    assert!((speed(&diagonal) - 4.0).abs() < 0.001);
+    desktop.xdotool("keydown Shift_L");
+    desktop.wait_for("a run", |frame| (speed(frame) - 8.0).abs() < 0.001);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn z_walks_forward_on_a_french_keyboard() {
+    let mut desktop = on_open_ground();
+    // xdotool has a keyboard of its own, which takes the layout once it has been used.
+    desktop.xdotool("key Control_L");
+    desktop.tool("setxkbmap", "fr");
+    desktop.xdotool("keydown z");
+    desktop.wait_for("a walk", |frame| frame["velocity"][2] == -4.0);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn losing_the_focus_lets_go_of_the_keys() {
+    let mut desktop = on_open_ground();
+    desktop.xdotool("keydown w");
+    desktop.wait_for("a walk", |frame| speed(frame) > 0.0);
+    desktop.xdotool("search --name surefoot windowunmap --sync");
+    desktop.wait_for("a stop", |frame| speed(frame) == 0.0);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_panel_turns_a_rule_off() {
+    let mut desktop = Desktop::new();
+    desktop.folder.write("room.toml", ROOM);
+    desktop.open("room.toml");
+    desktop.xdotool("keydown w");
+    desktop.wait_for("the wall", |frame| has_event(frame, "wall_rollback"));
+    desktop.xdotool("mousemove 1100 274");
+    desktop.wait_ticks(30);
+    desktop.xdotool("click 1");
+    desktop.wait_for("a walk through the wall", |frame| feet(frame)[2] < -4.0);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn saving_reloads_in_place_and_a_broken_save_keeps_the_level() {
+    let mut desktop = Desktop::new();
+    desktop.folder.write("room.toml", ROOM);
+    desktop.open("room.toml");
+    desktop.xdotool("keydown w");
+    let at_the_wall = feet(&desktop.wait_for("the wall", |frame| has_event(frame, "wall_rollback")));
+
+    desktop.folder.write("room.toml", "box = [{ center =");
+    assert!(has_event(&desktop.wait_ticks(90), "wall_rollback"));
+
+    // Saved as many editors do it: beside the file, and then moved over it.
+    desktop.folder.write("room.new", &ROOM.replace("[0, -0.5, 0]", "[0, 0, 0]"));
+    std::fs::rename(desktop.folder.path("room.new"), desktop.folder.path("room.toml")).unwrap();
+    let raised = desktop.wait_for("the raised floor", |frame| feet(frame)[1] == 0.5);
+    assert_eq!(feet(&raised)[2], at_the_wall[2]);
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn a_screenshot_shows_the_levels_colours_and_the_refusal() {
+    let folder = Folder::new();
+    folder.write("room.toml", &ROOM.replace("size = [20, 3, 1]", "size = [20, 3, 1], color = \"#0000ff\""));
+    // The second run replaces the first one's picture.
+    folder.run("run room.toml --screenshot shot.png --ticks 1").success();
+    folder.run("run room.toml --screenshot shot.png").success();
+
+    let picture = image::open(folder.path("shot.png")).unwrap().into_rgb8();
+    let share_of = |channel: usize| {
+        let is_pure = |pixel: &&image::Rgb<u8>| (0..3).all(|other| (pixel[other] > 100) == (other == channel));
+        picture.pixels().filter(is_pure).count() as f32 / picture.pixels().len() as f32
+    };
+    assert!(share_of(2) > 0.1, "the blue wall covers {}", share_of(2));
+    assert!(share_of(0) > 0.005, "the red refusal covers {}", share_of(0));
+}
+
+#[test]
+#[ignore = "needs the X11 libraries"]
+fn a_display_that_is_not_there_is_an_error_and_no_panic() {
+    let folder = Folder::new();
+    let absent = folder.path("no-such-display");
+    Outcome::of(folder.command("play playground").env("WAYLAND_DISPLAY", absent)).assert_refused(&["display"]);
+}
