@@ -7,6 +7,7 @@ use kiss3d::event::Key;
 use kiss3d::window::Window;
 
 use super::camera::Camera;
+use super::coach::Coach;
 use super::game::Game;
 use super::hud::{self, Notice};
 use super::input::Input;
@@ -16,7 +17,7 @@ use super::render::{self, Governor};
 use super::screen::Screen;
 use super::stage::Stage;
 use super::{Options, title};
-use crate::level::Overrides;
+use crate::level::{ControllerKind, Overrides};
 use crate::sim::{Command, script_commands};
 
 /// In metres a second.
@@ -32,6 +33,7 @@ pub struct App<'a> {
     input: Input,
     loader: Loader,
     governor: Governor,
+    coach: Coach,
     speed: f32,
     notice: Option<Notice>,
     shows_cards: bool,
@@ -54,6 +56,7 @@ impl<'a> App<'a> {
             input: Input::default(),
             loader,
             governor: Governor::new(render::is_software()),
+            coach: Coach::default(),
             speed: WALKING_SPEED,
             notice: Notice::warnings(&warnings),
             shows_cards: true,
@@ -75,6 +78,7 @@ impl<'a> App<'a> {
             self.obey_keys();
             self.take_new_level(&mut screen.window);
             self.game.advance(seconds, self.command());
+            self.give_advice(seconds);
 
             self.stage.follow(self.game.moment(), seconds);
             screen.lay_out(|context| self.draw_ui(context, seconds));
@@ -100,12 +104,37 @@ impl<'a> App<'a> {
         if self.input.pressed(Key::T) {
             self.play_script();
         }
+        if self.input.pressed(Key::Tab) && !self.options.ray_only {
+            let now = self.game.simulation.controller();
+            let next =
+                ControllerKind::ALL.iter().copied().cycle().skip_while(|&kind| kind != now).nth(1).unwrap_or(now);
+            self.game.simulation.set_controller(next);
+            self.notice = Some(Notice::news(format!("Now on the {next} controller")));
+        }
+    }
+
+    fn give_advice(&mut self, seconds: f32) {
+        let simulation = &self.game.simulation;
+        if simulation.controller() == ControllerKind::Ray
+            && !self.options.ray_only
+            && !self.game.is_scripted()
+            && let Some(advice) = self.coach.watch(simulation.probes(), self.input.pressed(Key::Space), seconds)
+            && self.notice.as_ref().is_none_or(Notice::is_news)
+        {
+            self.notice = Some(Notice::news(advice.into()));
+        }
     }
 
     fn command(&self) -> Command {
         let speed = if self.input.down(&[Key::LShift, Key::RShift]) { self.speed * RUNNING } else { self.speed };
         let walk = self.options.method.walk_velocity(self.input.directions(), self.stage.camera.yaw, speed);
-        Command { respawn: self.input.pressed(Key::R), ..Command::walking(walk) }
+        Command {
+            jump: self.input.pressed(Key::Space),
+            jump_held: self.input.down(&[Key::Space]),
+            crouch: self.input.down(&[Key::C]),
+            respawn: self.input.pressed(Key::R),
+            ..Command::walking(walk)
+        }
     }
 
     fn play_script(&mut self) {
@@ -183,8 +212,8 @@ impl<'a> App<'a> {
                 checklist().show(ui);
             }
         });
-        hud::keys(context);
+        hud::keys(context, self.options.ray_only);
         let Self { game, stage, governor, speed, .. } = self;
-        Panel { simulation: &mut game.simulation, stage, governor, speed }.show(context);
+        Panel { level: &game.level, simulation: &mut game.simulation, stage, governor, speed }.show(context);
     }
 }

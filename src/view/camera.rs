@@ -48,7 +48,9 @@ impl Viewpoint {
 #[derive(Clone, Copy)]
 pub struct Subject {
     pub feet: Vec3,
+    /// Its height now, and when it does not crouch.
     pub height: f32,
+    pub standing: f32,
 }
 
 pub struct Camera {
@@ -91,13 +93,13 @@ impl Camera {
 
     /// Moves on by `seconds`.
     pub fn follow(&mut self, subject: Subject, scenery: &QueryPipeline, seconds: f32) -> Viewpoint {
-        let Subject { feet, height } = subject;
+        let Subject { feet, height, standing } = subject;
         let ball = Ball::new(BALL * height);
         let ease = |from: f32, to: f32, rate: f32| to + (from - to) * (-rate * seconds).exp();
 
         let eyes = feet.y + height - BROW.min(height / 4.0);
         let lagging = ease(self.pivot_height.unwrap_or(eyes), eyes, GLIDE_RATE);
-        let lagging = lagging.clamp(eyes - height / 3.0, eyes + height / 3.0);
+        let lagging = lagging.clamp(eyes - standing / 2.5, eyes + standing / 2.5);
         self.pivot_height = Some(lagging);
 
         // The waist is the one place that every controller keeps clear, so the camera feels its way out from there.
@@ -106,7 +108,7 @@ impl Camera {
 
         let rotation = Rot3::from_rotation_y(self.yaw) * Rot3::from_rotation_x(-self.pitch);
         let backward = Ray::new(pivot, rotation * Vec3::Z);
-        let wished = if self.first_person { 0.0 } else { self.zoom * height };
+        let wished = if self.first_person { 0.0 } else { self.zoom * standing };
         let eased = ease(self.distance.min(wished), wished, RETREAT_RATE);
         self.distance = clear_run(scenery, &ball, backward, eased);
         Viewpoint { eye: backward.point_at(self.distance), rotation }
@@ -130,7 +132,7 @@ mod tests {
 
     use super::*;
 
-    const STANDING: Subject = Subject { feet: Vec3::ZERO, height: 1.8 };
+    const STANDING: Subject = Subject { feet: Vec3::ZERO, height: 1.8, standing: 1.8 };
 
     #[test]
     fn stays_inside_a_room_even_with_the_head_through_its_ceiling() {

@@ -30,6 +30,9 @@ const KEYS: &[(&str, &str)] = &[
     ("H", "hide"),
 ];
 
+/// The keys that the ray controller has no use for.
+const FURTHER_KEYS: &[(&str, &str)] = &[("Tab", "controller"), ("Space", "jump"), ("C", "crouch")];
+
 /// A message in the middle of the window.
 pub struct Notice {
     text: String,
@@ -56,13 +59,18 @@ impl Notice {
         (!lines.is_empty()).then(|| Self { text: lines.join("\n"), colour: CAUTION, seconds_left: Some(20.0) })
     }
 
+    /// Whether it may be replaced unread.
+    pub fn is_news(&self) -> bool {
+        self.colour == TEXT
+    }
+
     /// Shows the notice for `seconds` more. False once it is over.
     pub fn show(&mut self, context: &egui::Context, seconds: f32) -> bool {
         let mut dismissed = false;
         card(context, "notice", Align2::CENTER_BOTTOM, 48.0, |ui| {
             ui.set_max_width(context.viewport_rect().width() * 0.5);
             ui.label(RichText::new(&self.text).color(self.colour).size(15.0));
-            dismissed = self.colour != TEXT && ui.button("Dismiss").clicked();
+            dismissed = !self.is_news() && ui.button("Dismiss").clicked();
         });
         self.seconds_left = self.seconds_left.map(|left| left - seconds);
         !dismissed && self.seconds_left.is_none_or(|left| left > 0.0)
@@ -114,9 +122,11 @@ pub fn legend(ui: &mut Ui, game: &Game) {
     }
 }
 
-pub fn keys(context: &egui::Context) {
+pub fn keys(context: &egui::Context, ray_only: bool) {
+    let (moving, viewing) = KEYS.split_at(2);
+    let further = if ray_only { &[] } else { FURTHER_KEYS };
     let mut line = egui::text::LayoutJob::default();
-    for (index, (key, does)) in KEYS.iter().enumerate() {
+    for (index, (key, does)) in moving.iter().chain(further).chain(viewing).enumerate() {
         let format = |colour| egui::TextFormat::simple(egui::FontId::proportional(13.0), colour);
         line.append(key, if index == 0 { 0.0 } else { 14.0 }, format(CAUTION));
         line.append(does, 4.0, format(TEXT));

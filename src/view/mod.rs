@@ -2,6 +2,7 @@
 
 mod app;
 mod camera;
+mod coach;
 mod game;
 mod hud;
 mod input;

@@ -11,20 +11,37 @@ const RAY: Color32 = Color32::from_rgb(255, 214, 64);
 const BAND: Color32 = Color32::from_rgb(96, 235, 140);
 const BODY: Color32 = Color32::from_rgb(70, 205, 255);
 const TOUCHED: Color32 = Color32::from_rgb(255, 140, 40);
+const PLANE: Color32 = Color32::from_rgb(205, 130, 255);
 pub const REFUSED: Color32 = Color32::from_rgb(228, 44, 48);
 
 /// How much of a ray that hit nothing is drawn, in metres.
 const ENDLESS: f32 = 6.0;
 
 /// What the colours mean.
-pub fn legend(_controller: ControllerKind) -> &'static [(Color32, &'static str)] {
-    &[
-        (RAY, "the ray and its hit"),
-        (BAND, "heights it would accept"),
-        (BODY, "the waist cylinder"),
-        (TOUCHED, "the triangle it touched"),
-        (REFUSED, "the refused position"),
-    ]
+pub fn legend(controller: ControllerKind) -> &'static [(Color32, &'static str)] {
+    match controller {
+        ControllerKind::Rapier => &[(BODY, "the capsule"), (TOUCHED, "contacts")],
+        ControllerKind::Sweep => &[
+            (BODY, "the capsule"),
+            (TOUCHED, "contacts"),
+            (PLANE, "planes it slides along"),
+            (RAY, "the ground it found"),
+            (BAND, "the step range, and treads in it"),
+            (REFUSED, "an edge that is no step"),
+        ],
+        ControllerKind::Ray => &[
+            (RAY, "the ray and its hit"),
+            (BAND, "heights it would accept"),
+            (BODY, "the waist cylinder"),
+            (TOUCHED, "the triangle it touched"),
+            (REFUSED, "the refused position"),
+        ],
+    }
+}
+
+/// Draws the shape of the controllers that move a capsule.
+pub fn draw_capsule(sketch: &Sketch, feet: Vec3, radius: f32, height: f32) {
+    sketch.capsule(feet, radius, height, BODY, 0.08);
 }
 
 /// Draws the probes of a character of this size.
@@ -44,7 +61,16 @@ pub fn draw(sketch: &Sketch, probes: &[Probe], radius: f32, height: f32) {
                 sketch.capsule(feet, radius, height, REFUSED, 0.2);
                 sketch.disc(feet, Vec3::Y, radius, REFUSED, 0.35);
             }
-            _ => {}
+            Probe::Contact { point, normal } => {
+                sketch.line(point, point + normal * radius * 1.5, TOUCHED);
+                sketch.dot(point, TOUCHED);
+            }
+            Probe::Plane { point, normal } => sketch.disc(point, normal, radius * 1.6, PLANE, 0.25),
+            Probe::Tread { point, accepted } => sketch.dot(point, if accepted { BAND } else { REFUSED }),
+            Probe::Ground { point, normal } => {
+                sketch.line(point, point + normal * radius * 2.0, RAY);
+                sketch.disc(point, normal, radius * 0.8, RAY, 0.25);
+            }
         }
     }
 }

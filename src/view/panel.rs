@@ -2,14 +2,22 @@
 
 use egui::{Slider, Ui};
 
-use super::hud;
 use super::render::{Governor, LADDER};
 use super::stage::Stage;
-use crate::controller::ray;
+use super::{hud, signs};
+use crate::controller::{Settings, ray};
+use crate::level::{ControllerKind, Level};
 use crate::sim::{Simulation, TickRate};
+
+/// How many signs the panel lists.
+const MOST_TELEPORTS: usize = 50;
+
+/// In m/s²: where the slider starts in a scene that sets no acceleration.
+const BRISK: f32 = 40.0;
 
 /// What the panel changes.
 pub struct Panel<'a> {
+    pub level: &'a Level,
     pub simulation: &'a mut Simulation,
     pub stage: &'a mut Stage,
     pub governor: &'a mut Governor,
@@ -27,6 +35,9 @@ impl Panel<'_> {
                 egui::ScrollArea::vertical().max_height(context.viewport_rect().height() - 130.0).show(ui, |ui| {
                     self.character(ui);
                     ui.collapsing("View", |ui| self.view(ui));
+                    if !self.level.scene.signs.is_empty() {
+                        ui.collapsing("Teleport", |ui| ui.horizontal_wrapped(|ui| self.teleports(ui)));
+                    }
                 });
             });
     }
@@ -48,10 +59,27 @@ impl Panel<'_> {
         {
             self.simulation.set_rate(rate);
         }
-        waist(ui, &mut tuning.ray);
-        rules(ui, &mut tuning.ray.rules);
+        if self.simulation.controller() == ControllerKind::Ray {
+            waist(ui, &mut tuning.ray);
+            rules(ui, &mut tuning.ray.rules);
+        } else {
+            feel(ui, &mut tuning.sweep);
+        }
         if tuning != self.simulation.tuning() {
             self.simulation.set_tuning(tuning);
+        }
+    }
+
+    fn teleports(&mut self, ui: &mut Ui) {
+        let Level { scene, spawn, .. } = self.level;
+        for sign in scene.signs.iter().take(MOST_TELEPORTS) {
+            if ui.button(&sign.title).clicked()
+                && let Some(feet) =
+                    signs::reading_spot(sign, spawn.unwrap_or_default(), &scene.character, &self.simulation.scenery())
+            {
+                self.simulation.teleport(feet);
+                self.stage.camera.yaw = (feet.x - sign.position.x).atan2(feet.z - sign.position.z);
+            }
         }
     }
 
@@ -88,6 +116,24 @@ fn waist(ui: &mut Ui, settings: &mut ray::Settings) {
         if ui.add(slider(&mut metres, standard * 0.1..=standard * 4.2, name, " m").fixed_decimals(2)).changed() {
             *scale = (metres / standard).max(0.1);
         }
+    }
+}
+
+fn feel(ui: &mut Ui, settings: &mut Settings) {
+    ui.add(slider(&mut settings.max_slope, 0.0..=89.0, "slope limit", "°").max_decimals(1));
+    ui.add(slider(&mut settings.jump_speed, 0.0..=15.0, "jump speed", " m/s"));
+    ui.add(slider(&mut settings.jump_release, 0.0..=1.0, "jump release", ""))
+        .on_hover_text("The share of its upward speed that a jump keeps when you let go of Space.");
+    ui.add(slider(&mut settings.coyote_time, 0.0..=0.5, "coyote time", " s"));
+    ui.add(slider(&mut settings.jump_buffer, 0.0..=0.5, "jump buffer", " s"));
+
+    let mut gradual = settings.acceleration.is_some();
+    if ui.checkbox(&mut gradual, "speed up and stop gradually").changed() {
+        settings.acceleration = gradual.then_some(BRISK);
+    }
+    if let Some(acceleration) = &mut settings.acceleration {
+        ui.add(slider(acceleration, 1.0..=200.0, "acceleration", " m/s²").logarithmic(true));
+        ui.add(slider(&mut settings.air_control, 0.0..=1.0, "air control", ""));
     }
 }
 

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use kiss3d::context::Context;
 use kiss3d::event::WindowEvent;
 use kiss3d::renderer::EguiRenderer;
+use kiss3d::resource::MaterialManager2d;
 use kiss3d::window::{CanvasSetup, NumSamples, Window};
 
 use super::render::{Frame, blank_texture};
@@ -44,6 +45,8 @@ impl Screen {
         // Its shadow maps are never used, so let their memory go.
         window.set_shadow_atlas_layers(1);
         window.set_shadow_resolution(1);
+        // Closing a window panics unless this manager has been used before.
+        MaterialManager2d::get_global_manager(|_| {});
 
         let mut screen = Self { panels: EguiRenderer::new(), for_panels: Vec::new(), opened: Instant::now(), window };
         hud::set_style(screen.ui());

@@ -1,16 +1,20 @@
 //! The writing on a scene's signposts: a title from afar, and what to try from close by.
 
 use egui::Color32;
-use parry3d::math::Vec3;
+use parry3d::math::{Pose, Vec3};
 use parry3d::query::Ray;
+use parry3d::shape::Cylinder;
 use rapier3d::prelude::QueryPipeline;
 
 use super::sketch::Sketch;
-use crate::level::Sign;
+use crate::level::{Character, Sign};
 
 /// From how far a title, and the text under it, can be read, in metres.
 const TITLE_RANGE: f32 = 17.0;
 const TEXT_RANGE: f32 = 4.5;
+
+/// How far from a sign a teleport ends, in metres.
+const READING_DISTANCE: f32 = 1.5;
 
 /// Only this many of the nearest signs are shown.
 const MOST_SHOWN: usize = 8;
@@ -35,6 +39,38 @@ pub fn draw(sketch: &Sketch, signs: &[Sign], reader: Vec3, scenery: &QueryPipeli
             sketch.label(sign.position, &format!("{}\n{}", sign.title, sign.text), PLATE);
         } else {
             sketch.label(sign.position, &sign.title, PLATE);
+        }
+    }
+}
+
+/// Clear ground from which to read `sign`, as nearly as may be on the side that faces `home`.
+pub fn reading_spot(sign: &Sign, home: Vec3, character: &Character, scenery: &QueryPipeline) -> Option<Vec3> {
+    let Character { radius, height, step_height, .. } = *character;
+    let body = Cylinder::new((height - step_height).max(0.0) / 2.0, radius);
+    let homeward = (home - sign.position).with_y(0.0).normalize_or(Vec3::Z);
+    [0_f32, 45.0, -45.0, 90.0, -90.0, 135.0, -135.0, 180.0].into_iter().find_map(|degrees| {
+        let down = Ray::new(sign.position + homeward.rotate_y(degrees.to_radians()) * READING_DISTANCE, Vec3::NEG_Y);
+        let feet = down.point_at(scenery.cast_ray(&down, TEXT_RANGE, true)?.1);
+        let above_steps = Pose::from_translation(feet + Vec3::Y * (height - body.half_height));
+        scenery.intersect_shape(above_steps, &body).next().is_none().then_some(feet)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::level::{Level, Overrides};
+    use crate::sim::{Simulation, TickRate};
+
+    #[test]
+    fn every_sign_of_the_playground_can_be_teleported_to() {
+        let level = Level::playground(&Overrides::default()).unwrap();
+        let mut simulation = Simulation::new(&level, TickRate::default()).unwrap();
+        for sign in &level.scene.signs {
+            let spot = reading_spot(sign, Vec3::ZERO, &level.scene.character, &simulation.scenery());
+            simulation.teleport(spot.unwrap_or_else(|| panic!("nowhere to read {:?} from", sign.title)));
+            let frame = simulation.frame();
+            assert!(frame.grounded && frame.feet.distance(sign.position) < TEXT_RANGE, "{}", sign.title);
         }
     }
 }

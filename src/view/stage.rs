@@ -1,5 +1,6 @@
 //! One frame of a level, as the window and a screenshot both show it.
 
+use kiss3d::glamx::FloatExt;
 use parry3d::math::{Pose, Rot3, Vec3};
 use parry3d::query::Ray;
 
@@ -7,10 +8,10 @@ use super::camera::{Camera, Subject, Viewpoint};
 use super::render::{Frame, Model, Picture, Placement, Quality, Renderer};
 use super::sketch::Sketch;
 use super::{overlay, signs};
-use crate::level::Level;
+use crate::level::{ControllerKind, Level};
 use crate::sim::Simulation;
 
-/// How quickly the figure turns to face where it walks, per second.
+/// How quickly the figure turns to face where it walks, and crouches, per second.
 const TURN_RATE: f32 = 14.0;
 
 /// The figure is hidden when the camera is within this many of its radii, as it would fill the picture.
@@ -38,6 +39,8 @@ pub struct Stage {
     renderer: Renderer,
     figure: Model,
     facing: Rot3,
+    /// The share of its height that the figure is drawn at: less than 1 in a crouch.
+    stature: f32,
     viewpoint: Viewpoint,
 }
 
@@ -51,6 +54,7 @@ impl Stage {
             figure: renderer.upload(&[], warnings),
             renderer,
             facing: Rot3::from_rotation_y(level.scene.character.yaw.to_radians()),
+            stature: 1.0,
             viewpoint: Viewpoint::default(),
         };
         stage.set_level(level, warnings);
@@ -66,14 +70,16 @@ impl Stage {
     pub fn follow(&mut self, moment: Moment, seconds: f32) {
         let facing = Rot3::from_rotation_y(moment.simulation.frame().yaw.to_radians());
         self.facing = facing.slerp(self.facing, (-TURN_RATE * seconds).exp());
-        let subject = Subject { feet: moment.feet, height: moment.level.scene.character.height };
+        let (standing, height) = (moment.level.scene.character.height, moment.simulation.height());
+        self.stature = (height / standing).lerp(self.stature, (-TURN_RATE * seconds).exp());
+        let subject = Subject { feet: moment.feet, height, standing };
         self.viewpoint = self.camera.follow(subject, &moment.simulation.scenery(), seconds);
     }
 
     /// Paints the signs and the probes, and returns the sketch for more to be painted on.
     pub fn annotate(&self, context: &egui::Context, moment: Moment) -> Sketch {
         let Moment { level, simulation, feet } = moment;
-        let (radius, height) = (level.scene.character.radius, level.scene.character.height);
+        let (radius, height) = (level.scene.character.radius, simulation.height());
         let sketch = Sketch::new(context, self.viewpoint);
         if self.layers.signs {
             signs::draw(&sketch, &level.scene.signs, feet, &simulation.scenery());
@@ -83,6 +89,9 @@ impl Stage {
             // The probes are from the last tick, and the figure is drawn a little before it.
             let lag = if refusal.is_some() { Vec3::ZERO } else { feet - simulation.frame().feet };
             overlay::draw(&sketch.shifted(lag), simulation.probes(), radius, height);
+            if simulation.controller() != ControllerKind::Ray && self.shows_figure(moment) {
+                overlay::draw_capsule(&sketch, feet, radius, height);
+            }
             if let Some(refusal) = refusal {
                 let ahead = self.viewpoint.eye + self.viewpoint.rotation * Vec3::new(0.0, -0.2, -1.0);
                 let place = if self.shows_figure(moment) { feet + Vec3::Y * height * 1.05 } else { ahead };
@@ -94,7 +103,7 @@ impl Stage {
 
     pub fn draw(&mut self, frame: Frame, moment: Moment, quality: Quality) {
         let character = &moment.level.scene.character;
-        let figure = Placement::new(Pose::from_parts(moment.feet, self.facing), Vec3::ONE);
+        let figure = Placement::new(Pose::from_parts(moment.feet, self.facing), Vec3::new(1.0, self.stature, 1.0));
         let picture = Picture {
             viewpoint: self.viewpoint,
             quality,

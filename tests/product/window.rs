@@ -72,13 +72,24 @@ fn losing_the_focus_lets_go_of_the_keys() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn tab_switches_to_a_controller_that_jumps() {
+    let mut desktop = on_open_ground();
+    desktop.xdotool("key space");
+    assert_eq!(feet(&desktop.wait_ticks(30)), [0.0; 3]);
+    desktop.xdotool("key Tab keydown space");
+    desktop.wait_for("a jump", |frame| feet(frame)[1] > 1.0);
+    desktop.wait_for("the landing", |frame| has_event(frame, "landed"));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn the_panel_turns_a_rule_off() {
     let mut desktop = Desktop::new();
     desktop.folder.write("room.toml", ROOM);
     desktop.open("room.toml");
     desktop.xdotool("keydown w");
     desktop.wait_for("the wall", |frame| has_event(frame, "wall_rollback"));
-    desktop.xdotool("mousemove 1100 274");
+    desktop.xdotool("mousemove 1100 254");
     desktop.wait_ticks(30);
     desktop.xdotool("click 1");
     desktop.wait_for("a walk through the wall", |frame| feet(frame)[2] < -4.0);
