@@ -1,7 +1,10 @@
-//! How much work a frame may cost: it follows the graphics device, and drops while frames are slow.
+//! How much work a frame may cost: it follows the graphics device, and drops for as long as frames are slow.
 
 /// Frames slower than this lower the quality, in seconds.
 const TOO_SLOW: f32 = 1.0 / 30.0;
+
+/// Frames faster than this leave room for a better quality, in seconds.
+const ROOM_TO_SPARE: f32 = 1.0 / 50.0;
 
 /// How long frames are watched before each decision, in seconds.
 const WATCH: f32 = 1.5;
@@ -36,6 +39,9 @@ pub struct Governor {
     pub automatic: bool,
     first_rung: usize,
     frames: Vec<f32>,
+    /// How many fast spells in a row there have been, and how many it takes to try a better quality.
+    fast_spells: u32,
+    patience: u32,
     /// The median of the frames last watched, in seconds.
     typical: Option<f32>,
 }
@@ -43,7 +49,7 @@ pub struct Governor {
 impl Governor {
     pub fn new(software: bool) -> Self {
         let rung = usize::from(software);
-        Self { rung, automatic: true, first_rung: rung, frames: Vec::new(), typical: None }
+        Self { rung, automatic: true, first_rung: rung, frames: Vec::new(), fast_spells: 0, patience: 1, typical: None }
     }
 
     pub fn quality(&self) -> Quality {
@@ -71,8 +77,12 @@ impl Governor {
         let typical = self.frames[self.frames.len() / 2];
         self.frames.clear();
         self.typical = Some(typical);
+        self.fast_spells = if typical < ROOM_TO_SPARE { self.fast_spells + 1 } else { 0 };
         if self.automatic && typical > TOO_SLOW {
             self.rung = (self.rung + 1).min(LADDER.len() - 1);
+        } else if self.automatic && self.rung > self.first_rung && self.fast_spells >= self.patience {
+            // Each try waits longer than the last, so that the picture does not keep flipping.
+            (self.rung, self.fast_spells, self.patience) = (self.rung - 1, 0, self.patience.saturating_mul(2));
         }
     }
 }
@@ -82,11 +92,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn slow_frames_lower_the_quality_and_one_stall_does_not() {
+    fn slow_frames_lower_the_quality_while_they_last_and_one_stall_does_not() {
         let mut governor = Governor::new(false);
         std::iter::once(4.0).chain([0.016; 300]).for_each(|seconds| governor.frame_took(seconds));
         assert_eq!(governor.quality(), BEST);
         (0..300).for_each(|_| governor.frame_took(0.1));
         assert_eq!(governor.rung, LADDER.len() - 1);
+        (0..3000).for_each(|_| governor.frame_took(0.016));
+        assert_eq!(governor.quality(), BEST);
     }
 }
