@@ -1,13 +1,13 @@
 //! Finding and reading the files of one level, and noting what was wrong with them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::error::{Fault, quoted};
-use super::{built_in, limits};
+use super::{built_in, limits, origin};
 
 /// More warnings than this are only counted: nobody reads about a thousand missing textures.
 const WARNINGS_SHOWN: usize = 12;
@@ -17,6 +17,7 @@ const WARNINGS_SHOWN: usize = 12;
 pub struct Files {
     built_in: bool,
     touched: BTreeSet<PathBuf>,
+    pub hashes: BTreeMap<PathBuf, u64>,
     textures: HashMap<PathBuf, Arc<[u8]>>,
     warnings: BTreeSet<String>,
 }
@@ -32,6 +33,12 @@ impl Files {
 
     /// Reads a whole file of at most `limit` bytes.
     pub fn read(&mut self, path: &Path, limit: u64) -> Result<Vec<u8>, Fault> {
+        let bytes = self.fetch(path, limit)?;
+        self.hashes.extend(origin::hash(path, &bytes).map(|hash| (path.to_owned(), hash)));
+        Ok(bytes)
+    }
+
+    fn fetch(&mut self, path: &Path, limit: u64) -> Result<Vec<u8>, Fault> {
         if self.built_in {
             let missing = || Fault::new("no built-in file has this name", "Load the scene from a file instead.");
             return built_in::file(path).map(<[u8]>::to_vec).ok_or_else(missing);

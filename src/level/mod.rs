@@ -18,6 +18,7 @@ mod formats;
 mod geometry;
 mod limits;
 mod mesh;
+mod origin;
 mod overrides;
 mod scene;
 mod spawn;
@@ -35,6 +36,7 @@ use parry3d::math::Vec3;
 pub use error::LoadError;
 pub use geometry::{Solid, Summary};
 pub use mesh::{Material, Mesh, Part};
+pub(crate) use origin::Origin;
 pub use overrides::{ControllerKind, Overrides, Up};
 pub use scene::{Character, Scene, ScriptEntry, Sign, WorldSettings};
 
@@ -67,24 +69,26 @@ pub struct Level {
     pub warnings: Vec<String>,
     /// Every file on disk that was read or looked for: when one changes, the level is out of date.
     pub files: Vec<PathBuf>,
+    pub(crate) origin: Origin,
 }
 
 impl Level {
     /// Loads a scene (`.toml`) or a bare mesh (`.obj`, `.gltf`, `.glb` or `.stl`).
     pub fn load(path: &Path, overrides: &Overrides) -> Result<Self, LoadError> {
-        let mut files = Files::on_disk();
-        let file = if files::extension(path) == "toml" {
-            let bytes = files.read(path, limits::SCENE_BYTES).map_err(|fault| fault.in_file(path))?;
+        let mut origin = Origin { path: path.to_owned(), overrides: overrides.clone(), ..Origin::default() };
+        if files::extension(path) == "toml" {
+            let bytes = Files::on_disk().read(path, limits::SCENE_BYTES).map_err(|fault| fault.in_file(path))?;
             // An editor that is in the middle of saving leaves an empty file, which must not replace a level.
             if bytes.is_empty() {
                 return Err(Fault::new("it is empty", "Add a [[mesh]] or a [[box]] to stand on.").in_file(path));
             }
-            SceneFile::parse(path, &text::decode(&bytes))?
-        } else {
-            SceneFile::of_mesh(path)
-        };
+            origin.scene = Some(text::decode(&bytes).into());
+        }
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-        Self::assemble(&name, file, files, overrides)
+        let mut level = origin.load(&name)?;
+        level.files.extend(origin.scene.map(|_| origin.path));
+        level.files.sort();
+        Ok(level)
     }
 
     /// Loads one of the scenes that are compiled in, or returns `None` if none has this name.
@@ -108,11 +112,12 @@ impl Level {
     }
 
     fn from_text(name: &str, text: &str, overrides: &Overrides) -> Result<Self, LoadError> {
-        Self::assemble(name, SceneFile::parse(Path::new(name), text)?, Files::built_in(), overrides)
+        let (path, scene, overrides) = (name.into(), Some(text.into()), overrides.clone());
+        Origin { path, scene, built_in: true, overrides, ..Origin::default() }.load(name)
     }
 
-    fn assemble(name: &str, mut file: SceneFile, mut files: Files, overrides: &Overrides) -> Result<Self, LoadError> {
-        overrides.apply(&mut file).map_err(|fault| fault.in_file(&file.path))?;
+    fn assemble(name: &str, mut file: SceneFile, mut files: Files, origin: Origin) -> Result<Self, LoadError> {
+        origin.overrides.apply(&mut file).map_err(|fault| fault.in_file(&file.path))?;
         let geometry = Geometry::build(&file, &mut files)?;
         let figure = figure::fit(&mut file.scene.character, &file.path, &mut files)?;
         let character = &file.scene.character;
@@ -122,6 +127,7 @@ impl Level {
         if spawn.is_none() {
             warnings.push(advice::NOWHERE_TO_STAND.to_owned());
         }
+        let origin = origin.with_hashes(std::mem::take(&mut files.hashes));
         let (paths, file_warnings) = files.finish();
         warnings.extend(file_warnings);
 
@@ -137,6 +143,7 @@ impl Level {
             summary: geometry.summary,
             warnings,
             files: paths,
+            origin,
         })
     }
 }

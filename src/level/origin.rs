@@ -1,0 +1,57 @@
+//! Where a level came from: enough to load it again, and to tell whether its meshes have changed since.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::files::{self, Files};
+use super::scene::SceneFile;
+use super::{Level, LoadError, Overrides, built_in};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Origin {
+    /// The scene file or the bare mesh. The scene's own paths start from its folder.
+    pub path: PathBuf,
+    /// The scene's text; `None` for a bare mesh.
+    pub scene: Option<Arc<str>>,
+    /// Whether the scene's paths name compiled-in files.
+    pub built_in: bool,
+    pub overrides: Overrides,
+    /// A hash of each file that holds geometry, by its path from that folder.
+    pub meshes: BTreeMap<String, String>,
+}
+
+impl Origin {
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// Loads the level from the scene's text as it was, and from the meshes as they are now.
+    pub fn load(&self, name: &str) -> Result<Level, LoadError> {
+        let file = match &self.scene {
+            Some(text) => SceneFile::parse(&self.path, text)?,
+            None => SceneFile::of_mesh(&self.path),
+        };
+        let files = if self.built_in { Files::built_in() } else { Files::on_disk() };
+        Level::assemble(name, file, files, self.clone())
+    }
+
+    /// The compiled-in file that a built-in scene means by `name`.
+    pub fn built_in_file(name: &str) -> Option<&'static [u8]> {
+        built_in::file(Path::new(name))
+    }
+
+    pub(super) fn with_hashes(self, hashes: BTreeMap<PathBuf, u64>) -> Self {
+        let entry = |(path, hash): (PathBuf, u64)| {
+            let name = path.strip_prefix(self.folder()).unwrap_or(&path).to_string_lossy().replace('\\', "/");
+            (name, format!("{hash:016x}"))
+        };
+        Self { meshes: hashes.into_iter().map(entry).collect(), ..self }
+    }
+}
+
+/// The XXH3 hash of a file that may hold geometry. How a level looks does not change how it plays.
+pub(super) fn hash(path: &Path, bytes: &[u8]) -> Option<u64> {
+    let only_looks = ["mtl", "png", "jpg", "jpeg", "toml"].contains(&files::extension(path).as_str());
+    (!only_looks).then(|| xxhash_rust::xxh3::xxh3_64(bytes))
+}
