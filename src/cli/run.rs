@@ -7,11 +7,11 @@ use super::output::{self, Trace, progress_bar};
 use super::summary::Summary;
 use super::{Error, arguments, tell};
 use crate::level::Level;
-use crate::sim::{Simulation, script_commands, script_ticks};
+use crate::sim::{Simulation, scene_commands, scene_ticks};
 
 pub fn run(arguments: &arguments::Run) -> Result<ExitCode, Error> {
     let level = arguments.loading.load(&arguments.scene)?;
-    if level.scene.script.is_empty() && arguments.screenshot.is_none() {
+    if scene_ticks(&level.scene, arguments.ticking.hz) == 0 && arguments.screenshot.is_none() {
         tell(format_args!("note: {} has no [[script]], so the character only spawns", level.name));
     }
     match &arguments.screenshot {
@@ -44,9 +44,9 @@ pub fn play_script(level: &Level, ticking: &arguments::Ticking, most_ticks: Opti
     let mut summary = Summary::new(simulation.frame());
     trace.iter_mut().try_for_each(|trace| trace.write(&simulation.frame()))?;
 
-    let ticks = script_ticks(&level.scene.script, ticking.hz).min(most_ticks.unwrap_or(u64::MAX));
+    let ticks = scene_ticks(&level.scene, ticking.hz).min(most_ticks.unwrap_or(u64::MAX));
     let progress = progress_bar(ticks, "ticks");
-    for (tick, command) in (1..=ticks).zip(script_commands(&level.scene.script, ticking.hz)) {
+    for (tick, command) in (1..=ticks).zip(scene_commands(&level.scene, ticking.hz)) {
         // A screenshot shows what the controller saw on the last tick.
         simulation.set_probing(tick == ticks);
         simulation.step(&command);

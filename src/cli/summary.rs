@@ -47,7 +47,8 @@ impl Summary {
 
 fn describe(event: &Event, frame: &Frame) -> String {
     let detail = event.detail.as_ref().map(|detail| format!(" ({detail})")).unwrap_or_default();
-    format!("{:6.2} s  {}: {}{detail}", frame.time, event.who, event.kind)
+    let other = event.other.as_ref().map(|other| format!(", {other}")).unwrap_or_default();
+    format!("{:6.2} s  {}: {}{other}{detail}", frame.time, event.who, event.kind)
 }
 
 /// A position as `--spawn` takes it.

@@ -1,6 +1,8 @@
-//! Being carried by moving ground.
+//! Platforms: taking and dropping a reference, being carried, and who moves before whom.
 //!
-//! Lengths are in metres and Y is up.
+//! A platform runs no code for those on it. Each rider holds a reference to the platform, and follows it.
+//!
+//! Lengths are in metres and Y is up. Bodies are known by their numbers, which count from 0.
 
 use parry3d::math::{Rotation, Vec3};
 
@@ -10,6 +12,16 @@ use parry3d::math::{Rotation, Vec3};
 pub fn takes_reference(offers: bool, accepts: bool) -> bool {
     // <solution>
     offers && accepts
+    // </solution>
+}
+
+/// What there is to tell when a body's reference goes from `held` to `wanted`, where `None` is no reference.
+///
+/// The answer is the body that it lets go of, and then the body that it takes hold of. Events come only at the start
+/// and the end of a reference, so one that goes on has nothing to tell.
+pub fn reference_events(held: Option<usize>, wanted: Option<usize>) -> (Option<usize>, Option<usize>) {
+    // <solution>
+    if held == wanted { (None, None) } else { (held, wanted) }
     // </solution>
 }
 
@@ -30,5 +42,26 @@ pub fn turned_by(turn: Rotation) -> f32 {
     // <solution>
     let ahead = turn * Vec3::Z;
     ahead.x.atan2(ahead.z).to_degrees()
+    // </solution>
+}
+
+/// The number of every body, once each, in an order in which whatever carries comes before what it carries.
+///
+/// `carriers[n]` is the body that carries body `n`, if any does. Chains have any length, and no cycles.
+pub fn moving_order(carriers: &[Option<usize>]) -> Vec<usize> {
+    // <solution>
+    let mut order = Vec::with_capacity(carriers.len());
+    let mut is_listed = vec![false; carriers.len()];
+    for body in 0..carriers.len() {
+        let chain_starts = order.len();
+        let mut next = Some(body);
+        while let Some(link) = next.filter(|&link| !is_listed[link]) {
+            is_listed[link] = true;
+            order.push(link);
+            next = carriers[link];
+        }
+        order[chain_starts..].reverse();
+    }
+    order
     // </solution>
 }

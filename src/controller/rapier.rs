@@ -73,6 +73,14 @@ impl State {
     pub fn is_crouched(&self) -> bool {
         self.crouched
     }
+
+    /// Moves it by `shift` and adds `rise` to its upward speed, for a caller that does the carrying itself.
+    #[cfg(feature = "sim")]
+    pub(crate) fn displace(&mut self, shift: Vec3, rise: f32) {
+        self.feet += shift;
+        self.rise += rise;
+        self.ground = self.ground.filter(|_| rise == 0.0);
+    }
 }
 
 /// Moves every character of one kind with rapier's `KinematicCharacterController`.

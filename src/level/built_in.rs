@@ -7,6 +7,9 @@ pub const PLAYGROUND: &str = include_str!("../../scenes/playground.toml");
 /// The model of a character that names no mesh.
 pub const FIGURE: &str = "figure.obj";
 
+/// The model of a mount that names no mesh.
+pub const HORSE: &str = "figure.obj";
+
 macro_rules! embed {
     ($folder:literal, $name:literal) => {
         ($name, include_bytes!(concat!("../../", $folder, "/", $name)))

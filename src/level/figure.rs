@@ -1,32 +1,33 @@
 //! A character's model, and the size that it gives the character.
 
-use std::path::Path;
+use std::sync::Arc;
 
 use parry3d::bounding_volume::Aabb;
 use parry3d::glamx::Affine3A;
 use parry3d::math::Vec3;
 
+use super::Mesh;
+use super::appearance::Models;
 use super::error::{Fault, LoadError};
-use super::files::Files;
 use super::scene::values::BODY_LENGTH;
 use super::scene::{Character, Source};
-use super::{Mesh, built_in, formats};
 
-/// Loads a character's model, takes from it the radius and height that the scene leaves out, and scales it to fit.
-pub fn fit(character: &mut Character, scene: &Path, files: &mut Files) -> Result<Mesh, LoadError> {
-    let standard = Source::Bare(built_in::FIGURE.into());
-    let (source, model) = match &character.look.mesh {
-        Some(source) => (source, formats::load(source, scene, files)?),
-        None => (&standard, formats::load(&standard, scene, &mut Files::built_in())?),
-    };
-    let mesh = model.mesh.transformed(&Affine3A::from_rotation_y(character.look.mesh_yaw.to_radians()));
-    let bounds = mesh.bounds().unwrap_or(Aabb::new(Vec3::ZERO, Vec3::ZERO));
+/// Loads a character's model, or else the built-in one named `standard`, and takes from it the radius and height that
+/// the scene leaves out. The transform makes the model fit.
+pub fn fit(character: &mut Character, standard: &str, models: &mut Models) -> Result<(Arc<Mesh>, Affine3A), LoadError> {
+    let source = character.look.mesh.clone().unwrap_or_else(|| Source::Bare(standard.into()));
+    let (model, scene) = (models.get(&source)?, models.scene);
+    let turn = Affine3A::from_rotation_y(character.look.mesh_yaw.to_radians());
+    let turned = || Aabb::from_points(model.mesh.points().map(|point| turn.transform_point3(point)));
+    let bounds = if turn == Affine3A::IDENTITY { model.bounds } else { turned() };
     let size = bounds.extents();
     let (own_radius, own_height) = (size.x.max(size.z) / 2.0, size.y);
     let radius = character.look.radius.unwrap_or(own_radius);
     let height = character.look.height.unwrap_or(own_height);
 
-    let scale = Vec3::new(radius / own_radius, height / own_height, radius / own_radius);
+    let widening =
+        if character.look.keeps_proportions == Some(true) { height / own_height } else { radius / own_radius };
+    let scale = Vec3::new(widening, height / own_height, widening);
     if !(scale.is_finite() && BODY_LENGTH.holds(radius.into()) && BODY_LENGTH.holds(height.into())) {
         let cause = format!("a model that is {} wide and {own_height} tall cannot be a character", 2.0 * own_radius);
         let remedy = format!("Use a model that is not flat, with a `radius` and a `height` {BODY_LENGTH}.");
@@ -38,10 +39,10 @@ pub fn fit(character: &mut Character, scene: &Path, files: &mut Files) -> Result
     }
     if 2.0 * radius > height {
         let text = format!("a character is {} m wide but only {height} m tall. Set a smaller `radius`.", 2.0 * radius);
-        files.warn(scene, &text);
+        models.files.warn(scene, &text);
     }
 
     (character.radius, character.height) = (radius, height);
     let feet = bounds.center().with_y(bounds.mins.y);
-    Ok(mesh.transformed(&(Affine3A::from_scale(scale) * Affine3A::from_translation(-feet))))
+    Ok((Arc::clone(&model.mesh), Affine3A::from_scale(scale) * Affine3A::from_translation(-feet) * turn))
 }

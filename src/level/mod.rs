@@ -10,6 +10,8 @@
 //! ```
 
 mod advice;
+mod appearance;
+mod bodies;
 mod built_in;
 mod error;
 mod figure;
@@ -27,19 +29,23 @@ mod testing;
 #[cfg(test)]
 mod tests;
 mod text;
+mod vehicle;
 
 use std::path::{Path, PathBuf};
 
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vec3;
 
+pub use appearance::Appearance;
 pub use error::LoadError;
 pub use geometry::{Solid, Summary};
 pub use mesh::{Material, Mesh, Part};
 pub(crate) use origin::Origin;
 pub use overrides::{ControllerKind, Overrides, Up};
-pub use scene::{Character, Scene, ScriptEntry, Sign, WorldSettings};
+pub(crate) use scene::PLAYER;
+pub use scene::{Character, Item, Npc, Platform, Scene, ScriptEntry, Seat, Sign, Vehicle, WorldSettings};
 
+use appearance::Models;
 use error::Fault;
 use files::Files;
 use geometry::Geometry;
@@ -119,9 +125,14 @@ impl Level {
     fn assemble(name: &str, mut file: SceneFile, mut files: Files, origin: Origin) -> Result<Self, LoadError> {
         origin.overrides.apply(&mut file).map_err(|fault| fault.in_file(&file.path))?;
         let geometry = Geometry::build(&file, &mut files)?;
-        let figure = figure::fit(&mut file.scene.character, &file.path, &mut files)?;
+        let mut models = Models::new(&file.path, &mut files);
+        let (figure, fit) = figure::fit(&mut file.scene.character, built_in::FIGURE, &mut models)?;
+        let figure = Mesh::clone(&figure).transformed(&fit);
+        bodies::complete(&mut file.scene, &file.names, &mut models)?;
+
         let character = &file.scene.character;
         let spawn = character.spawn.or(geometry.marked_spawn).or_else(|| spawn::find(&geometry.solids, character));
+        let spawn = spawn.or_else(|| spawn::find(&bodies::decks(&file.scene), character));
 
         let mut warnings = advice::on_units_and_axes(&file, &geometry, character.height);
         if spawn.is_none() {

@@ -34,6 +34,9 @@ impl Overrides {
         let character = &mut file.scene.character;
         character.spawn = self.spawn.or(character.spawn);
         character.controller = self.controller.unwrap_or(character.controller);
+        for npc in &mut file.scene.npcs {
+            npc.character.controller = self.controller.unwrap_or(npc.character.controller);
+        }
         Ok(())
     }
 }

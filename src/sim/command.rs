@@ -4,7 +4,7 @@ use parry3d::math::Vec3;
 
 use super::TickRate;
 use crate::controller::{self, MAX_SPEED};
-use crate::level::ScriptEntry;
+use crate::level::{Scene, ScriptEntry};
 
 /// One tick's orders for one walker. The default stands still.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,6 +18,14 @@ pub struct Command {
     pub jump_held: bool,
     /// The crouch key is down.
     pub crouch: bool,
+    /// Throttle and steering for the vehicle that it drives, each from -1 to 1. Steering 1 is right.
+    pub drive: [f32; 2],
+    /// The use key went down on this tick: see [`Simulation::action`](super::Simulation::action).
+    pub r#use: bool,
+    /// The fire key went down on this tick.
+    pub fire: bool,
+    /// Sets the vehicle that it is in, or beside, on its wheels, if that lies overturned.
+    pub put_right: bool,
     /// Go back to the spawn instead of moving.
     pub respawn: bool,
 }
@@ -35,31 +43,74 @@ impl Command {
         controller::Command { walk, jump: self.jump, jump_held: self.jump_held, crouch: self.crouch }
     }
 
+    /// Throttle and steering, within their range.
+    pub(super) fn controls(&self) -> [f32; 2] {
+        self.drive.map(|control| if control.is_finite() { control.clamp(-1.0, 1.0) } else { 0.0 })
+    }
+
+    fn scripted(entry: &ScriptEntry, is_first_tick: bool) -> Self {
+        let ScriptEntry { walk: [x, z], drive, jump, r#use, fire, crouch, .. } = *entry;
+        let command = Self { drive, jump, jump_held: jump, crouch, r#use, fire, ..Self::walking(Vec3::new(x, 0.0, z)) };
+        if is_first_tick { command } else { command.without_presses() }
+    }
+
     /// This command, with the presses of an `earlier` one that no tick has seen.
     pub fn with_presses_of(self, earlier: &Self) -> Self {
-        Self { jump: self.jump || earlier.jump, respawn: self.respawn || earlier.respawn, ..self }
+        Self {
+            jump: self.jump || earlier.jump,
+            r#use: self.r#use || earlier.r#use,
+            fire: self.fire || earlier.fire,
+            put_right: self.put_right || earlier.put_right,
+            respawn: self.respawn || earlier.respawn,
+            ..self
+        }
     }
 
     /// What is left of this command on the next tick, if no key changes.
     pub fn without_presses(self) -> Self {
-        Self { jump: false, respawn: false, ..self }
+        Self { jump: false, r#use: false, fire: false, put_right: false, respawn: false, ..self }
     }
 }
 
 /// The commands of a scene's script, one for each tick.
 pub fn script_commands(script: &[ScriptEntry], rate: TickRate) -> impl Iterator<Item = Command> + use<> {
-    Vec::from(script).into_iter().flat_map(move |entry| {
-        (0..rate.ticks_in(entry.seconds)).map(move |tick| Command {
-            walk: Vec3::new(entry.walk[0], 0.0, entry.walk[1]),
-            jump: entry.jump && tick == 0,
-            jump_held: entry.jump,
-            crouch: entry.crouch,
-            respawn: false,
-        })
-    })
+    Vec::from(script)
+        .into_iter()
+        .flat_map(move |entry| (0..rate.ticks_in(entry.seconds)).map(move |tick| Command::scripted(&entry, tick == 0)))
 }
 
 /// How many ticks a script lasts.
 pub fn script_ticks(script: &[ScriptEntry], rate: TickRate) -> u64 {
     script.iter().map(|entry| rate.ticks_in(entry.seconds)).sum()
+}
+
+/// How many ticks a scene's longest script lasts, be it the player's or another walker's.
+pub fn scene_ticks(scene: &Scene, rate: TickRate) -> u64 {
+    scene.npcs.iter().map(|npc| script_ticks(&npc.script, rate)).fold(script_ticks(&scene.script, rate), u64::max)
+}
+
+/// The player's commands for a whole run of a scene: its script, and then standing still until the others' end.
+pub fn scene_commands(scene: &Scene, rate: TickRate) -> impl Iterator<Item = Command> + use<> {
+    let commands = script_commands(&scene.script, rate).chain(std::iter::repeat(Command::default()));
+    (0..scene_ticks(scene, rate)).zip(commands).map(|(_, command)| command)
+}
+
+/// How far a walker has got through its script.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Playhead {
+    entry: usize,
+    tick: u64,
+}
+
+impl Playhead {
+    /// The next tick's command. After the end, the walker stands still or starts again.
+    pub fn advance(&mut self, script: &[ScriptEntry], repeat: bool, rate: TickRate) -> Command {
+        let Some(entry) = script.get(self.entry) else { return Command::default() };
+        let command = Command::scripted(entry, self.tick == 0);
+        self.tick += 1;
+        if self.tick >= rate.ticks_in(entry.seconds) {
+            *self = Self { entry: if repeat { (self.entry + 1) % script.len() } else { self.entry + 1 }, tick: 0 };
+        }
+        command
+    }
 }

@@ -1,12 +1,13 @@
 //! The state after a tick. Written as JSON, it is one line of a trace.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use parry3d::math::Vec3;
+use parry3d::math::{Rotation, Vec3};
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use super::{BodyId, BodyKind};
 use crate::controller::ray::Refusal;
 
 /// The character after one tick, and what happened during it.
@@ -35,8 +36,69 @@ pub struct Frame {
     pub health: u32,
     /// What happened during the tick, to anyone.
     pub events: Vec<Event>,
-    /// Every other named body.
-    pub(crate) bodies: BTreeMap<Arc<str>, ()>,
+    /// Every other body that is alive, in the order of their ids. A trace lists them by name.
+    #[serde(serialize_with = "by_name")]
+    pub bodies: Vec<Body>,
+}
+
+impl Frame {
+    /// The body with this name, other than the player.
+    pub fn body(&self, name: &str) -> Option<&Body> {
+        self.bodies.iter().find(|body| *body.name == *name)
+    }
+}
+
+/// One body after a tick.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Body {
+    /// What stands for it in calls to the simulation.
+    pub id: BodyId,
+    /// What stands for it in scenes, traces and events.
+    pub name: Arc<str>,
+    /// What it is.
+    pub kind: BodyKind,
+    /// The feet of a walker, the origin of a vehicle's frame, and the centre of anything else.
+    pub position: Vec3,
+    /// Its whole turn. Passengers tilt with their vehicle.
+    pub rotation: Rotation,
+    /// Which way it faces, in degrees about +Y from -Z.
+    pub yaw: f32,
+    /// In metres a second.
+    pub velocity: Vec3,
+    /// Whether a walker or a vehicle stands on something. For a rider, whether its mount does.
+    pub grounded: bool,
+    /// The name of the body that carries or holds it.
+    pub on: Option<Arc<str>>,
+    /// Its slot on a mount, or its role in a vehicle.
+    pub seat: Option<usize>,
+    /// How many more hits a walker or a critter can take.
+    pub health: Option<u32>,
+    /// False for a platform while it is gone, and for a passenger whose role hides it.
+    pub visible: bool,
+}
+
+impl Serialize for Body {
+    /// Writes the fields that mean something for its kind.
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("position", &plain(self.position))?;
+        map.serialize_entry("velocity", &plain(self.velocity))?;
+        if self.kind != BodyKind::Critter {
+            map.serialize_entry("yaw", &(self.yaw + 0.0))?;
+            map.serialize_entry("on", &self.on)?;
+            map.serialize_entry("visible", &self.visible)?;
+        }
+        if self.kind == BodyKind::Walker {
+            map.serialize_entry("seat", &self.seat)?;
+            map.serialize_entry("grounded", &self.grounded)?;
+        }
+        if self.kind == BodyKind::Vehicle {
+            map.serialize_entry("rotation", &self.rotation.to_array())?;
+        }
+        self.health.iter().try_for_each(|health| map.serialize_entry("health", health))?;
+        map.end()
+    }
 }
 
 /// Something that happened during a tick.
@@ -47,6 +109,9 @@ pub struct Event {
     pub kind: EventKind,
     /// The name of the one that it happened to.
     pub who: Arc<str>,
+    /// The name of the other body, where there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other: Option<Arc<str>>,
     /// The reason and its numbers, for people to read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
@@ -54,7 +119,11 @@ pub struct Event {
 
 impl Event {
     pub(super) fn new(kind: EventKind, who: &Arc<str>) -> Self {
-        Self { kind, who: Arc::clone(who), detail: None }
+        Self { kind, who: Arc::clone(who), other: None, detail: None }
+    }
+
+    pub(super) fn between(kind: EventKind, who: &Arc<str>, other: &Arc<str>) -> Self {
+        Self { other: Some(Arc::clone(other)), ..Self::new(kind, who) }
     }
 
     pub(super) fn refused(refusal: Refusal, who: &Arc<str>) -> Self {
@@ -82,9 +151,19 @@ pub enum EventKind {
     Jumped,
     /// A walker came down on something that it can stand on.
     Landed,
+    /// A body took a reference to another.
+    Attached,
+    /// A body's reference ended.
+    Detached,
+    /// A walker could not get on a mount or into a vehicle.
+    EntryRefused,
+    /// A walker found no clear spot to get off at, or to put an item down.
+    ExitRefused,
     /// A walker was left with no room, and stays where it is until there is some.
     Crushed,
-    /// A walker went back to its spawn.
+    /// A body lost its last health.
+    Died,
+    /// A walker or a vehicle went back to its spawn.
     Respawned,
 }
 
@@ -95,6 +174,14 @@ impl fmt::Display for EventKind {
 }
 
 fn as_array<S: Serializer>(vector: &Vec3, serializer: S) -> Result<S::Ok, S::Error> {
+    plain(*vector).serialize(serializer)
+}
+
+fn plain(vector: Vec3) -> [f32; 3] {
     // Adding zero turns -0.0 into 0.0.
-    (*vector + Vec3::ZERO).to_array().serialize(serializer)
+    (vector + Vec3::ZERO).to_array()
+}
+
+fn by_name<S: Serializer>(bodies: &[Body], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(bodies.iter().map(|body| (&body.name, body)))
 }

@@ -16,32 +16,55 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod boarding;
+mod body;
+mod build;
 mod command;
+mod drift;
+mod exit;
 mod frame;
+mod item;
+mod life;
 mod mover;
+mod observe;
+mod overlap;
+mod platform;
 mod rate;
+mod reference;
+mod riders;
+pub mod saddle;
+pub mod seating;
+mod space;
 #[cfg(test)]
 mod tests;
 mod tuning;
+mod using;
+mod vehicle;
 mod walker;
 
 use std::sync::Arc;
 
 use parry3d::math::Vec3;
-use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, QueryPipeline};
 
 use crate::controller::{InputError, Probe, ray};
-use crate::level::{ControllerKind, Level};
-pub use command::{Command, script_commands, script_ticks};
-pub use frame::{Event, EventKind, Frame};
-use mover::Surroundings;
+use crate::level::{Appearance, ControllerKind, Level};
+use body::Bodies;
+pub use body::{BodyId, BodyKind};
+pub use command::{Command, scene_commands, scene_ticks, script_commands, script_ticks};
+pub use exit::Spot;
+pub use frame::{Body, Event, EventKind, Frame};
+use item::Item;
+use platform::Platform;
 pub use rate::{RateError, TickRate};
+use reference::References;
+pub use reference::{Hold, Reference};
+use space::Space;
 use tuning::Controllers;
 pub(crate) use tuning::Tuning;
+pub use using::{Action, UseRefusal};
+pub use vehicle::{Passengers, PassengersError, Placement, Wheel};
+use vehicle::{Rigid, Vehicle};
 use walker::Walker;
-
-/// The character's name in traces and scene files.
-const PLAYER: &str = "player";
 
 /// What falls this far below the lowest part of a scene has left it, in metres.
 const ABYSS_DEPTH: f32 = 50.0;
@@ -62,94 +85,132 @@ pub enum SimError {
 }
 
 /// A level being played.
+///
+/// A clone is a snapshot: it shares the level's shapes and settings, and given the same commands plays the same bits.
+#[derive(Clone)]
 pub struct Simulation {
-    around: Surroundings,
+    space: Space,
+    bodies: Bodies,
+    references: References,
+    /// The player, and then the others.
+    walkers: Vec<Walker>,
+    platforms: Vec<Platform>,
+    items: Vec<Item>,
+    vehicles: Vec<Vehicle>,
+    /// Only a scene with vehicles has one.
+    rigid: Option<Rigid>,
+    appearances: Arc<[Appearance]>,
+    method: Arc<dyn ray::Method>,
+    gravity: f32,
+    /// What falls below this height has left the scene.
+    abyss: f32,
     rate: TickRate,
     tick: u64,
     /// The tick and the time at which the rate last changed. Counting from there keeps rounding from adding up.
     rate_since: (u64, f64),
-    player: Walker,
+    /// The time at which the platforms were at the starts of their paths.
+    started: f64,
     events: Vec<Event>,
     probes: Option<Vec<Probe>>,
 }
 
 impl Simulation {
-    /// Puts the level's character at its spawn.
+    /// Puts everything where the level starts it.
     pub fn new(level: &Level, rate: TickRate) -> Result<Self, SimError> {
         Self::with_method(level, rate, Arc::new(ray::Standard))
     }
 
     /// The same, with the ray controller running on somebody else's rules.
     pub fn with_method(level: &Level, rate: TickRate, method: Arc<dyn ray::Method>) -> Result<Self, SimError> {
-        let spawn = level.spawn.ok_or_else(|| SimError::NowhereToStand(level.name.clone()))?;
-        let mut physics = PhysicsWorld::new();
-        for solid in &level.solids {
-            physics.insert_collider(ColliderBuilder::new(solid.shape.clone()).position(solid.pose).density(0.0), None);
-        }
-        // Rapier's queries see new colliders only after a step.
-        physics.step();
-
-        let around = Surroundings { physics, method, abyss: level.bounds.mins.y.min(spawn.y) - ABYSS_DEPTH };
-        let player = Walker::new(&around, PLAYER, &level.scene.character, spawn, level.scene.world.gravity)
-            .map_err(|error| SimError::Character(level.name.clone(), error))?;
-        Ok(Self { around, rate, tick: 0, rate_since: (0, 0.0), player, events: Vec::new(), probes: None })
+        Self::build(level, rate, method)
     }
 
-    /// Runs one tick.
+    /// Runs one tick, in which the player obeys `command` and the other walkers their scripts.
     pub fn step(&mut self, command: &Command) {
+        self.step_with(&[(BodyId::PLAYER, *command)]);
+    }
+
+    /// Runs one tick, with commands for any walkers. The rest follow their scripts, and the player stands still.
+    pub fn step_with(&mut self, commands: &[(BodyId, Command)]) {
         self.tick += 1;
         self.events.clear();
         self.probes.iter_mut().for_each(Vec::clear);
+        self.bodies.start_tick();
+        self.space.start_tick();
 
-        let seconds = self.rate.seconds_per_tick();
-        let outcome = self.player.step(&self.around, command, seconds, &mut self.events, self.probes.as_mut());
-        outcome.push_bodies(&mut self.around.physics.bodies);
+        // Whatever carries moves before what it carries, so nothing lags by a tick.
+        self.take_commands(commands);
+        self.move_platforms();
+        self.move_vehicles();
+        self.move_items();
+        self.move_walkers();
+        self.move_followers();
+        self.recover_the_fallen();
     }
 
-    /// The state after the last tick, and what happened during it.
-    pub fn frame(&self) -> Frame {
-        let Walker { yaw, health, .. } = self.player;
-        Frame {
-            tick: self.tick,
-            time: self.time(),
-            feet: self.player.mover.feet(),
-            yaw,
-            velocity: self.player.mover.velocity(),
-            grounded: self.player.mover.is_grounded(),
-            on: None,
-            seat: None,
-            health,
-            events: self.events.clone(),
-            bodies: Default::default(),
+    fn take_commands(&mut self, commands: &[(BodyId, Command)]) {
+        for walker in &mut self.walkers {
+            walker.command = walker.playhead.advance(&walker.plan.script, walker.plan.repeat, self.rate);
+        }
+        for (id, command) in commands {
+            self.walkers.get_mut(id.index()).into_iter().for_each(|walker| walker.command = *command);
+        }
+        for id in self.walker_ids() {
+            let Command { respawn, r#use, put_right, .. } = self.walkers[id.index()].command;
+            if respawn {
+                self.walkers[id.index()].command = Command::default();
+                self.respawn(id);
+            } else if r#use {
+                self.press_use(id);
+            } else if put_right {
+                self.press_put_right(id);
+            }
+        }
+        self.regroup();
+        self.pass_commands();
+    }
+
+    /// Moves the player to `feet` without passing through what lies between, and off whatever it rides.
+    ///
+    /// A place that no controller takes, such as one that is not finite, leaves it where it is.
+    pub fn teleport(&mut self, feet: Vec3) {
+        self.place(BodyId::PLAYER, feet).ok();
+        self.regroup();
+    }
+
+    /// Continues `earlier`, a simulation of another version of the level: its clock and, unless the player was riding,
+    /// the player's place. Everything else starts afresh.
+    pub fn carry_on_from(&mut self, earlier: &Self) {
+        (self.rate, self.tick, self.rate_since) = (earlier.rate, earlier.tick, earlier.rate_since);
+        self.started = self.time();
+        if earlier.references.fixed(BodyId::PLAYER).is_none() {
+            self.walkers[0].yaw = earlier.walkers[0].yaw;
+            self.teleport(earlier.walkers[0].mover.feet());
         }
     }
 
-    /// Moves the character to `feet` without passing through what lies between.
-    pub fn teleport(&mut self, feet: Vec3) {
-        self.player.teleport(&self.around, feet);
-    }
-
-    /// Continues `earlier`, a simulation of another version of the level: its clock, and its character's place.
-    pub fn carry_on_from(&mut self, earlier: &Self) {
-        (self.rate, self.tick, self.rate_since) = (earlier.rate, earlier.tick, earlier.rate_since);
-        self.player.yaw = earlier.player.yaw;
-        self.teleport(earlier.player.mover.feet());
-    }
-
-    /// Which controller moves the character.
+    /// Which controller moves the player.
     pub fn controller(&self) -> ControllerKind {
-        self.player.mover.kind()
+        self.walkers[0].mover.kind
     }
 
-    /// Hands the character to another controller, where it stands.
+    /// Hands the player to another controller, where it stands, and with it every walker that shared its old one.
     pub fn set_controller(&mut self, controller: ControllerKind) {
-        // Only a walker that has strayed thousands of kilometres is refused, and it keeps the controller that it has.
-        self.player.mover.place(&self.around, controller, self.player.mover.feet()).ok();
+        let old = self.controller();
+        for id in self.walker_ids() {
+            let mover = &mut self.walkers[id.index()].mover;
+            if mover.kind == old && old != controller {
+                mover.kind = controller;
+                let feet = mover.feet();
+                // Only a walker that has strayed thousands of kilometres is refused, and it goes on as before.
+                self.references.fixed(id).is_none().then(|| self.place(id, feet).ok());
+            }
+        }
     }
 
-    /// How tall the character is now, in metres: less while it crouches.
+    /// How tall the player is now, in metres: less while it crouches.
     pub fn height(&self) -> f32 {
-        self.player.mover.height()
+        self.walkers[0].mover.hull().top
     }
 
     /// How many ticks make a second.
@@ -173,20 +234,17 @@ impl Simulation {
         self.probes.as_deref().unwrap_or_default()
     }
 
-    /// What can block the view of the character: everything solid, but not the character itself.
-    pub fn scenery(&self) -> QueryPipeline<'_> {
-        self.around.physics.query_pipeline()
-    }
-
     /// The character's settings.
     pub(crate) fn tuning(&self) -> Tuning {
-        self.player.mover.controllers.tuning()
+        self.walkers[0].mover.controllers.tuning()
     }
 
     /// Changes the character's settings from the next tick on, unless the controllers refuse them.
-    pub(crate) fn set_tuning(&mut self, tuning: Tuning) {
+    pub(crate) fn set_tuning(&mut self, mut tuning: Tuning) {
+        tuning.sweep.fastest_body = self.space.fastest;
         if let Ok(controllers) = Controllers::new(tuning) {
-            self.player.mover.controllers = controllers;
+            self.walkers[0].mover.controllers = Arc::new(controllers);
+            self.reshape(BodyId::PLAYER);
         }
     }
 

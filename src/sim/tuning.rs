@@ -14,7 +14,7 @@ pub(crate) struct Tuning {
 }
 
 impl Tuning {
-    pub(super) fn of(character: &Character, gravity: f32) -> Self {
+    pub(super) fn of(character: &Character, gravity: f32, fastest_body: f32) -> Self {
         let Character { radius, height, step_height, .. } = *character;
         // A capsule cannot be wider than it is tall.
         let capsule_radius = radius.min(height / 2.0);
@@ -32,6 +32,7 @@ impl Tuning {
             acceleration: character.acceleration,
             air_control: character.air_control,
             accepts_reference: character.accepts_reference,
+            fastest_body,
             mass: character.mass.unwrap_or(Settings::default().mass),
             ..Settings::default()
         };

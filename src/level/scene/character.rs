@@ -3,8 +3,11 @@
 use parry3d::math::Vec3;
 
 use super::Source;
+use super::names::Names;
 use super::table::Table;
-use super::values::{ANGLE, BODY_LENGTH, COORDINATE, Choice, CountFrom, Flag, MASS, Range, SHARE, SPEED, Triple};
+use super::values::{
+    ANGLE, BODY_LENGTH, COORDINATE, Choice, CountFrom, Flag, List, MASS, OFFSET, Range, SHARE, SPEED, Triple,
+};
 use crate::level::ControllerKind;
 
 /// How early or late a jump may be pressed.
@@ -50,6 +53,12 @@ pub struct Character {
     pub jump_release: f32,
     /// Its height while crouching, in metres. With `None`, it cannot crouch.
     pub crouch_height: Option<f32>,
+    /// The mount or vehicle that it starts on.
+    pub riding: Option<String>,
+    /// Where riders' feet go, relative to its own feet and facing. With any, it is a mount, and slot 0 steers it.
+    pub slots: Vec<Vec3>,
+    /// Whether nobody can get on it.
+    pub locked: bool,
     pub(in crate::level) look: Look,
 }
 
@@ -59,6 +68,8 @@ pub(in crate::level) struct Look {
     pub mesh: Option<Source>,
     /// The turn that makes the model face -Z, in degrees.
     pub mesh_yaw: f32,
+    /// Whether the model is scaled by its height alone, and so may reach beyond the radius.
+    pub keeps_proportions: Option<bool>,
     pub radius: Option<f32>,
     pub height: Option<f32>,
 }
@@ -84,17 +95,21 @@ impl Default for Character {
             air_control: 1.0,
             jump_release: 1.0,
             crouch_height: None,
+            riding: None,
+            slots: Vec::new(),
+            locked: false,
             look: Look::default(),
         }
     }
 }
 
 impl Character {
-    pub(super) fn read(table: &mut Table) -> Self {
+    pub(super) fn read(table: &mut Table, names: &mut Names, name: &str, default_slots: &[Vec3]) -> Self {
         let default = Self::default();
         let look = Look {
             mesh: Source::optional(table, "mesh"),
             mesh_yaw: table.get("mesh_yaw", ANGLE).unwrap_or_default(),
+            keeps_proportions: table.get("keep_proportions", Flag),
             radius: table.get("radius", BODY_LENGTH),
             height: table.get("height", BODY_LENGTH),
         };
@@ -117,6 +132,9 @@ impl Character {
             air_control: table.get("air_control", SHARE).unwrap_or(default.air_control),
             jump_release: table.get("jump_release", SHARE).unwrap_or(default.jump_release),
             crouch_height: table.get("crouch_height", BODY_LENGTH),
+            riding: names.carrier(table, "riding", name),
+            slots: table.get("slots", List(Triple(OFFSET))).unwrap_or_else(|| default_slots.to_vec()),
+            locked: table.get("locked", Flag).unwrap_or(default.locked),
             look,
         }
     }

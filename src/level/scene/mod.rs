@@ -2,11 +2,15 @@
 
 mod character;
 mod fixed;
+mod names;
+mod npc;
+mod platform;
 mod script;
 mod table;
 #[cfg(test)]
 mod tests;
 pub(super) mod values;
+mod vehicle;
 
 use std::path::{Path, PathBuf};
 
@@ -14,7 +18,15 @@ use parry3d::math::Vec3;
 
 pub use character::Character;
 pub(super) use fixed::{BoxEntry, MeshEntry, Source};
+pub(super) use names::Names;
+pub(crate) use names::PLAYER;
+pub use npc::Npc;
+pub(super) use npc::{MOUNT_HEIGHT, MOUNT_RADIUS};
+pub(super) use platform::Form;
+pub use platform::{Item, Platform};
 pub use script::ScriptEntry;
+pub(super) use vehicle::SeatPlan;
+pub use vehicle::{Seat, Vehicle};
 
 use super::error::{Fault, LoadError};
 use super::limits;
@@ -34,6 +46,14 @@ pub struct Scene {
     pub character: Character,
     /// What the player does when nobody is at the keys.
     pub script: Vec<ScriptEntry>,
+    /// The `[[npc]]` tables, and then the `[[mount]]` tables.
+    pub npcs: Vec<Npc>,
+    /// The `[[platform]]` tables.
+    pub platforms: Vec<Platform>,
+    /// The `[[item]]` tables.
+    pub items: Vec<Item>,
+    /// The `[[vehicle]]` tables.
+    pub vehicles: Vec<Vehicle>,
     /// The `[[sign]]` tables.
     pub signs: Vec<Sign>,
 }
@@ -87,6 +107,7 @@ pub(super) struct SceneFile {
     pub scene: Scene,
     pub meshes: Vec<MeshEntry>,
     pub boxes: Vec<BoxEntry>,
+    pub names: Names,
 }
 
 impl SceneFile {
@@ -103,6 +124,7 @@ impl SceneFile {
             let cause = format!("it has {bodies} bodies, and the limit is {}", limits::BODIES);
             return Err(Fault::new(cause, "Export the fixed ones as one mesh.").in_file(path));
         }
+        file.names.check().map_err(|fault| fault.in_file(path))?;
         Ok(Self { path: path.to_owned(), ..file })
     }
 
@@ -112,21 +134,30 @@ impl SceneFile {
             top.refuse("format", &complaint, "Open it with a newer surefoot.");
             top.abandon();
         }
-        let scene = Scene {
+        let mut names = Names::default();
+        let mut scene = Scene {
             world: top.table("world", WorldSettings::read).unwrap_or_default(),
-            character: top.table("character", Character::read).unwrap_or_default(),
+            character: top
+                .table("character", |table| Character::read(table, &mut names, PLAYER, &[]))
+                .unwrap_or_default(),
             script: script::read(top),
+            npcs: top.tables("npc", |table| Npc::read(table, &mut names)),
+            platforms: top.tables("platform", |table| Platform::read(table, &mut names)),
+            items: top.tables("item", |table| Item::read(table, &mut names)),
+            vehicles: top.tables("vehicle", |table| Vehicle::read(table, &mut names)),
             signs: top.tables("sign", Sign::read),
         };
+        scene.npcs.extend(top.tables("mount", |table| Npc::read_mount(table, &mut names)));
         Self {
             path: PathBuf::new(),
             scene,
             meshes: top.tables("mesh", MeshEntry::read),
             boxes: top.tables("box", BoxEntry::read),
+            names,
         }
     }
 
     fn body_count(&self) -> usize {
-        self.meshes.len() + self.boxes.len() + self.scene.signs.len()
+        self.meshes.len() + self.boxes.len() + self.scene.signs.len() + self.names.count()
     }
 }

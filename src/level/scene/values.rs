@@ -10,6 +10,8 @@ use crate::level::{limits, mesh};
 
 /// A place, in metres.
 pub const COORDINATE: Range = Range::new(-limits::COORDINATE, limits::COORDINATE, " m");
+/// A place on a body, in metres.
+pub const OFFSET: Range = Range::new(-1000.0, 1000.0, " m");
 /// The side of a box.
 pub const LENGTH: Range = Range::new(1e-6, 2.0 * limits::COORDINATE, " m");
 /// The radius or height of something that moves.
@@ -71,6 +73,7 @@ impl Kind for Range {
 }
 
 /// A number that keeps all of its digits.
+#[derive(Clone, Copy)]
 pub struct Precise(pub Range);
 
 impl Kind for Precise {
@@ -112,17 +115,17 @@ impl Kind for CountFrom {
 }
 
 /// Two numbers.
-pub struct Pair(pub Range);
+pub struct Pair<K>(pub K);
 
-impl Kind for Pair {
-    type Value = [f32; 2];
+impl<K: Kind + Copy> Kind for Pair<K> {
+    type Value = [K::Value; 2];
 
-    fn read(&self, value: &DeValue) -> Option<[f32; 2]> {
+    fn read(&self, value: &DeValue) -> Option<Self::Value> {
         List(self.0).read(value)?.try_into().ok()
     }
 
     fn wanted(&self) -> String {
-        format!("two numbers in brackets, each {}", self.0)
+        format!("two numbers in brackets, each {}", self.0.wanted().trim_start_matches("a number "))
     }
 }
 

@@ -1,0 +1,103 @@
+//! Gives a scene's moving bodies their models, and the shapes and sizes that follow from them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use parry3d::glamx::Affine3A;
+use parry3d::math::{Pose, Vec3};
+use parry3d::shape::SharedShape;
+
+use super::appearance::Models;
+use super::error::{Fault, LoadError, quoted};
+use super::scene::values::LENGTH;
+use super::scene::{Form, MOUNT_HEIGHT, MOUNT_RADIUS, Names, PLAYER};
+use super::{Appearance, Npc, Platform, Scene, Solid, built_in, figure, vehicle};
+
+pub fn complete(scene: &mut Scene, names: &Names, models: &mut Models) -> Result<(), LoadError> {
+    scene.npcs.iter_mut().try_for_each(|npc| complete_npc(npc, models))?;
+    scene.platforms.iter_mut().try_for_each(|platform| complete_platform(platform, models))?;
+    for item in &mut scene.items {
+        item.size = fit_box(&item.form, item.size, &mut item.appearance, models)?;
+    }
+    scene.vehicles.iter_mut().try_for_each(|each| vehicle::complete(each, models))?;
+    check_riders(scene, names).map_err(|fault| fault.in_file(models.scene))
+}
+
+/// The platforms, where they start.
+pub fn decks(scene: &Scene) -> Vec<Solid> {
+    let pose = |platform: &Platform| Pose::new(platform.path[0], Vec3::Y * platform.yaw.to_radians());
+    scene.platforms.iter().map(|platform| Solid { pose: pose(platform), shape: platform.shape.clone() }).collect()
+}
+
+fn complete_npc(npc: &mut Npc, models: &mut Models) -> Result<(), LoadError> {
+    let look = &mut npc.character.look;
+    let is_horse = npc.is_mount && look.mesh.is_none();
+    if is_horse {
+        look.radius.get_or_insert(MOUNT_RADIUS);
+        look.height.get_or_insert(MOUNT_HEIGHT);
+        look.keeps_proportions.get_or_insert(true);
+    }
+    let standard = if is_horse { built_in::HORSE } else { built_in::FIGURE };
+    (npc.appearance.mesh, npc.appearance.transform) = figure::fit(&mut npc.character, standard, models)?;
+    Ok(())
+}
+
+fn complete_platform(platform: &mut Platform, models: &mut Models) -> Result<(), LoadError> {
+    let size = platform.shape.compute_local_aabb().extents();
+    let half = fit_box(&platform.form, size, &mut platform.appearance, models)? / 2.0;
+    let Some(source) = &platform.form.mesh else {
+        platform.shape = SharedShape::cuboid(half.x, half.y, half.z);
+        return Ok(());
+    };
+    let Appearance { mesh, transform, .. } = &platform.appearance;
+    models.count(mesh)?;
+    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+    for part in &mesh.parts {
+        let first = vertices.len() as u32;
+        vertices.extend(part.positions.iter().map(|&point| transform.transform_point3(point)));
+        triangles.extend(part.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
+    }
+    platform.shape = SharedShape::trimesh(vertices, triangles)
+        .map_err(|error| source.blame(models.scene, Fault::damaged(error.to_string())))?;
+    Ok(())
+}
+
+/// Centres a body's model and stretches it to the body's size, which is returned.
+fn fit_box(form: &Form, default: Vec3, appearance: &mut Appearance, models: &mut Models) -> Result<Vec3, LoadError> {
+    let Some(source) = &form.mesh else {
+        let size = form.size.unwrap_or(default);
+        appearance.transform = Affine3A::from_scale(size);
+        return Ok(size);
+    };
+    let model = models.get(source)?;
+    let own = model.bounds.extents();
+    if !LENGTH.holds(own.max_element().into()) {
+        let cause = format!("it is {} m across", own.max_element());
+        return Err(source.blame(models.scene, Fault::new(cause, format!("Export it with a size {LENGTH}."))));
+    }
+    let size = form.size.unwrap_or(own);
+    // A flat model stays flat.
+    let scale = Vec3::select((size / own).is_finite_mask(), size / own, Vec3::ONE);
+    appearance.mesh = Arc::clone(&model.mesh);
+    appearance.transform = Affine3A::from_scale(scale) * Affine3A::from_translation(-model.bounds.center());
+    Ok(size)
+}
+
+/// Refuses a `riding` that names something with no free place.
+fn check_riders(scene: &Scene, names: &Names) -> Result<(), Fault> {
+    let npcs = scene.npcs.iter().map(|npc| (npc.name.as_str(), &npc.character));
+    let walkers = [(PLAYER, &scene.character)].into_iter().chain(npcs);
+    let seats = scene.vehicles.iter().map(|vehicle| (vehicle.name.as_str(), vehicle.seats.len()));
+    let places = walkers.clone().map(|(name, character)| (name, character.slots.len())).chain(seats);
+    let mut free: HashMap<&str, usize> = places.filter(|&(_, count)| count > 0).collect();
+
+    for (rider, carrier) in walkers.filter_map(|(name, character)| Some((name, character.riding.as_deref()?))) {
+        let Some(free) = free.get_mut(carrier) else {
+            return Err(names.refuse_carrier(rider, "which has no slots or seats", "Name a mount or a vehicle."));
+        };
+        let complaint = || format!("which has no place left for {}", quoted(rider));
+        let full = || names.refuse_carrier(rider, &complaint(), "Give it more slots or seats, or fewer riders.");
+        *free = free.checked_sub(1).ok_or_else(full)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,161 @@
+//! One vehicle, one step: rapier's ray-cast wheels, with an engine, brakes and steering that suit any size.
+
+use parry3d::mass_properties::MassProperties;
+use parry3d::math::{Pose, Rotation, Vec3};
+use rapier3d::control::{DynamicRayCastVehicleController, WheelTuning};
+use rapier3d::prelude::{Collider, ColliderBuilder, ColliderHandle, PhysicsWorld, QueryFilter, RigidBodyBuilder};
+
+use crate::level;
+
+/// In kg/m³: a vehicle is mostly air. It matters only when two of them collide.
+const DENSITY: f32 = 150.0;
+/// Low, so that a vehicle slides along a wall that it brushes.
+const CHASSIS_FRICTION: f32 = 0.2;
+
+/// Each spring's push for a metre of travel, and for 1 m/s, per kilogram of vehicle: a bounce of 1.4 Hz that dies fast.
+const STIFFNESS: f32 = 20.0;
+const DAMPING: f32 = 2.4;
+/// A tyre's grip, as a multiple of its load. More than a real one's, which would skid too readily for a game.
+const GRIP: f32 = 2.5;
+/// How far out the wheels are, as shares of the chassis' half width and half length.
+const TRACK: f32 = 0.9;
+const WHEELBASE: f32 = 0.68;
+
+/// In m/s².
+const ACCELERATION: f32 = 6.0;
+const BRAKING: f32 = 8.0;
+const HARDEST_TURN: f32 = 10.0;
+/// The top speed backward, as a share of that forward.
+const REVERSE: f32 = 0.4;
+/// The most that the front wheels turn, in radians, and how quickly, in radians a second.
+const LOCK: f32 = 0.6;
+const STEERING_RATE: f32 = 2.5;
+/// With no throttle and under this speed, in m/s, the parking brake holds it, on a slope too.
+const PARKING_SPEED: f32 = 0.5;
+
+/// A velocity, and a spin in radians a second.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Twist {
+    pub linear: Vec3,
+    pub angular: Vec3,
+}
+
+/// One of a vehicle's wheels, for drawing. Its axle is its own X axis.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Wheel {
+    /// Its centre and turn, in the vehicle's frame.
+    pub pose: Pose,
+    /// In metres.
+    pub radius: f32,
+}
+
+#[derive(Clone)]
+pub(super) struct Drive {
+    pub wheels: DynamicRayCastVehicleController,
+    top_speed: f32,
+    wheelbase: f32,
+    /// The angle of the front wheels, in radians to the left.
+    steering: f32,
+}
+
+impl Drive {
+    pub fn new(physics: &mut PhysicsWorld, plan: &level::Vehicle, pose: Pose, gravity: f32) -> Self {
+        let (centre, half) = (plan.chassis.center(), plan.chassis.half_extents());
+        // Its weight is in its floor, so that it leans in a turn and does not roll over.
+        let mass = MassProperties { local_com: Vec3::NEG_Y * half.y, ..MassProperties::from_cuboid(DENSITY, half) };
+        let (chassis, _) = physics.insert(
+            RigidBodyBuilder::dynamic().pose(pose).can_sleep(false).ccd_enabled(true),
+            ColliderBuilder::cuboid(half.x, half.y, half.z)
+                .translation(centre)
+                .mass_properties(mass)
+                .friction(CHASSIS_FRICTION),
+        );
+
+        // Under the vehicle's weight, the springs hold the origin of its frame exactly on the ground.
+        let radius = plan.chassis.mins.y;
+        let (mount_height, sag) = (radius + radius.min(half.y), gravity / (4.0 * STIFFNESS));
+        let tuning = WheelTuning {
+            suspension_stiffness: STIFFNESS,
+            suspension_compression: DAMPING,
+            suspension_damping: DAMPING,
+            max_suspension_travel: mount_height + sag,
+            friction_slip: GRIP,
+            max_suspension_force: f32::MAX,
+            ..WheelTuning::default()
+        };
+        let mut wheels = DynamicRayCastVehicleController::new(chassis);
+        for [x, z] in [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]] {
+            let mount = (centre + half * Vec3::new(x * TRACK, 0.0, z * WHEELBASE)).with_y(mount_height);
+            wheels.add_wheel(mount, Vec3::NEG_Y, Vec3::X, mount_height + sag - radius, radius, &tuning);
+        }
+        Self { wheels, top_speed: plan.top_speed, wheelbase: 2.0 * WHEELBASE * half.z, steering: 0.0 }
+    }
+
+    /// What each wheel stands on.
+    pub fn grounds(&self) -> impl Iterator<Item = ColliderHandle> {
+        self.wheels.wheels().iter().filter_map(|wheel| wheel.raycast_info().ground_object)
+    }
+
+    pub fn drawn_wheels(&self) -> impl Iterator<Item = Wheel> {
+        self.wheels.wheels().iter().map(|wheel| {
+            let centre = wheel.chassis_connection_point_cs - Vec3::Y * wheel.raycast_info().suspension_length;
+            let turn = Rotation::from_rotation_y(wheel.steering) * Rotation::from_rotation_x(-wheel.rotation);
+            Wheel { pose: Pose::from_parts(centre, turn), radius: wheel.radius }
+        })
+    }
+
+    /// Gives the chassis the velocity for its next step.
+    ///
+    /// Rapier's wheels take their ground to be still, so they are shown the velocity less `was`, that of the ground
+    /// during the last step. The ground's velocity for this step, `is`, is added afterward.
+    pub fn steer(&mut self, physics: &mut PhysicsWorld, controls: [f32; 2], gravity: f32, was: Twist, is: Twist) {
+        let (seconds, [throttle, steer]) = (physics.integration_parameters.dt, controls);
+        let body = &mut physics.bodies[self.wheels.chassis];
+        body.set_linvel(body.linvel() - was.linear, true);
+        body.set_angvel(body.angvel() - was.angular, true);
+        let speed = body.linvel().dot(*body.rotation() * Vec3::NEG_Z);
+        let force = body.mass() * self.acceleration(throttle, speed, seconds) / 4.0;
+
+        // The faster it goes, the less the wheels turn.
+        let lock = LOCK.min((HARDEST_TURN * self.wheelbase).atan2(speed * speed));
+        self.steering += (-steer * lock - self.steering).clamp(-STEERING_RATE * seconds, STEERING_RATE * seconds);
+        for (index, wheel) in self.wheels.wheels_mut().iter_mut().enumerate() {
+            (wheel.engine_force, wheel.steering) = (force, if index < 2 { self.steering } else { 0.0 });
+        }
+        self.cast_wheels(physics, seconds);
+
+        let body = &mut physics.bodies[self.wheels.chassis];
+        let mut own = Twist { linear: body.linvel() - Vec3::Y * (gravity * seconds), angular: body.angvel() };
+        if throttle == 0.0 {
+            self.park(&mut own);
+        }
+        body.set_linvel(own.linear + is.linear, true);
+        body.set_angvel(own.angular + is.angular, true);
+    }
+
+    /// Finds the ground under each wheel, and lets the springs and tyres act for `seconds`.
+    pub fn cast_wheels(&mut self, physics: &mut PhysicsWorld, seconds: f32) {
+        let is_solid = |_: ColliderHandle, collider: &Collider| collider.is_enabled();
+        let filter = QueryFilter::new().exclude_rigid_body(self.wheels.chassis).predicate(&is_solid);
+        let PhysicsWorld { broad_phase, narrow_phase, bodies, colliders, .. } = physics;
+        let queries = broad_phase.as_query_pipeline_mut(narrow_phase.query_dispatcher(), bodies, colliders, filter);
+        self.wheels.update_vehicle(seconds, queries);
+    }
+
+    /// The throttle asks for a speed. With none, that speed is zero, so the vehicle brakes.
+    fn acceleration(&self, throttle: f32, speed: f32, seconds: f32) -> f32 {
+        let wanted = throttle * self.top_speed * if throttle < 0.0 { REVERSE } else { 1.0 };
+        let limit = if (wanted - speed) * speed < 0.0 { BRAKING } else { ACCELERATION };
+        ((wanted - speed) / seconds).clamp(-limit, limit)
+    }
+
+    /// Leaves a slow vehicle only the motions of its springs.
+    fn park(&self, own: &mut Twist) {
+        let touching = self.wheels.wheels().iter().map(|wheel| wheel.raycast_info()).filter(|ray| ray.is_in_contact);
+        let up = touching.clone().map(|ray| ray.contact_normal_ws).sum::<Vec3>().normalize_or_zero();
+        if touching.count() >= 3 && (own.linear - up * own.linear.dot(up)).length() < PARKING_SPEED {
+            *own = Twist { linear: up * own.linear.dot(up), angular: own.angular - up * own.angular.dot(up) };
+        }
+    }
+}
