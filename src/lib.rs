@@ -18,6 +18,9 @@ pub mod check;
 #[doc(hidden)]
 pub mod cli;
 pub mod controller;
+#[cfg(feature = "lab")]
+#[doc(hidden)]
+pub mod lab;
 #[cfg(feature = "sim")]
 pub mod level;
 #[cfg(feature = "sim")]

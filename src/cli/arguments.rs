@@ -34,6 +34,9 @@ pub enum Subcommand {
     /// Say what a level file holds
     #[command(after_help = "Example:\n  surefoot inspect castle.glb --json")]
     Inspect(Inspect),
+    /// The teaching kit: start the labs, check them, grade a class
+    #[command(subcommand)]
+    Lab(super::lab::Command),
 }
 
 #[derive(Args)]

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod inspect;
+mod lab;
 mod output;
 mod play;
 mod run;
@@ -22,6 +23,8 @@ enum Error {
     #[error(transparent)]
     Load(#[from] crate::level::LoadError),
     #[error(transparent)]
+    Lab(#[from] crate::lab::LabError),
+    #[error(transparent)]
     Sim(#[from] crate::sim::SimError),
     #[cfg(feature = "view")]
     #[error(transparent)]
@@ -40,6 +43,7 @@ pub fn main() -> ExitCode {
         Subcommand::Play(arguments) => play::play(&arguments),
         Subcommand::Run(arguments) => run::run(&arguments),
         Subcommand::Inspect(arguments) => inspect::inspect(&arguments),
+        Subcommand::Lab(command) => lab::lab(&command),
     };
     match result {
         Ok(status) => status,

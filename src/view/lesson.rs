@@ -6,6 +6,7 @@ use parry3d::math::Vec3;
 use super::hud::{BAD, CAUTION, GOOD};
 use super::sketch::Sketch;
 use super::stage::Moment;
+use crate::controller::ray::Waist;
 use crate::sim::Command;
 
 const GHOST: Color32 = Color32::from_rgb(245, 245, 255);
@@ -53,6 +54,8 @@ pub struct Demonstration {
     pub commands: Vec<Command>,
     /// The feet of a character that does it right: at the spawn, and after each command.
     pub ghost: Vec<Vec3>,
+    /// The waist that the ghost has at the end, if that is what differs.
+    pub ghost_waist: Option<Waist>,
     /// What to look for.
     pub caption: String,
 }
@@ -87,7 +90,10 @@ impl Demonstration {
         let trail = &self.ghost[..self.ghost.len().min(ticks + 1)];
         let Some(&feet) = trail.last() else { return };
         sketch.path(trail, GHOST);
-        sketch.capsule(feet, character.radius, character.height, GHOST, 0.3);
+        match self.ghost_waist.filter(|_| trail.len() == self.ghost.len()) {
+            Some(waist) => sketch.cylinder(waist.centre, waist.shape.radius, waist.shape.half_height, GHOST, 0.3),
+            None => sketch.capsule(feet, character.radius, character.height, GHOST, 0.3),
+        }
         sketch.label(feet - Vec3::Y * character.height / 3.0, "a right answer", Color32::from_black_alpha(170));
     }
 

@@ -1,0 +1,8 @@
+/// Takes the box to be in world space.
+pub fn ground_below(world: &World, body: Aabb, feet: Vec3) -> Option<Vec3> {
+    world
+        .ray_hits(Ray::new(body.center(), Vec3::NEG_Y))
+        .into_iter()
+        .min_by(|a, b| a.distance.total_cmp(&b.distance))
+        .map(|hit| hit.point)
+}

@@ -1,0 +1,106 @@
+//! Runs each check in a process of its own, so that nothing a student's code does can reach the others.
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, PipeReader, Read};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+use std::{fs, thread};
+
+use wait_timeout::ChildExt;
+
+use super::compile::Program;
+use super::report::{CRASH, Failure, HANG, MEMORY, OVERFLOW, Report, printable};
+use super::runner::{self, Answer, Job, NEXT_VARIATION, TOO_MUCH_MEMORY};
+use super::{Check, Lab};
+
+/// How long one check may take. A right answer needs about a hundredth of this.
+const TIME_LIMIT: Duration = Duration::from_secs(3);
+
+/// How much of what a check prints is kept: its last bytes, and the last lines of those.
+const TAIL_BYTES: usize = 4096;
+const TAIL_LINES: usize = 8;
+
+/// How long to wait for the last of the output, which a process that the check started could hold open for ever.
+const LAST_WORDS: Duration = Duration::from_millis(500);
+
+pub fn examine(program: &Program, lab: &Lab, seed: u64) -> io::Result<Report> {
+    let mut failures = Vec::new();
+    // More at once would make the time limit depend on what the other checks do.
+    let at_once = thread::available_parallelism().map_or(1, usize::from);
+    for checks in lab.checks.chunks(at_once) {
+        thread::scope(|scope| {
+            let running: Vec<_> = checks.iter().map(|check| scope.spawn(move || run(program, check, seed))).collect();
+            failures.extend(running.into_iter().map(|thread| thread.join().expect("running a check does not panic")));
+        });
+    }
+    Ok(Report { stamp: program.stamp.clone(), failures: failures.into_iter().collect::<io::Result<_>>()? })
+}
+
+impl Program {
+    /// Starts `command`, which names this program, on `job`.
+    pub fn start(mut command: Command, job: &Job) -> io::Result<Child> {
+        let mut child = command.arg(runner::WORK).stdin(Stdio::piped()).spawn()?;
+        child.stdin.take().map_or(Ok(()), |input| serde_json::to_writer(input, job))?;
+        Ok(child)
+    }
+}
+
+fn run(program: &Program, check: &Check, seed: u64) -> io::Result<Option<Failure>> {
+    let folder = tempfile::tempdir_in(program.folder.path())?;
+    let answer_file = folder.path().join("answer.json");
+    let token = RandomState::new().hash_one(check.id);
+    let job = Job::Check { check: check.id.to_owned(), seed, answer_file: answer_file.clone(), token };
+
+    let (output, writer) = io::pipe()?;
+    let mut command = Command::new(&program.path);
+    command.current_dir(folder.path()).stdout(writer.try_clone()?).stderr(writer);
+    let mut child = Program::start(command, &job)?;
+    let tail = keep_tail(output);
+    let status = child.wait_timeout(TIME_LIMIT)?;
+    if status.is_none() {
+        child.kill()?;
+        child.wait()?;
+    }
+    let printed = String::from_utf8_lossy(&tail.recv_timeout(LAST_WORDS).unwrap_or_default()).into_owned();
+
+    let answer = fs::read(answer_file).ok().and_then(|bytes| serde_json::from_slice::<Answer>(&bytes).ok());
+    let failure = match answer.filter(|answer| answer.token == token) {
+        Some(answer) => answer.failure,
+        None => Some(why_no_answer(check, status, &printed)),
+    };
+    Ok(failure.map(|failure| Failure { text: printable(&failure.text), printed: last_lines(&printed), ..failure }))
+}
+
+fn why_no_answer(check: &Check, status: Option<ExitStatus>, printed: &str) -> Failure {
+    let who = check.function.map_or("one of your functions".to_owned(), |function| format!("`{function}`"));
+    let (mistake, what) = match status {
+        None => (HANG, format!("never returned: it was stopped after {} s", TIME_LIMIT.as_secs())),
+        Some(_) if printed.contains("has overflowed its stack") => (OVERFLOW, "overflowed the stack".to_owned()),
+        Some(status) if status.code() == Some(TOO_MUCH_MEMORY) || printed.contains("memory allocation of") => {
+            (MEMORY, "asked for too much memory, and was stopped".to_owned())
+        }
+        Some(status) => (CRASH, format!("ended the whole program ({status})")),
+    };
+    Failure::new(mistake, format!("{who} {what}"))
+}
+
+fn keep_tail(mut output: PipeReader) -> Receiver<Vec<u8>> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let (mut tail, mut block) = (Vec::new(), [0; TAIL_BYTES]);
+        while let Ok(count @ 1..) = output.read(&mut block) {
+            tail.extend(&block[..count]);
+            tail.drain(..tail.len().saturating_sub(TAIL_BYTES));
+        }
+        sender.send(tail)
+    });
+    receiver
+}
+
+/// The end of what was printed during the last variation.
+fn last_lines(printed: &str) -> String {
+    let printed = printable(printed.rsplit(NEXT_VARIATION).next().unwrap_or_default());
+    let lines: Vec<&str> = printed.trim().lines().collect();
+    lines[lines.len().saturating_sub(TAIL_LINES)..].join("\n")
+}

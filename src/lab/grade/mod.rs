@@ -1,0 +1,121 @@
+//! Grading: only the students' lab files are copied into a clean harness, and checked there.
+
+mod marks;
+mod submission;
+mod table;
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::compile::{CompileError, Purpose, compile};
+use super::error::exit;
+use super::examine::examine;
+use super::kit::Kit;
+use super::report::{Report, printable};
+use super::{KIT_SEED, LABS, Lab, LabError};
+use marks::Marks;
+use submission::Submission;
+use table::Table;
+
+/// Grade one submission or a class. This runs the students' code
+#[derive(Parser)]
+pub(crate) struct Arguments {
+    /// Folders or zips, one for each team
+    #[arg(required = true, value_name = "SUBMISSION")]
+    submissions: Vec<PathBuf>,
+    /// Grade only this lab
+    #[arg(long, value_name = "N")]
+    lab: Option<usize>,
+    /// Draw other variations of the checks than those that students see
+    #[arg(long, value_name = "N", default_value_t = KIT_SEED)]
+    seed: u64,
+    /// Print Gradescope's results format: one line for each submission
+    #[arg(long)]
+    json: bool,
+    /// Write a table with a row for each member of each team
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+}
+
+/// Runs the grader of an exported harness, in that harness.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    exit(Kit::find().and_then(|harness| arguments.grade(&harness)))
+}
+
+impl Arguments {
+    /// Grades every submission in `harness`, whose lab files are overwritten.
+    pub(super) fn grade(&self, harness: &Kit) -> Result<ExitCode, LabError> {
+        let labs = match self.lab {
+            Some(number) => std::slice::from_ref(Lab::numbered(number)?),
+            None => LABS,
+        };
+        let paths = self.paths()?;
+        let mut table = self.csv.as_deref().map(|path| Table::new(path, labs)).transpose()?;
+        let release = harness.card()?.release;
+        warm_up(harness, &labs[0])?;
+
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} graded, {eta} left");
+        let bar = ProgressBar::new(paths.len() as u64).with_style(style.unwrap_or(ProgressStyle::default_bar()));
+        bar.tick();
+        for path in &paths {
+            let submission = Submission::read(path, labs, &release);
+            let results = labs.iter().map(|lab| Ok((lab, grade_lab(harness, lab, &submission, self.seed)?)));
+            let marks = Marks { results: results.collect::<Result<_, LabError>>()?, submission, seed: self.seed };
+            table.iter_mut().try_for_each(|table| table.add(&marks))?;
+            let line = if self.json { marks.for_gradescope().to_string() } else { printable(&marks.summary()) };
+            bar.suspend(|| writeln!(io::stdout(), "{line}"))?;
+            bar.inc(1);
+        }
+        bar.finish_and_clear();
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn paths(&self) -> Result<Vec<PathBuf>, LabError> {
+        let mut paths = Vec::new();
+        for path in &self.submissions {
+            let missing = |cause| LabError::file(path, cause, "Give a folder or a zip for each team");
+            // The shells of Windows leave the star of `submissions/*` to the program.
+            if path.ends_with("*") && !path.exists() {
+                let entries = fs::read_dir(Path::new(".").join(path.with_file_name(""))).map_err(missing)?;
+                let mut found: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+                found.sort();
+                if found.is_empty() {
+                    return Err(missing(io::Error::other("the folder is empty")));
+                }
+                paths.extend(found);
+            } else {
+                fs::symlink_metadata(path).map_err(missing)?;
+                paths.push(path.clone());
+            }
+        }
+        Ok(paths)
+    }
+}
+
+/// Builds the harness before any submission is in it, so that a fault of this machine costs nobody marks.
+fn warm_up(harness: &Kit, lab: &Lab) -> Result<(), LabError> {
+    writeln!(io::stderr(), "Building the harness. The first time, this takes some minutes.")?;
+    fs::copy(harness.root.join("engine").join(lab.source_file()), harness.root.join(lab.file()))?;
+    let built = compile(harness, lab, Purpose::Checks)?;
+    built.map(drop).map_err(|_| LabError::Cargo("the harness does not build, so nothing was graded".to_owned()))
+}
+
+/// The results of the checks, or why they could not be run.
+fn grade_lab(harness: &Kit, lab: &Lab, submission: &Submission, seed: u64) -> Result<Result<Report, String>, LabError> {
+    let source = match submission.source(lab) {
+        Ok(source) => source,
+        Err(reason) => return Ok(Err(reason)),
+    };
+    let path = harness.root.join(lab.file());
+    fs::write(&path, source).map_err(|cause| LabError::unwritable(&path, cause))?;
+    Ok(match compile(harness, lab, Purpose::Grading)? {
+        Ok(program) => examine(&program, lab, seed).map_err(|cause| format!("its checks could not be run: {cause}")),
+        Err(CompileError(errors)) => Err(format!("{} does not compile: {errors}", lab.file())),
+    })
+}

@@ -1,0 +1,25 @@
+//! The scene that `cargo run` opens in a lab.
+
+use toml::{Table, Value};
+
+use super::sources;
+use crate::lab::Lab;
+
+/// The tables of the playground that need no lab's code.
+const SCENERY: &[&str] = &["format", "world", "character", "mesh", "box", "sign", "script"];
+
+/// The lab's `scene.toml`. If that says `on_playground = true`, its tables are added to the playground's scenery.
+pub fn of(lab: &Lab) -> String {
+    let mut own = sources::table(&format!("labs/{}/scene.toml", lab.name()));
+    let mut scene =
+        if own.remove("on_playground").is_some() { sources::table("scenes/playground.toml") } else { Table::new() };
+    scene.retain(|key, _| SCENERY.contains(&key));
+    for (key, value) in own {
+        match (scene.get_mut(&key), value) {
+            (Some(Value::Array(tables)), Value::Array(more)) => tables.extend(more),
+            (_, value) => drop(scene.insert(key, value)),
+        }
+    }
+    let text = scene.to_string().replace("\"../meshes/", "\"../engine/meshes/");
+    format!("# What `cargo run` opens in lab {}. Change it if you like: it reloads when you save.\n{text}", lab.number)
+}

@@ -1,0 +1,180 @@
+//! A kit's own command line: `cargo lab` and `cargo run`. No student's code is linked into either.
+
+mod hint;
+mod print;
+mod watch;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::{self, ExitCode};
+
+use clap::{Args, Parser};
+use parry3d::math::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::compile::{Program, Purpose, compile};
+use super::error::exit;
+use super::examine::examine;
+use super::kit::Kit;
+use super::report::Report;
+use super::runner::Job;
+use super::{KIT_SEED, LABS, Lab, LabError};
+use crate::level::{Overrides, Up};
+
+/// Checks your code, and helps when a check fails. `cargo run` opens the playground.
+#[derive(Parser)]
+#[command(name = "cargo lab", bin_name = "cargo lab")]
+pub(crate) enum Command {
+    /// Run the lab's checks; the exit status is 1 until they all pass
+    Check(Which),
+    /// Run the checks each time you save
+    Watch(Which),
+    /// Give the next hint for the first check that fails
+    Hint(Which),
+    /// Play the first check that fails in the window, beside the ghost of a right answer
+    Show(Which),
+}
+
+#[derive(Args)]
+pub(crate) struct Which {
+    /// The lab's number [default: the first that is not finished]
+    lab: Option<usize>,
+    /// Play other variations of the checks' scenes
+    #[arg(long, value_name = "N", default_value_t = KIT_SEED)]
+    seed: u64,
+}
+
+/// Opens a level in the window, moved by your code.
+#[derive(Parser, Serialize, Deserialize)]
+#[command(name = "cargo run --", bin_name = "cargo run --")]
+pub(super) struct LevelChoice {
+    /// A mesh (.glb, .gltf, .obj, .stl) or a scene (.toml) [default: the lab's playground]
+    pub level: Option<PathBuf>,
+    /// The lab's number [default: the first that is not finished]
+    #[arg(long, value_name = "N")]
+    lab: Option<usize>,
+    /// Multiply the mesh's coordinates by this: 0.01 for a file in centimetres
+    #[arg(long, value_name = "F", value_parser = finite)]
+    scale: Option<f32>,
+    /// The axis that points up in the mesh file [default: y]
+    #[arg(long, value_parser = ["y", "z"], ignore_case = true)]
+    up: Option<String>,
+    /// Where the feet start, in metres
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    spawn: Option<[f32; 3]>,
+}
+
+impl LevelChoice {
+    #[cfg_attr(not(feature = "view"), expect(dead_code, reason = "only the window loads a level"))]
+    pub fn overrides(&self) -> Overrides {
+        let up = self.up.as_ref().and_then(|axis| axis.parse::<Up>().ok());
+        Overrides { scale: self.scale, up, spawn: self.spawn.map(Vec3::from), ..Overrides::default() }
+    }
+}
+
+fn finite(text: &str) -> Result<f32, &'static str> {
+    text.trim().parse().ok().filter(|number: &f32| number.is_finite()).ok_or("that is not a number")
+}
+
+fn point(text: &str) -> Result<[f32; 3], &'static str> {
+    let numbers: Vec<f32> = text.split(',').map(finite).collect::<Result<_, _>>()?;
+    numbers.try_into().map_err(|_| "give three numbers with commas between them")
+}
+
+/// Runs `cargo lab`.
+pub fn lab() -> ExitCode {
+    let command = Command::parse();
+    let (Command::Check(which) | Command::Watch(which) | Command::Hint(which) | Command::Show(which)) = &command;
+    exit(Desk::open(which.lab, which.seed).and_then(|desk| match command {
+        Command::Check(_) => desk.check(),
+        Command::Watch(_) => watch::watch(&desk),
+        Command::Hint(_) => hint::hint(&desk),
+        Command::Show(_) => desk.show(),
+    }))
+}
+
+/// Runs `cargo run`.
+pub fn play() -> ExitCode {
+    let level = LevelChoice::parse();
+    exit(Desk::open(level.lab, KIT_SEED).and_then(|desk| desk.play(level)))
+}
+
+/// Has the kit around the working directory run `command` with its own release of the checks.
+#[cfg(feature = "cli")]
+pub(crate) fn forward(command: &Command) -> Result<ExitCode, LabError> {
+    let (name, which) = match command {
+        Command::Check(which) => ("check", which),
+        Command::Watch(which) => ("watch", which),
+        Command::Hint(which) => ("hint", which),
+        Command::Show(which) => ("show", which),
+    };
+    let mut cargo = super::compile::cargo(&Kit::find()?);
+    cargo.args(["lab", name, "--seed", &which.seed.to_string()]).args(which.lab.map(|number| number.to_string()));
+    let status = cargo.status().map_err(super::compile::cannot_start_cargo)?;
+    Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
+}
+
+/// The lab that a student is working on.
+struct Desk {
+    kit: Kit,
+    lab: &'static Lab,
+    seed: u64,
+}
+
+impl Desk {
+    fn open(number: Option<usize>, seed: u64) -> Result<Self, LabError> {
+        let kit = Kit::find()?;
+        let is_finished = |lab: &Lab| {
+            let report = kit.recall::<Report>(&lab.name());
+            report.is_some_and(|it| it.first_failure(lab).is_none() && kit.stamp(lab).is_ok_and(|now| now == it.stamp))
+        };
+        let current = || LABS.iter().find(|lab| !is_finished(lab)).map_or(LABS.len(), |lab| lab.number);
+        Ok(Self { lab: Lab::numbered(number.unwrap_or_else(current))?, kit, seed })
+    }
+
+    /// Builds the lab and runs its checks. `None` if it does not compile.
+    fn examine(&self, purpose: Purpose) -> Result<Option<(Program, Report)>, LabError> {
+        let Ok(program) = compile(&self.kit, self.lab, purpose)? else { return Ok(None) };
+        let report = examine(&program, self.lab, self.seed)?;
+        self.kit.remember(&self.lab.name(), &report)?;
+        Ok(Some((program, report)))
+    }
+
+    fn check(&self) -> Result<ExitCode, LabError> {
+        let Some((_, report)) = self.examine(Purpose::Checks)? else { return print::does_not_compile(self) };
+        print::report(self, &report)?;
+        Ok(if report.first_failure(self.lab).is_none() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    fn play(&self, level: LevelChoice) -> Result<ExitCode, LabError> {
+        let Some((program, _)) = self.examine(Purpose::Window)? else { return print::does_not_compile(self) };
+        open_window(&program, &Job::Play { kit: self.kit.clone(), level })
+    }
+
+    fn show(&self) -> Result<ExitCode, LabError> {
+        let Some((_, report)) = self.examine(Purpose::Checks)? else { return print::does_not_compile(self) };
+        let Some((check, failure)) = report.first_failure(self.lab) else {
+            writeln!(io::stdout(), "\nEvery check passes, so there is nothing to show. `cargo run` opens the window.")?;
+            return Ok(ExitCode::SUCCESS);
+        };
+        print::failure(check, failure)?;
+        if failure.is_fatal() {
+            writeln!(io::stdout(), "\nThat would stop the window too. `cargo lab hint` helps to find the cause.")?;
+            return Ok(ExitCode::FAILURE);
+        }
+        writeln!(io::stdout(), "\nOpening the window. Building it takes some minutes the first time.")?;
+        let Ok(program) = compile(&self.kit, self.lab, Purpose::Window)? else { return print::does_not_compile(self) };
+        let (kit, check) = (self.kit.clone(), check.id.to_owned());
+        open_window(&program, &Job::Show { kit, check, seed: self.seed, variation: failure.variation })
+    }
+}
+
+fn open_window(program: &Program, job: &Job) -> Result<ExitCode, LabError> {
+    let status = Program::start(process::Command::new(&program.path), job)?.wait()?;
+    match status.code() {
+        Some(0) => Ok(ExitCode::SUCCESS),
+        // It has said why.
+        Some(2) => Ok(ExitCode::from(2)),
+        _ => Err(LabError::Window(format!("the window ended early ({status}). `cargo lab check` may say why"))),
+    }
+}

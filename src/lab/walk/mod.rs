@@ -1,0 +1,49 @@
+//! Lab 1, Walk: its checks, and how students' functions take the place of the ray controller's own.
+
+mod course;
+mod ground;
+mod keys;
+mod method;
+mod steps;
+#[cfg(test)]
+mod tests;
+mod track;
+mod waist;
+mod walls;
+
+pub use method::Functions;
+
+use super::{Check, Lab};
+
+const KEYS: &str = "walk_velocity";
+const GROUND: &str = "ground_below";
+const STEP: &str = "step_is_allowed";
+const WAIST: &str = "waist_cylinder";
+const ROLLBACK: &str = "keep_or_roll_back";
+
+macro_rules! checks {
+    ($($id:literal, $function:expr, $points:literal, $play:path, $title:literal;)*) => {
+        &[$(Check { id: $id, title: $title, function: $function, points: $points, play: $play }),*]
+    };
+}
+
+pub(super) const LAB: Lab = Lab {
+    number: 1,
+    title: "Walk",
+    module: "walk",
+    parent: "controller::ray",
+    hints: include_str!("../../../labs/lab1/hints.toml"),
+    checks: checks! {
+        "keys",    Some(KEYS),     10, keys::keys,       "The keys move you at the right speed";
+        "camera",  Some(KEYS),     10, keys::camera,     "Forward is where the camera looks";
+        "ground",  Some(GROUND),   10, ground::uneven,   "You stand on the ground as it rises and falls";
+        "bridge",  Some(GROUND),   10, ground::bridge,   "You go under a beam and over a bridge";
+        "edge",    Some(GROUND),    5, ground::edge,     "Far ground counts, and no ground stops you";
+        "step-up", Some(STEP),     10, steps::up,        "You climb low steps and refuse high ones";
+        "drop",    Some(STEP),     10, steps::down,      "You take small drops and refuse deep ones";
+        "waist",   Some(WAIST),    15, waist::waist,     "The cylinder fits the waist of any character";
+        "wall",    Some(ROLLBACK), 10, walls::wall,      "A wall stops you";
+        "escape",  Some(ROLLBACK),  5, walls::escape,    "You can leave a wall that you start in";
+        "course",  None,            5, course::course,   "You walk a whole course";
+    },
+};

@@ -1,0 +1,67 @@
+//! The checks of `step_is_allowed`.
+
+use super::STEP;
+use super::track::{BARRIER, CLOSE, FLOOR, PASSABLE, SPEED, STRIDE, Track};
+use crate::controller::ray::Method;
+use crate::lab::guard::Student;
+use crate::lab::report::Failure;
+use crate::lab::trial::Trial;
+
+pub fn up(trial: &mut Trial) -> Result<(), Failure> {
+    flight(trial, 1.0)
+}
+
+pub fn down(trial: &mut Trial) -> Result<(), Failure> {
+    flight(trial, -1.0)
+}
+
+/// Two steps within the limit and one beyond it, all upward if `sign` is 1 and downward if it is -1.
+fn flight(trial: &mut Trial, sign: f32) -> Result<(), Failure> {
+    let mut track = Track::new(trial);
+    let limit = track.step_height;
+    let first = trial.dice.vary(0.2, 0.05, limit / 2.0);
+    let second = first + limit - trial.dice.vary(0.05, 0.01, 0.03);
+    let excess = trial.dice.vary(0.15, 0.01, if trial.variation % 2 == 1 { 0.02 } else { limit / 2.0 });
+    let tops = [(0.0, FLOOR), (first, PASSABLE), (second, PASSABLE), (second + limit + excess, BARRIER)];
+    let barrier = track.floors(0.8, &tops.map(|(top, colour)| (top * sign, colour)));
+
+    let mut run = track.start(trial, STEP);
+    for _ in 0..(barrier / STRIDE) as usize + 10 {
+        let from = run.feet();
+        let to = from + track.forward() * STRIDE;
+        let moved = run.step(track.forward() * SPEED)?.distance(from) > CLOSE;
+        if moved != (track.along(to) < barrier) {
+            let text = symptom(moved, from.y, track.floor(to).unwrap_or(from.y), limit);
+            return Err(Failure::new(diagnose(run.student), text));
+        }
+    }
+    // The controller adds some slack to the limit, so this is asked directly, in numbers that are exact in binary.
+    if !run.student.step_is_allowed(1.0, 1.0 + sign * 0.25, 0.25) {
+        let text = "the walk went well, but with a limit of 0.25 m you also refuse a step of exactly 0.25 m";
+        return Err(Failure::new("limit-excluded", text.to_owned()));
+    }
+    Ok(())
+}
+
+fn symptom(moved: bool, from: f32, to: f32, limit: f32) -> String {
+    let (size, way) = ((to - from).abs(), if to > from { "up" } else { "down" });
+    let [from, to] = [from, to].map(|height| (height * 100.0).round() / 100.0 + 0.0);
+    if size <= CLOSE {
+        return format!("you refused to walk on level ground, at y = {from:.2}");
+    }
+    let did = if moved { "stepped" } else { "refused to step" };
+    format!("you {did} {way} {size:.2} m, from y = {from:.2} to y = {to:.2}; the limit is {limit:.2}")
+}
+
+fn diagnose(student: &Student) -> &'static str {
+    let allows = |from: f32, rise: f32, limit: f32| student.step_is_allowed(from, from + rise, limit);
+    let [small, large] = [0.1, 5.0].map(|size| [size, -size].map(|rise| allows(0.0, rise, 0.35)));
+    let depends_on_height = |rise| [-8.0, 8.0].iter().any(|&from| allows(from, rise, 0.35) != allows(0.0, rise, 0.35));
+    match (small, large) {
+        ([false, false], [true, true]) => "step-inverted",
+        _ if [0.1, 5.0, -5.0].into_iter().any(depends_on_height) => "height-not-change",
+        _ if small[0] != small[1] || large[0] != large[1] => "step-one-way",
+        _ if small != large && allows(0.0, 0.3, 0.1) == allows(0.0, 0.3, 1.0) => "limit-fixed",
+        _ => "step-wrong",
+    }
+}

@@ -1,0 +1,176 @@
+//! The checks against the bank of solutions, on many seeds. The tests of a real kit repeat this on one.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use parry3d::bounding_volume::Aabb;
+use parry3d::math::Vec3;
+use parry3d::query::Ray;
+use parry3d::shape::Cylinder;
+
+use super::{Functions, LAB};
+use crate::controller::ray::{Keys, Method, Stance, Waist, World};
+use crate::lab::guard::Student;
+use crate::lab::report::{Failure, TO_DO};
+use crate::lab::{Check, Code};
+
+/// Each wrong solution: its name, which is also its mistake's, the function that it replaces, and the whole code.
+macro_rules! bank {
+    ($($name:literal: $function:ident,)*) => {
+        [$({
+            #[allow(unused)]
+            mod wrong {
+                use super::*;
+                include!(concat!("../../../labs/lab1/bank/wrong/", $name, ".rs"));
+            }
+            ($name, stringify!($function), with(|walk| walk.$function = wrong::$function))
+        }),*]
+    };
+}
+
+mod by_hand {
+    use super::*;
+    include!("../../../labs/lab1/bank/right/by-hand.rs");
+}
+
+fn with(change: fn(&mut Functions)) -> Code {
+    let mut code = Code::default();
+    change(&mut code.walk);
+    code
+}
+
+fn failures(code: Code, seed: u64) -> impl Iterator<Item = (&'static Check, Failure)> {
+    LAB.checks.iter().filter_map(move |check| Some((check, check.first_failure(code, seed, || {})?)))
+}
+
+#[test]
+fn right_answers_pass_on_every_seed() {
+    use by_hand::*;
+    let walk = Functions { walk_velocity, ground_below, step_is_allowed, waist_cylinder, keep_or_roll_back };
+    for seed in 0..10 {
+        for code in [Code::default(), Code { walk }] {
+            assert_eq!(failures(code, seed).next().map(|(check, failure)| (check.id, failure)), None, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn each_wrong_solution_is_named_and_costs_only_its_own_checks() {
+    let bank = bank! {
+        "fast-diagonal": walk_velocity,
+        "not-a-number": walk_velocity,
+        "wrong-axes": walk_velocity,
+        "camera-ignored": walk_velocity,
+        "camera-mirrored": walk_velocity,
+        "ray-from-the-feet": ground_below,
+        "ray-from-the-head": ground_below,
+        "ray-left-behind": ground_below,
+        "ray-off-centre": ground_below,
+        "farthest-hit": ground_below,
+        "unsorted-hit": ground_below,
+        "ground-invented": ground_below,
+        "step-one-way": step_is_allowed,
+        "height-not-change": step_is_allowed,
+        "limit-fixed": step_is_allowed,
+        "full-height-as-half": waist_cylinder,
+        "waist-swapped": waist_cylinder,
+        "waist-touches-floor": waist_cylinder,
+        "waist-fixed": waist_cylinder,
+        "no-rollback": keep_or_roll_back,
+        "stuck-in-wall": keep_or_roll_back,
+        "free-move-undone": keep_or_roll_back,
+    };
+    for (name, function, code) in bank {
+        assert_eq!(LAB.hints_for(name).len(), 3, "{name}");
+        for seed in 1..3 {
+            let failures: Vec<_> = failures(code, seed).collect();
+            assert_eq!(failures.first().map(|(_, it)| it.mistake.as_str()), Some(name), "seed {seed}");
+            assert!(failures.iter().all(|(check, _)| check.function.is_none_or(|it| it == function)), "{name}");
+        }
+    }
+    let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/labs/lab1/bank/wrong")).unwrap();
+    let files: BTreeSet<_> = folder.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
+    assert_eq!(files, bank.map(|(name, ..)| format!("{name}.rs")).into());
+}
+
+#[test]
+fn rarer_mistakes_are_named_too() {
+    use crate::controller::ray::walk::*;
+    let cases: [(&str, fn(&mut Functions)); _] = [
+        ("standing-still", |it| it.walk_velocity = |_, _, _| Vec3::ZERO),
+        ("wrong-speed", |it| it.walk_velocity = |keys, yaw, _| walk_velocity(keys, yaw, 4.0)),
+        ("not-level", |it| it.walk_velocity = |keys, yaw, speed| walk_velocity(keys, 0.0, speed).rotate_x(yaw)),
+        ("keys-do-not-cancel", |it| {
+            it.walk_velocity =
+                |keys, yaw, speed| walk_velocity(Keys { back: keys.back && !keys.forward, ..keys }, yaw, speed)
+        }),
+        ("camera-in-degrees", |it| it.walk_velocity = |keys, yaw, speed| walk_velocity(keys, yaw.to_radians(), speed)),
+        ("camera-wrong", |it| it.walk_velocity = |keys, yaw, speed| walk_velocity(keys, yaw / 2.0, speed)),
+        ("no-ray", |it| it.ground_below = |_, _, feet| Some(feet)),
+        ("ray-not-down", |it| {
+            it.ground_below = |world, _, feet| world.ray_hits(Ray::new(feet, Vec3::Y)).first().map(|hit| hit.point)
+        }),
+        ("not-a-hit", |it| it.ground_below = |world, body, feet| Some(ground_below(world, body, feet)? + Vec3::Y)),
+        ("ground-missed", |it| {
+            it.ground_below = |world, body, feet| ground_below(world, body, feet).filter(|at| at.y > -1000.0)
+        }),
+        ("unsorted-hit", |it| {
+            it.ground_below = |world, body, feet| {
+                world.ray_hits(Ray::new(feet + body.center(), Vec3::NEG_Y)).last().map(|hit| hit.point)
+            }
+        }),
+        ("step-inverted", |it| it.step_is_allowed = |from, to, limit| !step_is_allowed(from, to, limit)),
+        ("limit-excluded", |it| it.step_is_allowed = |from, to, limit| step_is_allowed(from, to, limit.next_down())),
+        ("step-wrong", |it| it.step_is_allowed = |from, to, limit| step_is_allowed(from, to, limit * 1.1)),
+        ("waist-left-behind", |it| it.waist_cylinder = |body, _| waist_cylinder(body, Vec3::ZERO)),
+        ("full-width-as-radius", |it| {
+            it.waist_cylinder = |body, feet| waist_cylinder(body.scaled(Vec3::new(2.0, 1.0, 2.0)), feet)
+        }),
+        ("waist-size", |it| {
+            it.waist_cylinder = |body, feet| waist_cylinder(body.scaled(Vec3::new(0.9, 1.0, 0.9)), feet)
+        }),
+        ("waist-place", |it| it.waist_cylinder = |body, feet| waist_cylinder(body, feet + Vec3::Y * 0.1)),
+        ("not-the-feet", |it| it.keep_or_roll_back = |_, _, after| after.waist.centre),
+        ("rollback-too-late", |it| {
+            it.keep_or_roll_back =
+                |world, before, after| if world.overlap_depth(before.waist) > 0.0 { before.feet } else { after.feet }
+        }),
+        ("deeper-allowed", |it| {
+            it.keep_or_roll_back = |world, before, after| match world.overlap_depth(before.waist) {
+                0.0 => keep_or_roll_back(world, before, after),
+                _ => after.feet,
+            }
+        }),
+        ("stuck-along-wall", |it| {
+            it.keep_or_roll_back = |world, before, after| match world.overlap_depth(after.waist) {
+                depth if depth == 0.0 || depth < world.overlap_depth(before.waist) => after.feet,
+                _ => before.feet,
+            }
+        }),
+    ];
+    for (mistake, change) in cases {
+        assert_eq!(failures(with(change), 1).next().map(|(_, it)| it.mistake).as_deref(), Some(mistake));
+        assert_eq!(LAB.hints_for(mistake).len(), 3, "{mistake}");
+    }
+}
+
+#[test]
+fn a_failure_is_told_in_the_terms_of_the_world() {
+    let (_, failure) = failures(with(|walk| walk.step_is_allowed = |_, _, _| true), 1).next().unwrap();
+    assert_eq!(failure.text, "tick 49: you stepped up 0.50 m, from y = 0.50 to y = 1.00; the limit is 0.35");
+}
+
+#[test]
+fn an_unwritten_function_is_to_do_and_leaves_its_rule_off() {
+    let code = with(|walk| walk.step_is_allowed = |_, _, _| todo!());
+    let failed: Vec<_> = failures(code, 1).map(|(check, failure)| (check.id, failure.is_to_do())).collect();
+    assert_eq!(failed, [("step-up", true), ("drop", true), ("course", true)]);
+    assert!(Student::new(code, Vec::new()).step_is_allowed(0.0, 9.0, 0.35));
+    assert!(LAB.functions().iter().all(|function| LAB.hints_for(&format!("{TO_DO}{function}")).len() == 3));
+}
+
+#[test]
+fn a_function_that_is_switched_off_is_not_called() {
+    let code = with(|walk| walk.step_is_allowed = |_, _, _| false);
+    assert!(Student::new(code, vec!["step_is_allowed"]).step_is_allowed(0.0, 0.0, 0.35));
+}

@@ -1,0 +1,74 @@
+//! The checks of `keep_or_roll_back`.
+
+use parry3d::math::Vec3;
+
+use super::ROLLBACK;
+use super::track::{BARRIER, CLOSE, FLOOR, SPEED, STRIDE, THICKNESS, Track, between_ticks, shown};
+use crate::lab::report::Failure;
+use crate::lab::trial::{Run, Trial};
+
+/// How many ticks each push lasts.
+const PUSH: usize = 10;
+
+pub fn wall(trial: &mut Trial) -> Result<(), Failure> {
+    let mut track = Track::new(trial);
+    let room = between_ticks(trial.dice.vary(1.5, 0.8, 2.0));
+    let mut run = start_before_wall(trial, &mut track, room);
+    let forward = track.forward();
+
+    for _ in 0..(room / STRIDE) as usize {
+        go(&mut run, forward, "free-move-undone", "your move was undone in the open, with no wall near you")?;
+    }
+    let moves = (0..PUSH).map(|_| moved(&mut run, forward)).collect::<Result<Vec<_>, _>>()?;
+    let depth = track.along(run.feet()) - room;
+    match moves.iter().filter(|&&moved| moved).count() {
+        0 => (0..PUSH).try_for_each(|_| go(&mut run, -forward, "free-move-undone", "you could not back away")),
+        1 => Err(Failure::new("rollback-too-late", format!("you stopped only when {depth:.3} m inside the wall"))),
+        _ => Err(Failure::new("no-rollback", format!("you walked {depth:.2} m into the wall"))),
+    }
+}
+
+pub fn escape(trial: &mut Trial) -> Result<(), Failure> {
+    let mut track = Track::new(trial);
+    let depth = trial.dice.vary(0.2, 2.2 * STRIDE, track.radius - 0.02);
+    let mut run = start_before_wall(trial, &mut track, -depth);
+    let (inward, started) = (track.forward(), format!("you started {depth:.2} m inside a wall"));
+
+    go(&mut run, -inward, "stuck-in-wall", &format!("{started}, and could not walk out of it"))?;
+    for _ in 0..PUSH {
+        let text = format!("{started}, and could not walk along it, which takes you no deeper");
+        go(&mut run, inward.cross(Vec3::Y), "stuck-along-wall", &text)?;
+    }
+    for _ in 0..PUSH {
+        if moved(&mut run, inward)? {
+            return Err(Failure::new("deeper-allowed", format!("{started}, and were let further into it")));
+        }
+    }
+    (0..PUSH).try_for_each(|_| go(&mut run, -inward, "stuck-in-wall", &format!("{started}, and could not leave it")))
+}
+
+/// Starts with `room` metres between the character's side and a wall.
+fn start_before_wall<'a>(trial: &'a mut Trial, track: &mut Track, room: f32) -> Run<'a> {
+    let face = room + track.radius;
+    track.slab([-1.5, face + 1.5], [-THICKNESS, 0.0], FLOOR);
+    track.slab([face, face + 1.0], [0.0, track.height], BARRIER);
+    // From this side of the wall's face, the camera is not behind the wall.
+    track.camera -= 15.0;
+    track.start(trial, ROLLBACK)
+}
+
+/// Makes a move that must be kept.
+fn go(run: &mut Run, direction: Vec3, mistake: &str, if_undone: &str) -> Result<(), Failure> {
+    if moved(run, direction)? { Ok(()) } else { Err(Failure::new(mistake, if_undone.to_owned())) }
+}
+
+/// Tries one stride, and says whether it was kept. Ending up anywhere but at one of its two ends fails.
+fn moved(run: &mut Run, direction: Vec3) -> Result<bool, Failure> {
+    let from = run.feet();
+    let (to, feet) = (from + direction * STRIDE, run.step(direction * SPEED)?);
+    if feet.distance(from).min(feet.distance(to)) <= CLOSE {
+        return Ok(feet.distance(to) <= CLOSE);
+    }
+    let (from, to, feet) = (shown(from), shown(to), shown(feet));
+    Err(Failure::new("not-the-feet", format!("moving from {from} to {to}, your feet ended up at {feet}")))
+}
