@@ -11,8 +11,11 @@ use super::{Cache, Plane, State, SweepController, World};
 use crate::controller::outcome::Push;
 use crate::controller::{Command, Outcome, Probe, Settings};
 
-/// A character's weight pushes its ground down no faster than this, in m/s, so that it cannot fling a light body.
+/// A character's weight pushes its ground down no faster than this, in m/s, or the two would outrun gravity.
 const SINKING_SPEED: f32 = 1.0;
+
+/// A body bears at most this many times its own weight. Rapier's contacts cannot hold a light body still under more.
+const MOST_LOAD: f32 = 4.0;
 
 /// One character in the middle of a tick. Every point that its methods handle is relative to the feet.
 pub struct Tick<'a> {
@@ -116,9 +119,11 @@ impl<'a> Tick<'a> {
         let point = self.state.feet() + (Vec3::Y - normal) * radius;
         self.note(|_| Probe::Ground { point, normal });
 
-        let parent = self.world.queries.colliders.get(ground.collider).and_then(|collider| collider.parent());
-        if let Some(body) = parent.filter(|&body| self.world.queries.bodies.get(body).is_some_and(|b| b.is_dynamic())) {
-            let most_impulse = self.settings.mass * self.settings.gravity * self.seconds;
+        let parent = self.world.solid(ground.collider).and_then(|collider| collider.parent());
+        if let Some(body) = parent
+            && let Some(bearer) = self.world.queries.bodies.get(body).filter(|bearer| bearer.is_dynamic())
+        {
+            let most_impulse = self.settings.mass.min(bearer.mass() * MOST_LOAD) * self.settings.gravity * self.seconds;
             self.outcome.add_push(Push { body, point, direction: Vec3::NEG_Y, speed: SINKING_SPEED, most_impulse });
         }
     }

@@ -127,7 +127,7 @@ impl Nearby {
             let facets = self.pieces.facets.iter().map(|(facet, _)| facet);
             let steep = facets.filter(|facet| !controller.is_walkable(facet.normal.abs()));
             let tops = steep.filter_map(|facet| facet.climb(reached, controller.max_gradient));
-            match tops.max_by(|a, b| a.y.total_cmp(&b.y)).filter(|top| top.y > reached.y + TOUCH) {
+            match tops.max_by(|a, b| a.y.total_cmp(&b.y)).filter(|top| top.y > reached.y + GRAZE) {
                 Some(top) if can_reach(top - self.feet) => reached = top,
                 Some(_) => return false,
                 None => return true,
