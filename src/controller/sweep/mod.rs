@@ -32,6 +32,7 @@ mod geometry;
 mod land;
 mod nearby;
 mod planes;
+mod push;
 mod ride;
 pub mod slide;
 mod state;

@@ -18,6 +18,8 @@ pub struct State {
     pub(super) ground: Option<Ground>,
     pub(super) crouched: bool,
     pub(super) crushed: bool,
+    /// How long it has stood still, in seconds, as far as that matters to a body under it.
+    pub(super) time_at_rest: f32,
 }
 
 impl State {
@@ -29,6 +31,7 @@ impl State {
             ground: None,
             crouched: false,
             crushed: false,
+            time_at_rest: 0.0,
         }
     }
 

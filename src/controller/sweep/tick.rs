@@ -7,15 +7,8 @@ use rapier3d::prelude::ColliderHandle;
 use super::geometry::Capsule;
 use super::nearby::{Hit, Motion, Timing};
 use super::tolerance::{OVERLAP, TOUCH};
-use super::{Cache, Plane, State, SweepController, World};
-use crate::controller::outcome::Push;
+use super::{Cache, Ground, Plane, State, SweepController, World};
 use crate::controller::{Command, Outcome, Probe, Settings};
-
-/// A character's weight pushes its ground down no faster than this, in m/s, or the two would outrun gravity.
-const SINKING_SPEED: f32 = 1.0;
-
-/// A body bears at most this many times its own weight. Rapier's contacts cannot hold a light body still under more.
-const MOST_LOAD: f32 = 4.0;
 
 /// One character in the middle of a tick. Every point that its methods handle is relative to the feet.
 pub struct Tick<'a> {
@@ -67,6 +60,7 @@ impl<'a> Tick<'a> {
 
         self.outcome.landed |= was_airborne && self.state.is_grounded();
         self.press_on_ground();
+        self.note_ground();
         self.cache.nearby.end_tick();
         self.outcome
     }
@@ -113,25 +107,15 @@ impl<'a> Tick<'a> {
         }
     }
 
-    fn press_on_ground(&mut self) {
-        let Some(ground) = self.state.ground else { return };
-        let (radius, normal) = (self.settings.radius, ground.normal);
-        let point = self.state.feet() + (Vec3::Y - normal) * radius;
-        self.note(|_| Probe::Ground { point, normal });
-
-        let parent = self.world.solid(ground.collider).and_then(|collider| collider.parent());
-        if let Some(body) = parent
-            && let Some(bearer) = self.world.queries.bodies.get(body).filter(|bearer| bearer.is_dynamic())
-        {
-            let most_impulse = self.settings.mass.min(bearer.mass() * MOST_LOAD) * self.settings.gravity * self.seconds;
-            self.outcome.add_push(Push { body, point, direction: Vec3::NEG_Y, speed: SINKING_SPEED, most_impulse });
-        }
-    }
-
     /// The capsule, were the feet at `feet`.
     pub fn capsule(&self, feet: Vec3) -> Capsule {
         let radius = self.settings.radius;
         Capsule { bottom: feet + Vec3::Y * radius, length: self.height() - 2.0 * radius, radius }
+    }
+
+    /// Where the capsule touches `ground`.
+    pub fn resting_point(&self, ground: &Ground) -> Vec3 {
+        (Vec3::Y - ground.normal) * self.settings.radius
     }
 
     pub fn height(&self) -> f32 {
@@ -158,6 +142,14 @@ impl<'a> Tick<'a> {
     pub fn note(&mut self, probe: impl FnOnce(Vec3) -> Probe) {
         if let Some(probes) = &mut self.cache.probes {
             probes.push(probe(self.state.position.feet));
+        }
+    }
+
+    fn note_ground(&mut self) {
+        if let Some(ground) = self.state.ground {
+            let (point, reach) = (self.resting_point(&ground), self.settings.step_height);
+            self.note(|feet| Probe::Ground { point: feet + point, normal: ground.normal });
+            self.note(|feet| Probe::StepBand { centre: feet + Vec3::Y * ground.footing.point.y, reach });
         }
     }
 

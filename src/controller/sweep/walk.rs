@@ -8,8 +8,6 @@ use super::state::{Footing, Ground};
 use super::tick::Tick;
 use super::tolerance::{GRAZE, OVERLAP, TOUCH};
 use super::{Plane, slide};
-use crate::controller::Probe;
-use crate::controller::outcome::Push;
 
 /// Contacts whose normals are within 2.5° are of one surface: the cosine of that angle.
 const SAME_SURFACE: f32 = 0.999;
@@ -43,10 +41,6 @@ impl Tick<'_> {
         }
         if taken != wish {
             self.state.steering.walk = taken * (pieces / self.seconds);
-        }
-        if let Some(ground) = self.state.ground {
-            let reach = self.settings.step_height;
-            self.note(|feet| Probe::StepBand { centre: feet + Vec3::Y * ground.footing.point.y, reach });
         }
     }
 
@@ -161,14 +155,5 @@ impl Tick<'_> {
         hit.normal.y > LEANS_BACK
             && -spot.feet.y > step.length() * self.controller.max_gradient + TOUCH
             && self.cache.nearby.hit(hit.piece, &self.capsule(step), GRAZE).is_none()
-    }
-
-    fn push(&mut self, hit: &Hit) {
-        let body = self.cache.nearby.source(hit.piece).dynamic_body;
-        if let Some((body, direction)) = body.zip((-hit.normal).with_y(0.0).try_normalize()) {
-            let (point, speed) = (self.state.feet() + hit.point, self.state.velocity().dot(direction));
-            let most_impulse = self.settings.push_force * self.seconds;
-            self.outcome.add_push(Push { body, point, direction, speed, most_impulse });
-        }
     }
 }
