@@ -53,7 +53,11 @@ impl Tick<'_> {
 
     /// Moves as nearly by `wish` as the world allows. False if a moving body leaves no room.
     fn drift_by(&mut self, wish: Vec3) -> bool {
+        let is_falling = !self.state.is_grounded() && wish.y < -TOUCH && self.cache.nearby.movers().next().is_none();
+        let is_held_up = |way: Vec3| is_falling && way.length() < OVERLAP;
         match self.solve_drift(wish, self.settings.radius) {
+            // Planes that are cut from round things may close in a place that is still open, and leave it hanging.
+            Ok(way) if is_held_up(way) && self.fits(Vec3::ZERO) => self.approach(wish),
             Ok(way) => self.state.position.shift(way),
             Err(_) if self.fits(Vec3::ZERO) => self.approach(wish),
             Err(NoRoom { by_moving_body: true }) => return false,
@@ -95,19 +99,20 @@ impl Tick<'_> {
             // A low body shoves a standing character along the ground; it does not scoop it up.
             slide::wall_along(plane, floor_at(tried.y))
         } else {
-            let step = self.tread_at(tried.with_y(0.0)).map(|tread| floor_at(tread.feet.y));
+            let step = self.tread_at(tried.with_y(0.0), f32::INFINITY).map(|tread| floor_at(tread.feet.y));
             step.filter(|step| step.depth(tried) > GRAZE).or(Some(plane))
         }
     }
 
     /// The plane for something that stands still, which the character cannot have passed since the start.
     fn fixed_plane(&self, hit: &Hit, tried: Vec3) -> Option<Plane> {
-        let at_target = hit.plane(tried);
-        let at_start = self.cache.nearby.hit(hit.piece, &self.capsule(Vec3::ZERO), f32::NEG_INFINITY);
-        match at_start.map(|start| start.plane(Vec3::ZERO)) {
-            Some(start) if start.offset <= OVERLAP => clear_of_start(at_target, || Some(start), tried),
-            Some(overlapped) if overlapped.forbids(tried) => Some(overlapped),
-            _ => Some(at_target),
+        let (nearby, at_target, start) = (&self.cache.nearby, hit.plane(tried), self.capsule(Vec3::ZERO));
+        match nearby.gap(hit.piece, &start) {
+            Some(gap) => clear_of_start(at_target, || Some(gap.plane(Vec3::ZERO)), tried),
+            None => {
+                let way_out = nearby.hit(hit.piece, &start, 0.0).map(|overlap| overlap.plane(Vec3::ZERO));
+                way_out.filter(|plane| plane.forbids(tried)).or(Some(at_target))
+            }
         }
     }
 

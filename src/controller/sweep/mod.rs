@@ -28,6 +28,7 @@
 mod controller;
 mod drift;
 mod escape;
+mod gait;
 mod geometry;
 mod land;
 mod nearby;
@@ -36,6 +37,7 @@ mod push;
 mod ride;
 pub mod slide;
 mod state;
+mod stride;
 #[cfg(test)]
 mod tests;
 mod tick;

@@ -8,6 +8,10 @@ use super::tolerance::{GRAZE, OVERLAP};
 /// The most planes that one move collects.
 pub const MOST_PLANES: usize = 16;
 
+/// A plane that leans across the start by less than this is only moved back, in metres. The overlap that it then allows
+/// must be one that is put up with.
+const LEANING: f32 = 0.75 * OVERLAP;
+
 /// A limit on a move. It allows every `point` for which `normal.dot(point) >= offset`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Plane {
@@ -45,10 +49,8 @@ impl Plane {
 /// character that only asked to slide, so the one measured at the start takes its place.
 pub fn clear_of_start(at_target: Plane, at_start: impl FnOnce() -> Option<Plane>, tried: Vec3) -> Option<Plane> {
     let usable = |plane: Plane| Some(plane.allowing_start()).filter(|plane| plane.forbids(tried));
-    if at_target.offset <= 2.0 * GRAZE {
+    if at_target.offset <= LEANING {
         usable(at_target)
-    } else if at_target.offset <= OVERLAP {
-        Some(at_target)
     } else {
         at_start().and_then(usable).or_else(|| usable(at_target))
     }

@@ -20,14 +20,14 @@ const LONGEST_RISER: f32 = 8.0;
 const ON_FACE: f32 = 0.999;
 
 impl Tick<'_> {
-    /// The tread that a standing character would be on after the level move `step`.
-    pub fn tread_at(&mut self, step: Vec3) -> Option<Support> {
+    /// The tread that a standing character would be on after the level move `step`, with its feet no higher than `limit`.
+    pub fn tread_at(&mut self, step: Vec3, limit: f32) -> Option<Support> {
         let ground = self.state.ground?;
         let (lift, length) = (self.greatest_lift(), step.length());
-        let ball = self.ball_at(step, lift, -lift);
+        let ball = self.ball_at(step, lift.min(limit), -lift);
         self.look(self.region(length, lift));
         let in_range = |tick: &Self, support: &Support| {
-            tick.can_reach(&ground, support.point) || tick.continues_ground(&ground, support, length)
+            tick.can_reach(&ground, support.point) || tick.follows_on(&ground, support, length)
         };
         let highest = self
             .cache
@@ -76,11 +76,19 @@ impl Tick<'_> {
         slide::can_step(ground.footing.point, ground.footing.slope, point, self.step_height())
     }
 
-    /// Whether `support` is walkable ground that follows on without a step, however small the step height is.
+    /// Whether `support` is walkable ground that is out of range only because it slopes.
+    fn follows_on(&self, ground: &Ground, support: &Support, length: f32) -> bool {
+        let starts_in_range = || {
+            let near_side = self.cache.nearby.gap(support.piece, &self.capsule(Vec3::ZERO));
+            near_side.is_some_and(|near| self.can_reach(ground, near.point) && support.point.y > near.point.y)
+        };
+        self.is_plain_ground(support) && (self.continues_ground(ground, support, length) || starts_in_range())
+    }
+
+    /// Whether `support` is reached with no step at all, however small the step height is.
     fn continues_ground(&self, ground: &Ground, support: &Support, length: f32) -> bool {
         let contact_moved = (support.point - ground.footing.point).with_y(0.0).length();
-        self.is_plain_ground(support)
-            && support.feet.y.abs() <= length * self.controller.max_gradient + TOUCH
+        support.feet.y.abs() <= length * self.controller.max_gradient + TOUCH
             && (support.normal.dot(support.face) > ON_FACE || contact_moved <= length + TOUCH)
     }
 
@@ -104,7 +112,9 @@ impl Tick<'_> {
             let way = landing.point - edge.point;
             let beyond_the_ball = way.with_y(0.0).length() - radius - TOUCH;
             let is_close = beyond_the_ball * self.controller.max_gradient <= (-way.y).max(0.0);
-            (is_close && self.is_plain_ground(landing) && self.can_reach(ground, landing.point)).then_some(0.0)
+            let leads_back = || slide::can_step(landing.point, landing.face, edge.point, self.step_height());
+            (is_close && self.is_plain_ground(landing) && self.can_reach(ground, landing.point) && leads_back())
+                .then_some(0.0)
         };
         [outward.length() * radius, radius, radius + run / 2.0, radius + run].into_iter().any(|distance| {
             let place = edge.point + outward.normalize_or_zero() * distance;

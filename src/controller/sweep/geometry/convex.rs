@@ -47,7 +47,12 @@ impl Convex {
         let distance = away.length();
         let contact = if distance > GRAZE {
             let normal = away / distance;
-            Contact { point: point + normal * self.rounding, normal, depth: capsule.radius + self.rounding - distance }
+            Contact {
+                point: point + normal * self.rounding,
+                normal,
+                depth: capsule.radius + self.rounding - distance,
+                is_flat: false,
+            }
         } else {
             self.way_out(capsule)
         };
@@ -145,7 +150,7 @@ impl Convex {
                 }
             }
         };
-        Contact { point: capsule.bottom + normal * depth, normal, depth: depth + radius }
+        Contact { point: capsule.bottom + normal * depth, normal, depth: depth + radius, is_flat: false }
     }
 
     fn way_out_of_box(&self, cuboid: &Cuboid, capsule: &Capsule) -> (Vec3, f32) {

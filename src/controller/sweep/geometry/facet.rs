@@ -40,29 +40,38 @@ impl Facet {
     /// The contact with `capsule`, if it is deeper than `least_depth`.
     pub fn contact(&self, capsule: &Capsule, least_depth: f32) -> Option<Contact> {
         let reach = capsule.radius - least_depth;
-        let bottom = self.normal.dot(capsule.bottom - self.corners[0]);
-        let top = bottom + self.normal.y * capsule.length;
+        let (bottom, top) = self.heights_of(capsule);
         let reach_behind = if self.is_skin { 0.0 } else { reach };
         if bottom.min(top) >= reach || bottom.max(top) <= -reach_behind || capsule.misses(&self.bounds, reach) {
             return None;
         }
+        let contact = self.nearest(capsule);
+        let is_for_the_solid = contact.depth > capsule.radius || contact.normal.dot(self.normal) < 0.0;
+        (contact.depth > least_depth && !(self.is_skin && is_for_the_solid)).then_some(contact)
+    }
 
+    /// Where `capsule` is nearest, however far away it is and whichever side it is on.
+    pub fn nearest(&self, capsule: &Capsule) -> Contact {
         // Seen from the side that the middle of the axis is on, one end is nearer to the plane, or through it.
+        let (bottom, top) = self.heights_of(capsule);
         let side = if bottom + top >= 0.0 { 1.0 } else { -1.0 };
         let (end, distance) =
             if side * bottom <= side * top { (capsule.bottom, side * bottom) } else { (capsule.top(), side * top) };
         let pierces = distance < 0.0;
         let over = if pierces { capsule.bottom + Vec3::Y * (capsule.length * bottom / (bottom - top)) } else { end };
 
-        let contact = if self.is_under(over) {
+        if self.is_under(over) {
             let normal = self.normal * side;
-            Contact { point: end - normal * distance, normal, depth: capsule.radius - distance }
+            Contact { point: end - normal * distance, normal, depth: capsule.radius - distance, is_flat: true }
         } else {
             self.edge_contact(capsule, side)
-        };
-        let is_for_the_solid =
-            self.is_skin && (contact.depth > capsule.radius || contact.normal.dot(self.normal) < 0.0);
-        (contact.depth > least_depth && !is_for_the_solid).then_some(contact)
+        }
+    }
+
+    /// How far the two ends of the axis are in front of the triangle's plane.
+    fn heights_of(&self, capsule: &Capsule) -> (f32, f32) {
+        let bottom = self.normal.dot(capsule.bottom - self.corners[0]);
+        (bottom, bottom + self.normal.y * capsule.length)
     }
 
     fn edge_contact(&self, capsule: &Capsule, side: f32) -> Contact {
@@ -71,7 +80,7 @@ impl Facet {
         let (point, away) = nearer(nearer(first, second), third);
         let distance = away.length();
         let normal = if distance > GRAZE { away / distance } else { self.normal * side };
-        Contact { point, normal, depth: capsule.radius - distance }
+        Contact { point, normal, depth: capsule.radius - distance, is_flat: false }
     }
 
     /// Where the ball comes to rest on this triangle, if it does.
@@ -91,7 +100,7 @@ impl Facet {
             }
         }
         let on_edges = self.edges().into_iter().filter_map(|(from, to)| rest_on_edge(ball, from, to));
-        let (height, point) = on_edges.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (height, point) = on_edges.filter(|edge| edge.0 <= ball.from.y).max_by(|a, b| a.0.total_cmp(&b.0))?;
         let normal = (ball.from.with_y(height) - point) / ball.radius;
         Some(Rest { height, point, normal, face }).filter(within_descent)
     }

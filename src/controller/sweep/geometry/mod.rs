@@ -56,6 +56,8 @@ pub struct Contact {
     pub normal: Vec3,
     /// How far they overlap; negative for a gap.
     pub depth: f32,
+    /// Whether the piece is flat there, so that the same plane holds for some way around.
+    pub is_flat: bool,
 }
 
 /// A ball that is lowered straight down, with its centre between two heights.

@@ -3,7 +3,7 @@
 use parry3d::math::Vec3;
 
 use super::super::geometry::{Capsule, Contact, Descent, Rest};
-use super::super::tolerance::{GRAZE, TOUCH};
+use super::super::tolerance::{GRAZE, OVERLAP, TOUCH};
 use super::super::{Plane, SweepController};
 use super::{Nearby, Source};
 
@@ -23,6 +23,7 @@ pub struct Hit {
     pub point: Vec3,
     pub normal: Vec3,
     pub depth: f32,
+    pub is_flat: bool,
     pub piece: Piece,
 }
 
@@ -56,11 +57,21 @@ impl Nearby {
     /// The contact with one piece, if it is deeper than `least_depth`.
     pub fn hit(&self, piece: Piece, capsule: &Capsule, least_depth: f32) -> Option<Hit> {
         let capsule = Capsule { bottom: capsule.bottom + self.feet, ..*capsule };
-        let Contact { point, normal, depth } = match piece {
+        let Contact { point, normal, depth, is_flat } = match piece {
             Piece::Facet(index) => self.pieces.facets[index].0.contact(&capsule, least_depth),
             Piece::Convex(index) => self.pieces.convexes[index].0.contact(&capsule, least_depth),
         }?;
-        Some(Hit { point: point - self.feet, normal, depth, piece })
+        Some(Hit { point: point - self.feet, normal, depth, is_flat, piece })
+    }
+
+    /// The gap between one piece and a capsule that is clear of it.
+    pub fn gap(&self, piece: Piece, capsule: &Capsule) -> Option<Hit> {
+        let capsule = Capsule { bottom: capsule.bottom + self.feet, ..*capsule };
+        let Contact { point, normal, depth, is_flat } = match piece {
+            Piece::Facet(index) => self.pieces.facets[index].0.nearest(&capsule),
+            Piece::Convex(index) => self.pieces.convexes[index].0.contact(&capsule, f32::NEG_INFINITY)?,
+        };
+        (depth <= OVERLAP).then_some(Hit { point: point - self.feet, normal, depth, is_flat, piece })
     }
 
     /// Every contact that is deeper than `least_depth`.

@@ -78,6 +78,18 @@ fn rounds_a_corner_without_gaining_speed() {
 }
 
 #[test]
+fn slides_off_the_far_end_of_a_thin_slanted_wall_at_any_speed() {
+    let wall = Part::Block([[-4.0, 4.0], [0.0, 3.0], [-0.05, 0.05]]);
+    for speed in (0..40).map(|n| 5.0 * 1.15_f32.powi(n)) {
+        let end = PLAIN
+            .rig([-2.6, 0.0, -1.5], &[floor(), wall.clone()])
+            .walk(12.0 / speed + 0.02, heading(speed, 30.0))
+            .end();
+        assert!(end.x > 6.0, "stuck at {end} at {speed} m/s");
+    }
+}
+
+#[test]
 fn stops_under_a_ceiling_that_slopes_down() {
     for v in variants() {
         let mut rig = v.rig([0.0; 3], &[floor(), profile(&[[0.0, 2.5], [10.0, 1.5]])]);
