@@ -1,0 +1,55 @@
+//! The controllers behind one face. Every character has the size and abilities of surefoot's default settings.
+
+mod jolt;
+mod on_rapier;
+
+use std::fmt;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use serde::Serialize;
+use surefoot::controller::Command;
+use surefoot::parry3d::math::Vec3;
+
+use crate::worlds::World;
+
+#[derive(Clone, Copy, PartialEq, Serialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Controller {
+    Sweep,
+    Ray,
+    Jolt,
+    Rapier,
+}
+
+impl Controller {
+    pub fn enter(self, world: &World) -> Result<Box<dyn Contender + '_>> {
+        Ok(match self {
+            Self::Sweep => Box::new(on_rapier::Sweep::new(&world.physics)?),
+            Self::Ray => Box::new(on_rapier::Ray::new(&world.physics)),
+            Self::Jolt => Box::new(jolt::Jolt::new(world)?),
+            Self::Rapier => Box::new(on_rapier::Rapier::new(&world.physics)?),
+        })
+    }
+}
+
+impl fmt::Display for Controller {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.to_possible_value().map_or(Ok(()), |value| f.pad(value.get_name()))
+    }
+}
+
+/// A controller, and its characters in one world. They pass through each other.
+pub trait Contender {
+    /// Replaces all characters with new ones.
+    fn start(&mut self, places: &[Vec3]) -> Result<()>;
+
+    /// Sets one character at rest at `feet`.
+    fn put_back(&mut self, character: usize, feet: Vec3) -> Result<()>;
+
+    /// Moves each character through one tick.
+    fn tick(&mut self, commands: &[Command]) -> Result<()>;
+
+    /// Where a character's feet are, and whether they are on walkable ground.
+    fn stance(&self, character: usize) -> Result<(Vec3, bool)>;
+}
