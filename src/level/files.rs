@@ -3,14 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::error::{Fault, quoted};
+use super::paths::{self, Listings};
 use super::{built_in, limits, origin};
 
 /// More warnings than this are only counted: nobody reads about a thousand missing textures.
 const WARNINGS_SHOWN: usize = 12;
+
+/// The remedy for a name such as `scene.toml.txt`.
+pub const DROP_TXT: &str = "Rename it without `.txt`, which Notepad and TextEdit add and the desktop may hide.";
 
 /// The source of a level's files.
 #[derive(Default)]
@@ -18,7 +22,9 @@ pub struct Files {
     built_in: bool,
     touched: BTreeSet<PathBuf>,
     pub hashes: BTreeMap<PathBuf, u64>,
-    textures: HashMap<PathBuf, Arc<[u8]>>,
+    listings: Listings,
+    textures: HashMap<PathBuf, Result<Arc<[u8]>, Fault>>,
+    texture_bytes: u64,
     warnings: BTreeSet<String>,
 }
 
@@ -45,7 +51,7 @@ impl Files {
         }
         self.touched.insert(path.to_owned());
         // Asked before opening, because opening a pipe waits for a writer.
-        let metadata = fs::metadata(path).map_err(unreadable)?;
+        let metadata = fs::metadata(path).map_err(|error| unreadable(path, &error))?;
         if !metadata.is_file() {
             let kind = if metadata.is_dir() { "a folder" } else { "a pipe or a device" };
             return Err(Fault::new(format!("it is {kind}, not a file"), "Give the path of an ordinary file."));
@@ -56,7 +62,8 @@ impl Files {
             return Err(Fault::new(cause, "Make it smaller, or split it."));
         }
         let mut bytes = Vec::with_capacity(metadata.len() as usize);
-        File::open(path).and_then(|file| file.take(metadata.len()).read_to_end(&mut bytes)).map_err(unreadable)?;
+        let read = File::open(path).and_then(|file| file.take(metadata.len()).read_to_end(&mut bytes));
+        read.map_err(|error| unreadable(path, &error))?;
         if bytes.starts_with(b"version https://git-lfs") {
             return Err(Fault::new("it is a Git LFS pointer, not the file itself", "Fetch it with `git lfs pull`."));
         }
@@ -65,8 +72,8 @@ impl Files {
 
     /// The file that the file `from` means by `name`, which may have been written on Windows. It need not exist.
     pub fn resolve(&self, from: &Path, name: &str) -> Result<PathBuf, Fault> {
-        let name = name.replace('\\', "/");
-        if name.contains("://") || name.starts_with("//") {
+        let name = paths::with_slashes(name);
+        if paths::is_remote(&name) {
             return Err(Fault::new(
                 "it is a network address, and nothing is ever fetched",
                 "Download the file, and refer to it by a relative path.",
@@ -74,7 +81,7 @@ impl Files {
         }
         let folder = from.parent().unwrap_or(Path::new(""));
         let path = folder.join(&name);
-        Ok(if self.built_in || path.exists() { path } else { in_any_case(folder, &name).unwrap_or(path) })
+        Ok(if self.built_in || path.exists() { path } else { self.listings.follow(folder, &name).unwrap_or(path) })
     }
 
     /// Like [`Files::resolve`], but also looks beside `from`: exporters write paths that held on the artist's machine.
@@ -83,7 +90,8 @@ impl Files {
         if self.built_in || written.as_ref().is_ok_and(|path| path.exists()) {
             return written;
         }
-        let bare = name.rsplit(['/', '\\']).next().unwrap_or(name);
+        let name = paths::with_slashes(name);
+        let bare = name.rsplit('/').next().unwrap_or(&name);
         let mut nearby =
             ["", "textures/"].into_iter().flat_map(|folder| self.resolve(from, &format!("{folder}{bare}")));
         nearby.find(|path| path.is_file()).map_or(written, Ok)
@@ -92,14 +100,27 @@ impl Files {
     /// The image that `from` means by `name`, or `None` with a warning.
     pub fn texture(&mut self, from: &Path, name: &str) -> Option<Arc<[u8]>> {
         let texture = self.search(from, name).and_then(|path| {
-            if let Some(known) = self.textures.get(&path) {
-                return Ok(known.clone());
+            if !self.textures.contains_key(&path) {
+                let texture = self.read(&path, limits::TEXTURE_BYTES).and_then(|bytes| self.image(&bytes));
+                self.textures.insert(path.clone(), texture);
             }
-            let texture = image(&self.read(&path, limits::TEXTURE_BYTES)?)?;
-            self.textures.insert(path, texture.clone());
-            Ok(texture)
+            self.textures[&path].clone()
         });
         texture.map_err(|fault| self.warn_without(from, &format!("the texture {}", quoted(name)), &fault)).ok()
+    }
+
+    /// Accepts the bytes of an image that the window can decode.
+    pub fn image(&mut self, bytes: &[u8]) -> Result<Arc<[u8]>, Fault> {
+        let is_webp = bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WEBP");
+        if !(is_webp || bytes.starts_with(b"\x89PNG") || bytes.starts_with(b"\xff\xd8\xff")) {
+            return Err(Fault::new("it is not a PNG, JPEG or WebP image", "Convert it to one of those."));
+        }
+        self.texture_bytes += bytes.len() as u64;
+        if self.texture_bytes > limits::ALL_TEXTURE_BYTES {
+            let cause = format!("the level's images pass the limit of {} GiB", limits::ALL_TEXTURE_BYTES >> 30);
+            return Err(Fault::new(cause, "Scale them down."));
+        }
+        Ok(bytes.into())
     }
 
     pub fn warn(&mut self, file: &Path, text: &str) {
@@ -124,29 +145,11 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
-/// Accepts the bytes of an image that the window can decode.
-pub fn image(bytes: &[u8]) -> Result<Arc<[u8]>, Fault> {
-    if bytes.starts_with(b"\x89PNG") || bytes.starts_with(b"\xff\xd8\xff") {
-        return Ok(bytes.into());
-    }
-    Err(Fault::new("it is not a PNG or JPEG image", "Convert it to one of those."))
-}
-
-/// Follows `name` from `folder` as Windows and macOS would, whatever the case of its letters.
-fn in_any_case(folder: &Path, name: &str) -> Option<PathBuf> {
-    Path::new(name).components().try_fold(folder.to_owned(), |path, component| {
-        let exact = path.join(component);
-        if exact.exists() || !matches!(component, Component::Normal(_)) {
-            return Some(exact);
-        }
-        let wanted = component.as_os_str().to_string_lossy().to_lowercase();
-        let names = fs::read_dir(path.join(".")).ok()?.flatten().map(|entry| entry.file_name());
-        names.filter(|name| name.to_string_lossy().to_lowercase() == wanted).min().map(|name| path.join(name))
-    })
-}
-
-fn unreadable(error: io::Error) -> Fault {
+fn unreadable(path: &Path, error: &io::Error) -> Fault {
     match error.kind() {
+        io::ErrorKind::NotFound if path.with_added_extension("txt").is_file() => {
+            Fault::new("there is no such file, but there is one with `.txt` added to this name", DROP_TXT)
+        }
         io::ErrorKind::NotFound => Fault::new("there is no such file", "Check the path and its spelling."),
         _ => Fault::new(format!("it cannot be read: {error}"), "Check the path and the file's permissions."),
     }

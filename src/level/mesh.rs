@@ -38,7 +38,7 @@ pub struct Part {
 pub struct Material {
     /// Linear RGB, or `None` where the file gives no colour.
     pub colour: Option<[f32; 3]>,
-    /// The bytes of a PNG or JPEG file. Only the window decodes them.
+    /// The bytes of a PNG, JPEG or WebP file. Only the window decodes them.
     pub texture: Option<Arc<[u8]>>,
 }
 

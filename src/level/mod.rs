@@ -20,8 +20,13 @@ mod formats;
 mod geometry;
 mod limits;
 mod mesh;
+#[cfg(test)]
+mod network_tests;
 mod origin;
 mod overrides;
+mod paths;
+#[cfg(test)]
+mod saving_tests;
 mod scene;
 mod spawn;
 #[cfg(test)]
@@ -84,11 +89,13 @@ impl Level {
         let mut origin = Origin { path: path.to_owned(), overrides: overrides.clone(), ..Origin::default() };
         if files::extension(path) == "toml" {
             let bytes = Files::on_disk().read(path, limits::SCENE_BYTES).map_err(|fault| fault.in_file(path))?;
+            let text = text::decode(&bytes);
             // An editor that is in the middle of saving leaves an empty file, which must not replace a level.
-            if bytes.is_empty() {
+            if text.is_empty() {
                 return Err(Fault::new("it is empty", "Add a [[mesh]] or a [[box]] to stand on.").in_file(path));
             }
-            origin.scene = Some(text::decode(&bytes).into());
+            formats::refuse_impostors(&bytes).map_err(|fault| fault.in_file(path))?;
+            origin.scene = Some(text.into());
         }
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
         let mut level = origin.load(&name)?;

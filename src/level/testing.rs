@@ -51,6 +51,13 @@ pub fn obj<const N: usize>(polygons: &[[[f32; 3]; N]]) -> String {
     text
 }
 
+/// A GLB file of a document and its buffer.
+pub fn glb(json: &str, buffer: &[u8]) -> Vec<u8> {
+    let word = |number: usize| (number as u32).to_le_bytes();
+    let chunks = [&word(json.len()), b"JSON", json.as_bytes(), &word(buffer.len()), b"BIN\0", buffer].concat();
+    [b"glTF".as_slice(), &word(2), &word(12 + chunks.len()), &chunks].concat()
+}
+
 /// The faces of a box, facing outward: bottom, top, and the four sides.
 pub fn box_faces([x0, y0, z0]: [f32; 3], [x1, y1, z1]: [f32; 3]) -> [[[f32; 3]; 4]; 6] {
     [

@@ -181,7 +181,6 @@ fn what_is_not_an_ordinary_file_is_refused_unread() {
     assert_refused(Level::load(&folder.path("level.obj"), &Overrides::default()), &["level.obj", "folder"]);
     assert_refused(Level::load(&folder.path("absent.glb"), &Overrides::default()), &["absent.glb", "no such file"]);
     assert_refused(folder.load("a.toml", "\n[[mesh]]\npath = 'absent.obj'"), &["a.toml, line 3", "absent.obj"]);
-    assert_refused(folder.load("a.toml", "[[mesh]]\npath = 'https://example.invalid/a.glb'"), &["network"]);
 
     let large = folder.write("large.toml", "");
     std::fs::File::options().write(true).open(&large).unwrap().set_len(limits::SCENE_BYTES + 1).unwrap();

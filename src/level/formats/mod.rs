@@ -1,7 +1,4 @@
 //! Mesh files.
-//!
-//! OBJ, STL and glTF's accessors are read here and not by the usual crates, which give no line numbers, fill in
-//! concave faces, take a binary STL that starts with `solid` for text, or panic on a damaged file.
 
 mod gltf;
 mod mtl;
@@ -53,9 +50,10 @@ fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Model, Fault> {
     refuse_impostors(bytes)?;
     let plain = |mesh| Model { mesh, nodes: Vec::new() };
     let model = match files::extension(path).as_str() {
-        "obj" => plain(obj::read(&text::decode(bytes), path, files)?),
+        "obj" => plain(obj::read(&text::with_plain_spaces(text::decode(bytes)), path, files)?),
         "stl" => plain(stl::read(bytes)?),
         "gltf" | "glb" => gltf::read(bytes, path, files)?,
+        "txt" => return Err(Fault::new("its name ends in `.txt`, which says nothing of its format", files::DROP_TXT)),
         _ => {
             return Err(Fault::new(
                 "surefoot does not read this kind of file",
@@ -72,14 +70,16 @@ fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Model, Fault> {
     Ok(model)
 }
 
-/// Names what a failed download or export leaves under a mesh's name.
-fn refuse_impostors(bytes: &[u8]) -> Result<(), Fault> {
+/// Names what a failed download or export leaves under a level's name.
+pub fn refuse_impostors(bytes: &[u8]) -> Result<(), Fault> {
     let start = bytes.trim_ascii_start();
     let begins = |mark: &[u8]| start.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark));
     if bytes.is_empty() {
         Err(Fault::damaged("it is empty"))
     } else if begins(b"<!doctype html") || begins(b"<html") {
-        Err(Fault::new("it is a web page, not a mesh", "Download the raw file, not the page that shows it."))
+        Err(Fault::new("it is a web page, not a level", "Download the raw file, not the page that shows it."))
+    } else if begins(b"{\\rtf") {
+        Err(Fault::new("it is rich text (RTF)", "Save it as plain text."))
     } else if begins(b"PK\x03\x04") || begins(b"\x1f\x8b\x08") {
         Err(Fault::new("it is a compressed archive", "Unpack it, and open the .glb, .gltf, .obj or .stl inside."))
     } else {

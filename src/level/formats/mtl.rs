@@ -1,11 +1,14 @@
 //! The MTL files that give an OBJ file its colours and textures. Nothing in them stops a load.
+//!
+//! Not read with `tobj`, which drops a whole file for one value that it cannot read, such as `Kd 0.5` or `Ns 9,5`, and
+//! takes the options of `map_Kd` for part of the name.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::level::error::quoted;
+use crate::level::error::{Fault, quoted};
 use crate::level::files::Files;
-use crate::level::{Material, limits, text};
+use crate::level::{Material, limits, paths, text};
 
 #[derive(Default)]
 struct Definition {
@@ -14,25 +17,55 @@ struct Definition {
     texture: Option<(PathBuf, String)>,
 }
 
+/// What an OBJ file's material files define.
+#[derive(Default)]
+struct Library {
+    definitions: HashMap<String, Definition>,
+    /// The names of the definitions, by their folded form.
+    spellings: HashMap<String, String>,
+    /// The bytes that may still be read.
+    room: u64,
+}
+
+impl Library {
+    fn add(&mut self, path: &Path, files: &mut Files) -> Result<(), Fault> {
+        let bytes = files.read(path, self.room)?;
+        self.room = self.room.saturating_sub(bytes.len() as u64);
+        let mut current = None;
+        for (keyword, rest) in text::with_plain_spaces(text::decode(&bytes)).lines().map(text::first_word) {
+            match (keyword.to_ascii_lowercase().as_str(), &mut current) {
+                ("newmtl", _) => {
+                    self.spellings.insert(paths::folded(rest), rest.to_owned());
+                    current = Some(self.definitions.entry(rest.to_owned()).or_default());
+                }
+                ("kd", Some(definition)) => definition.colour = colour(rest),
+                ("map_kd", Some(definition)) => definition.texture = Some((path.into(), texture_name(rest).into())),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn get(&self, name: &str) -> Option<&Definition> {
+        self.definitions.get(name).or_else(|| self.definitions.get(self.spellings.get(&paths::folded(name))?))
+    }
+}
+
 /// A material for each of `names`, from the libraries that the OBJ file at `path` lists.
 pub fn materials(statements: &[String], names: &[&str], path: &Path, files: &mut Files) -> Vec<Material> {
-    let mut definitions = HashMap::new();
+    let mut library = Library { room: limits::SCENE_BYTES, ..Library::default() };
     let mut all_read = true;
     let mut seen = HashSet::new();
     for name in statements.iter().flat_map(|statement| library_names(statement)).filter(|name| seen.insert(*name)) {
-        let library = files.search(path, name).and_then(|found| Ok((files.read(&found, limits::SCENE_BYTES)?, found)));
-        match library {
-            Ok((bytes, found)) => define(&text::decode(&bytes), &found, &mut definitions),
-            Err(fault) => {
-                files.warn_without(path, &format!("the materials of {}", quoted(name)), &fault);
-                all_read = false;
-            }
+        if let Err(fault) = files.search(path, name).and_then(|found| library.add(&found, files)) {
+            files.warn_without(path, &format!("the materials of {}", quoted(name)), &fault);
+            all_read = false;
         }
     }
     // Without a library, names are only labels; and Blender writes these for a face with no material.
     let expected = |name: &str| all_read && !statements.is_empty() && !["", "(null)", "None"].contains(&name);
     let material = |&name: &&str| {
-        let Some(definition) = definitions.get(name) else {
+        let Some(definition) = library.get(name) else {
             if expected(name) {
                 files.warn(path, &format!("no material file defines {}, so its faces are plain.", quoted(name)));
             }
@@ -47,21 +80,9 @@ pub fn materials(statements: &[String], names: &[&str], path: &Path, files: &mut
 
 /// The format lists several files with spaces between, but exporters also write one name with spaces in it.
 fn library_names(statement: &str) -> Vec<&str> {
-    let words: Vec<&str> = statement.split_ascii_whitespace().map(unquoted).collect();
+    let words: Vec<&str> = statement.split_ascii_whitespace().take_while(|&word| word != "#").map(unquoted).collect();
     let is_list = words.iter().all(|word| word.to_ascii_lowercase().ends_with(".mtl"));
     if is_list { words } else { vec![unquoted(statement)] }
-}
-
-fn define(text: &str, library: &Path, definitions: &mut HashMap<String, Definition>) {
-    let mut current = None;
-    for (keyword, rest) in text.lines().map(text::first_word) {
-        match (keyword.to_ascii_lowercase().as_str(), &mut current) {
-            ("newmtl", _) => current = Some(definitions.entry(rest.to_owned()).or_default()),
-            ("kd", Some(definition)) => definition.colour = colour(rest),
-            ("map_kd", Some(definition)) => definition.texture = Some((library.into(), texture_name(rest).into())),
-            _ => {}
-        }
-    }
 }
 
 fn colour(words: &str) -> Option<[f32; 3]> {

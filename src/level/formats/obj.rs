@@ -1,4 +1,6 @@
 //! Wavefront OBJ.
+//!
+//! Not read with `tobj`, whose errors have no line, and which refuses decimal commas and skips statements in capitals.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -24,11 +26,14 @@ pub fn read(text: &str, path: &Path, files: &mut Files) -> Result<Mesh, Fault> {
     let mut continued = String::new();
     for (index, line) in text.lines().enumerate() {
         let line = line.trim_ascii();
-        match line.strip_suffix('\\').filter(|_| !continued.is_empty() || line.starts_with(['f', 'v'])) {
+        match line.strip_suffix('\\').filter(|_| !continued.is_empty() || line.starts_with(['f', 'v', 'F', 'V'])) {
             Some(start) => continued.extend([start, " "]),
             None if continued.is_empty() => obj.read_line(line, index + 1)?,
             None => obj.read_line(&(std::mem::take(&mut continued) + line), index + 1)?,
         }
+    }
+    if text.contains("\0\0") {
+        files.warn(path, "part of it is zeros, as after a failed copy, so faces may be missing. Copy it again.");
     }
     if obj.short_faces > 0 {
         files.warn(path, &format!("left out {} faces of fewer than three corners.", obj.short_faces));
@@ -79,12 +84,12 @@ impl Obj {
         match keyword {
             "v" | "V" => self.read_vertex(words).map_err(|fault| fault.on_line(number))?,
             "f" | "F" | "fo" => self.read_face(words, number).map_err(|fault| fault.on_line(number))?,
-            "vt" | "VT" => {
+            "vt" | "VT" | "Vt" => {
                 let mut next = || words.next().and_then(text::number).unwrap_or(0.0);
                 self.uvs.push([next(), 1.0 - next()]);
             }
-            "usemtl" | "USEMTL" => self.select(rest),
-            "mtllib" | "MTLLIB" => self.libraries.push(rest.to_owned()),
+            _ if keyword.eq_ignore_ascii_case("usemtl") => self.select(rest),
+            _ if keyword.eq_ignore_ascii_case("mtllib") => self.libraries.push(rest.to_owned()),
             _ => {}
         }
         Ok(())
@@ -108,9 +113,12 @@ impl Obj {
             let position = position.ok_or_else(|| Fault::damaged(format!("{} is not a vertex", quoted(word))))?;
             let uv = rest.get(1..).and_then(|rest| read_index(rest, self.uvs.len()).0).unwrap_or(NONE);
             self.corners.push(Corner { position, uv });
+            // Checked at every corner, since one line can hold a face past the limit.
+            limits::check_triangles(self.triangles + (self.corners.len() - start as usize).saturating_sub(2) as u64)?;
         }
         let corners = start..self.corners.len() as u32;
         if corners.len() < 3 {
+            self.corners.truncate(start as usize);
             self.short_faces += 1;
             return Ok(());
         }
@@ -119,7 +127,7 @@ impl Obj {
             self.select("");
         }
         self.groups[self.current_group].faces.push(Face { corners, line: line as u32 });
-        limits::check_triangles(self.triangles)
+        Ok(())
     }
 
     fn select(&mut self, material: &str) {

@@ -1,4 +1,7 @@
 //! STL, binary and text.
+//!
+//! Not read with `stl_io`, which takes a binary file whose comment starts with `solid ` for text, stops after the first
+//! solid, and gives no line numbers.
 
 use parry3d::math::Vec3;
 
@@ -18,7 +21,7 @@ pub fn read(bytes: &[u8]) -> Result<Mesh, Fault> {
     let stored = (bytes.len().saturating_sub(HEADER_BYTES) / FACET_BYTES) as u64;
     let part = match declared {
         Some(declared) if declared <= stored => read_binary(bytes, if declared == 0 { stored } else { declared })?,
-        _ if looks_like_text(bytes) => read_text(&text::decode(bytes))?,
+        _ if looks_like_text(bytes) => read_text(&text::with_plain_spaces(text::decode(bytes)))?,
         Some(declared) => return Err(Fault::damaged(format!("it promises {declared} triangles but holds {stored}"))),
         None => return Err(Fault::damaged("it is too short to be an STL file")),
     };

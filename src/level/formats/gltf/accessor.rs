@@ -1,5 +1,7 @@
 //! Typed arrays in a glTF buffer. Their bounds are checked once, and elements are read only when asked for.
 
+use std::borrow::Cow;
+
 use super::container::Container;
 use super::schema::{Sparse, item};
 use crate::level::error::Fault;
@@ -11,7 +13,8 @@ pub struct Accessor<'a> {
     dense: Option<Array<'a>>,
     /// The rising indices of the elements that are replaced, and their values.
     sparse: Option<(Array<'a>, Array<'a>)>,
-    normalized: bool,
+    /// The stored value that stands for 1, if the accessor is normalized.
+    full_scale: Option<f64>,
 }
 
 impl<'a> Accessor<'a> {
@@ -30,9 +33,9 @@ impl<'a> Accessor<'a> {
         if width < least_width {
             return Err(damaged("has the wrong type"));
         }
+        let component = |code| Component::from_code(code).ok_or_else(|| damaged("has an unknown component type"));
         let array = |view, offset, code, width, count| {
-            let component = Component::from_code(code).ok_or_else(|| damaged("has an unknown component type"))?;
-            Array::new(container.view(view)?, offset, component, width, count)
+            Array::new(container.view(view)?, offset, component(code)?, width, count)
                 .ok_or_else(|| damaged(&format!("promises {count} elements, more than its buffer holds")))
         };
         let code = accessor.component_type;
@@ -44,14 +47,27 @@ impl<'a> Accessor<'a> {
         let (dense, sparse) = (dense.transpose()?, sparse.transpose()?);
         // No buffer has to be large for an accessor of zeros, so its count needs a limit of its own.
         limits::check_triangles(accessor.count as u64 / 3)?;
-        Ok(Self { count: accessor.count, dense, sparse, normalized: accessor.normalized })
+        let full_scale = component(code)?.full_scale().filter(|_| accessor.normalized);
+        Ok(Self { count: accessor.count, dense, sparse, full_scale })
+    }
+
+    /// An accessor of indices that came out of a decoder.
+    pub fn of_indices(indices: impl Iterator<Item = u32>) -> Self {
+        let dense = Array::of_words(indices, Component::U32, 1);
+        Self { count: dense.count, dense: Some(dense), sparse: None, full_scale: None }
+    }
+
+    /// This accessor, with numbers that came out of a decoder in place of its own.
+    pub fn filled_with(self, numbers: &[f32], width: usize) -> Self {
+        let dense = Array::of_words(numbers.iter().map(|number| number.to_bits()), Component::F32, width);
+        Self { count: dense.count, dense: Some(dense), ..self }
     }
 
     /// The first `N` components of an element, or zeros past the end. `N` is at most the width asked for in `open`.
     pub fn get<const N: usize>(&self, index: usize) -> [f32; N] {
         let Some((array, index)) = self.locate(index) else { return [0.0; N] };
-        let full = if self.normalized { array.component.full_scale() } else { 1.0 };
-        std::array::from_fn(|component| (array.number(index, component) / full) as f32)
+        let scaled = |number: f64| self.full_scale.map_or(number, |full| (number / full).max(-1.0));
+        std::array::from_fn(|component| scaled(array.number(index, component)) as f32)
     }
 
     /// An element that is itself an index.
@@ -66,7 +82,7 @@ impl<'a> Accessor<'a> {
 }
 
 struct Array<'a> {
-    bytes: &'a [u8],
+    bytes: Cow<'a, [u8]>,
     stride: usize,
     component: Component,
     count: usize,
@@ -78,7 +94,13 @@ impl<'a> Array<'a> {
         let size = width * component.size();
         let stride = view.1.max(size);
         let length = if count == 0 { 0 } else { stride.checked_mul(count - 1)?.checked_add(size)? };
-        Some(Self { bytes: view.0.get(offset..)?.get(..length)?, stride, component, count })
+        Some(Self { bytes: view.0.get(offset..)?.get(..length)?.into(), stride, component, count })
+    }
+
+    fn of_words(words: impl Iterator<Item = u32>, component: Component, width: usize) -> Self {
+        let bytes: Vec<u8> = words.flat_map(u32::to_le_bytes).collect();
+        let stride = width * component.size();
+        Self { count: bytes.len() / stride, bytes: bytes.into(), stride, component }
     }
 
     fn number(&self, index: usize, component: usize) -> f64 {
@@ -140,13 +162,13 @@ impl Component {
     }
 
     /// The stored value that stands for 1 in a normalized accessor.
-    fn full_scale(self) -> f64 {
+    fn full_scale(self) -> Option<f64> {
         match self {
-            Self::I8 => i8::MAX.into(),
-            Self::U8 => u8::MAX.into(),
-            Self::I16 => i16::MAX.into(),
-            Self::U16 => u16::MAX.into(),
-            Self::U32 | Self::F32 => 1.0,
+            Self::I8 => Some(i8::MAX.into()),
+            Self::U8 => Some(u8::MAX.into()),
+            Self::I16 => Some(i16::MAX.into()),
+            Self::U16 => Some(u16::MAX.into()),
+            Self::U32 | Self::F32 => None,
         }
     }
 }

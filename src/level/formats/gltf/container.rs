@@ -1,28 +1,27 @@
 //! Gets at a glTF file's document and buffers, wherever they are stored.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::path::Path;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
+use super::meshopt;
 use super::schema::{Document, item};
+use super::unpacking::Room;
 use crate::level::error::{Fault, quoted};
 use crate::level::files::Files;
 use crate::level::{limits, text};
 
-/// The extensions that store vertices in a form that is not read here.
-const COMPRESSIONS: [(&str, &str); 3] = [
-    ("KHR_draco_mesh_compression", "Draco"),
-    ("EXT_meshopt_compression", "meshopt"),
-    ("KHR_meshopt_compression", "meshopt"),
-];
-
 /// A document with its buffers.
 pub struct Container<'a> {
     pub document: Document,
+    pub room: Room,
     buffers: Vec<Cow<'a, [u8]>>,
+    /// One for each buffer view. A compressed view is unpacked when it is first used, so normals and animation never are.
+    unpacked: Vec<OnceCell<Result<Vec<u8>, Fault>>>,
 }
 
 impl<'a> Container<'a> {
@@ -30,29 +29,36 @@ impl<'a> Container<'a> {
         let is_binary = bytes.starts_with(b"glTF");
         let (json, embedded) = if is_binary { split_glb(bytes)? } else { (bytes, None) };
         let document = parse(&text::decode(json), !is_binary)?;
-        refuse_compression(&document)?;
 
         let mut buffers = Vec::new();
         let mut room = limits::MESH_BYTES;
         for buffer in &document.buffers {
             let bytes = match &buffer.uri {
+                // An uncompressed copy, for readers that lack meshopt. It is often left behind.
+                _ if buffer.extensions.meshopt.fallback => Cow::default(),
                 Some(uri) => Cow::Owned(read_buffer(uri, room, path, files)?),
                 None => Cow::Borrowed(embedded.unwrap_or_default()),
             };
             room = room.saturating_sub(bytes.len() as u64);
             buffers.push(bytes);
         }
-        Ok(Self { document, buffers })
+        let unpacked = vec![OnceCell::new(); document.buffer_views.len()];
+        Ok(Self { document, room: Room::new(), buffers, unpacked })
     }
 
     /// The bytes of a buffer view, and their stride, which is 0 if they are packed.
     pub fn view(&self, index: usize) -> Result<(&[u8], usize), Fault> {
         let view = item(&self.document.buffer_views, index, "buffer view")?;
-        let buffer = item(&self.buffers, view.buffer, "buffer")?;
-        let bytes = buffer.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length));
-        let bytes =
-            bytes.ok_or_else(|| Fault::damaged(format!("buffer view {index} runs past the end of its buffer")))?;
-        Ok((bytes, view.byte_stride))
+        let stored = |buffer, offset: usize, length| {
+            let bytes = item(&self.buffers, buffer, "buffer")?.get(offset..).and_then(|rest| rest.get(..length));
+            bytes.ok_or_else(|| Fault::damaged(format!("buffer view {index} runs past the end of its buffer")))
+        };
+        let Some(packed) = &view.extensions.meshopt else {
+            return Ok((stored(view.buffer, view.byte_offset, view.byte_length)?, view.byte_stride));
+        };
+        let stream = stored(packed.buffer, packed.byte_offset, packed.byte_length)?;
+        let bytes = self.unpacked[index].get_or_init(|| meshopt::decode(packed, stream, &self.room));
+        Ok((bytes.as_ref().map_err(Fault::clone)?, view.byte_stride))
     }
 }
 
@@ -70,7 +76,8 @@ pub fn inline_data(uri: &str) -> Option<Result<Vec<u8>, Fault>> {
 
 /// The name of the file that a URI means. Some exporters do not escape it, so a `%` may be part of the name.
 pub fn file_name<'a>(uri: &'a str, from: &Path, files: &Files) -> Cow<'a, str> {
-    let uri = uri.strip_prefix("file://").unwrap_or(uri);
+    // With two slashes and not three, what follows is the name of a host.
+    let uri = uri.strip_prefix("file://").filter(|path| path.starts_with('/')).unwrap_or(uri);
     let exists = |name: &str| files.search(from, name).is_ok_and(|path| path.exists());
     let decoded = percent_decode_str(uri).decode_utf8_lossy();
     if decoded != uri && !exists(&decoded) && exists(uri) { Cow::Borrowed(uri) } else { decoded }
@@ -87,7 +94,7 @@ fn read_buffer(uri: &str, limit: u64, path: &Path, files: &mut Files) -> Result<
 }
 
 /// The JSON chunk of a GLB file, and its binary chunk if it has one.
-fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Fault> {
+pub fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Fault> {
     let word = |at: usize| bytes.get(at..)?.first_chunk().map(|word| u32::from_le_bytes(*word) as usize);
     let chunk = |at: usize| bytes.get(at + 8..)?.get(..word(at)?);
     if let Some(version) = word(4).filter(|&version| version != 2) {
@@ -105,15 +112,4 @@ fn parse(json: &str, has_lines: bool) -> Result<Document, Fault> {
         line: has_lines.then(|| error.line()),
         ..Fault::new(format!("it is not glTF 2.0: {}", quoted(&error.to_string())), "Export it again as glTF 2.0.")
     })
-}
-
-fn refuse_compression(document: &Document) -> Result<(), Fault> {
-    let required = |extension: &str| document.extensions_required.iter().any(|name| name == extension);
-    match COMPRESSIONS.iter().find(|(extension, _)| required(extension)) {
-        Some((extension, name)) => Err(Fault::new(
-            format!("its meshes are compressed with {name} ({extension}), which surefoot does not read"),
-            "Export it again without compression: in Blender, import it and export with Data > Compression off.",
-        )),
-        None => Ok(()),
-    }
 }

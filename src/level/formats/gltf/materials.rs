@@ -10,7 +10,7 @@ use super::container::{self, Container};
 use super::schema::{Image, TextureUse};
 use crate::level::Material;
 use crate::level::error::{Fault, quoted};
-use crate::level::files::{self, Files};
+use crate::level::files::Files;
 
 /// A material, and how its texture is laid on.
 #[derive(Default)]
@@ -55,9 +55,10 @@ struct Images<'a> {
 impl Images<'_> {
     fn texture(&mut self, used: &TextureUse) -> Option<Arc<[u8]>> {
         let document = &self.container.document;
-        let source = document.textures.get(used.index).and_then(|texture| texture.source);
+        let texture = document.textures.get(used.index);
+        let source = texture.and_then(|texture| texture.source.or(texture.extensions.webp.source));
         let Some((index, image)) = source.and_then(|index| Some((index, document.images.get(index)?))) else {
-            let fault = Fault::new("it has no PNG or JPEG image", "Export the images in one of those formats.");
+            let fault = Fault::new("it has no PNG, JPEG or WebP image", "Export the images in one of those formats.");
             self.files.warn_without(self.path, &format!("texture {}", used.index), &fault);
             return None;
         };
@@ -71,11 +72,11 @@ impl Images<'_> {
     fn image(&mut self, index: usize, image: &Image) -> Option<Arc<[u8]>> {
         let embedded = match (&image.uri, image.buffer_view) {
             (Some(uri), _) => match container::inline_data(uri) {
-                Some(data) => data.and_then(|bytes| files::image(&bytes)),
+                Some(data) => data.and_then(|bytes| self.files.image(&bytes)),
                 None => return self.files.texture(self.path, &container::file_name(uri, self.path, self.files)),
             },
             (None, Some(view)) => {
-                let read = || self.container.view(view).and_then(|(bytes, _)| files::image(bytes));
+                let read = || self.container.view(view).and_then(|(bytes, _)| self.files.image(bytes));
                 self.by_view.entry(view).or_insert_with(read).clone()
             }
             (None, None) => Err(Fault::damaged("it has no data")),

@@ -1,13 +1,22 @@
 //! glTF 2.0, as text or as GLB.
+//!
+//! Crates parse the JSON and decode Draco and meshopt. The accessors are read here because the `gltf` crate refuses
+//! files that require those extensions, and panics on some damaged ones; and because a file's triangles must be
+//! counted before any array is copied.
 
 mod accessor;
+#[cfg(test)]
+mod compression_tests;
 mod container;
+mod draco;
 mod materials;
+mod meshopt;
 mod nodes;
 mod primitive;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod unpacking;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -78,10 +87,13 @@ fn open_shapes<'a>(placed: &[Option<Placed>], container: &'a Container) -> Resul
 }
 
 fn open_shape<'a>(index: usize, container: &'a Container) -> Result<Shape<'a>, Fault> {
-    let mut primitives = Vec::new();
+    let mut shape = Shape { primitives: Vec::new(), triangles: 0 };
     for source in &schema::item(&container.document.meshes, index, "mesh")?.primitives {
-        primitives.extend(Primitive::open(source, container)?.filter(|primitive| primitive.triangle_count() > 0));
+        if let Some(primitive) = Primitive::open(source, container)?.filter(|it| it.triangle_count() > 0) {
+            shape.triangles += primitive.triangle_count() as u64;
+            limits::check_triangles(shape.triangles)?;
+            shape.primitives.push(primitive);
+        }
     }
-    let triangles = primitives.iter().map(|primitive| primitive.triangle_count() as u64).sum();
-    Ok(Shape { primitives, triangles })
+    Ok(shape)
 }

@@ -2,6 +2,7 @@
 
 use super::accessor::Accessor;
 use super::container::Container;
+use super::draco::Unpacked;
 use super::materials::Paint;
 use super::schema;
 use crate::level::Part;
@@ -15,21 +16,27 @@ const UNUSED: u32 = u32::MAX;
 
 pub struct Primitive<'a> {
     source: &'a schema::Primitive,
+    draco: Option<Unpacked<'a>>,
     mode: u32,
     positions: Accessor<'a>,
     indices: Option<Accessor<'a>>,
 }
 
 impl<'a> Primitive<'a> {
-    /// Checks a primitive without reading its data. `None` for points and lines.
+    /// Checks a primitive without reading its data, unless that is compressed. `None` for points and lines.
     pub fn open(source: &'a schema::Primitive, container: &'a Container) -> Result<Option<Self>, Fault> {
         let mode = source.mode.unwrap_or(TRIANGLES);
         let (Some(&positions), TRIANGLES | STRIP | FAN) = (source.attributes.get("POSITION"), mode) else {
             return Ok(None);
         };
         let positions = Accessor::open(container, positions, 3)?;
+        if let Some(draco) = &source.extensions.draco {
+            let draco = Unpacked::decode(draco, container)?;
+            let (positions, indices) = (draco.attribute("POSITION", positions, 3)?, Some(draco.indices()));
+            return Ok(Some(Self { source, draco: Some(draco), mode: TRIANGLES, positions, indices }));
+        }
         let indices = source.indices.map(|index| Accessor::open(container, index, 1)).transpose()?;
-        Ok(Some(Self { source, mode, positions, indices }))
+        Ok(Some(Self { source, draco: None, mode, positions, indices }))
     }
 
     pub fn triangle_count(&self) -> usize {
@@ -43,16 +50,13 @@ impl<'a> Primitive<'a> {
         let (triangles, used) = self.triangles(slots)?;
         let plain = Paint::default();
         let paint = self.source.material.and_then(|index| paints.get(index)).unwrap_or(&plain);
-        let attribute = |name: &str, width| {
-            self.source.attributes.get(name).map(|&index| Accessor::open(container, index, width)).transpose()
-        };
 
         let mut part = Part { triangles, material: paint.material.clone(), ..Part::default() };
         part.positions = used.iter().map(|&vertex| self.positions.get::<3>(vertex).into()).collect();
-        if let Some(colours) = attribute("COLOR_0", 3)? {
+        if let Some(colours) = self.attribute("COLOR_0", 3, container)? {
             part.colours = used.iter().map(|&vertex| colours.get(vertex)).collect();
         }
-        match attribute(&format!("TEXCOORD_{}", paint.uv_set), 2)? {
+        match self.attribute(&format!("TEXCOORD_{}", paint.uv_set), 2, container)? {
             Some(uvs) if part.material.texture.is_some() => {
                 let uv = |&vertex: &usize| paint.uv_transform.transform_point2(uvs.get::<2>(vertex).into()).to_array();
                 part.uvs = used.iter().map(uv).collect();
@@ -60,6 +64,15 @@ impl<'a> Primitive<'a> {
             _ => part.material.texture = None,
         }
         Ok(part)
+    }
+
+    fn attribute<'b>(&self, name: &str, width: usize, container: &'b Container) -> Result<Option<Accessor<'b>>, Fault> {
+        let Some(&index) = self.source.attributes.get(name) else { return Ok(None) };
+        let declared = Accessor::open(container, index, width)?;
+        match &self.draco {
+            Some(draco) => draco.attribute(name, declared, width).map(Some),
+            None => Ok(Some(declared)),
+        }
     }
 
     /// The triangles, with vertices numbered in order of first use, and the file's number for each of those.

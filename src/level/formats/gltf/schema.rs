@@ -1,5 +1,7 @@
 //! The parts of a glTF 2.0 document that a level needs. Whatever else is there cannot fail a load.
 
+use std::collections::HashMap;
+
 use serde::Deserialize;
 
 use crate::level::error::Fault;
@@ -17,7 +19,6 @@ macro_rules! objects {
 
 objects! {
     struct Document {
-        extensions_required: Vec<String>,
         scene: Option<usize>,
         scenes: Vec<Scene>,
         nodes: Vec<Node>,
@@ -52,11 +53,14 @@ objects! {
     struct Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
     struct Mesh { primitives: Vec<Primitive> }
     struct Primitive {
-        attributes: std::collections::HashMap<String, usize>,
+        attributes: HashMap<String, usize>,
         indices: Option<usize>,
         material: Option<usize>,
         mode: Option<u32>,
+        extensions: PrimitiveExtensions,
     }
+    struct PrimitiveExtensions { #[serde(rename = "KHR_draco_mesh_compression")] draco: Option<Draco> }
+    struct Draco { buffer_view: usize, attributes: HashMap<String, u32> }
     struct Accessor {
         buffer_view: Option<usize>,
         byte_offset: usize,
@@ -68,8 +72,22 @@ objects! {
     }
     struct Sparse { count: usize, indices: SparseData, values: SparseData }
     struct SparseData { buffer_view: usize, byte_offset: usize, component_type: u32 }
-    struct View { buffer: usize, byte_offset: usize, byte_length: usize, byte_stride: usize }
-    struct Buffer { uri: Option<String> }
+    struct View { buffer: usize, byte_offset: usize, byte_length: usize, byte_stride: usize, extensions: ViewExtensions }
+    struct ViewExtensions {
+        #[serde(rename = "KHR_meshopt_compression", alias = "EXT_meshopt_compression")] meshopt: Option<Meshopt>,
+    }
+    struct Meshopt {
+        buffer: usize,
+        byte_offset: usize,
+        byte_length: usize,
+        byte_stride: usize,
+        count: usize,
+        mode: String,
+        filter: Option<String>,
+    }
+    struct Buffer { uri: Option<String>, extensions: BufferExtensions }
+    struct BufferExtensions { #[serde(rename = "KHR_meshopt_compression", alias = "EXT_meshopt_compression")] meshopt: Spare }
+    struct Spare { fallback: bool }
     struct Material { pbr_metallic_roughness: Surface, extensions: MaterialExtensions }
     struct MaterialExtensions { #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] glossy: Option<Surface> }
     struct Surface {
@@ -79,7 +97,9 @@ objects! {
     struct TextureUse { index: usize, tex_coord: u32, extensions: TextureUseExtensions }
     struct TextureUseExtensions { #[serde(rename = "KHR_texture_transform")] transform: TextureTransform }
     struct TextureTransform { offset: [f32; 2], rotation: f32, scale: Option<[f32; 2]>, tex_coord: Option<u32> }
-    struct Texture { source: Option<usize> }
+    struct Texture { source: Option<usize>, extensions: TextureExtensions }
+    struct TextureExtensions { #[serde(rename = "EXT_texture_webp")] webp: Alternative }
+    struct Alternative { source: Option<usize> }
     struct Image { name: Option<String>, uri: Option<String>, buffer_view: Option<usize> }
 }
 

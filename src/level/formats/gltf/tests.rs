@@ -36,13 +36,6 @@ fn load_changed(changes: Value) -> Result<Level, LoadError> {
     load("a.gltf", document(changes).to_string())
 }
 
-fn glb() -> Vec<u8> {
-    let json = format!("{:1024}", document(json!({"buffers": [{}]})).to_string());
-    let word = |number: usize| (number as u32).to_le_bytes();
-    let chunks = [&word(json.len()), b"JSON", json.as_bytes(), &word(buffer().len()), b"BIN\0", &buffer()].concat();
-    [b"glTF".as_slice(), &word(2), &word(12 + chunks.len()), &chunks].concat()
-}
-
 #[test]
 fn transforms_add_up_from_parent_to_child() {
     let quarter_turn = [0.0, 0.5_f32.sqrt(), 0.0, 0.5_f32.sqrt()];
@@ -87,7 +80,7 @@ fn sparse_interleaved_and_quantized_accessors_are_read() {
     let zeros = json!({"componentType": 5121, "count": 3, "type": "VEC3", "sparse": sparse});
     assert_eq!(area_with(zeros, 0, &[1, 2, 0, 0, 3, 4, 0, 0]), 6.0);
     let quantized = json!({"bufferView": 0, "componentType": 5120, "normalized": true, "count": 3, "type": "VEC3"});
-    assert_eq!(area_with(quantized, 4, &[0, 0, 0, 99, 0, 0, 127, 99, 129, 0, 0]), 0.5);
+    assert_eq!(area_with(quantized, 4, &[0, 0, 0, 99, 0, 0, 127, 99, 128, 0, 0]), 0.5);
 }
 
 #[test]
@@ -118,16 +111,16 @@ fn an_empty_node_marks_the_spawn_and_entry_boxes_are_not_solid() {
 }
 
 #[test]
-fn buffers_are_found_beside_the_file_and_never_fetched() {
+fn buffers_are_found_beside_the_file() {
     let folder = Folder::new();
     folder.write("café floor.bin", buffer());
     folder.write("100%25.bin", buffer());
     let load = |uri: &str| folder.load("a.gltf", format!("\u{feff}{}", document(json!({"buffers": [{"uri": uri}]}))));
-    for uri in ["caf%C3%A9%20floor.bin", "café floor.bin", ".\\Café Floor.BIN", "100%25.bin"] {
+    for uri in ["caf%C3%A9%20floor.bin", "cafe%CC%81%20floor.bin", "café floor.bin", ".\\Café Floor.BIN", "100%25.bin"]
+    {
         assert_area(load(uri), 2.0);
     }
     assert_refused(load("gone.bin"), &["a.gltf", "gone.bin"]);
-    assert_refused(load("https://example.invalid/a.bin"), &["network"]);
 }
 
 #[test]
@@ -170,14 +163,13 @@ fn small_files_that_describe_huge_levels_are_refused() {
 }
 
 #[test]
-fn compression_is_refused_with_the_way_around_it() {
-    assert_refused(load_changed(json!({"extensionsRequired": ["KHR_draco_mesh_compression"]})), &["Draco", "Export"]);
+fn an_extension_that_does_not_touch_geometry_may_be_required() {
     assert_area(load_changed(json!({"extensionsRequired": ["KHR_lights_punctual"]})), 2.0);
 }
 
 #[test]
 fn a_glb_that_is_cut_off_anywhere_is_refused() {
-    let (folder, whole) = (Folder::new(), glb());
+    let (folder, whole) = (Folder::new(), glb(&document(json!({"buffers": [{}]})).to_string(), &buffer()));
     assert_area(folder.load("a.glb", &whole), 2.0);
     for length in (0..24).chain((24..whole.len()).step_by(13)) {
         assert_refused(folder.load("a.glb", &whole[..length]), &["a.glb"]);

@@ -1,0 +1,25 @@
+//! Buffer views that are compressed with `EXT_meshopt_compression` or `KHR_meshopt_compression`.
+
+use draco_gltf::meshopt::{MeshoptFilter, MeshoptMode, decode_buffer_view};
+
+use super::schema::Meshopt;
+use super::unpacking::{Room, guarded};
+use crate::level::error::Fault;
+
+/// No stream grows more than this: at best, one byte says that four bytes stay the same for 256 vertices.
+const BEST_RATIO: usize = 4 * 256;
+
+/// The bytes of a view, from those of its stream.
+pub fn decode(view: &Meshopt, stream: &[u8], room: &Room) -> Result<Vec<u8>, Fault> {
+    let length = view.count.saturating_mul(view.byte_stride);
+    if length / BEST_RATIO > stream.len() {
+        return Err(Fault::damaged(format!("{} bytes of meshopt data cannot hold {length}", stream.len())));
+    }
+    room.take(length as u64)?;
+    guarded("meshopt", || {
+        let mode = MeshoptMode::from_name(&view.mode)?;
+        let filter = view.filter.as_deref().map_or(Ok(MeshoptFilter::None), MeshoptFilter::from_name)?;
+        let mut bytes = vec![0; length];
+        decode_buffer_view(&mut bytes, stream, mode, filter, view.count, view.byte_stride).map(|()| bytes)
+    })
+}
