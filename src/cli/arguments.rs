@@ -37,6 +37,12 @@ pub enum Subcommand {
     /// The teaching kit: start the labs, check them, grade a class
     #[command(subcommand)]
     Lab(super::lab::Command),
+    /// Print a script that lets your shell complete these commands
+    #[command(after_help = super::completions::EXAMPLES)]
+    Completions {
+        /// The shell that is to read it
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]

@@ -1,6 +1,7 @@
 //! Arguments in, text out: the `surefoot` command.
 
 mod arguments;
+mod completions;
 mod inspect;
 mod lab;
 mod output;
@@ -44,6 +45,7 @@ pub fn main() -> ExitCode {
         Subcommand::Run(arguments) => run::run(&arguments),
         Subcommand::Inspect(arguments) => inspect::inspect(&arguments),
         Subcommand::Lab(command) => lab::lab(&command),
+        Subcommand::Completions { shell } => completions::completions(shell),
     };
     match result {
         Ok(status) => status,
