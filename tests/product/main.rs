@@ -3,6 +3,7 @@
 mod commands;
 #[cfg(feature = "view")]
 mod desktop;
+mod fuzz;
 mod properties;
 mod support;
 #[cfg(feature = "view")]
