@@ -16,6 +16,7 @@ pub fn draw(sketch: &mut Sketch) {
     court(sketch);
     meadow(sketch);
     sky(sketch);
+    orchard(sketch);
 }
 
 /// A rectangle with its corners cut off.
@@ -158,7 +159,10 @@ fn meadow(sketch: &mut Sketch) {
     let stripes: Vec<_> = stripes.map(|z| (Some(MOWN), rectangle([-20.0, 20.0], [z, z + 4.0]))).collect();
     island(sketch, &cut_corners([-24.0, 24.0], [-80.0, -34.0], 3.0), 18.0, &stripes);
     let half = |x: f64| [[3.3 * x, -34.4], [20.8 * x, -34.4], [23.6 * x, -37.2], [23.6 * x, -76.8], [20.8 * x, -79.6]];
-    let mut wall = half(-1.0).to_vec();
+    // The west wall is open where the ferry lands.
+    let west = half(-1.0);
+    parapet(sketch, &[&west[..3], &[[-23.6, -54.2]]].concat(), 0.0);
+    let mut wall = [&[[-23.6, -59.8]], &west[3..]].concat();
     wall.extend(half(1.0).iter().rev());
     parapet(sketch, &wall, 0.0);
     causeway(sketch, [0.0, -30.3], [0.0, -34.7], 3.0);
@@ -168,6 +172,14 @@ fn meadow(sketch: &mut Sketch) {
     }
     for x in [-12.0, -4.0, 4.0, 12.0] {
         cypress(sketch, v(x, 0.0, -78.0), 1.3);
+    }
+}
+
+/// The island that only the ferry reaches.
+fn orchard(sketch: &mut Sketch) {
+    island(sketch, &cut_corners([-54.0, -42.0], [-64.0, -50.0], 2.5), 8.0, &[]);
+    for (x, z, leaves) in [(-51.0, -53.5, BLOSSOM), (-51.5, -60.0, ORANGE), (-46.0, -62.3, BLOSSOM)] {
+        tree(sketch, v(x, 0.0, z), 1.4, leaves);
     }
 }
 

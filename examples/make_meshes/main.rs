@@ -1,11 +1,15 @@
 //! Writes the built-in meshes into `meshes/`. Run it with `cargo run --example make_meshes`.
 
+mod bus;
 mod figure;
+mod gltf;
+mod horse;
 mod islands;
 mod obj;
 mod palette;
 mod plaza;
 mod props;
+mod rides;
 mod signs;
 mod sketch;
 mod stations;
@@ -20,7 +24,7 @@ use sketch::Sketch;
 /// A model's name, and what draws it.
 type Model = (&'static str, fn(&mut Sketch));
 
-const MODELS: &[Model] = &[("figure", figure::draw), ("playground", playground)];
+const MODELS: &[Model] = &[("figure", figure::draw), ("horse", horse::draw), ("sword", horse::sword), ("ferry", rides::ferry), ("turntable", rides::turntable), ("playground", playground)];
 
 fn playground(sketch: &mut Sketch) {
     islands::draw(sketch);
@@ -28,6 +32,7 @@ fn playground(sketch: &mut Sketch) {
     terraces::draw(sketch);
     stations::draw(sketch);
     signs::draw(sketch);
+    rides::fixtures(sketch);
 }
 
 /// The path and text of every file.
@@ -38,7 +43,10 @@ fn files() -> Vec<(PathBuf, String)> {
         draw(&mut sketch);
         [(format!("{name}.obj"), obj::geometry(&sketch, name)), (format!("{name}.mtl"), obj::materials(&sketch))]
     });
-    files.map(|(name, text)| (folder.join(name), text)).collect()
+    let mut bus = Sketch::default();
+    bus::draw(&mut bus);
+    let bus = ("bus.gltf".to_owned(), gltf::document(&bus, "bus", bus::nodes()));
+    files.chain([bus]).map(|(name, text)| (folder.join(name), text)).collect()
 }
 
 fn main() -> std::io::Result<()> {

@@ -34,7 +34,7 @@ pub fn materials(sketch: &Sketch) -> String {
     text
 }
 
-fn linear(channel: u8) -> f64 {
+pub fn linear(channel: u8) -> f64 {
     let srgb = f64::from(channel) / 255.0;
     if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }

@@ -37,6 +37,8 @@ paints! {
     GOLD = 0xf2c14e,
     ORANGE = 0xec9440,
     CORAL = 0xe2584d,
+    CHESTNUT = 0xb06f42,
+    STEEL = 0xb4bfca,
     SKIN = 0xf0bf98,
     CLOUD = 0xffffff,
 }

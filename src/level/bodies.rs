@@ -1,6 +1,6 @@
 //! Gives a scene's moving bodies their models, and the shapes and sizes that follow from them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use parry3d::glamx::Affine3A;
@@ -89,15 +89,20 @@ fn check_riders(scene: &Scene, names: &Names) -> Result<(), Fault> {
     let walkers = [(PLAYER, &scene.character)].into_iter().chain(npcs);
     let seats = scene.vehicles.iter().map(|vehicle| (vehicle.name.as_str(), vehicle.seats.len()));
     let places = walkers.clone().map(|(name, character)| (name, character.slots.len())).chain(seats);
-    let mut free: HashMap<&str, usize> = places.filter(|&(_, count)| count > 0).collect();
+    let mut free: HashMap<&str, BTreeSet<usize>> =
+        places.filter(|&(_, count)| count > 0).map(|(name, count)| (name, (0..count).collect())).collect();
 
-    for (rider, carrier) in walkers.filter_map(|(name, character)| Some((name, character.riding.as_deref()?))) {
+    let mut riders: Vec<_> = walkers.filter_map(|(name, rider)| Some((name, rider.riding.as_deref()?, rider.seat))).collect();
+    riders.sort_by_key(|(_, _, seat)| seat.is_none());
+    for (rider, carrier, seat) in riders {
         let Some(free) = free.get_mut(carrier) else {
             return Err(names.refuse_carrier(rider, "which has no slots or seats", "Name a mount or a vehicle."));
         };
-        let complaint = || format!("which has no place left for {}", quoted(rider));
-        let full = || names.refuse_carrier(rider, &complaint(), "Give it more slots or seats, or fewer riders.");
-        *free = free.checked_sub(1).ok_or_else(full)?;
+        if seat.map_or_else(|| free.pop_first(), |seat| free.take(&seat)).is_none() {
+            let place = seat.map_or("place".to_owned(), |seat| format!("seat {seat}"));
+            let complaint = format!("which has no {place} left for {}", quoted(rider));
+            return Err(names.refuse_carrier(rider, &complaint, "Give each rider its own slot or seat. They count from 0."));
+        }
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ pub const PLAYGROUND: &str = include_str!("../../scenes/playground.toml");
 pub const FIGURE: &str = "figure.obj";
 
 /// The model of a mount that names no mesh.
-pub const HORSE: &str = "figure.obj";
+pub const HORSE: &str = "horse.obj";
 
 macro_rules! embed {
     ($folder:literal, $name:literal) => {
@@ -20,6 +20,15 @@ macro_rules! embed {
 const FILES: &[(&str, &[u8])] = &[
     embed!("meshes", "figure.mtl"),
     embed!("meshes", "figure.obj"),
+    embed!("meshes", "bus.gltf"),
+    embed!("meshes", "ferry.mtl"),
+    embed!("meshes", "ferry.obj"),
+    embed!("meshes", "horse.mtl"),
+    embed!("meshes", "horse.obj"),
+    embed!("meshes", "sword.mtl"),
+    embed!("meshes", "sword.obj"),
+    embed!("meshes", "turntable.mtl"),
+    embed!("meshes", "turntable.obj"),
     embed!("meshes", "playground.mtl"),
     embed!("meshes", "playground.obj"),
     ("playground.toml", PLAYGROUND.as_bytes()),

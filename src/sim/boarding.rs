@@ -72,11 +72,10 @@ impl Simulation {
         seating::try_to_enter(role, &self.references.taken(vehicle, boxes.len()), plan.locked)
     }
 
-    /// Gives a walker the first free place of the body that the scene starts it on, whether locked or not.
+    /// Gives a walker its own or else the first free place on the body that the scene starts it on, even if locked.
     pub(super) fn start_on(&mut self, rider: BodyId, carrier: BodyId) {
-        if let Some(seat) =
-            (0..self.seat_count(carrier)).find(|&seat| self.references.occupant(carrier, seat).is_none())
-        {
+        let mut seats = self.walkers[rider.index()].plan.seat.into_iter().chain(0..self.seat_count(carrier));
+        if let Some(seat) = seats.find(|&seat| self.references.occupant(carrier, seat).is_none()) {
             self.take_seat(rider, carrier, seat, true);
         }
     }

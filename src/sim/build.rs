@@ -137,7 +137,9 @@ impl Simulation {
         let ids: HashMap<Arc<str>, BodyId> =
             self.bodies.iter().map(|(id, body)| (Arc::clone(&body.name), id)).collect();
         let find = |name: &Option<String>| ids.get(name.as_deref()?).copied();
-        for id in self.walker_ids() {
+        let mut choosers_first: Vec<BodyId> = self.walker_ids().collect();
+        choosers_first.sort_by_key(|id| self.walkers[id.index()].plan.seat.is_none());
+        for id in choosers_first {
             let walker = &mut self.walkers[id.index()];
             walker.starts_on = find(&walker.plan.riding);
             walker.starts_on.into_iter().for_each(|carrier| self.start_on(id, carrier));

@@ -55,6 +55,8 @@ pub struct Character {
     pub crouch_height: Option<f32>,
     /// The mount or vehicle that it starts on.
     pub riding: Option<String>,
+    /// The slot or role that it starts in. With `None`, the first that is free.
+    pub seat: Option<usize>,
     /// Where riders' feet go, relative to its own feet and facing. With any, it is a mount, and slot 0 steers it.
     pub slots: Vec<Vec3>,
     /// Whether nobody can get on it.
@@ -96,6 +98,7 @@ impl Default for Character {
             jump_release: 1.0,
             crouch_height: None,
             riding: None,
+            seat: None,
             slots: Vec::new(),
             locked: false,
             look: Look::default(),
@@ -113,7 +116,7 @@ impl Character {
             radius: table.get("radius", BODY_LENGTH),
             height: table.get("height", BODY_LENGTH),
         };
-        Self {
+        let character = Self {
             spawn: table.get("spawn", Triple(COORDINATE)),
             yaw: table.get("yaw", ANGLE).unwrap_or(default.yaw),
             controller: table.get("controller", Choice(ControllerKind::ALL)).unwrap_or(default.controller),
@@ -133,9 +136,14 @@ impl Character {
             jump_release: table.get("jump_release", SHARE).unwrap_or(default.jump_release),
             crouch_height: table.get("crouch_height", BODY_LENGTH),
             riding: names.carrier(table, "riding", name),
+            seat: table.get("seat", CountFrom(0)).map(|seat| seat as usize),
             slots: table.get("slots", List(Triple(OFFSET))).unwrap_or_else(|| default_slots.to_vec()),
             locked: table.get("locked", Flag).unwrap_or(default.locked),
             look,
+        };
+        if character.seat.is_some() && character.riding.is_none() {
+            table.refuse("seat", "is given, but `riding` is not", "Name the mount or vehicle that it starts on.");
         }
+        character
     }
 }
