@@ -1,3 +1,10 @@
+mod items;
+mod mounts;
+mod platforms;
+mod references;
+mod run;
+mod vehicles;
+
 use super::*;
 use crate::level::Overrides;
 

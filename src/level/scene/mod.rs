@@ -1,5 +1,7 @@
 //! The scene file. Each table is a struct with a `read` function, called from [`SceneFile::read`].
 
+#[cfg(test)]
+mod body_tests;
 mod character;
 mod fixed;
 mod names;
