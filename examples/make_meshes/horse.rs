@@ -18,8 +18,16 @@ pub fn draw(sketch: &mut Sketch) {
         [-0.7, 1.06, 0.14, 0.2, 0.0],
     ];
     loft(sketch, CHESTNUT, &barrel);
-    loft(sketch, CHESTNUT, &[[-0.42, 1.12, 0.22, 0.3, 30.0], [-0.7, 1.48, 0.14, 0.2, 50.0], [-0.86, 1.8, 0.1, 0.14, 50.0]]);
-    loft(sketch, BARK, &[[-0.22, 1.34, 0.03, 0.04, 40.0], [-0.52, 1.62, 0.05, 0.1, 45.0], [-0.8, 1.9, 0.04, 0.07, 30.0]]);
+    loft(
+        sketch,
+        CHESTNUT,
+        &[[-0.42, 1.12, 0.22, 0.3, 30.0], [-0.7, 1.48, 0.14, 0.2, 50.0], [-0.86, 1.8, 0.1, 0.14, 50.0]],
+    );
+    loft(
+        sketch,
+        BARK,
+        &[[-0.22, 1.34, 0.03, 0.04, 40.0], [-0.52, 1.62, 0.05, 0.1, 45.0], [-0.8, 1.9, 0.04, 0.07, 30.0]],
+    );
     loft(sketch, BARK, &[[1.3, 0.52, 0.02, 0.02, 80.0], [1.2, 0.85, 0.09, 0.1, 70.0], [0.97, 1.26, 0.04, 0.05, 40.0]]);
     head(sketch);
     for side in [-1.0, 1.0] {
@@ -45,7 +53,8 @@ fn head(sketch: &mut Sketch) {
 
 /// `z` is that of the thigh, the knee and the hoof.
 fn leg(sketch: &mut Sketch, x: f64, z: [f64; 3], thigh: f64) {
-    let square = |z: f64, y: f64, half: f64| ring(&rectangle([x - half.min(0.1), x + half.min(0.1)], [z - half, z + half]), y);
+    let square =
+        |z: f64, y: f64, half: f64| ring(&rectangle([x - half.min(0.1), x + half.min(0.1)], [z - half, z + half]), y);
     sketch.hull([CHESTNUT; 2], &square(z[1], 0.5, 0.055), &square(z[0], 0.98, thigh + 0.03));
     sketch.hull([CHESTNUT; 2], &square(z[2], 0.26, 0.045), &square(z[1], 0.5, 0.055));
     sketch.hull([CREAM; 2], &square(z[2], 0.09, 0.058), &square(z[2], 0.26, 0.045));
@@ -55,7 +64,11 @@ fn leg(sketch: &mut Sketch, x: f64, z: [f64; 3], thigh: f64) {
 fn tack(sketch: &mut Sketch) {
     sketch.block(TEAL, [-0.335, 0.335], [1.0, 1.2], [-0.25, 0.78]);
     sketch.block(GOLD, [-0.34, 0.34], [0.95, 1.0], [-0.25, 0.78]);
-    sketch.hull([TEAL; 2], &ring(&rectangle([-0.335, 0.335], [-0.25, 0.78]), 1.2), &ring(&rectangle([-0.17, 0.17], [-0.25, 0.78]), 1.39));
+    sketch.hull(
+        [TEAL; 2],
+        &ring(&rectangle([-0.335, 0.335], [-0.25, 0.78]), 1.2),
+        &ring(&rectangle([-0.17, 0.17], [-0.25, 0.78]), 1.39),
+    );
     sketch.block(BARK, [-0.2, 0.2], [1.33, 1.43], [-0.22, 0.3]);
     sketch.block(BARK, [-0.07, 0.07], [1.4, 1.52], [-0.25, -0.18]);
     sketch.block(CORAL, [-0.19, 0.19], [1.34, 1.43], [0.38, 0.76]);
@@ -67,8 +80,16 @@ fn tack(sketch: &mut Sketch) {
 
 /// An eight-sided solid through `slices`, which run from the back to the front.
 fn loft(sketch: &mut Sketch, paint: Paint, slices: &[Slice]) {
-    const OUTLINE: [[f64; 2]; 8] =
-        [[1.0, 0.45], [1.0, -0.45], [0.45, -1.0], [-0.45, -1.0], [-1.0, -0.45], [-1.0, 0.45], [-0.45, 1.0], [0.45, 1.0]];
+    const OUTLINE: [[f64; 2]; 8] = [
+        [1.0, 0.45],
+        [1.0, -0.45],
+        [0.45, -1.0],
+        [-0.45, -1.0],
+        [-1.0, -0.45],
+        [-1.0, 0.45],
+        [-0.45, 1.0],
+        [0.45, 1.0],
+    ];
     let ring = |&[z, y, half_width, half_height, lean]: &Slice| {
         let (sine, cosine) = lean.to_radians().sin_cos();
         OUTLINE.map(|[across, up]| v(across * half_width, y, z) + v(0.0, cosine, sine) * (up * half_height))
@@ -80,7 +101,8 @@ fn loft(sketch: &mut Sketch, paint: Paint, slices: &[Slice]) {
 }
 
 pub fn sword(sketch: &mut Sketch) {
-    let diamond = |z: f64, half: f64| [v(half, 0.0, z), v(0.0, -half / 4.0, z), v(-half, 0.0, z), v(0.0, half / 4.0, z)];
+    let diamond =
+        |z: f64, half: f64| [v(half, 0.0, z), v(0.0, -half / 4.0, z), v(-half, 0.0, z), v(0.0, half / 4.0, z)];
     sketch.band(&[STEEL, SPRAY], &diamond(0.26, 0.055), &diamond(-0.42, 0.045));
     sketch.band(&[STEEL, SPRAY], &diamond(-0.42, 0.045), &diamond(-0.55, 0.0));
     sketch.block(GOLD, [-0.14, 0.14], [-0.025, 0.025], [0.26, 0.3]);

@@ -178,7 +178,7 @@ fn meadow(sketch: &mut Sketch) {
 /// The island that only the ferry reaches.
 fn orchard(sketch: &mut Sketch) {
     island(sketch, &cut_corners([-54.0, -42.0], [-64.0, -50.0], 2.5), 8.0, &[]);
-    for (x, z, leaves) in [(-51.0, -53.5, BLOSSOM), (-51.5, -60.0, ORANGE), (-46.0, -62.3, BLOSSOM)] {
+    for (x, z, leaves) in [(-51.0, -53.5, BLOSSOM), (-51.5, -60.0, ORANGE)] {
         tree(sketch, v(x, 0.0, z), 1.4, leaves);
     }
 }

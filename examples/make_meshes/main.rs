@@ -24,7 +24,14 @@ use sketch::Sketch;
 /// A model's name, and what draws it.
 type Model = (&'static str, fn(&mut Sketch));
 
-const MODELS: &[Model] = &[("figure", figure::draw), ("horse", horse::draw), ("sword", horse::sword), ("ferry", rides::ferry), ("turntable", rides::turntable), ("playground", playground)];
+const MODELS: &[Model] = &[
+    ("figure", figure::draw),
+    ("horse", horse::draw),
+    ("sword", horse::sword),
+    ("ferry", rides::ferry),
+    ("turntable", rides::turntable),
+    ("playground", playground),
+];
 
 fn playground(sketch: &mut Sketch) {
     islands::draw(sketch);

@@ -1,8 +1,8 @@
 //! The meshes are up to date, and the playground's stations do to the ray controller what their signs say.
 
-use surefoot::level::{Level, Overrides};
+use surefoot::level::{ControllerKind, Level, Overrides};
 use surefoot::parry3d::math::Vec3;
-use surefoot::sim::{Command, EventKind, Simulation, TickRate};
+use surefoot::sim::{BodyId, Command, EventKind, Frame, Simulation, TickRate};
 
 const SPEED: f32 = 4.0;
 
@@ -75,4 +75,97 @@ fn forward_from_the_spawn_is_six_metres_of_floor_and_then_a_wall() {
     let (feet, refusal) = walk([0.0; 3], [0.0, -9.0]);
     assert_eq!(refusal, Some(EventKind::WallRollback));
     assert!(feet.abs_diff_eq(Vec3::NEG_Z * 6.0, 0.1), "{feet}");
+}
+
+/// The playground, with a player who is told where to go.
+struct Visit(Simulation);
+
+impl Visit {
+    fn on(controller: ControllerKind) -> Self {
+        let mut simulation = Simulation::new(&playground(), TickRate::default()).unwrap();
+        simulation.set_controller(controller);
+        simulation.teleport(Vec3::NEG_Z * 28.0);
+        let mut visit = Self(simulation);
+        visit.go(0.0, -39.5);
+        visit
+    }
+
+    #[track_caller]
+    fn until(&mut self, done: impl Fn(&Frame) -> bool, command: impl Fn(&Frame) -> Command) {
+        for _ in 0..60 * 30 {
+            let frame = self.0.frame();
+            if done(&frame) {
+                return;
+            }
+            self.0.step(&command(&frame));
+        }
+        panic!("the {} controller got no further than {}", self.0.controller(), self.0.frame().feet);
+    }
+
+    #[track_caller]
+    fn go(&mut self, x: f32, z: f32) {
+        let way = |frame: &Frame| (Vec3::new(x, 0.0, z) - frame.feet).with_y(0.0);
+        self.until(|frame| way(frame).length() < 0.1, |frame| Command::walking(way(frame).normalize() * SPEED));
+    }
+
+    /// Waits until a platform has just come to a place.
+    #[track_caller]
+    fn meet(&mut self, name: &str, is_there: impl Fn(Vec3) -> bool) {
+        for wanted in [false, true] {
+            self.until(|frame| is_there(frame.body(name).unwrap().position) == wanted, |_| Command::default());
+        }
+    }
+
+    #[track_caller]
+    fn press_use(&mut self, prompt: &str) {
+        assert_eq!(self.0.prompt(BodyId::PLAYER).as_deref(), Some(prompt));
+        let mut command = Command::default();
+        command.r#use = true;
+        self.0.step(&command);
+    }
+}
+
+#[test]
+fn on_any_controller_the_sword_and_the_horse_go_over_on_the_ferry() {
+    for mut visit in ControllerKind::ALL.iter().copied().map(Visit::on) {
+        visit.go(-1.5, -40.5);
+        visit.press_use("pick up the sword");
+        visit.go(-4.6, -43.0);
+        visit.press_use("ride the horse");
+        visit.go(-22.0, -56.5);
+        visit.meet("ferry", |ferry| ferry.x > -27.31);
+        visit.go(-27.3, -56.5);
+        assert_eq!(visit.0.carriers(visit.0.find("sword").unwrap()).last(), visit.0.find("ferry"));
+        visit.meet("ferry", |ferry| ferry.x < -38.69);
+        visit.go(-46.0, -56.5);
+        visit.press_use("get off the horse");
+        assert!(visit.0.frame().grounded && visit.0.frame().on.is_none());
+    }
+}
+
+#[test]
+fn on_any_controller_the_lift_the_crusher_the_turntable_and_the_bus_work() {
+    for mut visit in ControllerKind::ALL.iter().copied().map(Visit::on) {
+        visit.go(-9.5, -41.0);
+        visit.meet("lift", |lift| lift.y < 0.021);
+        visit.go(-12.0, -41.0);
+        visit.meet("lift", |lift| lift.y > 3.919);
+        visit.go(-16.0, -41.0);
+        assert!((visit.0.frame().feet.y - 4.0).abs() < 0.03);
+
+        visit.0.teleport(Vec3::new(-14.0, 0.0, -68.0));
+        visit.meet("crusher", |crusher| crusher.y > 3.69);
+        visit.go(-14.0, -71.0);
+        visit.until(|frame| frame.events.iter().any(|event| event.kind == EventKind::Crushed), |_| Command::default());
+
+        visit.0.teleport(Vec3::new(10.0, 0.0, -41.5));
+        visit.go(14.5, -41.5);
+        assert_eq!(visit.0.frame().on.as_deref(), Some("turntable"));
+        visit.go(6.0, -44.0);
+        visit.go(6.0, -52.25);
+        visit.press_use("drive the bus");
+        let mut forward = Command::default();
+        forward.drive = [1.0, 0.0];
+        visit.until(|frame| frame.body("tourist").unwrap().position.z < -65.0, |_| forward);
+    }
 }

@@ -92,16 +92,21 @@ fn check_riders(scene: &Scene, names: &Names) -> Result<(), Fault> {
     let mut free: HashMap<&str, BTreeSet<usize>> =
         places.filter(|&(_, count)| count > 0).map(|(name, count)| (name, (0..count).collect())).collect();
 
-    let mut riders: Vec<_> = walkers.filter_map(|(name, rider)| Some((name, rider.riding.as_deref()?, rider.seat))).collect();
+    let mut riders: Vec<_> =
+        walkers.filter_map(|(name, rider)| Some((name, rider.riding.as_deref()?, rider.seat))).collect();
     riders.sort_by_key(|(_, _, seat)| seat.is_none());
     for (rider, carrier, seat) in riders {
         let Some(free) = free.get_mut(carrier) else {
             return Err(names.refuse_carrier(rider, "which has no slots or seats", "Name a mount or a vehicle."));
         };
-        if seat.map_or_else(|| free.pop_first(), |seat| free.take(&seat)).is_none() {
+        if !seat.or(free.first().copied()).is_some_and(|seat| free.remove(&seat)) {
             let place = seat.map_or("place".to_owned(), |seat| format!("seat {seat}"));
             let complaint = format!("which has no {place} left for {}", quoted(rider));
-            return Err(names.refuse_carrier(rider, &complaint, "Give each rider its own slot or seat. They count from 0."));
+            return Err(names.refuse_carrier(
+                rider,
+                &complaint,
+                "Give each rider its own slot or seat. They count from 0.",
+            ));
         }
     }
     Ok(())

@@ -45,9 +45,13 @@ fn a_cycle_is_refused_with_its_names() {
 
 #[test]
 fn more_riders_than_places_and_nine_seats_are_refused() {
-    let crowded = "character.riding = 'horse'\nmount = [{ name = 'horse' }]\nnpc = [{ name = 'squire', riding = 'horse' }]";
+    let crowded =
+        "character.riding = 'horse'\nmount = [{ name = 'horse' }]\nnpc = [{ name = 'squire', riding = 'horse' }]";
     assert_refused(scene(crowded), &["line 3", "`horse`", "`squire`"]);
-    assert_refused(scene(&format!("[[vehicle]]\nname = 'bus'\n{}", "[[vehicle.seat]]\n".repeat(9))), &["`bus`", "9 seats", "8"]);
+    assert_refused(
+        scene(&format!("[[vehicle]]\nname = 'bus'\n{}", "[[vehicle.seat]]\n".repeat(9))),
+        &["`bus`", "9 seats", "8"],
+    );
     assert_refused(bus_with(rename("bus", "entrybox8"), ""), &["`entrybox8`", "8 seats"]);
 }
 
@@ -59,7 +63,10 @@ fn a_platform_needs_a_point_and_a_blink_needs_time() {
 
 #[test]
 fn a_scene_of_platforms_alone_has_a_spawn() {
-    assert_eq!(scene("platform = [{ name = 'raft', path = [[0, 2, 0]] }]").unwrap().spawn.map(|feet| feet.y), Some(2.1));
+    assert_eq!(
+        scene("platform = [{ name = 'raft', path = [[0, 2, 0]] }]").unwrap().spawn.map(|feet| feet.y),
+        Some(2.1)
+    );
 }
 
 #[test]

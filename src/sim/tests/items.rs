@@ -20,7 +20,8 @@ fn an_item_is_picked_up_turns_with_its_holder_and_is_put_down_in_front() {
 fn a_held_item_is_solid_to_others() {
     let guard = "npc = [{ name = 'guard', spawn = [3, 0, 2] }]";
     let pole = "item = [{ name = 'pole', size = [0.2, 0.2, 3], held_by = 'guard', offset = [0, 0.9, -2] }]";
-    let run = run(Sweep, [0.0; 3], &format!("box = [{FLOOR}]\n{guard}\n{pole}\nscript = [{{ seconds = 1, walk = [4, 0] }}]"));
+    let run =
+        run(Sweep, [0.0; 3], &format!("box = [{FLOOR}]\n{guard}\n{pole}\nscript = [{{ seconds = 1, walk = [4, 0] }}]"));
     near(run.end().feet.x, 3.0 - 0.1 - 0.3, 0.003, "the feet");
 }
 
@@ -36,6 +37,10 @@ fn an_item_rides_on_a_deck_and_drops_when_that_goes() {
 #[test]
 fn with_no_ground_for_it_an_item_stays_in_the_hand() {
     let pillar = block([-0.4, 0.4], [-5.0, 0.0], [-0.4, 0.4]);
-    let run = run(Sweep, [0.0; 3], &format!("box = [{pillar}]\nitem = [{{ name = 'sword', held_by = 'player' }}]\nscript = [{USE}]"));
+    let run = run(
+        Sweep,
+        [0.0; 3],
+        &format!("box = [{pillar}]\nitem = [{{ name = 'sword', held_by = 'player' }}]\nscript = [{USE}]"),
+    );
     assert_eq!((run.count(ExitRefused), run.end().body("sword").unwrap().on.as_deref()), (1, Some("player")));
 }

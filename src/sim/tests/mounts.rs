@@ -12,7 +12,12 @@ fn the_first_rider_steers_and_the_whole_chain_moves_as_one() {
     let squire = "npc = [{ name = 'squire', spawn = [3, 0, 0], script = [{ seconds = 0.7 }, { seconds = 0.3, use = true }, { seconds = 2, walk = [-6, 0] }] }]";
     let sword = "item = [{ name = 'sword', size = [0.1, 0.1, 1.5], held_by = 'player', offset = [0, 0, -0.5] }]";
     for case in every_way() {
-        let run = run_at(case.0, case.1, [0.0; 3], &format!("{}{squire}\n{sword}", stable("", &format!("{GET_ON}, {GALLOP}"))));
+        let run = run_at(
+            case.0,
+            case.1,
+            [0.0; 3],
+            &format!("{}{squire}\n{sword}", stable("", &format!("{GET_ON}, {GALLOP}"))),
+        );
         let end = run.end();
         assert_eq!((end.on.as_deref(), end.seat, end.body("squire").unwrap().seat), (Some("horse"), Some(0), Some(1)));
         near(place(end, "horse").x, 1.5 + 12.0, 0.01, case);
@@ -27,7 +32,8 @@ fn the_first_rider_steers_and_the_whole_chain_moves_as_one() {
 #[test]
 fn a_sword_a_rider_and_a_horse_cross_on_a_turning_ferry() {
     let ferry = deck("path = [[0, -0.1, 0], [9, 2, 3]], speed = 4, spin = 50");
-    let chain = "character.riding = 'horse'\nitem = [{ name = 'sword', held_by = 'player' }]\nscript = [{ seconds = 4 }]";
+    let chain =
+        "character.riding = 'horse'\nitem = [{ name = 'sword', held_by = 'player' }]\nscript = [{ seconds = 4 }]";
     for case in every_way() {
         let run = run_at(case.0, case.1, [0.0; 3], &format!("{chain}\nmount = [{HORSE}]\n{ferry}"));
         for name in ["horse", "player", "sword"] {
@@ -41,8 +47,10 @@ fn a_sword_a_rider_and_a_horse_cross_on_a_turning_ferry() {
 
 #[test]
 fn control_passes_down_a_chain_of_mounts() {
-    let mounts = "mount = [{ name = 'pony', riding = 'ox' }, { name = 'ox', spawn = [0, 0, 0], radius = 1, height = 2 }]";
-    let run = run(Sweep, [0.0; 3], &format!("character.riding = 'pony'\nbox = [{FLOOR}]\n{mounts}\nscript = [{GALLOP}]"));
+    let mounts =
+        "mount = [{ name = 'pony', riding = 'ox' }, { name = 'ox', spawn = [0, 0, 0], radius = 1, height = 2 }]";
+    let run =
+        run(Sweep, [0.0; 3], &format!("character.riding = 'pony'\nbox = [{FLOOR}]\n{mounts}\nscript = [{GALLOP}]"));
     assert!(run.end().feet.abs_diff_eq(Vec3::new(12.0, 2.4, 0.0), 0.001), "{}", run.end().feet);
 }
 
@@ -73,7 +81,12 @@ fn walkers_are_solid_to_each_other_and_push_nobody() {
 fn a_beam_stops_the_rider_and_so_the_mount_which_slides_along_it() {
     let beam = block([6.0, 6.05], [2.0, 5.0], [-50.0, 50.0]);
     for (case, speed) in every_way().flat_map(|way| [6.0, 90.0].map(|speed| (way, speed))) {
-        let run = run_at(case.0, case.1, [0.0; 3], &stable(&beam, &format!("{GET_ON}, {{ seconds = 2, walk = [{speed}, 1] }}")));
+        let run = run_at(
+            case.0,
+            case.1,
+            [0.0; 3],
+            &stable(&beam, &format!("{GET_ON}, {{ seconds = 2, walk = [{speed}, 1] }}")),
+        );
         near(run.most(|frame| frame.feet.x), 5.7, 0.01, (case, speed));
         near(run.end().feet.z, 2.0, 0.1, (case, speed));
     }
@@ -93,7 +106,9 @@ fn a_jump_ends_where_the_rider_meets_the_ceiling() {
 fn a_lift_crushes_a_rider_once_and_takes_nobody_through_the_ceiling() {
     let ceiling = block([-9.0, 9.0], [4.0, 4.1], [-9.0, 9.0]);
     let lift = deck("path = [[0, -0.1, 0], [0, 1.2, 0]]");
-    let tables = format!("character.riding = 'horse'\nbox = [{ceiling}]\nmount = [{HORSE}]\n{lift}\nscript = [{{ seconds = 2.5 }}]");
+    let tables = format!(
+        "character.riding = 'horse'\nbox = [{ceiling}]\nmount = [{HORSE}]\n{lift}\nscript = [{{ seconds = 2.5 }}]"
+    );
     for &controller in ControllerKind::ALL {
         let run = run(controller, [0.0; 3], &tables);
         assert!(run.most(|frame| frame.feet.y) <= 4.0 - 1.8 + 0.003, "{controller}");
@@ -104,8 +119,15 @@ fn a_lift_crushes_a_rider_once_and_takes_nobody_through_the_ceiling() {
 
 #[test]
 fn getting_off_takes_the_open_side_and_gives_control_back() {
-    let walls = [block([0.8, 0.85], [0.0, 4.0], [-9.0, 9.0]), block([0.8, 9.0], [0.0, 4.0], [0.7, 0.75]), block([0.8, 9.0], [0.0, 4.0], [-0.75, -0.7])];
-    let tables = format!("character.riding = 'horse'\n{}", stable(&walls.join(", "), &format!("{USE}, {{ seconds = 1, walk = [1, 0] }}")));
+    let walls = [
+        block([0.8, 0.85], [0.0, 4.0], [-9.0, 9.0]),
+        block([0.8, 9.0], [0.0, 4.0], [0.7, 0.75]),
+        block([0.8, 9.0], [0.0, 4.0], [-0.75, -0.7]),
+    ];
+    let tables = format!(
+        "character.riding = 'horse'\n{}",
+        stable(&walls.join(", "), &format!("{USE}, {{ seconds = 1, walk = [1, 0] }}"))
+    );
     for &controller in ControllerKind::ALL {
         let run = run(controller, [0.0; 3], &tables);
         assert!(run.end().grounded && run.end().on.is_none(), "{controller}");
@@ -119,7 +141,8 @@ fn getting_off_takes_the_open_side_and_gives_control_back() {
 fn with_walls_or_a_drop_all_round_the_rider_stays_on() {
     let around = [[0.8, 0.85], [2.15, 2.2]].map(|x| block(x, [0.0, 4.0], [-9.0, 9.0])).join(", ");
     let ends = [[-0.75, -0.7], [0.7, 0.75]].map(|z| block([-9.0, 9.0], [0.0, 4.0], z)).join(", ");
-    let pillar = format!("box = [{}]\nmount = [{HORSE}]\nscript = [{USE}]", block([1.0, 2.0], [-5.0, 0.0], [-0.5, 0.5]));
+    let pillar =
+        format!("box = [{}]\nmount = [{HORSE}]\nscript = [{USE}]", block([1.0, 2.0], [-5.0, 0.0], [-0.5, 0.5]));
     for tables in [stable(&format!("{around}, {ends}"), USE), pillar] {
         let run = run(Sweep, [0.0; 3], &format!("character.riding = 'horse'\n{tables}"));
         assert_eq!((run.end().seat, run.count(ExitRefused), run.count(Detached)), (Some(0), 1, 0));
@@ -151,7 +174,8 @@ fn use_reaches_a_side_within_one_and_a_half_metres_but_not_through_a_wall() {
 
 #[test]
 fn a_horse_and_its_rider_that_fall_out_of_the_scene_each_go_home() {
-    let run = run(Sweep, [0.0; 3], &stable("", &format!("{GET_ON}, {{ seconds = 1, walk = [110, 0] }}, {{ seconds = 4 }}")));
+    let run =
+        run(Sweep, [0.0; 3], &stable("", &format!("{GET_ON}, {{ seconds = 1, walk = [110, 0] }}, {{ seconds = 4 }}")));
     assert_eq!((run.count(Respawned), run.times(Respawned, "horse").len()), (1, 1));
     assert_eq!((run.end().feet, run.end().seat, place(run.end(), "horse")), (Vec3::ZERO, None, Vec3::X * 1.5));
 }

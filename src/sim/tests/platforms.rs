@@ -17,7 +17,8 @@ fn a_rider_keeps_its_place_through_reversals_and_corners() {
 
 #[test]
 fn a_platform_goes_back_and_forth_and_rests_at_its_ends() {
-    let run = run(Ray, [0.0; 3], &format!("{}\n{}", deck("path = [[0, 0, 0], [4, 0, 0]], speed = 2, pause = 1"), wait(7.0)));
+    let run =
+        run(Ray, [0.0; 3], &format!("{}\n{}", deck("path = [[0, 0, 0], [4, 0, 0]], speed = 2, pause = 1"), wait(7.0)));
     let places = [1.0, 2.5, 4.0, 5.5, 7.0].map(|seconds| place(run.at(seconds), "deck").x);
     assert_eq!(places, [2.0, 4.0, 2.0, 0.0, 2.0]);
 }
@@ -55,7 +56,8 @@ fn a_moving_wall_pushes_and_then_crushes_against_a_fixed_one() {
 
 #[test]
 fn a_crushed_walker_is_told_once_stays_and_walks_on_when_there_is_room() {
-    let script = "script = [{ seconds = 2 }, { seconds = 1, walk = [1, 0] }, { seconds = 2 }, { seconds = 1, walk = [1, 0] }]";
+    let script =
+        "script = [{ seconds = 2 }, { seconds = 1, walk = [1, 0] }, { seconds = 2 }, { seconds = 1, walk = [1, 0] }]";
     let tables = format!("box = [{FLOOR}]\n{}\n{script}", deck("path = [[0, 3, 0], [0, 0.2, 0]]"));
     for case in every_way() {
         let run = run_at(case.0, case.1, [0.0; 3], &tables);
@@ -94,7 +96,11 @@ fn crossing_a_deck_tells_only_of_the_start_and_the_end() {
     let banks = [[-9.0, -3.0], [3.0, 9.0]].map(|x| block(x, [-1.0, 0.1], [-9.0, 9.0])).join(", ");
     let deck = deck("path = [[0, 0, -1], [0, 0, 1]], speed = 0.5");
     for &controller in ControllerKind::ALL {
-        let run = run(controller, [-5.0, 0.1, 0.0], &format!("box = [{banks}]\n{deck}\nscript = [{{ seconds = 2.5, walk = [4, 0] }}]"));
+        let run = run(
+            controller,
+            [-5.0, 0.1, 0.0],
+            &format!("box = [{banks}]\n{deck}\nscript = [{{ seconds = 2.5, walk = [4, 0] }}]"),
+        );
         assert_eq!((run.count(Attached), run.count(Detached)), (1, 1), "{controller}");
         assert_eq!((run.at(1.25).on.as_deref(), run.end().on.as_deref()), (Some("deck"), None), "{controller}");
     }
@@ -105,7 +111,11 @@ fn both_sides_must_agree() {
     for &controller in ControllerKind::ALL {
         for (offers, accepts, x) in [(true, true, 2.0), (false, true, 0.0), (true, false, 0.0)] {
             let deck = deck(&format!("path = [[0, 0, 0], [9, 0, 0]], offers_reference = {offers}"));
-            let run = run(controller, [0.0, 0.1, 0.0], &format!("character.accepts_reference = {accepts}\n{deck}\n{}", wait(2.0)));
+            let run = run(
+                controller,
+                [0.0, 0.1, 0.0],
+                &format!("character.accepts_reference = {accepts}\n{deck}\n{}", wait(2.0)),
+            );
             near(run.end().feet.distance(Vec3::new(x, 0.1, 0.0)), 0.0, SKIN, (controller, offers, accepts));
             assert_eq!(run.end().on.is_some(), offers && accepts);
         }
@@ -116,7 +126,11 @@ fn both_sides_must_agree() {
 fn leaving_a_platform_keeps_its_velocity() {
     let script = "script = [{ seconds = 0.5 }, { seconds = 1.5, jump = true }]";
     for controller in [Sweep, Rapier] {
-        let run = run(controller, [0.0, 0.1, 0.0], &format!("{}\n{script}", deck("path = [[0, 0, 0], [40, 30, 0]], speed = 5")));
+        let run = run(
+            controller,
+            [0.0, 0.1, 0.0],
+            &format!("{}\n{script}", deck("path = [[0, 0, 0], [40, 30, 0]], speed = 5")),
+        );
         near(run.at(1.0).velocity.x, 4.0, 0.01, controller);
         near(run.most(|frame| seen_from(frame, "deck", "player").y), 0.1 + 5.0 * 5.0 / (2.0 * 9.81), 0.06, controller);
         near(seen_from(run.end(), "deck", "player").x, 0.0, 0.1, controller);
@@ -138,7 +152,8 @@ fn a_platform_that_blinks_lets_go_of_its_riders() {
 
 #[test]
 fn a_crowd_that_stands_shoulder_to_shoulder_is_carried_as_it_stands() {
-    let crowd = [-2, -1, 1, 2].map(|n| format!("{{ name = 'n{n}', spawn = [{}, 0.1, 0] }}", n as f32 * 0.63)).join(", ");
+    let crowd =
+        [-2, -1, 1, 2].map(|n| format!("{{ name = 'n{n}', spawn = [{}, 0.1, 0] }}", n as f32 * 0.63)).join(", ");
     let tables = format!("npc = [{crowd}]\n{}\n{}", deck("path = [[0, 0, 0], [6, 0, 0]], speed = 6"), wait(2.0));
     for &controller in ControllerKind::ALL {
         let run = run(controller, [0.0, 0.1, 0.0], &tables);
@@ -150,7 +165,8 @@ fn a_crowd_that_stands_shoulder_to_shoulder_is_carried_as_it_stands() {
 
 #[test]
 fn a_walker_is_not_lost_at_the_bottom_of_a_deep_shaft() {
-    let run = run(Sweep, [0.0, 0.1, 0.0], &format!("{}\n{}", deck("path = [[0, 0, 0], [0, -80, 0]], speed = 40"), wait(2.0)));
+    let run =
+        run(Sweep, [0.0, 0.1, 0.0], &format!("{}\n{}", deck("path = [[0, 0, 0], [0, -80, 0]], speed = 40"), wait(2.0)));
     assert_eq!(run.count(Respawned), 0);
     near(run.end().feet.y, -79.9, 0.01, "the feet");
 }

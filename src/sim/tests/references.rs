@@ -7,10 +7,14 @@ use crate::sim::{BodyId, BodyKind, Command, Hold, Reference, Simulation, saddle}
 
 #[test]
 fn a_clone_plays_on_to_the_same_bits() {
-    let pacing = "script = [{ seconds = 1, walk = [3, 1] }, { seconds = 1, walk = [-3, -1], jump = true }], repeat = true";
-    let crowd: Vec<_> = (0..12).map(|n| format!("{{ name = 'n{n}', spawn = [{}, 0.1, {}], {pacing} }}", 6 + n % 4, n / 4)).collect();
-    let (deck, wall) = (deck("path = [[7, 0, 0], [9, 1, 0]], spin = 20"), block([-30.0, 30.0], [0.0, 3.0], [-13.0, -12.0]));
-    let tables = format!("character.riding = 'bus'\nbox = [{FLOOR}, {wall}]\n{deck}\n{}npc = [{}]", bus(""), crowd.join(", "));
+    let pacing =
+        "script = [{ seconds = 1, walk = [3, 1] }, { seconds = 1, walk = [-3, -1], jump = true }], repeat = true";
+    let crowd: Vec<_> =
+        (0..12).map(|n| format!("{{ name = 'n{n}', spawn = [{}, 0.1, {}], {pacing} }}", 6 + n % 4, n / 4)).collect();
+    let (deck, wall) =
+        (deck("path = [[7, 0, 0], [9, 1, 0]], spin = 20"), block([-30.0, 30.0], [0.0, 3.0], [-13.0, -12.0]));
+    let tables =
+        format!("character.riding = 'bus'\nbox = [{FLOOR}, {wall}]\n{deck}\n{}npc = [{}]", bus(""), crowd.join(", "));
     let play = |simulation: &mut Simulation| {
         simulation.step(&Command { drive: [1.0, -0.3], ..Command::default() });
         simulation.frame()
@@ -36,7 +40,11 @@ fn the_run_lasts_as_long_as_the_longest_script() {
 
 #[test]
 fn a_trace_lists_bodies_by_name_with_the_fields_of_their_kind() {
-    let simulation = start(Ray, [0.0; 3], &format!("character.riding = 'horse'\nbox = [{FLOOR}]\nmount = [{HORSE}]\n{}", deck("path = [[9, 0, 0]]")));
+    let simulation = start(
+        Ray,
+        [0.0; 3],
+        &format!("character.riding = 'horse'\nbox = [{FLOOR}]\nmount = [{HORSE}]\n{}", deck("path = [[9, 0, 0]]")),
+    );
     let line = serde_json::to_value(simulation.frame()).unwrap();
     assert_eq!(line["events"], serde_json::json!([{ "kind": "attached", "who": "player", "other": "horse" }]));
     let horse = line["bodies"]["horse"].as_object().unwrap();
@@ -54,7 +62,8 @@ fn walkers_with_no_spawn_stand_apart() {
 #[test]
 fn a_homing_reference_carries_nothing_and_ends_with_its_target() {
     let mut simulation = start(Ray, [0.0; 3], &format!("box = [{FLOOR}]"));
-    let [shot, target] = ["shot", "target"].map(|name| simulation.bodies.add(name.into(), BodyKind::Critter, Pose::IDENTITY));
+    let [shot, target] =
+        ["shot", "target"].map(|name| simulation.bodies.add(name.into(), BodyKind::Critter, Pose::IDENTITY));
     simulation.refer(shot, Some(Reference { to: target, hold: Hold::Homing }));
     assert_eq!((simulation.carriers(shot).count(), simulation.reference(shot).map(|held| held.to)), (0, Some(target)));
     simulation.remove_body(target);
@@ -64,7 +73,8 @@ fn a_homing_reference_carries_nothing_and_ends_with_its_target() {
 
 #[test]
 fn a_mount_that_dies_leaves_its_rider_on_the_ground() {
-    let mut simulation = start(Sweep, [0.0; 3], &format!("character.riding = 'horse'\nbox = [{FLOOR}]\nmount = [{HORSE}]"));
+    let mut simulation =
+        start(Sweep, [0.0; 3], &format!("character.riding = 'horse'\nbox = [{FLOOR}]\nmount = [{HORSE}]"));
     let horse = simulation.find("horse").unwrap();
     (0..60).for_each(|_| simulation.step(&Command::walking(Vec3::X * 9.0)));
     assert_eq!([(); 3].map(|()| simulation.hurt(horse)), [false, false, true]);
@@ -86,7 +96,8 @@ fn a_long_chain_is_one_group_and_moves_from_the_bottom_up() {
 #[test]
 fn a_steady_tick_of_a_crowd_on_a_deck_allocates_nothing() {
     let crowd = "npc = [{ name = 'a', spawn = [1, 0.1, 0] }, { name = 'b', spawn = [2, 0.1, 0] }]";
-    let mut simulation = start(Sweep, [0.0, 0.1, 0.0], &format!("{crowd}\n{}", deck("path = [[0, 0, 0], [0.1, 0, 0]]")));
+    let mut simulation =
+        start(Sweep, [0.0, 0.1, 0.0], &format!("{crowd}\n{}", deck("path = [[0, 0, 0], [0.1, 0, 0]]")));
     let mut play = || (0..30).for_each(|_| simulation.step(&Command::default()));
     play();
     assert_eq!(allocation_counter::measure(play).count_total, 0);

@@ -31,7 +31,8 @@ fn speed(frame: &Frame) -> f32 {
 fn the_box_that_holds_the_eyes_picks_the_role_with_its_rules() {
     for role in 0..8 {
         let [x, _, z] = door(role);
-        let mut simulation = start(Ray, [z + 20.0, 0.0, -x], &format!("box = [{FLOOR}]\n{}", bus("position = [20, 0, 0], yaw = 90")));
+        let mut simulation =
+            start(Ray, [z + 20.0, 0.0, -x], &format!("box = [{FLOOR}]\n{}", bus("position = [20, 0, 0], yaw = 90")));
         simulation.step(&Command { r#use: true, ..Command::default() });
         let player = simulation.body(BodyId::PLAYER).unwrap();
         assert_eq!((player.seat, player.visible, simulation.may_fire(player.id)), (Some(role), role != 2, role == 1));
@@ -62,9 +63,21 @@ fn only_role_zero_drives_and_a_parked_vehicle_is_still() {
 #[test]
 fn any_vehicle_gets_going_turns_without_rolling_brakes_and_reverses() {
     let script = "{ seconds = 2, drive = [1, 0] }, { seconds = 5, drive = [1, 1] }, { seconds = 3 }, { seconds = 1, drive = [-1, 0] }";
-    for case in [(60, "[2, 1, 6]"), (10, "[2, 1, 4]"), (240, "[2, 1, 4]"), (60, "[1, 3, 2]"), (60, "[0.6, 0.3, 1]"), (60, "[3, 3, 12]")] {
+    for case in [
+        (60, "[2, 1, 6]"),
+        (10, "[2, 1, 4]"),
+        (240, "[2, 1, 4]"),
+        (60, "[1, 3, 2]"),
+        (60, "[0.6, 0.3, 1]"),
+        (60, "[3, 3, 12]"),
+    ] {
         let vehicle = format!("vehicle = [{{ name = 'bus', size = {}, seat = [{{}}] }}]", case.1);
-        let run = run_at(case.0, Ray, [0.0; 3], &format!("character.riding = 'bus'\nbox = [{FLOOR}]\n{vehicle}\nscript = [{script}]"));
+        let run = run_at(
+            case.0,
+            Ray,
+            [0.0; 3],
+            &format!("character.riding = 'bus'\nbox = [{FLOOR}]\n{vehicle}\nscript = [{script}]"),
+        );
         let (bus, straight) = (run.end().body("bus").unwrap(), place(run.at(2.0), "bus"));
         assert!(straight.z < -5.0 && straight.x.abs() < 0.01, "{case:?} got to {straight}");
         assert!(place(run.at(4.0), "bus").x > 3.0, "{case:?} did not turn right");
@@ -76,7 +89,8 @@ fn any_vehicle_gets_going_turns_without_rolling_brakes_and_reverses() {
 
 #[test]
 fn eight_passengers_hold_their_seats_through_a_turn() {
-    let others: Vec<_> = (1..8).map(|role| format!("{{ name = 'p{role}', spawn = {:?}, script = [{USE}] }}", door(role))).collect();
+    let others: Vec<_> =
+        (1..8).map(|role| format!("{{ name = 'p{role}', spawn = {:?}, script = [{USE}] }}", door(role))).collect();
     let script = format!("{USE}, {{ seconds = 1, drive = [1, 0] }}, {{ seconds = 2, drive = [1, -1] }}");
     let run = run(Sweep, door(0), &format!("{}npc = [{}]", depot(&script), others.join(", ")));
     assert!(place(run.end(), "bus").x < -3.0);
@@ -92,7 +106,11 @@ fn a_passenger_gets_out_by_its_own_door_or_else_on_the_open_side() {
     let wall = block([-1.25, -1.15], [0.0, 4.0], [-60.0, 60.0]);
     for &controller in ControllerKind::ALL {
         for (boxes, x) in [("", -1.4), (&*wall, -0.45)] {
-            let run = run(controller, [0.0; 3], &format!("character.riding = 'bus'\nbox = [{FLOOR}, {boxes}]\n{}script = [{USE}]", bus("")));
+            let run = run(
+                controller,
+                [0.0; 3],
+                &format!("character.riding = 'bus'\nbox = [{FLOOR}, {boxes}]\n{}script = [{USE}]", bus("")),
+            );
             let z = if boxes.is_empty() { door(0)[2] } else { -3.4 };
             near(run.end().feet.distance(Vec3::new(x, 0.0, z)), 0.0, 0.15, (controller, boxes, run.end().feet));
             assert!(run.end().grounded && run.end().seat.is_none());
@@ -103,16 +121,29 @@ fn a_passenger_gets_out_by_its_own_door_or_else_on_the_open_side() {
 #[test]
 fn a_parked_vehicle_keeps_its_place_on_a_slope() {
     let slope = "box = [{ center = [0, -0.5, 0], size = [60, 1, 60], rotation = [10, 0, 10] }]";
-    let run = run(Sweep, [0.0; 3], &format!("character.riding = 'bus'\n{slope}\n{}script = [{{ seconds = 6 }}]", bus("position = [0, 0.6, 0]")));
+    let run = run(
+        Sweep,
+        [0.0; 3],
+        &format!("character.riding = 'bus'\n{slope}\n{}script = [{{ seconds = 6 }}]", bus("position = [0, 0.6, 0]")),
+    );
     near(run.wander(4.0, |frame| place(frame, "bus")), 0.0, 0.005, "the bus");
 }
 
 #[test]
 fn a_platform_carries_a_vehicle_and_its_passenger() {
-    for keys in ["path = [[0, -0.1, 0], [5, -0.1, 2]], speed = 3", "path = [[0, -0.1, 0], [0, 4, 0]], speed = 3", "path = [[1, -0.1, 0]], spin = 45"] {
+    for keys in [
+        "path = [[0, -0.1, 0], [5, -0.1, 2]], speed = 3",
+        "path = [[0, -0.1, 0], [0, 4, 0]], speed = 3",
+        "path = [[1, -0.1, 0]], spin = 45",
+    ] {
         for hz in [60, 10] {
             let deck = deck(keys).replace("6, 0.2, 6", "12, 0.2, 12");
-            let run = run_at(hz, Sweep, [0.0; 3], &format!("character.riding = 'bus'\n{deck}\n{}script = [{{ seconds = 5 }}]", bus("")));
+            let run = run_at(
+                hz,
+                Sweep,
+                [0.0; 3],
+                &format!("character.riding = 'bus'\n{deck}\n{}script = [{{ seconds = 5 }}]", bus("")),
+            );
             near(run.wander(0.0, |frame| seen_from(frame, "deck", "player")), 0.0, 0.05, (keys, hz));
             assert_eq!((run.times(Attached, "bus").len(), run.times(Detached, "bus").len()), (1, 0), "{keys}");
         }
@@ -124,7 +155,10 @@ fn a_vehicle_stops_at_a_wall_shoves_a_walker_and_carries_one_on_its_roof() {
     let others = "npc = [{ name = 'ahead', spawn = [0, 0, -5] }, { name = 'above', spawn = [0, 1.4, 2] }]";
     let wall = block([-9.0, 9.0], [0.0, 4.0], [-30.1, -30.0]);
     for &controller in ControllerKind::ALL {
-        let tables = format!("character.riding = 'bus'\nbox = [{FLOOR}, {wall}]\n{}{others}\nscript = [{{ seconds = 4, drive = [1, 0] }}]", bus(""));
+        let tables = format!(
+            "character.riding = 'bus'\nbox = [{FLOOR}, {wall}]\n{}{others}\nscript = [{{ seconds = 4, drive = [1, 0] }}]",
+            bus("")
+        );
         let run = run(controller, [0.0; 3], &tables);
         near(seen_from(run.at(2.0), "bus", "ahead").z, -3.3, 0.1, controller);
         near(seen_from(run.at(2.0), "bus", "above").z, 2.0, 0.1, controller);
@@ -134,7 +168,10 @@ fn a_vehicle_stops_at_a_wall_shoves_a_walker_and_carries_one_on_its_roof() {
 
 #[test]
 fn a_vehicle_on_its_roof_is_put_right_from_inside_or_outside() {
-    for (start_on, press) in [("character.riding = 'bus'", Command { put_right: true, ..Command::default() }), ("", Command { r#use: true, ..Command::default() })] {
+    for (start_on, press) in [
+        ("character.riding = 'bus'", Command { put_right: true, ..Command::default() }),
+        ("", Command { r#use: true, ..Command::default() }),
+    ] {
         let mut simulation = start(Sweep, door(0), &format!("{start_on}\n{}", depot("")));
         let bus = simulation.find("bus").unwrap();
         simulation.place_vehicle(bus, Pose::new(Vec3::Y * 1.5, Vec3::Z * std::f32::consts::PI));
@@ -159,7 +196,8 @@ fn the_table_of_passengers_survives_serialisation() {
     let tables = depot("") + "npc = [{ name = 'guard', spawn = [9, 0, 0] }]";
     let (mut server, mut client) = (start(Sweep, door(5), &tables), start(Sweep, door(0), &tables));
     let (bus, enter) = (server.find("bus").unwrap(), Command { r#use: true, ..Command::default() });
-    [&mut server, &mut client].map(|simulation| simulation.step(&enter));
+    server.step(&enter);
+    client.step(&enter);
 
     let sent = serde_json::to_string(&server.passengers(bus).unwrap()).unwrap();
     let mut table: Passengers = serde_json::from_str(&sent).unwrap();
