@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use surefoot::level::{Level, Overrides};
+use surefoot::parry3d::math::Vec3;
 use surefoot::sim::{Simulation, TickRate, script_commands};
 
 use super::{Target, mutate};
@@ -30,7 +31,10 @@ fn files(folder: impl AsRef<Path>, start: &str, end: &str) -> Vec<Vec<u8>> {
 
 /// Loads a level, and checks what the window and the simulation rely on.
 fn load(path: &Path) -> Option<Level> {
-    let level = Level::load(path, &Overrides::default()).inspect_err(|error| {
+    let mut overrides = Overrides::default();
+    // The search for a spawn takes longer than a decoder does, and the other formats try it.
+    overrides.spawn = path.extension().filter(|&extension| extension == "glb").map(|_| Vec3::ZERO);
+    let level = Level::load(path, &overrides).inspect_err(|error| {
         assert!(!error.cause.is_empty() && !error.remedy.is_empty(), "{error:?}");
         assert!(!error.cause.contains("the decoder failed"), "a decoder panicked: {error}");
     });

@@ -8,9 +8,9 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
-use super::meshopt;
 use super::schema::{Document, item};
 use super::unpacking::Room;
+use super::{json, meshopt};
 use crate::level::error::{Fault, quoted};
 use crate::level::files::Files;
 use crate::level::{limits, text};
@@ -28,7 +28,7 @@ impl<'a> Container<'a> {
     pub fn open(bytes: &'a [u8], path: &Path, files: &mut Files) -> Result<Self, Fault> {
         let is_binary = bytes.starts_with(b"glTF");
         let (json, embedded) = if is_binary { split_glb(bytes)? } else { (bytes, None) };
-        let document = parse(&text::decode(json), !is_binary)?;
+        let document = json::parse(&text::decode(json), !is_binary)?;
 
         let mut buffers = Vec::new();
         let mut room = limits::MESH_BYTES;
@@ -105,11 +105,4 @@ pub fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Fault> {
     }
     let json = chunk(12).ok_or_else(|| Fault::damaged("it is cut off before the end of its JSON chunk"))?;
     Ok((json, chunk(20 + json.len())))
-}
-
-fn parse(json: &str, has_lines: bool) -> Result<Document, Fault> {
-    serde_json::from_str(json.trim_end_matches('\0')).map_err(|error| Fault {
-        line: has_lines.then(|| error.line()),
-        ..Fault::new(format!("it is not glTF 2.0: {}", quoted(&error.to_string())), "Export it again as glTF 2.0.")
-    })
 }

@@ -9,6 +9,7 @@ mod accessor;
 mod compression_tests;
 mod container;
 mod draco;
+mod json;
 mod materials;
 mod meshopt;
 mod nodes;

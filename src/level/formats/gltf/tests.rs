@@ -84,6 +84,14 @@ fn sparse_interleaved_and_quantized_accessors_are_read() {
 }
 
 #[test]
+fn a_whole_number_may_have_a_point() {
+    let with_count =
+        |count| json!({"accessors": [{"bufferView": 0.0, "componentType": 5126.0, "count": count, "type": "VEC3"}]});
+    assert_area(load_changed(with_count(3.0)), 2.0);
+    assert_refused(load_changed(with_count(3.5)), &["line 1", "not glTF"]);
+}
+
+#[test]
 fn gpu_instances_are_each_placed() {
     let instancing = json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}});
     let level = load_changed(json!({"nodes": [{"mesh": 0, "extensions": instancing}]})).unwrap();
@@ -158,6 +166,8 @@ fn small_files_that_describe_huge_levels_are_refused() {
     let copies = json!({"scenes": [], "nodes": vec![json!({"mesh": 0}); 1000], "accessors": zeros(3_000_000)});
     assert_refused(load_changed(copies), &["10 million"]);
     assert_refused(load_changed(json!({"accessors": zeros(u64::MAX)})), &["10 million"]);
+    let empty_nodes = format!(r#"{{"nodes": [{}{{}}]}}"#, "{},[],".repeat(2_500_000));
+    assert_refused(load("a.gltf", empty_nodes), &["5 million objects"]);
     let overrun = json!([{"bufferView": 0, "componentType": 5126, "count": 3_000_000_000_u64, "type": "VEC3"}]);
     assert_refused(load_changed(json!({"accessors": overrun})), &["accessor 0", "3000000000"]);
 }
