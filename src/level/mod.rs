@@ -48,7 +48,9 @@ pub use mesh::{Material, Mesh, Part};
 pub(crate) use origin::Origin;
 pub use overrides::{ControllerKind, Overrides, Up};
 pub(crate) use scene::PLAYER;
-pub use scene::{Character, Item, Npc, Platform, Scene, ScriptEntry, Seat, Sign, Vehicle, WorldSettings};
+pub use scene::{
+    Character, Critter, Item, Npc, Platform, Scene, ScriptEntry, Seat, Sign, Vehicle, Weapon, WorldSettings,
+};
 
 use appearance::Models;
 use error::Fault;

@@ -7,6 +7,7 @@ use parry3d::math::{Pose, Vec3};
 use parry3d::shape::SharedShape;
 
 use super::body::{Bodies, upright};
+use super::critters::Kind;
 use super::item::Item;
 use super::mover::Mover;
 use super::platform::{self, Platform};
@@ -22,7 +23,12 @@ use crate::level::{Appearance, Level, PLAYER, Scene};
 const VEHICLE_SPEED_MARGIN: f32 = 2.0;
 
 impl Simulation {
-    pub(super) fn build(level: &Level, rate: TickRate, method: Arc<dyn ray::Method>) -> Result<Self, SimError> {
+    pub(super) fn build(
+        level: &Level,
+        rate: TickRate,
+        method: Arc<dyn ray::Method>,
+        kinds: &[Kind],
+    ) -> Result<Self, SimError> {
         let scene = &level.scene;
         let spawn = level.spawn.or(scene.character.riding.as_ref().map(|_| Vec3::ZERO));
         let spawn = spawn.ok_or_else(|| SimError::NowhereToStand(level.name.clone()))?;
@@ -34,6 +40,7 @@ impl Simulation {
             platforms: Vec::new(),
             items: Vec::new(),
             vehicles: Vec::new(),
+            critters: Default::default(),
             rigid: None,
             appearances: appearances(level).collect(),
             method,
@@ -47,6 +54,7 @@ impl Simulation {
             probes: None,
         };
         simulation.populate(level, spawn).map_err(|error| SimError::Character(level.name.clone(), error))?;
+        simulation.add_critters(level, kinds)?;
         Ok(simulation)
     }
 

@@ -24,6 +24,8 @@ pub struct Command {
     pub r#use: bool,
     /// The fire key went down on this tick.
     pub fire: bool,
+    /// The direction of a shot. With `None`, or one that is no direction, it goes the way that the walker faces.
+    pub aim: Option<Vec3>,
     /// Sets the vehicle that it is in, or beside, on its wheels, if that lies overturned.
     pub put_right: bool,
     /// Go back to the spawn instead of moving.
@@ -60,6 +62,7 @@ impl Command {
             jump: self.jump || earlier.jump,
             r#use: self.r#use || earlier.r#use,
             fire: self.fire || earlier.fire,
+            aim: if earlier.fire && !self.fire { earlier.aim } else { self.aim },
             put_right: self.put_right || earlier.put_right,
             respawn: self.respawn || earlier.respawn,
             ..self

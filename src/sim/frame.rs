@@ -159,11 +159,17 @@ pub enum EventKind {
     EntryRefused,
     /// A walker found no clear spot to get off at, or to put an item down.
     ExitRefused,
-    /// A walker was left with no room, and stays where it is until there is some.
+    /// A walker or a critter was left with no room, and stays where it is until there is some.
     Crushed,
-    /// A body lost its last health.
+    /// A walker fired a shot, which is the other body.
+    Fired,
+    /// A body lost 1 health to the other.
+    Hit,
+    /// A basket swallowed a body.
+    Swallowed,
+    /// A body lost its last health, or a critter expired or left the scene.
     Died,
-    /// A walker or a vehicle went back to its spawn.
+    /// A walker, a vehicle or a critter went back to its spawn.
     Respawned,
 }
 

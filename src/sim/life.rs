@@ -34,19 +34,6 @@ impl Simulation {
     pub(super) fn shooters(&self) -> impl Iterator<Item = BodyId> {
         self.walker_ids().filter(|&id| self.walkers[id.index()].command.fire && self.may_fire(id))
     }
-
-    /// Takes 1 health from a walker. With its last it dies and respawns, and this is true.
-    pub(super) fn hurt(&mut self, id: BodyId) -> bool {
-        let record = &mut self.bodies[id];
-        record.health = record.health.map(|health| health.saturating_sub(1));
-        let dies = record.health == Some(0);
-        if dies {
-            self.events.push(Event::new(EventKind::Died, &record.name));
-            self.respawn(id);
-            self.regroup();
-        }
-        dies
-    }
 }
 
 impl Simulation {

@@ -20,6 +20,7 @@ mod boarding;
 mod body;
 mod build;
 mod command;
+pub mod critters;
 mod drift;
 mod exit;
 mod frame;
@@ -47,10 +48,11 @@ use std::sync::Arc;
 use parry3d::math::Vec3;
 
 use crate::controller::{InputError, Probe, ray};
-use crate::level::{Appearance, ControllerKind, Level};
+use crate::level::{Appearance, ControllerKind, Level, LoadError};
 use body::Bodies;
 pub use body::{BodyId, BodyKind};
 pub use command::{Command, scene_commands, scene_ticks, script_commands, script_ticks};
+use critters::{Critters, Kind};
 pub use exit::Spot;
 pub use frame::{Body, Event, EventKind, Frame};
 use item::Item;
@@ -82,6 +84,9 @@ pub enum SimError {
     /// A character's settings or spawn are more than the controllers can work with.
     #[error("{0}: {1}")]
     Character(String, InputError),
+    /// A critter's kind is neither built in nor given to [`Simulation::with_kinds`].
+    #[error(transparent)]
+    UnknownKind(LoadError),
 }
 
 /// A level being played.
@@ -97,6 +102,7 @@ pub struct Simulation {
     platforms: Vec<Platform>,
     items: Vec<Item>,
     vehicles: Vec<Vehicle>,
+    critters: Critters,
     /// Only a scene with vehicles has one.
     rigid: Option<Rigid>,
     appearances: Arc<[Appearance]>,
@@ -122,7 +128,12 @@ impl Simulation {
 
     /// The same, with the ray controller running on somebody else's rules.
     pub fn with_method(level: &Level, rate: TickRate, method: Arc<dyn ray::Method>) -> Result<Self, SimError> {
-        Self::build(level, rate, method)
+        Self::build(level, rate, method, &[])
+    }
+
+    /// The same as [`Self::new`], for a level that has critters of your own `kinds`.
+    pub fn with_kinds(level: &Level, rate: TickRate, kinds: &[Kind]) -> Result<Self, SimError> {
+        Self::build(level, rate, Arc::new(ray::Standard), kinds)
     }
 
     /// Runs one tick, in which the player obeys `command` and the other walkers their scripts.
@@ -146,6 +157,7 @@ impl Simulation {
         self.move_walkers();
         self.move_followers();
         self.recover_the_fallen();
+        self.move_critters();
     }
 
     fn take_commands(&mut self, commands: &[(BodyId, Command)]) {

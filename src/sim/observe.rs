@@ -101,7 +101,7 @@ impl Simulation {
     }
 
     /// A passenger that is not drawn hides what it holds.
-    fn is_visible(&self, id: BodyId) -> bool {
+    pub(super) fn is_visible(&self, id: BodyId) -> bool {
         let holder = self.references.of(id).filter(|held| held.hold == Hold::Hand).map_or(id, |held| held.to);
         self.is_solid(id) && self.role_of(holder).is_none_or(|(_, seat)| seat.visible)
     }

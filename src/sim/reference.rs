@@ -174,7 +174,6 @@ impl Simulation {
     }
 
     /// Takes a critter out of the table, and ends the references that it holds or that are held to it.
-    #[allow(dead_code)]
     pub(super) fn remove_body(&mut self, id: BodyId) {
         let holders: Vec<BodyId> = self.references.to(id).chain([id]).collect();
         holders.into_iter().for_each(|holder| self.refer(holder, None));

@@ -2,12 +2,12 @@
 
 use parry3d::math::Vec3;
 
-use super::Source;
 use super::names::Names;
 use super::table::Table;
 use super::values::{
     ANGLE, BODY_LENGTH, COORDINATE, Choice, CountFrom, Flag, List, MASS, OFFSET, Range, SHARE, SPEED, Triple,
 };
+use super::{Source, Weapon};
 use crate::level::ControllerKind;
 
 /// How early or late a jump may be pressed.
@@ -61,6 +61,8 @@ pub struct Character {
     pub slots: Vec<Vec3>,
     /// Whether nobody can get on it.
     pub locked: bool,
+    /// What it fires.
+    pub weapon: Weapon,
     pub(in crate::level) look: Look,
 }
 
@@ -101,6 +103,7 @@ impl Default for Character {
             seat: None,
             slots: Vec::new(),
             locked: false,
+            weapon: Weapon::default(),
             look: Look::default(),
         }
     }
@@ -139,6 +142,7 @@ impl Character {
             seat: table.get("seat", CountFrom(0)).map(|seat| seat as usize),
             slots: table.get("slots", List(Triple(OFFSET))).unwrap_or_else(|| default_slots.to_vec()),
             locked: table.get("locked", Flag).unwrap_or(default.locked),
+            weapon: Weapon::read(table, names),
             look,
         };
         if character.seat.is_some() && character.riding.is_none() {

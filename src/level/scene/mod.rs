@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod body_tests;
 mod character;
+mod critter;
 mod fixed;
 mod names;
 mod npc;
@@ -19,6 +20,7 @@ use std::path::{Path, PathBuf};
 use parry3d::math::Vec3;
 
 pub use character::Character;
+pub use critter::{Critter, Weapon};
 pub(super) use fixed::{BoxEntry, MeshEntry, Source};
 pub(super) use names::Names;
 pub(crate) use names::PLAYER;
@@ -56,6 +58,8 @@ pub struct Scene {
     pub items: Vec<Item>,
     /// The `[[vehicle]]` tables.
     pub vehicles: Vec<Vehicle>,
+    /// The `[[critter]]` tables.
+    pub critters: Vec<Critter>,
     /// The `[[sign]]` tables.
     pub signs: Vec<Sign>,
 }
@@ -147,6 +151,7 @@ impl SceneFile {
             platforms: top.tables("platform", |table| Platform::read(table, &mut names)),
             items: top.tables("item", |table| Item::read(table, &mut names)),
             vehicles: top.tables("vehicle", |table| Vehicle::read(table, &mut names)),
+            critters: top.tables("critter", |table| Critter::read(table, &mut names)),
             signs: top.tables("sign", Sign::read),
         };
         scene.npcs.extend(top.tables("mount", |table| Npc::read_mount(table, &mut names)));

@@ -72,12 +72,13 @@ fn a_homing_reference_carries_nothing_and_ends_with_its_target() {
 }
 
 #[test]
-fn a_mount_that_dies_leaves_its_rider_on_the_ground() {
+fn a_mount_that_respawns_leaves_its_rider_on_the_ground() {
     let mut simulation =
         start(Sweep, [0.0; 3], &format!("character.riding = 'horse'\nbox = [{FLOOR}]\nmount = [{HORSE}]"));
     let horse = simulation.find("horse").unwrap();
     (0..60).for_each(|_| simulation.step(&Command::walking(Vec3::X * 9.0)));
-    assert_eq!([(); 3].map(|()| simulation.hurt(horse)), [false, false, true]);
+    simulation.respawn(horse);
+    simulation.regroup();
     let frame = simulation.frame();
     assert!(frame.seat.is_none() && frame.grounded && frame.feet.x > 9.0);
     assert_eq!((place(&frame, "horse"), frame.body("horse").unwrap().health), (Vec3::X * 1.5, Some(3)));

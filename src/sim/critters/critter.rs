@@ -1,0 +1,171 @@
+//! One critter's state. A walker takes part as a critter too: a capsule, of the kind `player`.
+
+use std::sync::Arc;
+
+use parry3d::bounding_volume::Aabb;
+use parry3d::glamx::DVec3;
+use rapier3d::prelude::ColliderHandle;
+
+use super::path::Path;
+use super::{Kind, Party};
+use crate::level;
+use crate::sim::BodyId;
+
+#[derive(Clone, Debug)]
+pub struct Critter {
+    pub path: Path,
+    pub radius: f64,
+    /// From the centre of a walker's capsule to the centre of either end. Zero for a sphere.
+    pub half_spine: f64,
+    /// Zero for what critters cannot move.
+    pub inverse_mass: f64,
+    /// The share of its closing speed that a bounce gives back.
+    pub bounce: f64,
+    /// How hard it resists sliding on what it rests on, as a share of how hard it presses.
+    pub friction: f64,
+    pub falls: bool,
+    /// Zero once it is gone, and for a walker that cannot be reached.
+    pub health: u32,
+    /// It has no room, and waits for some.
+    pub crushed: bool,
+    pub id: BodyId,
+    pub walker: Option<Box<Walker>>,
+    pub nature: Arc<Nature>,
+}
+
+/// What never changes about a critter, and is seldom read.
+#[derive(Debug)]
+pub struct Nature {
+    pub name: Arc<str>,
+    pub kind: Kind,
+    pub targets: Targets,
+    /// What a shot passes through: whoever fired it, and what they ride and hold.
+    pub spared_bodies: Vec<BodyId>,
+    pub spared_walls: Vec<ColliderHandle>,
+    pub colour: [f32; 3],
+    /// What the scene says of it. A shot and a walker are not listed.
+    pub listing: Option<level::Critter>,
+    /// When a shot dies of itself, by the critters' clock.
+    pub expires: f64,
+}
+
+impl Nature {
+    pub fn new(name: Arc<str>, kind: Kind) -> Self {
+        let (targets, colour) = (Targets::named(&[]), kind.colour);
+        let (spared_bodies, spared_walls) = Default::default();
+        Self { name, kind, targets, spared_bodies, spared_walls, colour, listing: None, expires: f64::INFINITY }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Targets {
+    Everyone,
+    /// In order.
+    Named(Arc<[String]>),
+}
+
+impl Targets {
+    pub fn named(names: &[String]) -> Self {
+        let mut names = names.to_vec();
+        names.sort_unstable();
+        Self::Named(names.into())
+    }
+
+    pub fn include(&self, name: &str) -> bool {
+        match self {
+            Self::Everyone => true,
+            Self::Named(names) => names.binary_search_by(|target| target.as_str().cmp(name)).is_ok(),
+        }
+    }
+}
+
+/// A walker has made its move before the critters make theirs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Walker {
+    /// Where its centre is at the end of the tick.
+    pub centre: DVec3,
+    /// The velocity at which it got there.
+    pub velocity: DVec3,
+    pub sensitive: bool,
+}
+
+impl Critter {
+    /// At rest at the origin, and immovable.
+    pub fn new(id: BodyId, nature: impl Into<Arc<Nature>>) -> Self {
+        Self {
+            path: Path::default(),
+            radius: 0.0,
+            half_spine: 0.0,
+            inverse_mass: 0.0,
+            bounce: 1.0,
+            friction: 0.0,
+            falls: false,
+            health: 1,
+            crushed: false,
+            id,
+            walker: None,
+            nature: nature.into(),
+        }
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.health > 0
+    }
+
+    /// Whether it goes where its contacts send it: not a walker, and not fixed.
+    pub fn is_free(&self) -> bool {
+        self.inverse_mass > 0.0 && self.walker.is_none() && self.is_alive()
+    }
+
+    /// Its inverse mass where it is leant on or pushed aside. A walker gives way to knocks only.
+    pub fn give(&self) -> f64 {
+        if self.is_free() && !self.path.stalled { self.inverse_mass } else { 0.0 }
+    }
+
+    pub fn spares(&self, other: &Self) -> bool {
+        self.nature.spared_bodies.contains(&other.id)
+    }
+
+    /// A box round all of its path, and `margin` more.
+    pub fn bounds(&self, margin: f64) -> Aabb {
+        self.path.bounds(DVec3::splat(self.radius + margin) + DVec3::Y * self.half_spine)
+    }
+
+    /// The distance between the two surfaces at `time`, and the unit vector from `other` toward this one.
+    #[inline]
+    pub fn gap_to(&self, other: &Self, time: f64) -> (f64, DVec3) {
+        self.gap_across(other, self.path.at(time).position - other.path.at(time).position)
+    }
+
+    /// The same, when this one's centre is `offset` from the other's.
+    #[inline]
+    pub fn gap_across(&self, other: &Self, offset: DVec3) -> (f64, DVec3) {
+        let spine = self.half_spine + other.half_spine;
+        let across = offset.with_y(offset.y - offset.y.max(-spine).min(spine));
+        let distance = across.length();
+        let normal = if distance > 0.0 { across / distance } else { self.way_out_of(other) };
+        (distance - self.radius - other.radius, normal)
+    }
+
+    /// Where two at the very same point part: level, and different for each pair, so that a heap spreads all round.
+    #[cold]
+    fn way_out_of(&self, other: &Self) -> DVec3 {
+        let spin = |name: &str| name.bytes().fold(0.0, |spin: f64, byte| (spin * 31.0 + f64::from(byte)) % 1009.0);
+        let (own, other) = (&self.nature.name, &other.nature.name);
+        let (sine, cosine) = (spin(own) + spin(other)).sin_cos();
+        DVec3::new(cosine, 0.0, sine) * if own < other { 1.0 } else { -1.0 }
+    }
+
+    pub fn as_party(&self, time: f64) -> Party<'_> {
+        Party {
+            name: &self.nature.name,
+            kind: &self.nature.kind.name,
+            velocity: self.path.at(time).velocity.as_vec3(),
+            radius: self.radius as f32,
+            height: (2.0 * (self.radius + self.half_spine)) as f32,
+            inverse_mass: self.inverse_mass as f32,
+            health: self.health,
+            sensitive: self.walker.as_ref().is_some_and(|walker| walker.sensitive),
+        }
+    }
+}

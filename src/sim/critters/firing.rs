@@ -1,0 +1,88 @@
+//! Walkers' weapons. A shot is a bullet that starts at the eyes.
+
+use std::sync::Arc;
+
+use parry3d::math::Vec3;
+
+use super::Kind;
+use super::critter::{Critter, Nature, Targets};
+use crate::sim::body::{upright, yaw_toward};
+use crate::sim::{BodyId, BodyKind, Event, EventKind, Simulation};
+
+impl Simulation {
+    pub(super) fn fire_weapons(&mut self) {
+        let aim = |id: BodyId| {
+            let facing = self.bodies[id].pose.rotation * Vec3::NEG_Z;
+            (id, self.walkers[id.index()].command.aim.and_then(Vec3::try_normalize).unwrap_or(facing))
+        };
+        let mut volley: Vec<(BodyId, Vec3)> = self.shooters().map(aim).collect();
+        volley.extend((0..self.critters.sentries.len()).filter_map(|sentry| self.take_aim(sentry)));
+        let shots = volley.into_iter().map(|(shooter, direction)| self.shot(shooter, direction)).collect();
+        self.admit(shots);
+    }
+
+    /// A walker that fires by itself watches the nearest of its targets, and fires when it has reloaded.
+    fn take_aim(&mut self, sentry: usize) -> Option<(BodyId, Vec3)> {
+        let (id, ready) = self.critters.sentries[sentry];
+        let (weapon, eyes) = (&self.walkers[id.index()].plan.weapon, self.eyes_of(id));
+        let targets = weapon.targets.iter().flatten().filter_map(|name| self.critters.world.named(name));
+        let in_sight = targets.filter(|target| target.id != id && self.is_visible(target.id));
+        let offsets =
+            in_sight.map(|target| self.centre_of(target.id) - eyes).filter(|way| way.length() <= weapon.range);
+        let direction = offsets.min_by(|a, b| a.length().total_cmp(&b.length()))?.try_normalize()?;
+        let reloaded = self.critters.clock + f64::from(weapon.every?);
+
+        let walker = &mut self.walkers[id.index()];
+        if walker.command.walk == Vec3::ZERO && self.references.followers_of(self.references.root(id)).is_empty() {
+            walker.yaw = yaw_toward(direction);
+            self.bodies[id].pose = upright(self.bodies[id].pose.translation, walker.yaw);
+        }
+        (self.critters.is_past(ready) && self.may_fire(id)).then(|| {
+            self.critters.sentries[sentry].1 = reloaded;
+            (id, direction)
+        })
+    }
+
+    /// A new shot, and the name of what it homes on.
+    fn shot(&mut self, shooter: BodyId, direction: Vec3) -> (Critter, Option<String>) {
+        let name = self.name_for_shot(shooter);
+        self.events.push(Event::between(EventKind::Fired, &self.bodies[shooter].name, &name));
+
+        let (weapon, bullet) = (&self.walkers[shooter.index()].plan.weapon, Kind::bullet());
+        let spared_bodies = self.spared_by(shooter);
+        let nature = Nature {
+            targets: weapon.targets.as_deref().map_or(Targets::Everyone, Targets::named),
+            spared_walls: spared_bodies.iter().filter_map(|&id| self.bodies[id].collider).collect(),
+            spared_bodies,
+            colour: weapon.colour.unwrap_or(bullet.colour),
+            expires: self.critters.clock + f64::from(weapon.lifetime),
+            ..Nature::new(name, bullet)
+        };
+        let (radius, inverse_mass) = (weapon.radius.into(), 1.0 / f64::from(weapon.mass));
+        let mut shot = Critter { radius, inverse_mass, falls: weapon.falls, ..Critter::new(BodyId::default(), nature) };
+        // It goes where it is aimed, and a shooter who is fast does not overtake it.
+        let speed = weapon.speed + self.bodies[shooter].velocity.dot(direction).max(0.0);
+        (shot.path.position, shot.path.velocity) = (self.eyes_of(shooter).as_dvec3(), (direction * speed).as_dvec3());
+        (shot, weapon.homing.clone())
+    }
+
+    /// The shooter, all that it rides, and what any of those hold.
+    fn spared_by(&self, shooter: BodyId) -> Vec<BodyId> {
+        let root = self.references.root(shooter);
+        let is_spared = |&id: &BodyId| {
+            let holder = self.references.fixed(id).filter(|_| self.bodies[id].kind == BodyKind::Item);
+            self.references.hangs_from(shooter, holder.map_or(id, |holder| holder.to))
+        };
+        self.references.followers_of(root).iter().copied().filter(is_spared).chain([root]).collect()
+    }
+
+    fn name_for_shot(&mut self, shooter: BodyId) -> Arc<str> {
+        loop {
+            self.critters.shots += 1;
+            let name = format!("{}/shot#{}", self.bodies[shooter].name, self.critters.shots);
+            if self.find_quickly(&name).is_none() {
+                return name.into();
+            }
+        }
+    }
+}

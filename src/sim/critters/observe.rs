@@ -1,0 +1,71 @@
+//! What can be read of a simulation's critters.
+
+use parry3d::glamx::DVec3;
+use parry3d::math::Vec3;
+
+use super::critter::Critter;
+use crate::sim::{BodyId, Simulation};
+
+/// One living critter after a tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CritterState<'a> {
+    /// What stands for it in calls to the simulation.
+    pub id: BodyId,
+    /// What stands for it in scenes, traces and events.
+    pub name: &'a str,
+    /// The name of its kind.
+    pub kind: &'a str,
+    /// Where it is.
+    pub centre: Vec3,
+    /// Where it was a tick ago or, if it is new, where it is.
+    pub before: Vec3,
+    /// In metres a second.
+    pub velocity: Vec3,
+    /// In metres.
+    pub radius: f32,
+    /// In linear RGB.
+    pub colour: [f32; 3],
+    /// How many more hits it can take.
+    pub health: u32,
+}
+
+impl Simulation {
+    /// Every living critter, fired shots included, in the order of their names.
+    pub fn critters(&self) -> impl Iterator<Item = CritterState<'_>> {
+        self.critters.world.critters.iter().filter(|critter| critter.walker.is_none()).map(|critter| CritterState {
+            id: critter.id,
+            name: &critter.nature.name,
+            kind: &critter.nature.kind.name,
+            centre: critter.path.position.as_vec3(),
+            before: self.bodies[critter.id].before.translation,
+            velocity: critter.path.velocity.as_vec3(),
+            radius: critter.radius as f32,
+            colour: critter.nature.colour,
+            health: critter.health,
+        })
+    }
+
+    /// The summed `score` of the critters that have been killed or swallowed.
+    pub fn score(&self) -> u64 {
+        self.critters.score
+    }
+
+    /// The total momentum of the critters, in kg·m/s.
+    pub fn momentum(&self) -> Vec3 {
+        self.free_critters().map(|critter| critter.path.velocity / critter.inverse_mass).sum::<DVec3>().as_vec3()
+    }
+
+    /// The total energy of the critters, in joules: kinetic and, for those that fall, that of their height above y = 0.
+    pub fn energy(&self) -> f32 {
+        let energy = |critter: &Critter| {
+            let potential = if critter.falls { f64::from(self.gravity) * critter.path.position.y } else { 0.0 };
+            (critter.path.velocity.length_squared() / 2.0 + potential) / critter.inverse_mass
+        };
+        self.free_critters().map(energy).sum::<f64>() as f32
+    }
+
+    fn free_critters(&self) -> impl Iterator<Item = &Critter> {
+        self.critters.world.critters.iter().filter(|critter| critter.is_free())
+    }
+}

@@ -1,0 +1,89 @@
+//! Asks the right rule about a contact. Nothing here changes anything.
+
+use parry3d::math::Vec3;
+
+use super::Step;
+use crate::sim::critters::facet::Touch;
+use crate::sim::critters::world::{Pair, Partner};
+use crate::sim::critters::{Contact, Effect, Fate, Kind, Party, rules};
+
+impl Step<'_, '_> {
+    pub(super) fn pair(&self, first: usize, second: usize) -> Pair {
+        (self.critter(first).id, Partner::Body(self.critter(second).id))
+    }
+
+    pub(super) fn wall_pair(&self, index: usize, touch: &Touch) -> Pair {
+        (self.critter(index).id, Partner::Wall(touch.collider.into_raw_parts().0))
+    }
+
+    /// What a contact now would do, with `first` as its `own`, less what it has done already.
+    pub(super) fn effect(&self, first: usize, second: usize) -> Effect {
+        let (a, b) = (self.critter(first), self.critter(second));
+        if (a.walker.is_some() && b.walker.is_some()) || a.spares(b) || b.spares(a) {
+            return Effect::NONE;
+        }
+        let ask = |own: usize| {
+            let effect = self.ask(own, first + second - own);
+            if own == first {
+                effect
+            } else {
+                Effect { push: -effect.push, own: effect.other, other: effect.own, ..effect }
+            }
+        };
+        let priority = |index: usize| self.critter(index).nature.kind.priority;
+        let handles = |&(own, other): &(usize, usize)| rules::handles(priority(own), own, priority(other), other);
+        let Some((own, other)) = [(first, second), (second, first)].into_iter().find(handles) else {
+            return Effect::NONE;
+        };
+        let mut effect = ask(own);
+        // Between equals, a name must not decide whether a bullet hits the bullet that it is after.
+        if priority(own) == priority(other) && !effect.acts() {
+            effect = Some(ask(other)).filter(Effect::acts).unwrap_or(effect);
+        }
+        self.unspent(effect, self.pair(first, second))
+    }
+
+    /// The same for a wall, with the critter as `own`.
+    pub(super) fn wall_effect(&self, index: usize, touch: &Touch) -> Effect {
+        let critter = self.critter(index);
+        if critter.nature.spared_walls.contains(&touch.collider) {
+            return Effect::NONE;
+        }
+        if rules::handles(Kind::WALL, 0, critter.nature.kind.priority, index + 1) {
+            return Effect::BOUNCE;
+        }
+        let (own, normal) = (critter.as_party(self.now), -touch.normal.as_vec3());
+        let wall = Party {
+            name: "",
+            kind: "wall",
+            velocity: touch.velocity.as_vec3(),
+            radius: 0.0,
+            height: 0.0,
+            inverse_mass: 0.0,
+            health: u32::MAX,
+            sensitive: false,
+        };
+        let offset = normal * (touch.gap + critter.radius) as f32;
+        let effect = (critter.nature.kind.rule)(&Contact { own, other: wall, normal, offset, is_target: false });
+        self.unspent(effect.to_other(Fate::Unharmed), self.wall_pair(index, touch))
+    }
+
+    fn ask(&self, own: usize, other: usize) -> Effect {
+        let (own, other) = (self.critter(own), self.critter(other));
+        let offset = other.path.at(self.now).position - own.path.at(self.now).position;
+        (own.nature.kind.rule)(&Contact {
+            own: own.as_party(self.now),
+            other: other.as_party(self.now),
+            normal: other.gap_across(own, offset).1.as_vec3(),
+            offset: offset.as_vec3(),
+            is_target: own.nature.targets.include(&other.nature.name),
+        })
+    }
+
+    fn unspent(&self, effect: Effect, pair: Pair) -> Effect {
+        if effect.acts() && self.world.spent.contains(&pair) {
+            return Effect { bounces: effect.bounces, ..Effect::NONE };
+        }
+        if effect.push.is_finite() { effect } else { effect.pushing(Vec3::ZERO) }
+    }
+}

@@ -1,0 +1,9 @@
+mod firing;
+mod jams;
+mod kinds;
+mod properties;
+mod resting;
+mod rig;
+mod scene;
+mod walkers;
+mod walls;
