@@ -2,6 +2,8 @@
 //!
 //! `cargo bench --profile dev --bench window` measures what a plain `cargo run` gives. It needs a display.
 
+mod memory;
+
 use std::error::Error;
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
@@ -69,15 +71,8 @@ fn measure(level: &str) -> Result<()> {
     // A frame is handed over before it is finished, so the second one proves the first.
     let [_, first, .., last] = frames[..] else { return Err("the window was closed".into()) };
     let rate = (frames.len() - 2) as f64 / (last - first).as_secs_f64();
-    println!("{} {rate} {}", first.as_secs_f64(), peak_megabytes().unwrap_or(f64::NAN));
+    println!("{} {rate} {}", first.as_secs_f64(), memory::peak_megabytes());
     Ok(())
-}
-
-/// Only Linux says.
-fn peak_megabytes() -> Option<f64> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?;
-    Some(kibibytes.parse::<f64>().ok()? * 1024.0 / 1e6)
 }
 
 fn write_terrain(path: &Path) -> Result<()> {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Parser};
 use parry3d::math::Vec3;
 
-use super::{Error, tell};
+use super::{Error, output, tell};
 use crate::level::{ControllerKind, Level, Overrides, Up};
-use crate::sim::TickRate;
+use crate::sim::{TickRate, record};
 
 /// A 3D character-controller lab. With no arguments, it opens the playground.
 #[derive(Parser)]
@@ -31,6 +31,9 @@ pub enum Subcommand {
     /// Play a scene's script with no window, and print a summary
     #[command(after_help = "Example:\n  surefoot run playground --trace tour.jsonl --screenshot end.png")]
     Run(Run),
+    /// Open a recording on the timeline, check it against this build, or turn it into a scene
+    #[command(after_help = "Example:\n  surefoot replay bug.rec --check")]
+    Replay(Replay),
     /// Say what a level file holds
     #[command(after_help = "Example:\n  surefoot inspect castle.glb --json")]
     Inspect(Inspect),
@@ -76,6 +79,21 @@ pub struct Run {
 }
 
 #[derive(Args)]
+pub struct Replay {
+    /// A recording, from --record or from the K key
+    pub file: PathBuf,
+    /// Play it with no window, and fail at the first tick that differs
+    #[arg(long)]
+    pub check: bool,
+    /// Save it as a scene with a script, and do not play it
+    #[arg(long, value_name = "FILE.toml", conflicts_with_all = ["check", "trace"])]
+    pub scene: Option<PathBuf>,
+    /// Write the state after every tick as JSON Lines; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+}
+
+#[derive(Args)]
 pub struct Inspect {
     /// A scene (.toml), a mesh or the name of a built-in scene
     pub level: PathBuf,
@@ -112,6 +130,20 @@ pub struct Ticking {
     /// Write the state after every tick as JSON Lines; - is standard output
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
+    /// Write a recording, for `surefoot replay`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+}
+
+impl Ticking {
+    /// The file to record into, unless that would cost somebody their work.
+    pub fn record_path(&self) -> Result<Option<&Path>, Error> {
+        let Some(path) = self.record.as_deref() else { return Ok(None) };
+        if self.record == self.trace || output::is_standard_output(path) {
+            return Err(Error::Other(format!("{}: a recording needs a file of its own. Name another", path.display())));
+        }
+        output::check_replaceable(path, record::SIGNATURE.as_bytes(), "recording").map(|()| Some(path))
+    }
 }
 
 impl Loading {
@@ -122,7 +154,7 @@ impl Loading {
     /// Loads a file or, where there is no such file, the built-in scene of that name.
     pub fn load_quietly(&self, path: &Path) -> Result<Level, Error> {
         let overrides = self.overrides();
-        let spinner = super::output::spinner(format!("Loading {}", path.display()));
+        let spinner = output::spinner(format!("Loading {}", path.display()));
         let built_in = path.to_str().filter(|_| !path.is_file()).and_then(|name| Level::built_in(name, &overrides));
         let level = built_in.unwrap_or_else(|| Level::load(path, &overrides));
         spinner.finish_and_clear();

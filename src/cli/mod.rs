@@ -6,6 +6,7 @@ mod inspect;
 mod lab;
 mod output;
 mod play;
+mod replay;
 mod run;
 mod summary;
 #[cfg(feature = "view")]
@@ -30,6 +31,8 @@ enum Error {
     #[cfg(feature = "view")]
     #[error(transparent)]
     View(#[from] crate::view::ViewError),
+    #[error(transparent)]
+    Record(#[from] crate::sim::record::RecordError),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
     /// The message has the file, the cause and the remedy.
@@ -43,6 +46,7 @@ pub fn main() -> ExitCode {
     let result = match arguments.subcommand.unwrap_or(Subcommand::Play(arguments.play)) {
         Subcommand::Play(arguments) => play::play(&arguments),
         Subcommand::Run(arguments) => run::run(&arguments),
+        Subcommand::Replay(arguments) => replay::replay(&arguments),
         Subcommand::Inspect(arguments) => inspect::inspect(&arguments),
         Subcommand::Lab(command) => lab::lab(&command),
         Subcommand::Completions { shell } => completions::completions(shell),

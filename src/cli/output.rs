@@ -88,3 +88,12 @@ pub fn progress_bar(total: u64, things: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {prefix}, {eta} left");
     ProgressBar::new(total).with_prefix(things).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
+
+/// Prints for people to read: on standard output, unless the trace goes there.
+pub fn announce(trace: Option<&Path>, text: String) -> io::Result<()> {
+    if trace.is_some_and(is_standard_output) {
+        writeln!(io::stderr(), "{text}")
+    } else {
+        writeln!(io::stdout(), "{text}")
+    }
+}

@@ -2,8 +2,12 @@
 
 use std::process::ExitCode;
 
-use super::{Error, arguments, run};
+use super::{Error, arguments, output, run};
 use crate::level::Level;
+
+/// Why no window can be opened, when none can.
+pub const NO_WINDOW: &str =
+    if cfg!(feature = "view") { "there is no display" } else { "this build has no `view` feature" };
 
 pub fn play(arguments: &arguments::Play) -> Result<ExitCode, Error> {
     let level = match &arguments.level {
@@ -15,16 +19,15 @@ pub fn play(arguments: &arguments::Play) -> Result<ExitCode, Error> {
         return super::window::open(level, arguments);
     }
 
-    let reason = if cfg!(feature = "view") { "there is no display" } else { "this build has no `view` feature" };
     if let Some(path) = &arguments.level {
         let path = path.display();
         return Err(Error::Other(format!(
-            "{path}: cannot open a window, as {reason}. Without one, `surefoot run {path}` plays its script, and \
+            "{path}: cannot open a window, as {NO_WINDOW}. Without one, `surefoot run {path}` plays its script, and \
              `--screenshot FILE.png` draws it"
         )));
     }
-    let news = format!("No window, as {reason}: here is a scripted tour of the playground instead.");
-    run::announce(&arguments.ticking, news)?;
+    let news = format!("No window, as {NO_WINDOW}: here is a scripted tour of the playground instead.");
+    output::announce(arguments.ticking.trace.as_deref(), news)?;
     run::play_script(&level, &arguments.ticking, None)?;
     Ok(ExitCode::SUCCESS)
 }

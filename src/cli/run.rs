@@ -1,13 +1,13 @@
 //! `surefoot run`: a scene's script, with no window.
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use super::output::{self, Trace, progress_bar};
 use super::summary::Summary;
 use super::{Error, arguments, tell};
 use crate::level::Level;
-use crate::sim::{Simulation, scene_commands, scene_ticks};
+use crate::sim::record::{Position, Recorder};
+use crate::sim::{Command, Frame, Simulation, scene_commands, scene_ticks};
 
 pub fn run(arguments: &arguments::Run) -> Result<ExitCode, Error> {
     let level = arguments.loading.load(&arguments.scene)?;
@@ -28,21 +28,20 @@ pub fn run(arguments: &arguments::Run) -> Result<ExitCode, Error> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Prints for people to read: on standard output, unless the trace goes there.
-pub fn announce(ticking: &arguments::Ticking, text: String) -> io::Result<()> {
-    if ticking.trace.as_deref().is_some_and(output::is_standard_output) {
-        writeln!(io::stderr(), "{text}")
-    } else {
-        writeln!(io::stdout(), "{text}")
-    }
-}
-
 /// Plays the script to its end or for `most_ticks`, and prints the summary.
 pub fn play_script(level: &Level, ticking: &arguments::Ticking, most_ticks: Option<u64>) -> Result<Simulation, Error> {
     let mut simulation = Simulation::new(level, ticking.hz)?;
+    let record = ticking.record_path()?;
     let mut trace = ticking.trace.as_deref().map(Trace::create).transpose()?;
     let mut summary = Summary::new(simulation.frame());
-    trace.iter_mut().try_for_each(|trace| trace.write(&simulation.frame()))?;
+    let mut recorder = record.map(|path| Recorder::create(path, level, ticking.hz, "")).transpose()?;
+    let mut write = |command: &Command, frame: &Frame| -> Result<(), Error> {
+        trace.iter_mut().try_for_each(|trace| trace.write(frame))?;
+        Ok(recorder
+            .iter_mut()
+            .try_for_each(|recorder| recorder.write(frame.tick, command, Some(Position::of(frame))))?)
+    };
+    write(&Command::default(), &simulation.frame())?;
 
     let ticks = scene_ticks(&level.scene, ticking.hz).min(most_ticks.unwrap_or(u64::MAX));
     let progress = progress_bar(ticks, "ticks");
@@ -51,14 +50,18 @@ pub fn play_script(level: &Level, ticking: &arguments::Ticking, most_ticks: Opti
         simulation.set_probing(tick == ticks);
         simulation.step(&command);
         let frame = simulation.frame();
-        trace.iter_mut().try_for_each(|trace| trace.write(&frame))?;
+        write(&command, &frame)?;
         summary.add(frame);
         progress.inc(1);
     }
     progress.finish_and_clear();
 
     trace.iter_mut().try_for_each(Trace::flush)?;
+    recorder.iter_mut().try_for_each(Recorder::flush)?;
     let (name, controller, hz) = (&level.name, simulation.controller(), ticking.hz);
-    announce(ticking, format!("{name}, on the {controller} controller at {hz} Hz\n{summary}"))?;
+    output::announce(
+        ticking.trace.as_deref(),
+        format!("{name}, on the {controller} controller at {hz} Hz\n{summary}"),
+    )?;
     Ok(simulation)
 }

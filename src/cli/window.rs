@@ -9,11 +9,41 @@ use parry3d::math::Vec3;
 use super::output::{Trace, cannot_write, check_replaceable};
 use super::{Error, arguments};
 use crate::level::Level;
+use crate::sim::record::{Recording, Tick, Timeline};
 use crate::sim::{Frame, Simulation};
-use crate::view::{self, Look, Options};
+use crate::view::{self, Demonstration, Look, Options};
 
 pub fn open(level: Level, arguments: &arguments::Play) -> Result<ExitCode, Error> {
-    let mut trace = arguments.ticking.trace.as_deref().map(Trace::create).transpose()?;
+    let options = Options {
+        rate: arguments.ticking.hz,
+        path: arguments.level.clone().filter(|path| path.is_file()),
+        overrides: arguments.loading.overrides(),
+        record: arguments.ticking.record_path()?.map(Path::to_owned),
+        ..Options::default()
+    };
+    open_traced(level, options, arguments.ticking.trace.as_deref())
+}
+
+pub fn replay(recording: Recording, arguments: &arguments::Replay) -> Result<ExitCode, Error> {
+    let Recording { level, rate, note, changed_meshes, mut ticks } = recording;
+    let mut shown = Demonstration { is_recording: true, ..Demonstration::default() };
+    for tick in ticks.by_ref().take(Timeline::MOST_TICKS) {
+        let Tick { number, command, position } = tick?;
+        shown.commands.extend((number > 0).then_some(command));
+        shown.ghost.extend(position.map(|position| position.feet));
+    }
+    shown.first = (shown.commands.len() + 1).saturating_sub(shown.ghost.len()).min(shown.commands.len());
+
+    let mut caption = vec![note];
+    caption.extend(changed_meshes.iter().map(|mesh| format!("The mesh {mesh} has changed since this was recorded.")));
+    caption.extend(ticks.was_cut_off.then(|| "The recording was cut off, and plays up to the cut.".into()));
+    caption.extend(ticks.next().map(|_| format!("Only its first {} ticks fit the timeline.", Timeline::MOST_TICKS)));
+    shown.caption = caption.join(" ").trim().into();
+    open_traced(level, Options { rate, demonstration: Some(shown), ..Options::default() }, arguments.trace.as_deref())
+}
+
+fn open_traced(level: Level, options: Options, trace: Option<&Path>) -> Result<ExitCode, Error> {
+    let mut trace = trace.map(Trace::create).transpose()?;
     let mut traced = Ok(());
     let on_frame = |frames: &[Frame]| {
         if let Some(trace) = &mut trace {
@@ -21,14 +51,7 @@ pub fn open(level: Level, arguments: &arguments::Play) -> Result<ExitCode, Error
         }
         if traced.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    let options = Options {
-        rate: arguments.ticking.hz,
-        path: arguments.level.clone().filter(|path| path.is_file()),
-        overrides: arguments.loading.overrides(),
-        on_frame: Box::new(on_frame),
-        ..Options::default()
-    };
-    view::open(level, options)?;
+    view::open(level, Options { on_frame: Box::new(on_frame), ..options })?;
     traced.map(|()| ExitCode::SUCCESS)
 }
 

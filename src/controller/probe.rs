@@ -35,6 +35,13 @@ pub enum Probe {
         /// Why they are not.
         reason: Refusal,
     },
+    /// A move of the capsule that was tried.
+    Sweep {
+        /// Where the feet were.
+        from: Vec3,
+        /// Where they would have gone.
+        to: Vec3,
+    },
     /// A place where the capsule touched something, or would have gone into it.
     Contact {
         /// On the obstacle.

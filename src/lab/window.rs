@@ -49,6 +49,7 @@ pub fn show(
         ghost: ghosts.and_then(|ghosts| ghosts.path(check.id, variation)).unwrap_or_default(),
         ghost_waist: film.right_waist,
         caption: format!("{}\n{}", check.title, failure.text),
+        ..Demonstration::default()
     };
     let overrides = Overrides { controller: Some(ControllerKind::Ray), ..Overrides::default() };
     let options = Options { overrides, method: film.method, demonstration: Some(demonstration), ..Options::default() };

@@ -24,7 +24,7 @@ mod mesh;
 mod network_tests;
 mod origin;
 mod overrides;
-mod paths;
+pub(crate) mod paths;
 #[cfg(test)]
 mod saving_tests;
 mod scene;
@@ -49,7 +49,8 @@ pub(crate) use origin::Origin;
 pub use overrides::{ControllerKind, Overrides, Up};
 pub(crate) use scene::PLAYER;
 pub use scene::{
-    Character, Critter, Item, Npc, Platform, Scene, ScriptEntry, Seat, Sign, Vehicle, Weapon, WorldSettings,
+    Change, Character, Critter, Item, Npc, Platform, Scene, ScriptEntry, Seat, Setting, Sign, Vehicle, Weapon,
+    WorldSettings,
 };
 
 use appearance::Models;

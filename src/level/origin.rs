@@ -36,9 +36,9 @@ impl Origin {
         Level::assemble(name, file, files, self.clone())
     }
 
-    /// The compiled-in file that a built-in scene means by `name`.
-    pub fn built_in_file(name: &str) -> Option<&'static [u8]> {
-        built_in::file(Path::new(name))
+    /// The compiled-in file that a built-in scene means by `path`.
+    pub fn built_in_file(path: &Path) -> Option<&'static [u8]> {
+        built_in::file(path)
     }
 
     pub(super) fn with_hashes(self, hashes: BTreeMap<PathBuf, u64>) -> Self {

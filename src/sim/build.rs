@@ -49,7 +49,6 @@ impl Simulation {
             rate,
             tick: 0,
             rate_since: (0, 0.0),
-            started: 0.0,
             events: Vec::new(),
             probes: None,
         };

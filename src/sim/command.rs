@@ -4,7 +4,7 @@ use parry3d::math::Vec3;
 
 use super::TickRate;
 use crate::controller::{self, MAX_SPEED};
-use crate::level::{Scene, ScriptEntry};
+use crate::level::{Change, Scene, ScriptEntry};
 
 /// One tick's orders for one walker. The default stands still.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -30,6 +30,8 @@ pub struct Command {
     pub put_right: bool,
     /// Go back to the spawn instead of moving.
     pub respawn: bool,
+    /// Made just before the tick. Only the player takes one.
+    pub change: Option<Change>,
 }
 
 impl Command {
@@ -51,8 +53,22 @@ impl Command {
     }
 
     fn scripted(entry: &ScriptEntry, is_first_tick: bool) -> Self {
-        let ScriptEntry { walk: [x, z], drive, jump, r#use, fire, crouch, .. } = *entry;
-        let command = Self { drive, jump, jump_held: jump, crouch, r#use, fire, ..Self::walking(Vec3::new(x, 0.0, z)) };
+        let ScriptEntry {
+            walk: [x, z],
+            drive,
+            aim,
+            jump,
+            hold_jump,
+            crouch,
+            r#use,
+            fire,
+            put_right,
+            respawn,
+            change,
+            ..
+        } = *entry;
+        let (walk, jump_held) = (Vec3::new(x, 0.0, z), hold_jump);
+        let command = Self { walk, drive, aim, jump, jump_held, crouch, r#use, fire, put_right, respawn, change };
         if is_first_tick { command } else { command.without_presses() }
     }
 
@@ -71,7 +87,16 @@ impl Command {
 
     /// What is left of this command on the next tick, if no key changes.
     pub fn without_presses(self) -> Self {
-        Self { jump: false, r#use: false, fire: false, put_right: false, respawn: false, ..self }
+        Self {
+            jump: false,
+            r#use: false,
+            fire: false,
+            put_right: false,
+            respawn: false,
+            aim: None,
+            change: None,
+            ..self
+        }
     }
 }
 

@@ -118,6 +118,11 @@ pub struct Event {
 }
 
 impl Event {
+    /// Whether it happened to the player.
+    pub fn is_players(&self) -> bool {
+        *self.who == *crate::level::PLAYER
+    }
+
     pub(super) fn new(kind: EventKind, who: &Arc<str>) -> Self {
         Self { kind, who: Arc::clone(who), other: None, detail: None }
     }

@@ -19,6 +19,7 @@
 mod boarding;
 mod body;
 mod build;
+mod changes;
 mod command;
 pub mod critters;
 mod drift;
@@ -31,6 +32,7 @@ mod observe;
 mod overlap;
 mod platform;
 mod rate;
+pub mod record;
 mod reference;
 mod riders;
 pub mod saddle;
@@ -61,8 +63,6 @@ pub use rate::{RateError, TickRate};
 use reference::References;
 pub use reference::{Hold, Reference};
 use space::Space;
-use tuning::Controllers;
-pub(crate) use tuning::Tuning;
 pub use using::{Action, UseRefusal};
 pub use vehicle::{Passengers, PassengersError, Placement, Wheel};
 use vehicle::{Rigid, Vehicle};
@@ -114,8 +114,6 @@ pub struct Simulation {
     tick: u64,
     /// The tick and the time at which the rate last changed. Counting from there keeps rounding from adding up.
     rate_since: (u64, f64),
-    /// The time at which the platforms were at the starts of their paths.
-    started: f64,
     events: Vec<Event>,
     probes: Option<Vec<Probe>>,
 }
@@ -143,8 +141,10 @@ impl Simulation {
 
     /// Runs one tick, with commands for any walkers. The rest follow their scripts, and the player stands still.
     pub fn step_with(&mut self, commands: &[(BodyId, Command)]) {
-        self.tick += 1;
         self.events.clear();
+        let players = commands.iter().filter(|(id, _)| *id == BodyId::PLAYER);
+        players.filter_map(|(_, command)| command.change).for_each(|change| self.apply(change));
+        self.tick += 1;
         self.probes.iter_mut().for_each(Vec::clear);
         self.bodies.start_tick();
         self.space.start_tick();
@@ -188,17 +188,6 @@ impl Simulation {
     pub fn teleport(&mut self, feet: Vec3) {
         self.place(BodyId::PLAYER, feet).ok();
         self.regroup();
-    }
-
-    /// Continues `earlier`, a simulation of another version of the level: its clock and, unless the player was riding,
-    /// the player's place. Everything else starts afresh.
-    pub fn carry_on_from(&mut self, earlier: &Self) {
-        (self.rate, self.tick, self.rate_since) = (earlier.rate, earlier.tick, earlier.rate_since);
-        self.started = self.time();
-        if earlier.references.fixed(BodyId::PLAYER).is_none() {
-            self.walkers[0].yaw = earlier.walkers[0].yaw;
-            self.teleport(earlier.walkers[0].mover.feet());
-        }
     }
 
     /// Which controller moves the player.
@@ -246,18 +235,17 @@ impl Simulation {
         self.probes.as_deref().unwrap_or_default()
     }
 
-    /// The character's settings.
-    pub(crate) fn tuning(&self) -> Tuning {
-        self.walkers[0].mover.controllers.tuning()
+    /// How many ticks have run.
+    pub(crate) fn tick(&self) -> u64 {
+        self.tick
     }
 
-    /// Changes the character's settings from the next tick on, unless the controllers refuse them.
-    pub(crate) fn set_tuning(&mut self, mut tuning: Tuning) {
-        tuning.sweep.fastest_body = self.space.fastest;
-        if let Ok(controllers) = Controllers::new(tuning) {
-            self.walkers[0].mover.controllers = Arc::new(controllers);
-            self.reshape(BodyId::PLAYER);
-        }
+    /// A generous guess at the memory that a clone takes, in bytes.
+    fn footprint(&self) -> usize {
+        const BARE: usize = 32 << 10;
+        const PER_BODY: usize = 6 << 10;
+        const PER_COLLIDER: usize = 1 << 10;
+        BARE + PER_BODY * self.bodies.iter().count() + PER_COLLIDER * self.scenery().colliders.len()
     }
 
     fn time(&self) -> f64 {

@@ -69,7 +69,7 @@ pub(super) fn top_speed_of(plan: &level::Platform) -> f32 {
 
 impl Simulation {
     pub(super) fn move_platforms(&mut self) {
-        let (time, seconds) = (self.time() - self.started, self.rate.seconds_per_tick());
+        let (time, seconds) = (self.time(), self.rate.seconds_per_tick());
         for platform in &self.platforms {
             let record = &mut self.bodies[platform.id];
             record.move_to(platform.pose_at(time), seconds);

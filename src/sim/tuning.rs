@@ -7,7 +7,7 @@ use crate::level::Character;
 
 /// A walker's settings, for each controller.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Tuning {
+pub(super) struct Tuning {
     pub ray: ray::Settings,
     /// For the sweep controller and for rapier's.
     pub sweep: Settings,
@@ -37,11 +37,6 @@ impl Tuning {
             ..Settings::default()
         };
         Self { ray: ray::Settings { radius, height, step_height, ..ray::Settings::default() }, sweep }
-    }
-
-    /// Sets the step height for every controller.
-    pub fn set_step_height(&mut self, step_height: f32) {
-        (self.ray.step_height, self.sweep.step_height) = (step_height, step_height);
     }
 }
 

@@ -2,70 +2,52 @@
 
 use std::time::Instant;
 
-use egui::Align2;
 use kiss3d::event::Key;
 use kiss3d::window::Window;
 
 use super::camera::Camera;
 use super::coach::Coach;
-use super::game::Game;
-use super::hud::{self, Notice};
+use super::game::{Game, Trail};
 use super::input::Input;
-use super::loader::{Loaded, Loader, Source};
-use super::panel::Panel;
+use super::loader::{self, Loaded, Loader, Source};
 use super::render::{self, Governor};
+use super::saving::{self, Taping};
 use super::screen::Screen;
 use super::stage::Stage;
-use super::{Options, title};
-use crate::level::{ControllerKind, Overrides};
-use crate::sim::{Command, script_commands};
-
-/// In metres a second.
-const WALKING_SPEED: f32 = 4.0;
-
-/// How many times as fast running is.
-const RUNNING: f32 = 2.0;
+use super::trace_clock::TraceClock;
+use super::ui::{Cards, Notice, Save, Subjects};
+use super::{Options, controls, ghosts, title};
+use crate::level::{ControllerKind, Level, Overrides};
+use crate::sim::record::{RecordError, Timeline};
+use crate::sim::{Command, EventKind, Frame, TickRate, script_commands};
 
 pub struct App<'a> {
     options: Options<'a>,
     game: Game,
     stage: Stage,
+    cards: Cards,
     input: Input,
     loader: Loader,
     governor: Governor,
     coach: Coach,
-    speed: f32,
-    notice: Option<Notice>,
-    shows_cards: bool,
-    /// The tick at which the demonstration last began.
-    demonstration_start: u64,
+    taping: Option<Taping>,
+    trace_clock: TraceClock,
 }
 
 impl<'a> App<'a> {
-    pub fn new(game: Game, mut options: Options<'a>) -> Self {
+    pub fn new(game: Game, taping: Option<Taping>, mut options: Options<'a>) -> Self {
         let mut warnings = game.level.warnings.clone();
-        let stage = Stage::new(&game.level, &mut warnings);
+        let stage = Stage::new(&game.level, game.simulation(), &mut warnings);
         let mut loader = Loader::new();
         if let Some(path) = options.path.take() {
             loader.watch(Source { path, overrides: options.overrides.clone() }, &game.level.files);
         }
-        let mut app = Self {
-            options,
-            game,
-            stage,
-            input: Input::default(),
-            loader,
-            governor: Governor::new(render::is_software()),
-            coach: Coach::default(),
-            speed: WALKING_SPEED,
-            notice: Notice::warnings(&warnings),
-            shows_cards: true,
-            demonstration_start: 0,
-        };
-        app.governor.automatic = !app.options.keep_quality;
-        if app.options.demonstration.is_some() || app.options.start_script {
-            app.play_script();
-        }
+        let mut governor = Governor::new(render::is_software());
+        governor.automatic = !options.keep_quality;
+        let (cards, input, coach, trace_clock) =
+            (Cards::new(Notice::warnings(&warnings)), Input::default(), Coach::default(), TraceClock::default());
+        let mut app = Self { options, game, stage, cards, input, loader, governor, coach, taping, trace_clock };
+        app.begin();
         app
     }
 
@@ -78,142 +60,183 @@ impl<'a> App<'a> {
             self.obey_keys();
             self.take_new_level(&mut screen.window);
             self.game.advance(seconds, self.command());
-            self.give_advice(seconds);
+            let mut frames = self.game.take_frames();
+            self.comment_on(&frames, seconds);
+            self.keep_recording();
 
             self.stage.follow(self.game.moment(), seconds);
             screen.lay_out(|context| self.draw_ui(context, seconds));
             screen.present(|frame| self.stage.draw(frame, self.game.moment(), self.governor.quality()));
-            let wanted = (self.options.on_frame)(&self.game.take_frames()).is_continue();
+
+            frames.iter_mut().for_each(|frame| self.trace_clock.renumber(frame, self.game.simulation().rate()));
+            let wanted = (self.options.on_frame)(&frames).is_continue();
             if !wanted || self.input.closed || self.input.pressed(Key::Escape) {
                 return;
             }
         }
     }
 
-    fn obey_keys(&mut self) {
-        let Stage { camera, layers, .. } = &mut self.stage;
-        camera.turn(self.input.look);
-        camera.zoom_by(self.input.zoom());
-        camera.first_person ^= self.input.pressed(Key::V);
-        layers.slopes ^= self.input.pressed(Key::G);
-        layers.probes ^= self.input.pressed(Key::O);
-        self.shows_cards ^= self.input.pressed(Key::H);
-        if self.input.pressed(Key::R) {
-            camera.yaw = self.game.level.scene.character.yaw.to_radians();
-        }
-        if self.input.pressed(Key::T) {
+    fn begin(&mut self) {
+        if let Some(demonstration) = &self.options.demonstration {
+            let (commands, ghost) = (demonstration.commands.clone(), demonstration.ghost.clone());
+            let trail =
+                Trail { leads: demonstration.is_recording, ..Trail::new("a right answer", demonstration.first, ghost) };
+            // A check is opened where it failed, and a recording plays from its start.
+            let at = if demonstration.is_recording { demonstration.first } else { commands.len() };
+            self.game.load(commands, trail, at);
+            self.game.paused = !demonstration.is_recording;
+        } else if self.options.start_script {
             self.play_script();
-        }
-        if self.input.pressed(Key::Tab) && !self.options.ray_only {
-            let now = self.game.simulation.controller();
-            let next =
-                ControllerKind::ALL.iter().copied().cycle().skip_while(|&kind| kind != now).nth(1).unwrap_or(now);
-            self.game.simulation.set_controller(next);
-            self.notice = Some(Notice::news(format!("Now on the {next} controller")));
         }
     }
 
-    fn give_advice(&mut self, seconds: f32) {
-        let simulation = &self.game.simulation;
-        if simulation.controller() == ControllerKind::Ray
-            && !self.options.ray_only
-            && !self.game.is_scripted()
-            && let Some(advice) = self.coach.watch(simulation.probes(), self.input.pressed(Key::Space), seconds)
-            && self.notice.as_ref().is_none_or(Notice::is_news)
-        {
-            self.notice = Some(Notice::news(advice.into()));
+    fn obey_keys(&mut self) {
+        controls::look(&self.input, &mut self.stage, &self.game);
+        controls::time(&self.input, &mut self.game);
+        if !self.options.ray_only {
+            controls::controllers(&self.input, &mut self.game).into_iter().for_each(|news| self.say(news));
+        }
+        self.cards.shown ^= self.input.pressed(Key::H);
+        if self.input.pressed(Key::T) {
+            self.play_script();
+        }
+        if self.input.pressed(Key::K) {
+            self.save(Save::Recording);
         }
     }
 
     fn command(&self) -> Command {
-        let speed = if self.input.down(&[Key::LShift, Key::RShift]) { self.speed * RUNNING } else { self.speed };
-        let walk = self.options.method.walk_velocity(self.input.directions(), self.stage.camera.yaw, speed);
-        Command {
-            jump: self.input.pressed(Key::Space),
-            jump_held: self.input.down(&[Key::Space]),
-            crouch: self.input.down(&[Key::C]),
-            respawn: self.input.pressed(Key::R),
-            ..Command::walking(walk)
+        let command =
+            controls::command(&self.input, &self.game, &self.stage.camera, &*self.options.method, self.cards.speed);
+        if self.options.ray_only {
+            Command { respawn: command.respawn, ..Command::walking(command.walk) }
+        } else {
+            command
+        }
+    }
+
+    fn say(&mut self, news: String) {
+        self.cards.notice = Some(Notice::news(news));
+    }
+
+    /// Says why the player was refused, or what would get it further.
+    fn comment_on(&mut self, frames: &[Frame], seconds: f32) {
+        let events = frames.iter().flat_map(|frame| &frame.events).filter(|event| event.is_players());
+        let mut refusals =
+            events.filter(|event| matches!(event.kind, EventKind::EntryRefused | EventKind::ExitRefused));
+        if let Some(reason) = refusals.next_back().and_then(|event| event.detail.as_ref()) {
+            self.say(format!("Refused: {reason}"));
+        }
+        let simulation = self.game.simulation();
+        if simulation.controller() == ControllerKind::Ray
+            && !self.options.ray_only
+            && self.game.is_live()
+            && !self.game.is_scripted()
+            && let Some(advice) = self.coach.watch(simulation.probes(), self.input.pressed(Key::Space), seconds)
+            && self.cards.notice.as_ref().is_none_or(Notice::is_news)
+        {
+            self.say(advice.into());
         }
     }
 
     fn play_script(&mut self) {
         let script = &self.game.level.scene.script;
-        if let Some(demonstration) = &self.options.demonstration {
-            self.game.play(demonstration.commands.clone().into_iter(), true);
-            self.demonstration_start = self.game.simulation.frame().tick;
+        if let Some(first) = self.game.given.as_ref().map(|given| given.first) {
+            self.game.seek(first);
+            self.game.paused = false;
         } else if script.is_empty() {
-            self.notice = Some(Notice::news("This level has no script to play.".into()));
+            self.say("This level has no script to play.".into());
         } else {
-            self.game.play(script_commands(script, self.game.simulation.rate()), false);
+            self.game.play(script_commands(script, self.game.simulation().rate()));
         }
+    }
+
+    fn save(&mut self, what: Save) {
+        let saved = match what {
+            Save::Recording => saving::save_clip(&self.game),
+            Save::Scene => saving::save_scene(&self.game),
+        };
+        self.cards.notice = Some(saved.map_or_else(|error| Notice::error(error.to_string()), Notice::lasting));
+    }
+
+    fn keep_recording(&mut self) {
+        if let Some(Err(error)) = self.taping.as_mut().map(|taping| taping.follow(&mut self.game)) {
+            self.stop_taping(&error);
+        }
+        if self.game.is_live() && self.game.timeline.end() >= Timeline::MOST_TICKS {
+            self.start_level(self.game.level.clone(), true, "The timeline was full, and starts again here".into());
+        }
+    }
+
+    fn stop_taping(&mut self, error: &RecordError) {
+        self.taping = None;
+        self.cards.notice = Some(Notice::error(format!("{error}\nThe recording has stopped.")));
     }
 
     fn take_new_level(&mut self, window: &mut Window) {
         // A model's materials and textures are often dropped along with it.
         let dropped = window.dropped_files();
-        if let Some(path) = dropped.iter().find(|path| super::loader::is_level(path)).or(dropped.first()) {
+        if let Some(path) = dropped.iter().find(|path| loader::is_level(path)).or(dropped.first()) {
             // The other flags were meant for the level that the window opened with.
             let overrides = Overrides { controller: self.options.overrides.controller, ..Overrides::default() };
             self.loader.open(Source { path: path.clone(), overrides });
         }
+        if let Some(path) = self.loader.busy_with() {
+            self.say(format!("Loading {}…", path.display()));
+        }
         let Some(Loaded { source, is_reload, level }) = self.loader.poll() else { return };
-        let start = |level| Game::new(level, self.game.simulation.rate(), &self.options.method);
-        match level.and_then(|level| start(level).map_err(|error| error.to_string())) {
-            Ok(game) => {
-                self.loader.watch(source, &game.level.files);
-                window.set_title(&title(&game.level));
-                self.switch_to(game, is_reload);
+        match level {
+            Ok(level) => {
+                let news = format!("{} {}", if is_reload { "Reloaded" } else { "Opened" }, level.name);
+                if self.start_level(level, is_reload, news) {
+                    self.loader.watch(source, &self.game.level.files);
+                    window.set_title(&title(&self.game.level));
+                }
             }
-            Err(error) => self.notice = Some(Notice::error(format!("{error}\nThe level that was open stays open."))),
+            Err(error) => self.keep_old_level(&error),
         }
     }
 
-    fn switch_to(&mut self, mut game: Game, is_reload: bool) {
-        if is_reload {
+    fn keep_old_level(&mut self, error: &str) {
+        self.cards.notice = Some(Notice::error(format!("{error}\nThe level that was open stays open.")));
+    }
+
+    /// Starts a new game in `level`, `in_place` of the old one or at its spawn. False if it cannot be played.
+    fn start_level(&mut self, level: Level, in_place: bool, mut news: String) -> bool {
+        let rate = TickRate::new(self.game.hz()).unwrap_or_default();
+        let started = Game::new(level, rate, &self.options.method);
+        let Ok(mut game) = started.map_err(|error| self.keep_old_level(&error.to_string())) else { return false };
+        if in_place {
             game.carry_on_from(&self.game);
         } else {
             self.stage.camera = Camera::behind(game.level.scene.character.yaw);
-            self.options.demonstration = None;
             self.governor.start_over();
         }
-        self.game = game;
+        (self.game, self.options.demonstration) = (game, None);
         let mut warnings = self.game.level.warnings.clone();
-        self.stage.set_level(&self.game.level, &mut warnings);
-        let news = format!("{} {}", if is_reload { "Reloaded" } else { "Opened" }, self.game.level.name);
-        self.notice = Notice::warnings(&warnings).or(Some(Notice::news(news)));
+        self.stage.set_level(&self.game.level, self.game.simulation(), &mut warnings);
+
+        let taped = self.taping.as_mut().map(|taping| taping.start_over(&self.game));
+        if let Some(Ok(path)) = &taped {
+            news = format!("{news}. The recording goes on in {}", path.display());
+        }
+        self.cards.notice = Notice::warnings(&warnings).or(Some(Notice::news(news)));
+        if let Some(Err(error)) = taped {
+            self.stop_taping(&error);
+        }
+        true
     }
 
     fn draw_ui(&mut self, context: &egui::Context, seconds: f32) {
         let sketch = self.stage.annotate(context, self.game.moment());
-        if let Some(demonstration) = self.options.demonstration.as_ref().filter(|_| self.game.is_scripted()) {
-            let ticks = self.game.simulation.frame().tick.saturating_sub(self.demonstration_start);
-            demonstration.draw_ghost(&sketch, self.game.moment(), ticks as usize);
-            let paused = self.game.is_paused();
-            hud::card(context, "caption", Align2::CENTER_BOTTOM, 48.0, |ui| demonstration.show_caption(ui, paused));
+        ghosts::draw(&sketch, &self.game);
+        let Self { game, stage, governor, options, .. } = self;
+        let demonstration = options.demonstration.as_ref();
+        demonstration.iter().for_each(|demonstration| demonstration.draw_waist(&sketch, game));
+        let checklist = options.checklist.as_mut().map(|checklist| checklist());
+        let subjects = Subjects { game, stage, governor, checklist, demonstration, ray_only: options.ray_only };
+        if let Some(what) = self.cards.show(context, subjects, seconds) {
+            self.save(what);
         }
-        if let Some(path) = self.loader.busy_with() {
-            self.notice = Some(Notice::news(format!("Loading {}…", path.display())));
-        }
-        self.notice.take_if(|notice| !notice.show(context, seconds));
-        if self.shows_cards {
-            self.draw_cards(context);
-        }
-    }
-
-    fn draw_cards(&mut self, context: &egui::Context) {
-        hud::card(context, "status", Align2::LEFT_TOP, 0.0, |ui| {
-            hud::status(ui, &self.game, self.governor.frames_a_second());
-            if self.stage.layers.probes {
-                hud::legend(ui, &self.game);
-            }
-            if let Some(checklist) = &mut self.options.checklist {
-                ui.add_space(hud::MARGIN);
-                checklist().show(ui);
-            }
-        });
-        hud::keys(context, self.options.ray_only);
-        let Self { game, stage, governor, speed, .. } = self;
-        Panel { level: &game.level, simulation: &mut game.simulation, stage, governor, speed }.show(context);
     }
 }

@@ -2,7 +2,7 @@
 
 use kiss3d::glamx::{Mat4, Pose3, Rot3, Vec2, Vec3, Vec4};
 use parry3d::query::{Ray, ShapeCastOptions};
-use parry3d::shape::Ball;
+use parry3d::shape::{Ball, Cylinder};
 use rapier3d::prelude::QueryPipeline;
 
 /// The tangent of half the vertical field of view, which is 55°.
@@ -21,6 +21,9 @@ const BROW: f32 = 0.1;
 const GLIDE_RATE: f32 = 10.0;
 const RETREAT_RATE: f32 = 5.0;
 
+/// How far down the camera looks to begin with, in radians.
+const RESTING_PITCH: f32 = 0.3;
+
 /// The limits of the zoom, in heights of the character.
 const ZOOM: (f32, f32) = (0.7, 40.0);
 
@@ -38,6 +41,11 @@ impl Viewpoint {
         lens * Mat4::from_quat(self.rotation.inverse())
     }
 
+    /// Whether a ball lies wholly behind the eye.
+    pub fn is_behind(&self, centre: Vec3, radius: f32) -> bool {
+        (centre - self.eye).dot(self.rotation * Vec3::Z) > radius
+    }
+
     /// From the middle of the picture to its right edge and to its top, and from the eye to its middle.
     pub fn screen_axes(&self, aspect: f32) -> [Vec3; 3] {
         [Vec3::X * HALF_HEIGHT * aspect, Vec3::Y * HALF_HEIGHT, Vec3::NEG_Z].map(|axis| self.rotation * axis)
@@ -48,8 +56,9 @@ impl Viewpoint {
 #[derive(Clone, Copy)]
 pub struct Subject {
     pub feet: Vec3,
-    /// Its height now, and when it does not crouch.
+    pub radius: f32,
     pub height: f32,
+    /// The height that the zoom counts in, which a crouch does not change.
     pub standing: f32,
 }
 
@@ -65,6 +74,8 @@ pub struct Camera {
     pivot_height: Option<f32>,
     /// How far back the walls let it be, in metres.
     distance: f32,
+    /// The heading of the vehicle that the character is in, and whether the view was first person before that.
+    vehicle: Option<(f32, bool)>,
 }
 
 impl Camera {
@@ -72,11 +83,12 @@ impl Camera {
     pub fn behind(yaw: f32) -> Self {
         Self {
             yaw: yaw.to_radians(),
-            pitch: 0.3,
+            pitch: RESTING_PITCH,
             zoom: 3.0,
             first_person: false,
             pivot_height: None,
             distance: f32::MAX,
+            vehicle: None,
         }
     }
 
@@ -91,9 +103,35 @@ impl Camera {
         self.zoom = (self.zoom * factor).clamp(ZOOM.0, ZOOM.1);
     }
 
+    /// Where a shot should go. From behind, the camera looks down at a character who looks ahead.
+    pub fn aim(&self) -> Vec3 {
+        let pitch = if self.first_person { self.pitch } else { self.pitch - RESTING_PITCH };
+        Vec3::NEG_Z.rotate_x(-pitch).rotate_y(self.yaw)
+    }
+
+    /// Goes to the eyes of a character that gets into a vehicle, turns with that vehicle, and comes back out.
+    pub fn ride(&mut self, vehicle: Option<Rot3>) {
+        let heading = vehicle.map(|rotation| rotation * Vec3::Z).map(|back| back.x.atan2(back.z));
+        self.vehicle = match (self.vehicle, heading) {
+            (None, Some(heading)) => {
+                (self.yaw, self.pitch) = (heading, RESTING_PITCH / 2.0);
+                Some((heading, std::mem::replace(&mut self.first_person, true)))
+            }
+            (Some((before, was_first_person)), Some(heading)) => {
+                self.yaw += heading - before;
+                Some((heading, was_first_person))
+            }
+            (Some((_, was_first_person)), None) => {
+                (self.first_person, self.pitch) = (was_first_person, RESTING_PITCH);
+                None
+            }
+            (None, None) => None,
+        };
+    }
+
     /// Moves on by `seconds`.
     pub fn follow(&mut self, subject: Subject, scenery: &QueryPipeline, seconds: f32) -> Viewpoint {
-        let Subject { feet, height, standing } = subject;
+        let Subject { feet, radius, height, standing } = subject;
         let ball = Ball::new(BALL * height);
         let ease = |from: f32, to: f32, rate: f32| to + (from - to) * (-rate * seconds).exp();
 
@@ -104,13 +142,20 @@ impl Camera {
 
         // The waist is the one place that every controller keeps clear, so the camera feels its way out from there.
         let waist = feet + Vec3::Y * height / 2.0;
-        let pivot = waist + Vec3::Y * clear_run(scenery, &ball, Ray::new(waist, Vec3::Y), lagging - waist.y);
+        // With a rule off or unwritten even that is in a wall, and the camera looks past whatever the body is in.
+        let core = Cylinder::new(height / 10.0, radius * 0.9);
+        let is_in_a_wall = scenery.intersect_shape(Pose3::from_translation(waist), &core).next().is_some();
+        let run = |path: Ray, most: f32| {
+            let blind = if is_in_a_wall { most.min(height / 2.0) } else { 0.0 };
+            blind + clear_run(scenery, &ball, Ray::new(path.point_at(blind), path.dir), most - blind)
+        };
+        let pivot = waist + Vec3::Y * run(Ray::new(waist, Vec3::Y), lagging - waist.y);
 
         let rotation = Rot3::from_rotation_y(self.yaw) * Rot3::from_rotation_x(-self.pitch);
         let backward = Ray::new(pivot, rotation * Vec3::Z);
         let wished = if self.first_person { 0.0 } else { self.zoom * standing };
         let eased = ease(self.distance.min(wished), wished, RETREAT_RATE);
-        self.distance = clear_run(scenery, &ball, backward, eased);
+        self.distance = run(backward, eased);
         Viewpoint { eye: backward.point_at(self.distance), rotation }
     }
 }
@@ -132,7 +177,7 @@ mod tests {
 
     use super::*;
 
-    const STANDING: Subject = Subject { feet: Vec3::ZERO, height: 1.8, standing: 1.8 };
+    const STANDING: Subject = Subject { feet: Vec3::ZERO, radius: 0.3, height: 1.8, standing: 1.8 };
 
     #[test]
     fn stays_inside_a_room_even_with_the_head_through_its_ceiling() {
@@ -149,6 +194,15 @@ mod tests {
             let eye = camera.follow(STANDING, &physics.query_pipeline(), 0.05).eye;
             assert!((eye - low).min(high - eye).min_element() > 2.0 * NEAR, "frame {frame}: {eye}");
         }
+    }
+
+    #[test]
+    fn stays_back_from_a_character_that_has_waded_into_a_low_wall() {
+        let wall = parry3d::bounding_volume::Aabb::new(Vec3::new(-9.0, 0.0, -2.0), Vec3::new(9.0, 1.3, 0.2));
+        let ((corners, triangles), mut physics) = (wall.to_trimesh(), PhysicsWorld::new());
+        physics.insert_collider(ColliderBuilder::trimesh(corners, triangles).unwrap(), None);
+        physics.step();
+        assert!(Camera::behind(0.0).follow(STANDING, &physics.query_pipeline(), 1.0).eye.z > 4.0);
     }
 
     #[test]

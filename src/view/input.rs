@@ -9,6 +9,9 @@ use crate::controller::ray::Keys;
 /// Radians of turn for each point that the pointer is dragged.
 const LOOK_SPEED: f32 = 0.005;
 
+/// A hand that clicks moves the pointer less than this, in points.
+const TREMOR: f32 = 4.0;
+
 /// kiss3d reports one notch of a wheel as this much, and a trackpad in pixels.
 const NOTCH: f64 = 10.0;
 
@@ -34,6 +37,8 @@ pub struct Input {
     held: Vec<Key>,
     /// The keys that went down since the last frame, even if they are up again.
     pressed: Vec<Key>,
+    /// The same, and those that the keyboard repeated.
+    repeated: Vec<Key>,
     /// For how long the key that is repeating has not done so.
     silence: Option<f32>,
     dragging: bool,
@@ -43,6 +48,10 @@ pub struct Input {
     notches: f32,
     /// The window was told to close.
     pub closed: bool,
+    /// A button went down and came up again with no drag between.
+    pub clicked: bool,
+    /// How far the pointer has been dragged since the button went down, in points.
+    dragged: f32,
 }
 
 impl Input {
@@ -59,6 +68,8 @@ impl Input {
 
     fn begin_frame(&mut self, seconds: f32) {
         self.pressed.clear();
+        self.repeated.clear();
+        self.clicked = false;
         (self.look, self.notches) = (Vec2::ZERO, 0.0);
         // On macOS a window that loses the focus hears of no release; it only stops hearing repeats.
         self.silence = self.silence.map(|silence| silence + seconds.min(SILENCE / 4.0));
@@ -81,18 +92,24 @@ impl Input {
                 self.held.retain(|&held| held != key);
                 self.silence = None;
             }
-            WindowEvent::Key(key, Action::Press, _) if self.held.contains(&key) => self.silence = Some(0.0),
+            WindowEvent::Key(key, Action::Press, _) if self.held.contains(&key) => {
+                self.repeated.push(key);
+                self.silence = Some(0.0);
+            }
             WindowEvent::Key(key, Action::Press, _) if !claims.typing => {
                 self.held.push(key);
                 self.pressed.push(key);
+                self.repeated.push(key);
                 self.silence = None;
             }
             WindowEvent::MouseButton(_, action, _) => {
-                self.dragging = action == Action::Press && !claims.pointer_on_panel
+                self.clicked |= action == Action::Release && self.dragging && self.dragged < TREMOR;
+                (self.dragging, self.dragged) = (action == Action::Press && !claims.pointer_on_panel, 0.0);
             }
             WindowEvent::CursorPos(x, y, _) => {
                 let pointer = Vec2::new(x as f32, y as f32) / claims.pixels_per_point as f32;
                 if let Some(before) = self.pointer.replace(pointer).filter(|_| self.dragging) {
+                    self.dragged += pointer.distance(before);
                     self.look += (pointer - before) * LOOK_SPEED;
                 }
             }
@@ -106,6 +123,10 @@ impl Input {
 
     pub fn pressed(&self, key: Key) -> bool {
         self.pressed.contains(&key)
+    }
+
+    pub fn repeated(&self, key: Key) -> bool {
+        self.repeated.contains(&key)
     }
 
     /// Whether any of `keys` is down, or was tapped since the last frame.

@@ -3,13 +3,12 @@
 use egui::{Color32, RichText, Ui};
 use parry3d::math::Vec3;
 
-use super::hud::{BAD, CAUTION, GOOD};
+use super::game::Game;
+use super::ghosts::PALE;
 use super::sketch::Sketch;
-use super::stage::Moment;
+use super::ui::hud::{BAD, CAUTION, GOOD};
 use crate::controller::ray::Waist;
 use crate::sim::Command;
-
-const GHOST: Color32 = Color32::from_rgb(245, 245, 255);
 
 /// How wide the checklist is, in points.
 const WIDTH: f32 = 300.0;
@@ -47,7 +46,7 @@ pub enum Progress {
     Passed,
 }
 
-/// Commands that are played from the spawn, after which the window pauses.
+/// Commands to study on the timeline, from the spawn. The window opens paused at their end.
 #[derive(Clone, Debug, Default)]
 pub struct Demonstration {
     /// One for each tick, up to the tick that is worth looking at.
@@ -58,10 +57,15 @@ pub struct Demonstration {
     pub ghost_waist: Option<Waist>,
     /// What to look for.
     pub caption: String,
+    /// The tick at which `ghost` starts.
+    pub(crate) first: usize,
+    /// Whether `ghost` is where the character itself was recorded, and not a right answer.
+    pub(crate) is_recording: bool,
 }
 
 impl Checklist {
     pub(super) fn show(&self, ui: &mut Ui) {
+        ui.add_space(10.0);
         ui.set_width(WIDTH);
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
         ui.label(RichText::new(&self.title).size(16.0).color(Color32::WHITE));
@@ -84,24 +88,16 @@ impl Checklist {
 }
 
 impl Demonstration {
-    /// Draws the ghost as it is `ticks` into the demonstration, and the way that it came.
-    pub(super) fn draw_ghost(&self, sketch: &Sketch, moment: Moment, ticks: usize) {
-        let character = &moment.level.scene.character;
-        let trail = &self.ghost[..self.ghost.len().min(ticks + 1)];
-        let Some(&feet) = trail.last() else { return };
-        sketch.path(trail, GHOST);
-        match self.ghost_waist.filter(|_| trail.len() == self.ghost.len()) {
-            Some(waist) => sketch.cylinder(waist.centre, waist.shape.radius, waist.shape.half_height, GHOST, 0.3),
-            None => sketch.capsule(feet, character.radius, character.height, GHOST, 0.3),
+    pub(super) fn draw_waist(&self, sketch: &Sketch, game: &Game) {
+        let at_the_end = game.given.is_some() && game.timeline.cursor() == self.commands.len();
+        if let Some(Waist { centre, shape }) = self.ghost_waist.filter(|_| at_the_end) {
+            sketch.cylinder(centre, shape.radius, shape.half_height, PALE, 0.3);
         }
-        sketch.label(feet - Vec3::Y * character.height / 3.0, "a right answer", Color32::from_black_alpha(170));
     }
 
-    pub(super) fn show_caption(&self, ui: &mut Ui, paused: bool) {
-        ui.set_width(WIDTH * 1.4);
-        ui.label(RichText::new(&self.caption).size(15.0).color(if paused { BAD } else { Color32::WHITE }));
-        if paused {
-            ui.label("Paused at that tick. Drag to look around, press T to see it again, or walk to take over.");
+    pub(super) fn show_caption(&self, ui: &mut Ui) {
+        if !self.caption.is_empty() {
+            ui.label(RichText::new(&self.caption).size(15.0).color(if self.is_recording { CAUTION } else { BAD }));
         }
     }
 }

@@ -2,20 +2,27 @@
 
 mod app;
 mod camera;
+mod cast;
 mod coach;
+mod controls;
 mod game;
-mod hud;
+mod ghosts;
 mod input;
 mod lesson;
+mod links;
 mod loader;
+mod moment;
 mod overlay;
-mod panel;
 mod render;
+mod saving;
 mod screen;
 mod screenshot;
+mod shapes;
 mod signs;
 mod sketch;
 mod stage;
+mod trace_clock;
+mod ui;
 mod ui_events;
 
 use std::ops::ControlFlow;
@@ -35,6 +42,9 @@ pub enum ViewError {
     /// The level cannot be played.
     #[error(transparent)]
     Sim(#[from] SimError),
+    /// The recording cannot be written. The message has the file, the cause and the remedy.
+    #[error("{0}")]
+    Record(String),
     /// The display or the graphics driver refused.
     #[error(
         "cannot start the graphics: {0}\nCheck that the display is running, and that a Vulkan, Metal or DirectX 12 \
@@ -59,6 +69,8 @@ pub struct Options<'a> {
     pub start_script: bool,
     /// Do not lower the quality of the picture when frames are slow.
     pub keep_quality: bool,
+    /// Where to write a recording of the timeline. A file that is there is replaced.
+    pub record: Option<PathBuf>,
     /// See [`OnFrame`].
     pub on_frame: OnFrame<'a>,
     /// The rules that the keys and the ray controller run on.
@@ -67,7 +79,7 @@ pub struct Options<'a> {
     pub ray_only: bool,
     /// Asked for a lab's checklist before each picture.
     pub checklist: Option<Box<dyn FnMut() -> Checklist + 'a>>,
-    /// Played at once, and in place of the scene's script.
+    /// Laid on the timeline at once, in place of the scene's script.
     pub demonstration: Option<Demonstration>,
 }
 
@@ -79,6 +91,7 @@ impl Default for Options<'_> {
             overrides: Overrides::default(),
             start_script: false,
             keep_quality: false,
+            record: None,
             on_frame: Box::new(|_| ControlFlow::Continue(())),
             method: Arc::new(Standard),
             ray_only: false,
@@ -102,7 +115,9 @@ pub fn has_display() -> bool {
 pub fn open(level: Level, options: Options) -> Result<(), ViewError> {
     let game = game::Game::new(level, options.rate, &options.method)?;
     let mut screen = screen::Screen::open(&title(&game.level))?;
-    app::App::new(game, options).run(&mut screen);
+    let taping = options.record.clone().map(|path| saving::Taping::start(path, &game)).transpose();
+    let taping = taping.map_err(|error| ViewError::Record(error.to_string()))?;
+    app::App::new(game, taping, options).run(&mut screen);
     Ok(())
 }
 

@@ -61,6 +61,7 @@ pub fn draw(sketch: &Sketch, probes: &[Probe], radius: f32, height: f32) {
                 sketch.capsule(feet, radius, height, REFUSED, 0.2);
                 sketch.disc(feet, Vec3::Y, radius, REFUSED, 0.35);
             }
+            Probe::Sweep { from, to } => sketch.line(from + Vec3::Y * radius, to + Vec3::Y * radius, BODY),
             Probe::Contact { point, normal } => {
                 sketch.line(point, point + normal * radius * 1.5, TOUCHED);
                 sketch.dot(point, TOUCHED);

@@ -13,7 +13,8 @@ use kiss3d::resource::MaterialManager2d;
 use kiss3d::window::{CanvasSetup, NumSamples, Window};
 
 use super::render::{Frame, blank_texture};
-use super::{ViewError, hud, ui_events};
+use super::ui::hud;
+use super::{ViewError, ui_events};
 
 /// The size of a new window in points, and of a screenshot in pixels.
 const SIZE: (u32, u32) = (1280, 720);

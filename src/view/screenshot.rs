@@ -2,9 +2,10 @@
 
 use super::ViewError;
 use super::camera::Camera;
+use super::moment::Moment;
 use super::render::LADDER;
 use super::screen::Screen;
-use super::stage::{Moment, Stage};
+use super::stage::Stage;
 use crate::level::Level;
 use crate::sim::Simulation;
 
@@ -26,10 +27,13 @@ pub struct Look {
 pub fn screenshot(level: &Level, simulation: &Simulation, look: Option<Look>) -> Result<Vec<u8>, ViewError> {
     let mut screen = Screen::off_screen()?;
     let frame = simulation.frame();
-    let moment = Moment { level, simulation, feet: frame.feet };
+    let moment = Moment::between(level, simulation, (&frame, &frame), 1.0);
 
-    let mut stage = Stage::new(level, &mut Vec::new());
+    let mut stage = Stage::new(level, simulation, &mut Vec::new());
     stage.camera = Camera::behind(frame.yaw + 35.0);
+    // The camera would go to the eyes of a passenger as soon as it found one.
+    stage.follow(moment, f32::INFINITY);
+    stage.camera.first_person = false;
     if let Some(look) = look {
         stage.camera.yaw = look.yaw.to_radians();
         stage.camera.pitch = look.pitch.to_radians();

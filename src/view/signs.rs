@@ -7,7 +7,7 @@ use parry3d::shape::Cylinder;
 use rapier3d::prelude::QueryPipeline;
 
 use super::sketch::Sketch;
-use crate::level::{Character, Sign};
+use crate::level::{Character, Level, Sign};
 
 /// From how far a title, and the text under it, can be read, in metres.
 const TITLE_RANGE: f32 = 17.0;
@@ -43,8 +43,16 @@ pub fn draw(sketch: &Sketch, signs: &[Sign], reader: Vec3, scenery: &QueryPipeli
     }
 }
 
+/// Where a teleport to `sign` ends, and the camera's yaw there in radians.
+pub fn arrival(sign: &Sign, level: &Level, scenery: &QueryPipeline) -> Option<(Vec3, f32)> {
+    sign.start.map(|start| (start, sign.yaw.to_radians())).or_else(|| {
+        let feet = reading_spot(sign, level.spawn.unwrap_or_default(), &level.scene.character, scenery)?;
+        Some((feet, (feet.x - sign.position.x).atan2(feet.z - sign.position.z)))
+    })
+}
+
 /// Clear ground from which to read `sign`, as nearly as may be on the side that faces `home`.
-pub fn reading_spot(sign: &Sign, home: Vec3, character: &Character, scenery: &QueryPipeline) -> Option<Vec3> {
+fn reading_spot(sign: &Sign, home: Vec3, character: &Character, scenery: &QueryPipeline) -> Option<Vec3> {
     let Character { radius, height, step_height, .. } = *character;
     let body = Cylinder::new((height - step_height).max(0.0) / 2.0, radius);
     let homeward = (home - sign.position).with_y(0.0).normalize_or(Vec3::Z);
@@ -59,7 +67,7 @@ pub fn reading_spot(sign: &Sign, home: Vec3, character: &Character, scenery: &Qu
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::level::{Level, Overrides};
+    use crate::level::Overrides;
     use crate::sim::{Simulation, TickRate};
 
     #[test]
@@ -67,10 +75,10 @@ mod tests {
         let level = Level::playground(&Overrides::default()).unwrap();
         let mut simulation = Simulation::new(&level, TickRate::default()).unwrap();
         for sign in &level.scene.signs {
-            let spot = reading_spot(sign, Vec3::ZERO, &level.scene.character, &simulation.scenery());
+            let spot = arrival(sign, &level, &simulation.scenery()).map(|(feet, _)| feet);
             simulation.teleport(spot.unwrap_or_else(|| panic!("nowhere to read {:?} from", sign.title)));
             let frame = simulation.frame();
-            assert!(frame.grounded && frame.feet.distance(sign.position) < TEXT_RANGE, "{}", sign.title);
+            assert!(frame.grounded && frame.feet.distance(spot.unwrap()) < 0.1, "{}", sign.title);
         }
     }
 }

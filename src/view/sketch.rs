@@ -111,6 +111,15 @@ impl Sketch {
         self.painter.galley(place.min, galley, Color32::WHITE);
     }
 
+    /// Small dark text on a coloured plate, hanging `row` rows under `point`.
+    pub fn tag(&self, point: Vec3, row: usize, text: &str, plate: Color32) {
+        let Some(anchor) = self.project(point) else { return };
+        let galley = self.painter.layout_no_wrap(text.to_owned(), FontId::proportional(13.0), Color32::BLACK);
+        let place = Align2::CENTER_TOP.anchor_size(anchor + egui::vec2(0.0, 12.0 + 19.0 * row as f32), galley.size());
+        self.painter.rect_filled(place.expand2(egui::vec2(5.0, 1.0)), 4.0, plate);
+        self.painter.galley(place.min, galley, Color32::BLACK);
+    }
+
     /// The level direction that looks sideways from the eye, at `point`.
     fn sideways(&self, point: Vec3) -> Vec3 {
         (point - self.eye).cross(Vec3::Y).normalize_or(Vec3::X)

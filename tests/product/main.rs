@@ -5,6 +5,7 @@ mod commands;
 mod desktop;
 mod fuzz;
 mod properties;
+mod replay;
 mod support;
 #[cfg(feature = "view")]
 mod window;

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::desktop::Desktop;
-use crate::support::{Folder, Outcome, ROOM, feet, has_event};
+use crate::support::{Folder, Outcome, ROOM, feet, frames, has_event};
 
 fn speed(frame: &Value) -> f64 {
     frame["velocity"][0].as_f64().unwrap().hypot(frame["velocity"][2].as_f64().unwrap())
@@ -112,6 +112,29 @@ fn saving_reloads_in_place_and_a_broken_save_keeps_the_level() {
     std::fs::rename(desktop.folder.path("room.new"), desktop.folder.path("room.toml")).unwrap();
     let raised = desktop.wait_for("the raised floor", |frame| feet(frame)[1] == 0.5);
     assert_eq!(feet(&raised)[2], at_the_wall[2]);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_rewound_and_replayed_walk_is_recorded_as_it_ended_up() {
+    let mut desktop = Desktop::new();
+    desktop.folder.write("room.toml", ROOM);
+    desktop.open("room.toml --record all.rec");
+    desktop.xdotool("keydown w");
+    desktop.wait_for("the wall", |frame| has_event(frame, "wall_rollback"));
+    // Pause, drag the bar to its start, and walk the other way from there.
+    desktop.xdotool(
+        "keyup w key p sleep 1 mousemove 600 694 sleep 1 mousedown 1 sleep 1 mousemove 10 694 sleep 1 mouseup 1",
+    );
+    desktop.xdotool("keydown d");
+    assert_eq!(feet(&desktop.wait_for("a walk to the right", |frame| feet(frame)[0] > 1.0))[2], 0.0);
+    desktop.xdotool("keyup d key k key Escape");
+    assert_eq!(desktop.wait_for_exit(), Some(0));
+
+    for file in ["all.rec", "room-clip.rec"] {
+        let trace = desktop.folder.run(&format!("replay {file} --check --trace -")).success();
+        assert!(!trace.contains("wall_rollback") && feet(frames(&trace).last().unwrap())[0] > 1.0);
+    }
 }
 
 #[test]

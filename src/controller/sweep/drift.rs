@@ -10,6 +10,7 @@ use super::ride::Drift;
 use super::tick::Tick;
 use super::tolerance::{GRAZE, OVERLAP, TOUCH};
 use super::{Plane, slide};
+use crate::controller::Probe;
 
 /// Bounds the work of one tick, whatever spins nearby.
 const MOST_PIECES: f32 = 50_000.0;
@@ -71,6 +72,7 @@ impl Tick<'_> {
         let mut planes = Planes::new(wish, if self.state.is_grounded() { wish } else { Vec3::ZERO });
         let (mut tried, mut by_moving_body) = (wish, false);
         for _ in 0..MOST_PLANES {
+            self.note(|feet| Probe::Sweep { from: feet, to: feet + tried });
             self.look_along(tried);
             let Some(hit) = self.cache.nearby.deepest(&self.capsule(tried), planes.tolerance()) else {
                 return Ok(tried);

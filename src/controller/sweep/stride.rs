@@ -8,6 +8,7 @@ use super::planes::{MOST_PLANES, Planes, clear_of_start};
 use super::tick::Tick;
 use super::tolerance::{GRAZE, OVERLAP, TOUCH};
 use super::{Plane, slide};
+use crate::controller::Probe;
 
 /// Contacts whose normals are within 2.5° are of one surface: the cosine of that angle.
 const SAME_SURFACE: f32 = 0.999;
@@ -17,6 +18,7 @@ impl Tick<'_> {
     pub fn solve_stride(&mut self, wish: Vec3, gait: &mut Gait) -> Spot {
         let (mut walls, mut step) = (Planes::new(wish, Vec3::ZERO), wish);
         for _ in 0..MOST_PLANES {
+            self.note(|feet| Probe::Sweep { from: feet, to: feet + step });
             let spot = self.spot_at(step, gait);
             let Some(hit) = self.obstacle_at(&spot, walls.tolerance()) else { return spot };
             gait.climbed |= spot.feet.y > gait.height_after(step) + TOUCH;

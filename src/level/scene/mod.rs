@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 mod body_tests;
+mod change;
 mod character;
 mod critter;
 mod fixed;
@@ -19,6 +20,7 @@ use std::path::{Path, PathBuf};
 
 use parry3d::math::Vec3;
 
+pub use change::{Change, Setting};
 pub use character::Character;
 pub use critter::{Critter, Weapon};
 pub(super) use fixed::{BoxEntry, MeshEntry, Source};
@@ -94,6 +96,10 @@ pub struct Sign {
     pub title: String,
     /// A line for whoever comes close.
     pub text: String,
+    /// Where to stand to try what it says.
+    pub start: Option<Vec3>,
+    /// Which way to face there, in degrees.
+    pub yaw: f32,
 }
 
 impl Sign {
@@ -102,6 +108,8 @@ impl Sign {
             position: table.required("position", Triple(COORDINATE)),
             title: table.required("title", Text),
             text: table.get("text", Text).unwrap_or_default(),
+            start: table.get("start", Triple(COORDINATE)),
+            yaw: table.get("yaw", values::ANGLE).unwrap_or_default(),
         }
     }
 }

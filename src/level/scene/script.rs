@@ -1,7 +1,10 @@
 //! The `[[script]]` tables.
 
+use parry3d::math::Vec3;
+
+use super::Change;
 use super::table::Table;
-use super::values::{Flag, Pair, Precise, Range, SPEED, VELOCITY};
+use super::values::{COORDINATE, Flag, Pair, Precise, Range, SPEED, Triple, VELOCITY};
 use crate::level::limits;
 
 const DURATION: Range = Range::new(0.0, limits::SCRIPT_SECONDS, " s (24 hours)");
@@ -24,6 +27,16 @@ pub struct ScriptEntry {
     pub fire: bool,
     /// Whether crouch is held throughout.
     pub crouch: bool,
+    /// Whether jump is held throughout.
+    pub hold_jump: bool,
+    /// The direction of the shot, if it is not the way that the walker faces.
+    pub aim: Option<Vec3>,
+    /// Whether an overturned vehicle is put right on the entry's first tick.
+    pub put_right: bool,
+    /// Whether the walker goes back to its spawn on the entry's first tick.
+    pub respawn: bool,
+    /// What is done to the player before the entry's first tick.
+    pub change: Option<Change>,
 }
 
 /// Reads the script that belongs to `owner`.
@@ -40,14 +53,20 @@ pub(super) fn read(owner: &mut Table) -> Vec<ScriptEntry> {
 }
 
 fn read_entry(table: &mut Table) -> ScriptEntry {
+    let jump = table.get("jump", Flag).unwrap_or_default();
     let entry = ScriptEntry {
         seconds: table.required("seconds", Precise(DURATION)),
         walk: table.get("walk", Pair(VELOCITY)).unwrap_or_default(),
         drive: table.get("drive", Pair(Range::new(-1.0, 1.0, ""))).unwrap_or_default(),
-        jump: table.get("jump", Flag).unwrap_or_default(),
+        jump,
         r#use: table.get("use", Flag).unwrap_or_default(),
         fire: table.get("fire", Flag).unwrap_or_default(),
         crouch: table.get("crouch", Flag).unwrap_or_default(),
+        hold_jump: table.get("hold_jump", Flag).unwrap_or(jump),
+        aim: table.get("aim", Triple(COORDINATE)),
+        put_right: table.get("put_right", Flag).unwrap_or_default(),
+        respawn: table.get("respawn", Flag).unwrap_or_default(),
+        change: Change::read(table),
     };
     let speed = entry.walk[0].hypot(entry.walk[1]);
     if !SPEED.holds(speed.into()) {

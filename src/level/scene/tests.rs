@@ -56,7 +56,15 @@ fn every_key_reaches_its_field() {
     );
     assert_eq!([c.mass, c.acceleration, c.crouch_height], [80.0, 40.0, 1.1].map(Some));
     let idle = ScriptEntry::default();
-    let first = ScriptEntry { seconds: 0.1, walk: [3.0, -4.0], drive: [1.0, -0.5], jump: true, fire: true, ..idle };
+    let first = ScriptEntry {
+        seconds: 0.1,
+        walk: [3.0, -4.0],
+        drive: [1.0, -0.5],
+        jump: true,
+        hold_jump: true,
+        fire: true,
+        ..idle
+    };
     assert_eq!(scene.script, [first, ScriptEntry { seconds: 2.0, r#use: true, crouch: true, ..idle }]);
     let sign = &scene.signs[0];
     assert_eq!((sign.position.y, &*sign.title, &*sign.text), (2.0, "Café", "Walk in."));

@@ -15,7 +15,8 @@ mod uniforms;
 use std::ops::Range;
 
 use kiss3d::context::Context;
-use parry3d::math::{Pose, Vec3};
+use parry3d::glamx::Affine3A;
+use parry3d::math::Vec3;
 
 use super::camera::Viewpoint;
 use crate::level::Mesh;
@@ -81,9 +82,9 @@ impl Renderer {
             uniforms: ViewBuffer::new(&pipelines),
             sun: Sun::new(&pipelines, if is_software() { 2048 } else { 4096 }),
             no_image: pipelines.bind_image(&blank, wgpu::AddressMode::Repeat),
+            scenery: Model::new(&[], &pipelines, &mut Vec::new()),
             pipelines,
             targets: None,
-            scenery: Model { batches: Vec::new() },
             fog_distance: None,
         }
     }
@@ -170,7 +171,7 @@ type Piece<'a> = (&'a Batch, &'a Chunk);
 
 /// The scenery's placement, and then those of the things in order.
 fn upload_placements(picture: &Picture) -> wgpu::Buffer {
-    let mut placements = vec![Placement::new(Pose::IDENTITY, Vec3::ONE).as_scenery()];
+    let mut placements = vec![Placement::new(Affine3A::IDENTITY).walked_on()];
     placements.extend(picture.things.iter().flat_map(|(_, copies)| copies));
     Context::get().create_buffer_init(None, bytemuck::cast_slice(&placements), wgpu::BufferUsages::VERTEX)
 }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable, cast_slice};
 use kiss3d::context::Context;
-use parry3d::math::{Mat3, Pose, Vec3};
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::glamx::Affine3A;
+use parry3d::math::Vec3;
 
 use super::chunks::{self, Chunk};
 use super::pipelines::Pipelines;
@@ -48,14 +50,23 @@ impl Placement {
         attributes: &wgpu::vertex_attr_array![3 => Float32x3, 4 => Float32x3, 5 => Float32x3, 6 => Float32x3, 7 => Float32x4],
     };
 
-    /// The model, stretched by `scale` and then put at `pose`.
-    pub fn new(pose: Pose, scale: Vec3) -> Self {
-        let axes = (Mat3::from_quat(pose.rotation) * Mat3::from_diagonal(scale)).to_cols_array_2d();
-        Self { axes, origin: pose.translation.to_array(), tint: [1.0, 1.0, 1.0, 0.0] }
+    /// The model in its own colours, moved, turned and stretched by `place`.
+    pub fn new(place: Affine3A) -> Self {
+        Self {
+            axes: place.matrix3.to_cols_array_2d(),
+            origin: place.translation.to_array(),
+            tint: [1.0, 1.0, 1.0, 0.0],
+        }
+    }
+
+    /// Multiplies its colours by a linear RGB colour.
+    pub fn tinted(self, colour: [f32; 3]) -> Self {
+        let [red, green, blue] = colour.map(egui::ecolor::gamma_from_linear);
+        Self { tint: [red, green, blue, self.tint[3]], ..self }
     }
 
     /// Marks it as something to walk on, which gets the grid, the slope tint and the character's shadow.
-    pub fn as_scenery(mut self) -> Self {
+    pub fn walked_on(mut self) -> Self {
         self.tint[3] = 1.0;
         self
     }
@@ -71,6 +82,10 @@ pub struct Batch {
 
 pub struct Model {
     pub batches: Vec<Batch>,
+    pub triangles: usize,
+    /// Whether its file gives it no colours.
+    pub is_unpainted: bool,
+    bounds: Aabb,
 }
 
 impl Model {
@@ -95,7 +110,27 @@ impl Model {
             }
             batch
         });
-        Self { batches: batches.collect() }
+        let batches: Vec<Batch> = batches.collect();
+        let chunks = || batches.iter().flat_map(|batch| &batch.chunks);
+        let has_paint =
+            |part: &Part| part.material.colour.is_some() || !part.colours.is_empty() || !part.uvs.is_empty();
+        Self {
+            triangles: chunks().map(|chunk| chunk.triangles.len()).sum(),
+            is_unpainted: !meshes.iter().flat_map(|mesh| &mesh.parts).any(has_paint),
+            bounds: chunks().fold(Aabb::new_invalid(), |bounds, chunk| bounds.merged(&chunk.bounds)),
+            batches,
+        }
+    }
+
+    /// The centre of a copy at `place`, and its half size along its own axes.
+    pub fn bounds_at(&self, place: Affine3A) -> (Vec3, Vec3) {
+        let scale = Vec3::from([0, 1, 2].map(|axis| place.matrix3.col(axis).length()));
+        (place.transform_point3(self.bounds.center()), self.bounds.half_extents() * scale)
+    }
+
+    /// Gives `copy` this colour if the model has none, and otherwise tints it.
+    pub fn paint(&self, copy: Placement, colour: [f32; 3]) -> Placement {
+        copy.tinted(if self.is_unpainted { (Vec3::from(colour) / Vec3::from(UNPAINTED)).into() } else { colour })
     }
 }
 

@@ -1,0 +1,79 @@
+//! `surefoot replay`: a recording in the window, checked against this build, or turned into a scene.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use super::output::{self, Trace};
+use super::{Error, arguments, tell};
+use crate::sim::record::{Position, Recording, save_as_scene};
+use crate::sim::{Command, Simulation};
+
+pub fn replay(arguments: &arguments::Replay) -> Result<ExitCode, Error> {
+    let mut recording = Recording::open(&arguments.file)?;
+    let file = arguments.file.display();
+    for mesh in &recording.changed_meshes {
+        tell(format_args!("warning: {file}: the mesh {mesh} has changed since this was recorded"));
+    }
+    if let Some(scene) = &arguments.scene {
+        return write_scene(&mut recording, scene);
+    }
+    if arguments.check {
+        return check(&mut recording, arguments);
+    }
+    #[cfg(feature = "view")]
+    if crate::view::has_display() {
+        return super::window::replay(recording, arguments);
+    }
+    Err(Error::Other(format!(
+        "{file}: cannot open a window, as {}. Without one, `surefoot replay {file} --check` plays it",
+        super::play::NO_WINDOW
+    )))
+}
+
+fn check(recording: &mut Recording, arguments: &arguments::Replay) -> Result<ExitCode, Error> {
+    let mut trace = arguments.trace.as_deref().map(Trace::create).transpose()?;
+    let mut simulation = Simulation::new(&recording.level, recording.rate)?;
+    let progress = output::spinner(format!("Replaying {}", arguments.file.display()));
+    let (mut last, mut difference) = (None, None);
+    for tick in &mut recording.ticks {
+        let tick = tick?;
+        if tick.number > 0 {
+            simulation.step(&tick.command);
+        }
+        let frame = simulation.frame();
+        trace.iter_mut().try_for_each(|trace| trace.write(&frame))?;
+        difference = tick.position.and_then(|recorded| recorded.difference(&Position::of(&frame)));
+        last = tick.position.map(|_| tick.number).or(last);
+        if difference.is_some() {
+            break;
+        }
+    }
+    progress.finish_and_clear();
+    trace.iter_mut().try_for_each(Trace::flush)?;
+
+    let file = arguments.file.display();
+    let last =
+        last.ok_or_else(|| Error::Other(format!("{file}: it breaks off before its first tick. Record it again")))?;
+    let verdict = match (&difference, &recording.changed_meshes[..]) {
+        (Some(difference), _) => format!("tick {last} differs: {difference}"),
+        (None, []) if recording.ticks.was_cut_off => {
+            format!("it was cut off after tick {last}, and is the same up to there")
+        }
+        (None, []) => format!("the same, bit for bit, up to its last tick, {last}"),
+        (None, changed) => format!("no tick differs, but the level does, in {}", changed.join(", ")),
+    };
+    output::announce(arguments.trace.as_deref(), format!("{file}: {verdict}"))?;
+    Ok(if difference.is_none() && recording.changed_meshes.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn write_scene(recording: &mut Recording, path: &Path) -> Result<ExitCode, Error> {
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+        return Err(Error::Other(format!("{}: a scene is a TOML file. End its name in .toml", path.display())));
+    }
+    let ticks = recording.ticks.by_ref().filter(|tick| !tick.as_ref().is_ok_and(|tick| tick.number == 0));
+    let commands: Vec<Command> = ticks.map(|tick| tick.map(|tick| tick.command)).collect::<Result<_, _>>()?;
+    let rate = save_as_scene(path, &recording.level, recording.rate, &commands)?;
+    writeln!(io::stdout(), "Wrote {0}. To play it: surefoot run {0} --hz {rate}", path.display())?;
+    Ok(ExitCode::SUCCESS)
+}

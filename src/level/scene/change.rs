@@ -1,0 +1,138 @@
+//! What can be done to the player besides pressing keys: what Tab and the window's panel do.
+
+use std::fmt;
+
+use parry3d::math::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::table::Table;
+use super::values::{COORDINATE, Choice, Range, Triple};
+use crate::level::ControllerKind;
+
+/// A change that takes effect just before a tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Change {
+    /// Hands the player to another controller.
+    Controller(ControllerKind),
+    /// Moves its feet, without passing through what lies between.
+    Teleport(Vec3),
+    /// Gives a setting a new value. One that the controllers cannot work with is ignored.
+    Set(Setting, f32),
+    /// Runs so many ticks a second from now on. A script cannot ask for this.
+    Rate(u32),
+}
+
+/// A number of the player's that can change during play. A switch is 1 for on and 0 for off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each is the field of the same name in a controller's settings")]
+pub enum Setting {
+    Yaw,
+    StepHeight,
+    MaxSlope,
+    JumpSpeed,
+    JumpRelease,
+    CoyoteTime,
+    JumpBuffer,
+    /// Zero reaches any speed at once.
+    Acceleration,
+    AirControl,
+    WaistWidthScale,
+    WaistHeightScale,
+    NeedGround,
+    LimitSteps,
+    StandOnHit,
+    RollBack,
+    CutLongMoves,
+}
+
+impl Setting {
+    /// Every setting.
+    pub const ALL: &[Self] = &[
+        Self::Yaw,
+        Self::StepHeight,
+        Self::MaxSlope,
+        Self::JumpSpeed,
+        Self::JumpRelease,
+        Self::CoyoteTime,
+        Self::JumpBuffer,
+        Self::Acceleration,
+        Self::AirControl,
+        Self::WaistWidthScale,
+        Self::WaistHeightScale,
+        Self::NeedGround,
+        Self::LimitSteps,
+        Self::StandOnHit,
+        Self::RollBack,
+        Self::CutLongMoves,
+    ];
+
+    fn range(self) -> Range {
+        match self {
+            Self::Yaw => super::values::ANGLE,
+            Self::MaxSlope => Range::new(0.0, 90.0, " degrees"),
+            Self::StepHeight => Range::new(0.0, 1000.0, " m"),
+            Self::JumpSpeed => super::values::SPEED,
+            Self::CoyoteTime | Self::JumpBuffer => Range::new(0.0, 60.0, " s"),
+            Self::Acceleration => Range::new(0.0, 1e6, " m/s²"),
+            Self::WaistWidthScale | Self::WaistHeightScale => Range::new(0.1, 10.0, ""),
+            _ => super::values::SHARE,
+        }
+    }
+
+    /// Whether `value` makes sense for it.
+    pub(crate) fn takes(self, value: f32) -> bool {
+        self.range().holds(value.into())
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl Change {
+    /// Whether the two changes are to the same thing, so that the later undoes the earlier.
+    pub(crate) fn overrides(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Set(setting, _), Self::Set(other, _)) => setting == other,
+            (Self::Controller(_), Self::Controller(_)) | (Self::Rate(_), Self::Rate(_)) => true,
+            _ => false,
+        }
+    }
+
+    /// Reads the one change that a script's entry may ask for.
+    pub(super) fn read(table: &mut Table) -> Option<Self> {
+        let setting = table.get("setting", Choice(Setting::ALL));
+        let value = table.get("value", setting.unwrap_or(Setting::Yaw).range());
+        if setting.is_some() != value.is_some() {
+            let key = if setting.is_some() { "setting" } else { "value" };
+            table.refuse(key, "stands alone", "Give both `setting` and `value`.");
+        }
+        let asked = [
+            ("controller", table.get("controller", Choice(ControllerKind::ALL)).map(Self::Controller)),
+            ("teleport", table.get("teleport", Triple(COORDINATE)).map(Self::Teleport)),
+            ("setting", setting.zip(value).map(|(setting, value)| Self::Set(setting, value))),
+        ];
+        let mut asked = asked.into_iter().filter_map(|(key, change)| Some((key, change?)));
+        let (_, change) = asked.next()?;
+        if let Some((key, _)) = asked.next() {
+            table.refuse(key, "is a second change in one entry", "Move it to an entry of its own.");
+        }
+        Some(change)
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Controller(controller) => write!(f, "the {controller} controller"),
+            Self::Teleport(_) => write!(f, "a teleport"),
+            Self::Set(setting, value) => write!(f, "{setting} = {value}"),
+            Self::Rate(hz) => write!(f, "{hz} Hz"),
+        }
+    }
+}

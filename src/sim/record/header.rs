@@ -1,0 +1,123 @@
+//! The first line of a recording: its version, and the level that it was made in.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::level::{Level, Origin, Overrides, paths};
+use crate::sim::TickRate;
+
+/// The version of the recording format.
+pub const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub struct Header {
+    surefoot: String,
+    format: u32,
+    made_by: String,
+    pub name: String,
+    hz: u32,
+    /// What the recording shows, for people to read.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub note: String,
+    /// Where the scene or bare mesh lay: from the recording's folder, then from the root. Empty if it is built in.
+    paths: Vec<String>,
+    meshes: BTreeMap<String, String>,
+    flags: Flags,
+    scene: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Flags {
+    scale: Option<f32>,
+    up: Option<String>,
+    spawn: Option<[f32; 3]>,
+    controller: Option<String>,
+}
+
+impl Header {
+    /// The header of a recording of `level` that is written to `file`.
+    pub fn new(level: &Level, rate: TickRate, note: &str, file: &Path) -> Self {
+        let Origin { path, scene, built_in, overrides, meshes } = &level.origin;
+        let paths = if *built_in { vec![] } else { vec![relative(path, file), absolute(path)] };
+        Self {
+            surefoot: "recording".into(),
+            format: FORMAT,
+            made_by: env!("CARGO_PKG_VERSION").into(),
+            name: level.name.clone(),
+            hz: rate.hz(),
+            note: note.into(),
+            paths: paths.iter().map(|path| portable(path)).collect(),
+            meshes: meshes.clone(),
+            flags: Flags {
+                scale: overrides.scale,
+                up: overrides.up.map(|up| up.to_string()),
+                // A later release may find another spawn, so the one that was found is kept.
+                spawn: level.spawn.map(Into::into),
+                controller: overrides.controller.map(|controller| controller.to_string()),
+            },
+            scene: scene.as_deref().map(Into::into),
+        }
+    }
+
+    pub fn rate(&self) -> Result<TickRate, String> {
+        TickRate::new(self.hz).map_err(|error| error.to_string())
+    }
+
+    /// Where to load the level from, for a recording that is now at `file`.
+    pub fn origin(&self, file: &Path) -> Result<Origin, String> {
+        let Flags { scale, up, spawn, controller } = &self.flags;
+        let overrides = Overrides {
+            scale: *scale,
+            up: up.as_deref().map(str::parse).transpose()?,
+            spawn: spawn.map(Into::into),
+            controller: controller.as_deref().map(str::parse).transpose()?,
+        };
+        // Looking at a network path would connect to it.
+        let local = self.paths.iter().filter(|path| is_local(path));
+        let mut places: Vec<PathBuf> = local.map(|path| file.with_file_name("").join(path)).collect();
+        let beside = places.first().and_then(|path| path.file_name()).map(|name| file.with_file_name(name));
+        places.splice(places.len().min(1)..places.len().min(1), beside);
+        let has_the_meshes =
+            |path: &&PathBuf| self.meshes.keys().all(|mesh| is_local_file(&path.with_file_name(""), mesh));
+        let path = places.iter().find(has_the_meshes).or(places.first());
+        Ok(Origin {
+            built_in: path.is_none(),
+            path: path.cloned().unwrap_or_else(|| self.name.clone().into()),
+            scene: self.scene.as_deref().map(Into::into),
+            overrides,
+            meshes: self.meshes.clone(),
+        })
+    }
+}
+
+fn is_local(name: &str) -> bool {
+    !paths::is_remote(&paths::with_slashes(name))
+}
+
+fn is_local_file(folder: &Path, name: &str) -> bool {
+    is_local(name) && folder.join(name).is_file()
+}
+
+/// A path as every system reads it.
+pub fn portable(path: &Path) -> String {
+    path.to_string_lossy().trim_start_matches(r"\\?\").replace('\\', "/")
+}
+
+/// `path` from the root, with the links in its folder followed, as `..` would follow them.
+fn absolute(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let real = path.parent().and_then(|folder| folder.canonicalize().ok()).zip(path.file_name());
+    real.map(|(folder, name)| folder.join(name)).unwrap_or(path)
+}
+
+/// The way to `path` from the folder that holds `file`.
+pub fn relative(path: &Path, file: &Path) -> PathBuf {
+    let (path, folder) = (absolute(path), absolute(file).with_file_name(""));
+    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return path;
+    }
+    folder.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared)).collect()
+}

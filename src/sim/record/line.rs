@@ -1,0 +1,118 @@
+//! Every later line of a recording: a command, and where it led. What is left out is zero or false.
+
+use parry3d::math::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::Position;
+use crate::level::{Change, Setting};
+use crate::sim::Command;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Line {
+    /// The command holds from the line before up to this tick.
+    pub tick: u64,
+    #[serde(flatten)]
+    pub keys: Keys,
+    #[serde(default, skip_serializing_if = "is_default")]
+    hz: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    feet: Option<[f32; 3]>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    yaw: f32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    others: u32,
+}
+
+/// A command, in the keys of a scene's `[[script]]`.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Keys {
+    #[serde(skip_serializing_if = "is_default")]
+    walk: [f32; 2],
+    #[serde(skip_serializing_if = "is_default")]
+    drive: [f32; 2],
+    #[serde(skip_serializing_if = "is_default")]
+    aim: Option<[f32; 3]>,
+    #[serde(skip_serializing_if = "is_default")]
+    jump: bool,
+    /// Left out, it is the same as `jump`.
+    #[serde(skip_serializing_if = "is_default")]
+    hold_jump: Option<bool>,
+    #[serde(skip_serializing_if = "is_default")]
+    crouch: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    r#use: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    fire: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    put_right: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    respawn: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    controller: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    teleport: Option<[f32; 3]>,
+    #[serde(skip_serializing_if = "is_default")]
+    setting: Option<Setting>,
+    #[serde(skip_serializing_if = "is_default")]
+    value: Option<f32>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Keys {
+    pub fn of(command: &Command) -> Self {
+        let Command { walk, drive, aim, jump, jump_held, crouch, r#use, fire, put_right, respawn, change } = *command;
+        let mut keys = Self {
+            // JSON has no NaN, and the simulation takes it for zero too.
+            walk: if walk.is_finite() { [walk.x, walk.z] } else { [0.0; 2] },
+            drive,
+            aim: aim.map(Into::into),
+            hold_jump: (jump_held != jump).then_some(jump_held),
+            jump,
+            crouch,
+            r#use,
+            fire,
+            put_right,
+            respawn,
+            ..Self::default()
+        };
+        match change {
+            Some(Change::Controller(controller)) => keys.controller = Some(controller.to_string()),
+            Some(Change::Teleport(feet)) => keys.teleport = Some(feet.into()),
+            Some(Change::Set(setting, value)) => (keys.setting, keys.value) = (Some(setting), Some(value)),
+            Some(Change::Rate(_)) | None => {}
+        }
+        keys
+    }
+}
+
+impl Line {
+    pub fn new(tick: u64, command: &Command, position: Option<Position>) -> Self {
+        Self {
+            tick,
+            keys: Keys::of(command),
+            hz: if let Some(Change::Rate(hz)) = command.change { Some(hz) } else { None },
+            feet: position.map(|position| position.feet.into()),
+            yaw: position.map_or(0.0, |position| position.yaw),
+            others: position.map_or(0, |position| position.others),
+        }
+    }
+
+    pub fn command(&self) -> Result<Command, String> {
+        let Keys { walk: [x, z], drive, aim, jump, hold_jump, crouch, r#use, fire, put_right, respawn, .. } = self.keys;
+        let controller = self.keys.controller.as_deref().map(str::parse).transpose()?;
+        let change = (controller.map(Change::Controller))
+            .or(self.keys.teleport.map(|feet| Change::Teleport(feet.into())))
+            .or(self.keys.setting.zip(self.keys.value).map(|(setting, value)| Change::Set(setting, value)))
+            .or(self.hz.map(Change::Rate));
+        let (walk, aim, jump_held) = (Vec3::new(x, 0.0, z), aim.map(Into::into), hold_jump.unwrap_or(jump));
+        Ok(Command { walk, drive, aim, jump, jump_held, crouch, r#use, fire, put_right, respawn, change })
+    }
+
+    pub fn position(&self) -> Option<Position> {
+        self.feet.map(|feet| Position { feet: feet.into(), yaw: self.yaw, others: self.others })
+    }
+}

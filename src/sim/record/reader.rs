@@ -1,0 +1,159 @@
+//! Reads a recording, a tick at a time.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use super::header::{FORMAT, Header};
+use super::line::Line;
+use super::{Position, RecordError};
+use crate::level::Level;
+use crate::sim::{Command, TickRate};
+
+/// Room for the largest scene with every character escaped, in bytes.
+const LONGEST_LINE: u64 = 128 << 20;
+
+/// 24 hours at the fastest rate.
+const LAST_TICK: u64 = 86_400_000;
+
+const DAMAGED: &str = "The file is damaged: copy or record it again.";
+
+/// One tick of a recording.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tick {
+    pub number: u64,
+    /// What led to it; nothing for tick 0.
+    pub command: Command,
+    /// Left out for the ticks that only lead up to the part worth seeing.
+    pub position: Option<Position>,
+}
+
+/// A recording whose level has been loaded.
+pub(crate) struct Recording {
+    pub level: Level,
+    pub rate: TickRate,
+    pub note: String,
+    /// The meshes that are not as they were.
+    pub changed_meshes: Vec<String>,
+    pub ticks: Ticks,
+}
+
+impl Recording {
+    pub fn open(path: &Path) -> Result<Self, RecordError> {
+        let mut ticks = Ticks::open(path)?;
+        let header = ticks.header()?;
+        let damaged = |cause| ticks.damaged(cause);
+        let (rate, origin) = (header.rate().map_err(damaged)?, header.origin(path).map_err(damaged)?);
+        let level = origin.load(&header.name).map_err(|error| {
+            let cause = format!("its level cannot be loaded: {}: {}", error.file.display(), error.cause);
+            RecordError::new(path, cause, "Put the level's meshes back where they were, or beside the recording.")
+        })?;
+        // A mesh that is named by a path from the root has another name once the level has moved.
+        let now = &level.origin.meshes;
+        let changed = origin.meshes.iter().filter(|&(name, hash)| match now.get(name) {
+            Some(now) => now != hash,
+            None => !now.values().any(|now| now == hash),
+        });
+        let changed_meshes = changed.map(|(name, _)| name.replace(char::is_control, " ")).collect();
+        Ok(Self { level, rate, note: header.note.replace(char::is_control, " "), changed_meshes, ticks })
+    }
+}
+
+/// The ticks of a recording, in order. It ends after an error.
+pub(crate) struct Ticks {
+    path: PathBuf,
+    file: BufReader<File>,
+    text: Vec<u8>,
+    line_number: u64,
+    next_number: u64,
+    /// The tick that the last line read leads up to.
+    ahead: Option<Tick>,
+    ended: bool,
+    /// Whether the file stopped in the middle of a line, as it does after a crash.
+    pub was_cut_off: bool,
+}
+
+impl Ticks {
+    fn open(path: &Path) -> Result<Self, RecordError> {
+        let unreadable = |cause: String| RecordError::new(path, cause, "Give the path of a recording.");
+        // Asked before opening, because opening a pipe waits for a writer.
+        if !path.is_file() {
+            return Err(unreadable(if path.exists() { "it is not a file" } else { "there is no such file" }.into()));
+        }
+        let file = BufReader::new(File::open(path).map_err(|cause| unreadable(cause.to_string()))?);
+        let (path, text) = (path.to_owned(), Vec::new());
+        Ok(Self { path, file, text, line_number: 0, next_number: 0, ahead: None, ended: false, was_cut_off: false })
+    }
+
+    fn header(&mut self) -> Result<Header, RecordError> {
+        self.read_line()?;
+        let text = self.text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.text);
+        let json = match serde_json::from_slice::<serde_json::Value>(text) {
+            Ok(json) if json["surefoot"] == "recording" => json,
+            Err(_) if text.starts_with(super::SIGNATURE.as_bytes()) => {
+                return Err(self.damaged("it breaks off before its first tick".into()));
+            }
+            _ => return Err(RecordError::new(&self.path, "it is not a recording", "Make one with --record FILE.")),
+        };
+        if json["format"] != FORMAT {
+            let cause = format!("its format is {}, and this version reads format {FORMAT}", json["format"]);
+            return Err(RecordError::new(&self.path, cause, "Open it with a newer surefoot."));
+        }
+        serde_json::from_value(json).map_err(|cause| self.damaged(cause.to_string()))
+    }
+
+    fn read_line(&mut self) -> Result<(), RecordError> {
+        self.text.clear();
+        self.line_number += 1;
+        match self.file.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut self.text) {
+            Ok(length) if length as u64 == LONGEST_LINE => Err(self.damaged("the line has no end".into())),
+            Ok(_) => Ok(()),
+            Err(cause) => Err(self.damaged(cause.to_string())),
+        }
+    }
+
+    /// The last tick of the next line.
+    fn read_ahead(&mut self) -> Result<Option<Tick>, RecordError> {
+        self.read_line()?;
+        while self.text.ends_with(b"\n") && self.text.trim_ascii().is_empty() {
+            self.read_line()?;
+        }
+        let line: Line = match serde_json::from_slice(&self.text) {
+            Ok(line) => line,
+            Err(_) if !self.text.ends_with(b"\n") => {
+                self.was_cut_off = !self.text.is_empty();
+                return Ok(None);
+            }
+            Err(cause) => return Err(self.damaged(cause.to_string().replace(" at line 1", " at"))),
+        };
+        let (command, position) = (line.command().map_err(|cause| self.damaged(cause))?, line.position());
+        // Only the lead-up, which has no positions, may cover several ticks with one line.
+        let last = if position.is_some() { self.next_number } else { LAST_TICK };
+        if !(self.next_number..=last.min(LAST_TICK)).contains(&line.tick) {
+            return Err(self.damaged(format!("tick {} comes where tick {} should", line.tick, self.next_number)));
+        }
+        Ok(Some(Tick { number: line.tick, command, position }))
+    }
+
+    fn damaged(&self, cause: String) -> RecordError {
+        RecordError { line: Some(self.line_number), ..RecordError::new(&self.path, cause, DAMAGED) }
+    }
+}
+
+impl Iterator for Ticks {
+    type Item = Result<Tick, RecordError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if !self.ended && self.ahead.is_none_or(|ahead| ahead.number < self.next_number) {
+            let read = self.read_ahead();
+            self.ended = !matches!(read, Ok(Some(_)));
+            match read {
+                Ok(ahead) => self.ahead = ahead,
+                Err(error) => return Some(Err(error)),
+            }
+        }
+        let tick = Tick { number: self.next_number, ..self.ahead.filter(|_| !self.ended)? };
+        self.next_number += 1;
+        Some(Ok(tick))
+    }
+}

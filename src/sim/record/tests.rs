@@ -1,0 +1,194 @@
+use std::fs;
+
+use parry3d::math::Vec3;
+use tempfile::TempDir;
+
+use super::*;
+use crate::check::Wanderer;
+use crate::level::{Change, ControllerKind, Level, Overrides, Setting};
+use crate::sim::{Command, Frame, Simulation, TickRate, scene_commands};
+
+const FLOOR: &str = "v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3 4\n";
+
+fn timeline(level: &Level) -> Timeline {
+    Timeline::new(Simulation::new(level, TickRate::default()).unwrap())
+}
+
+fn playground() -> Level {
+    Level::playground(&Overrides::default()).unwrap()
+}
+
+/// Some seconds of play that use every key and every kind of change but that of the rate.
+fn busy_commands() -> Vec<Command> {
+    let mut commands: Vec<Command> = Wanderer::new(3, TickRate::default()).take(400).collect();
+    commands[20].change = Some(Change::Controller(ControllerKind::Sweep));
+    commands[50].change = Some(Change::Set(Setting::JumpSpeed, 7.3));
+    commands[60] = Command { jump: true, jump_held: false, ..commands[60] };
+    commands[90] = Command { fire: true, aim: Some(Vec3::new(0.1, 0.2, -0.9)), r#use: true, ..commands[90] };
+    commands[150].respawn = true;
+    commands[200].change = Some(Change::Teleport(Vec3::new(2.1, 1.0, 3.3)));
+    commands[300].change = Some(Change::Controller(ControllerKind::Rapier));
+    commands
+}
+
+fn played(level: &Level, commands: impl IntoIterator<Item = Command>) -> (Timeline, Vec<Frame>) {
+    let mut timeline = timeline(level);
+    let mut frames = vec![timeline.simulation().frame()];
+    frames.extend(commands.into_iter().map(|command| timeline.record(command)));
+    (timeline, frames)
+}
+
+/// Replays a file, requires every stored position to come out again, and gives the ticks that have one.
+#[track_caller]
+fn replayed(path: &Path) -> Vec<u64> {
+    let recording = Recording::open(path).unwrap();
+    let mut simulation = Simulation::new(&recording.level, recording.rate).unwrap();
+    let check = |tick: Tick| {
+        if tick.number > 0 {
+            simulation.step(&tick.command);
+        }
+        assert_eq!(tick.position?.difference(&Position::of(&simulation.frame())), None, "tick {}", tick.number);
+        Some(tick.number)
+    };
+    recording.ticks.map(Result::unwrap).filter_map(check).collect()
+}
+
+fn saved(folder: &TempDir, level: &Level, timeline: &Timeline, first: usize) -> PathBuf {
+    let path = folder.path().join("run.rec");
+    Recorder::save(&path, level, timeline, (first, timeline.end()), "").unwrap();
+    path
+}
+
+#[test]
+fn every_scene_in_the_scenes_folder_replays_bit_for_bit_also_after_a_rewind() {
+    let (folder, scenes) = (TempDir::new().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes"));
+    let (mut unread, mut count) = (vec![scenes], 0);
+    while let Some(path) = unread.pop() {
+        if path.is_dir() {
+            unread.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+        } else if path.extension().is_some_and(|extension| extension == "toml") {
+            let level = Level::load(&path, &Overrides::default()).unwrap();
+            // A crowd is the same code many times over, so a second of it is enough.
+            let most = 200_000 / (1 + timeline(&level).simulation().bodies().count());
+            let commands = scene_commands(&level.scene, TickRate::default()).chain([Command::default(); 40]);
+            let (mut timeline, frames) = played(&level, commands.take(most.max(40)));
+            let end = timeline.end();
+            for tick in [end / 3, 0, end - 1, end / 2, end / 2 + 1, end] {
+                timeline.seek(tick);
+                assert!(timeline.simulation().frame() == frames[tick], "{}: tick {tick}", level.name);
+            }
+
+            let commands = timeline.commands().to_vec();
+            timeline.seek(end / 4);
+            for tick in end / 4..end {
+                assert!(timeline.record(commands[tick]) == frames[tick + 1], "{}: on from a rewind", level.name);
+            }
+            assert_eq!(replayed(&saved(&folder, &level, &timeline, 0)).len(), end + 1);
+            count += 1;
+        }
+    }
+    assert!(count >= Level::built_in_names().count());
+}
+
+#[test]
+fn changes_are_wound_back_and_recorded_too() {
+    let (level, mut commands) = (playground(), busy_commands());
+    commands[350].change = Some(Change::Rate(144));
+    let (mut timeline, frames) = played(&level, commands);
+    assert_eq!(replayed(&saved(&TempDir::new().unwrap(), &level, &timeline, 0)).len(), 401);
+
+    for (tick, controller, jump_speed, hz) in
+        [(400, ControllerKind::Rapier, 7.3, 144), (10, ControllerKind::Ray, 5.0, 60)]
+    {
+        timeline.seek(tick);
+        let simulation = timeline.simulation();
+        assert_eq!(simulation.frame(), frames[tick]);
+        assert_eq!((simulation.controller(), simulation.setting(Setting::JumpSpeed)), (controller, jump_speed));
+        assert_eq!(simulation.rate().hz(), hz);
+    }
+}
+
+#[test]
+fn thinning_out_the_snapshots_loses_no_tick() {
+    let boxes = (0..4000).map(|index| format!("[[box]]\ncenter = [{index}, -1, 0]\nsize = [1, 2, 9]\n"));
+    let level =
+        Level::from_toml("road", &format!("character.spawn = [0, 0, 0]\n{}", boxes.collect::<String>())).unwrap();
+    let (mut timeline, frames) = played(&level, [Command::walking(Vec3::X * 4.0); 2000]);
+    assert!(timeline.snapshot_count() <= 16, "4,000 boxes count as 4 MiB of the 64");
+    for tick in (0..=2000).rev().step_by(77) {
+        timeline.seek(tick);
+        assert_eq!(timeline.simulation().frame(), frames[tick]);
+    }
+}
+
+#[test]
+fn a_clip_holds_positions_only_for_its_own_ticks() {
+    let level = playground();
+    let (timeline, _) = played(&level, busy_commands());
+    for first in [1, 2, 333] {
+        let ticks = replayed(&saved(&TempDir::new().unwrap(), &level, &timeline, first));
+        assert_eq!(ticks, (first as u64..=400).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_tape_follows_a_rewind() {
+    let (folder, level) = (TempDir::new().unwrap(), playground());
+    let path = folder.path().join("tape.rec");
+    let mut tape = Tape::new(Recorder::create(&path, &level, TickRate::default(), "").unwrap());
+    let (mut timeline, _) = played(&level, busy_commands());
+    tape.follow(&timeline, usize::MAX).unwrap();
+    timeline.seek(100);
+    timeline.record(Command::walking(Vec3::X));
+    tape.follow(&timeline, 100).unwrap();
+    assert_eq!(replayed(&path).len(), 102);
+}
+
+#[test]
+fn a_recording_plays_up_to_wherever_it_is_cut() {
+    let (folder, level) = (
+        TempDir::new().unwrap(),
+        Level::from_toml("slab", "box = [{ center = [0, 0, 0], size = [9, 1, 9] }]").unwrap(),
+    );
+    let path = saved(&folder, &level, &played(&level, [Command::walking(Vec3::X); 3]).0, 0);
+    let whole = fs::read(&path).unwrap();
+    for length in 0..whole.len() {
+        fs::write(&path, &whole[..length]).unwrap();
+        // A line that lacks only its line end is whole.
+        match whole[..=length].iter().filter(|&&byte| byte == b'\n').count() {
+            0 => assert!(Recording::open(&path).is_err()),
+            lines => assert_eq!(replayed(&path).len(), lines - 1),
+        }
+    }
+}
+
+#[test]
+fn a_recording_moves_with_its_mesh_and_names_one_that_changed_or_is_missing() {
+    let (old, new) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    fs::write(old.path().join("floor.obj"), FLOOR).unwrap();
+    let level = Level::load(&old.path().join("floor.obj"), &Overrides::default()).unwrap();
+    saved(&old, &level, &played(&level, [Command::walking(Vec3::X); 9]).0, 0);
+    for name in ["run.rec", "floor.obj"] {
+        fs::rename(old.path().join(name), new.path().join(name)).unwrap();
+    }
+    let (path, mesh) = (new.path().join("run.rec"), new.path().join("floor.obj"));
+    assert!(Recording::open(&path).unwrap().changed_meshes.is_empty());
+
+    fs::write(&mesh, FLOOR.replace('9', "8")).unwrap();
+    assert_eq!(Recording::open(&path).unwrap().changed_meshes, ["floor.obj"]);
+    fs::remove_file(&mesh).unwrap();
+    assert!(Recording::open(&path).err().unwrap().to_string().contains("floor.obj"));
+}
+
+#[test]
+fn a_recording_saved_as_a_scene_plays_the_same_and_replaces_no_file() {
+    let (folder, level) = (TempDir::new().unwrap(), playground());
+    let path = folder.path().join("bug.toml");
+    let rate = save_as_scene(&path, &level, TickRate::default(), &busy_commands()).unwrap();
+    let scene = Level::load(&path, &Overrides::default()).unwrap();
+    assert_eq!(scene.warnings, level.warnings);
+    let (from_scene, from_keys) =
+        (played(&scene, scene_commands(&scene.scene, rate).take(400)), played(&level, busy_commands()));
+    assert!(from_scene.1 == from_keys.1);
+    assert!(save_as_scene(&path, &level, rate, &[]).unwrap_err().to_string().contains("left alone"));
+}

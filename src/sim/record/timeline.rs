@@ -1,0 +1,149 @@
+//! A simulation that can be wound back: its commands, and a copy of the whole world every so often.
+
+use super::Sample;
+use crate::sim::{Command, Frame, Simulation};
+
+/// Ticks between copies of the world at first. It doubles whenever the copies outgrow their memory.
+const FIRST_SPACING: usize = 30;
+
+/// How much memory the copies may take, in bytes.
+const SNAPSHOT_MEMORY: usize = 64 << 20;
+
+/// A run of the simulation, with a cursor that can be put on any of its ticks.
+///
+/// Commands can be laid down ahead of the ticks that have been worked out, and the work can be done a tick at a
+/// time, so that a window never stalls on it.
+pub struct Timeline {
+    /// `commands[n]` leads from tick `n` to tick `n + 1`.
+    commands: Vec<Command>,
+    /// One for each tick that has been worked out, from tick 0.
+    samples: Vec<Sample>,
+    /// The world at the last of those ticks.
+    head: Simulation,
+    /// The cursor and the world there, unless that is the head.
+    behind: Option<(usize, Simulation)>,
+    /// `snapshots[n]` is the world at tick `n * spacing`.
+    snapshots: Vec<Simulation>,
+    spacing: usize,
+}
+
+impl Timeline {
+    /// Memory is bounded up to this many ticks: ten minutes at the fastest rate, and nearly three hours at 60 Hz.
+    pub const MOST_TICKS: usize = 600_000;
+
+    /// A timeline whose tick 0 is `start`.
+    pub fn new(start: Simulation) -> Self {
+        let (samples, snapshots) = (vec![Sample::of(&start.frame())], vec![start.clone()]);
+        Self { commands: Vec::new(), samples, head: start, behind: None, snapshots, spacing: FIRST_SPACING }
+    }
+
+    /// The world at the cursor.
+    pub fn simulation(&self) -> &Simulation {
+        self.behind.as_ref().map_or(&self.head, |(_, simulation)| simulation)
+    }
+
+    /// The tick that the cursor is on.
+    pub fn cursor(&self) -> usize {
+        self.behind.as_ref().map_or(self.known(), |&(tick, _)| tick)
+    }
+
+    /// The last tick.
+    pub fn end(&self) -> usize {
+        self.commands.len()
+    }
+
+    /// Runs a tick from the cursor. Whatever came after the cursor is dropped.
+    pub fn record(&mut self, command: Command) -> Frame {
+        self.rewrite([command]);
+        self.run_head()
+    }
+
+    /// Puts the cursor on `tick`, or on the last tick if there are fewer.
+    pub fn seek(&mut self, tick: usize) {
+        while self.approach(tick) {}
+    }
+
+    /// Does one step of the work of [`Timeline::seek`]. False if there was none left.
+    pub(crate) fn approach(&mut self, tick: usize) -> bool {
+        let (tick, cursor) = (tick.min(self.end()), self.cursor());
+        let snapshot = tick / self.spacing;
+        if tick == cursor {
+            return false;
+        } else if tick >= self.known() {
+            if self.behind.take().is_none() {
+                self.run_head();
+            }
+        } else if let Some((at, simulation)) = &mut self.behind
+            && (snapshot * self.spacing..tick).contains(at)
+        {
+            simulation.step(&self.commands[*at]);
+            *at += 1;
+        } else {
+            self.behind = Some((snapshot * self.spacing, self.snapshots[snapshot].clone()));
+        }
+        true
+    }
+
+    /// Works out one more tick ahead, and leaves the cursor where it is. False if all are known.
+    pub(crate) fn survey(&mut self) -> bool {
+        if self.known() == self.end() {
+            return false;
+        }
+        if self.behind.is_none() {
+            self.behind = Some((self.known(), self.head.clone()));
+        }
+        self.run_head();
+        true
+    }
+
+    /// Replaces the commands after the cursor.
+    pub(crate) fn rewrite(&mut self, future: impl IntoIterator<Item = Command>) {
+        let cursor = self.cursor();
+        if let Some((_, simulation)) = self.behind.take() {
+            self.head = simulation;
+        }
+        self.samples.truncate(cursor + 1);
+        self.snapshots.truncate(cursor / self.spacing + 1);
+        self.commands.truncate(cursor);
+        self.commands.extend(future);
+    }
+
+    pub(crate) fn commands(&self) -> &[Command] {
+        &self.commands
+    }
+
+    pub(crate) fn samples(&self) -> &[Sample] {
+        &self.samples
+    }
+
+    /// The world at tick 0.
+    pub(crate) fn start(&self) -> &Simulation {
+        &self.snapshots[0]
+    }
+
+    /// The last tick that has been worked out.
+    pub(crate) fn known(&self) -> usize {
+        self.samples.len() - 1
+    }
+
+    fn run_head(&mut self) -> Frame {
+        self.head.step(&self.commands[self.samples.len() - 1]);
+        let frame = self.head.frame();
+        self.samples.push(Sample::of(&frame));
+        if self.known().is_multiple_of(self.spacing) {
+            self.snapshots.push(self.head.clone());
+            if self.snapshots.len() > (SNAPSHOT_MEMORY / self.head.footprint()).max(2) {
+                self.snapshots = std::mem::take(&mut self.snapshots).into_iter().step_by(2).collect();
+                self.spacing *= 2;
+            }
+        }
+        frame
+    }
+}
+
+#[cfg(test)]
+impl Timeline {
+    pub(super) fn snapshot_count(&self) -> usize {
+        self.snapshots.len()
+    }
+}

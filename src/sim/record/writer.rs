@@ -1,0 +1,116 @@
+//! Writes recordings. Every line stands on its own, so a file that a crash cuts off is good up to the cut.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use super::header::Header;
+use super::line::Line;
+use super::{Position, RecordError, Timeline};
+use crate::level::Level;
+use crate::sim::{Command, TickRate};
+
+/// Writes one recording from its first tick to its last.
+pub(crate) struct Recorder {
+    path: PathBuf,
+    file: BufWriter<File>,
+    /// How many bytes have been written.
+    length: u64,
+}
+
+impl Recorder {
+    /// Starts a recording at `path`, replacing any file there. `note` says what it shows, and may be empty.
+    pub fn create(path: &Path, level: &Level, rate: TickRate, note: &str) -> Result<Self, RecordError> {
+        let file = File::create(path).map_err(|cause| RecordError::unwritable(path, cause))?;
+        let mut recorder = Self { path: path.to_owned(), file: BufWriter::new(file), length: 0 };
+        recorder.write_json(&Header::new(level, rate, note, path))?;
+        Ok(recorder)
+    }
+
+    /// Saves the ticks of `timeline` from `first` to `last`. Of the ticks before them it keeps only the commands.
+    pub fn save(
+        path: &Path,
+        level: &Level,
+        timeline: &Timeline,
+        (first, last): (usize, usize),
+        note: &str,
+    ) -> Result<(), RecordError> {
+        let mut recorder = Self::create(path, level, timeline.start().rate(), note)?;
+        let mut tick = 0;
+        if first > 0 {
+            recorder.write(tick, &Command::default(), None)?;
+        }
+        for run in timeline.commands()[..first.saturating_sub(1)].chunk_by(|a, b| a == b) {
+            tick += run.len() as u64;
+            recorder.write(tick, &run[0], None)?;
+        }
+        (first..=last).try_for_each(|tick| recorder.write_from(timeline, tick))?;
+        recorder.flush()
+    }
+
+    /// Adds the line for `tick`. The ticks start at 0, whose command is the default.
+    pub fn write(&mut self, tick: u64, command: &Command, position: Option<Position>) -> Result<(), RecordError> {
+        self.write_json(&Line::new(tick, command, position))
+    }
+
+    pub fn flush(&mut self) -> Result<(), RecordError> {
+        self.attempt(|file| file.flush())
+    }
+
+    fn write_from(&mut self, timeline: &Timeline, tick: usize) -> Result<(), RecordError> {
+        let command = tick.checked_sub(1).map(|index| timeline.commands()[index]).unwrap_or_default();
+        self.write(tick as u64, &command, Some(timeline.samples()[tick].position))
+    }
+
+    fn write_json(&mut self, value: &impl serde::Serialize) -> Result<(), RecordError> {
+        self.length += self.attempt(|file| {
+            let mut line = serde_json::to_vec(value)?;
+            line.push(b'\n');
+            file.write_all(&line).map(|()| line.len() as u64)
+        })?;
+        Ok(())
+    }
+
+    fn attempt<T>(&mut self, work: impl FnOnce(&mut BufWriter<File>) -> io::Result<T>) -> Result<T, RecordError> {
+        work(&mut self.file).map_err(|cause| RecordError::unwritable(&self.path, cause))
+    }
+}
+
+/// A recording that follows a timeline, also when that is wound back and played differently.
+pub(crate) struct Tape {
+    recorder: Recorder,
+    /// Where each tick's line starts in the file.
+    starts: Vec<u64>,
+}
+
+impl Tape {
+    pub fn new(recorder: Recorder) -> Self {
+        Self { recorder, starts: Vec::new() }
+    }
+
+    /// Brings the file up to date with `timeline`, which is as it was the last time up to the tick `unchanged`.
+    pub fn follow(&mut self, timeline: &Timeline, unchanged: usize) -> Result<(), RecordError> {
+        if let Some(&cut) = self.starts.get(unchanged.saturating_add(1)) {
+            self.recorder.attempt(|file| file.seek(SeekFrom::Start(cut)).and_then(|_| file.get_ref().set_len(cut)))?;
+            self.recorder.length = cut;
+            self.starts.truncate(unchanged + 1);
+        }
+        for tick in self.starts.len()..=timeline.known() {
+            self.starts.push(self.recorder.length);
+            self.recorder.write_from(timeline, tick)?;
+        }
+        self.recorder.flush()
+    }
+}
+
+/// `wanted` if nothing is there, and otherwise the first of `name-2.ext`, `name-3.ext` and so on that is free.
+pub(crate) fn unused_path(wanted: &Path) -> PathBuf {
+    let numbered = (2_u64..).map(|number| {
+        let mut name = wanted.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}"));
+        name.extend(wanted.extension().into_iter().flat_map(|extension| [".".as_ref(), extension]));
+        wanted.with_file_name(name)
+    });
+    let mut candidates = std::iter::once(wanted.to_owned()).chain(numbered);
+    candidates.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+}

@@ -1,0 +1,331 @@
+//! A level being played against the clock, on a timeline that can be paused, wound back and played on from.
+
+mod race;
+#[cfg(test)]
+mod tests;
+mod trail;
+mod what_if;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::moment::Moment;
+use crate::controller::ray::Method;
+use crate::level::{Change, ControllerKind, Level, Setting};
+use crate::sim::record::Timeline;
+use crate::sim::{Command, EventKind, Frame, SimError, Simulation, TickRate};
+pub use race::Race;
+pub use trail::Trail;
+pub use what_if::WhatIf;
+
+/// The most time that one frame may catch up on, in seconds. After a longer stall the game just runs late.
+const LONGEST_FRAME: f32 = 0.25;
+
+/// How long a frame may spend on ticks that are due, and on those that are only wanted.
+const TICK_BUDGET: Duration = Duration::from_millis(100);
+const SEEK_BUDGET: Duration = Duration::from_millis(25);
+
+pub struct Game {
+    pub level: Level,
+    pub timeline: Timeline,
+    pub paused: bool,
+    /// Seconds of play for each second on the clock.
+    pub pace: f32,
+    pub what_if: Option<WhatIf>,
+    pub race: Option<Race>,
+    /// Where a recording or a right answer went, for as long as the timeline is theirs.
+    pub given: Option<Trail>,
+    /// Gives the commands in place of the keys.
+    script: Option<Box<dyn Iterator<Item = Command>>>,
+    /// The keys' command. Its presses wait here for the next tick, which may be some frames away.
+    keyed: Command,
+    /// Changes that wait for a tick, which takes one.
+    changes: VecDeque<Change>,
+    /// The tick that the cursor is on its way to.
+    target: Option<usize>,
+    /// The states that the picture lies between.
+    earlier: Frame,
+    latest: Frame,
+    /// Time that has passed and is not yet a whole tick, in seconds.
+    owed: f32,
+    /// The frames that have been played and that nobody has taken yet.
+    fresh: Vec<Frame>,
+    /// The last tick that is as it was when somebody last asked.
+    unchanged: usize,
+}
+
+impl Game {
+    pub fn new(level: Level, rate: TickRate, method: &Arc<dyn Method>) -> Result<Self, SimError> {
+        let mut simulation = Simulation::with_method(&level, rate, Arc::clone(method))?;
+        simulation.set_probing(true);
+        let first = simulation.frame();
+        Ok(Self {
+            level,
+            timeline: Timeline::new(simulation),
+            paused: false,
+            pace: 1.0,
+            what_if: None,
+            race: None,
+            given: None,
+            script: None,
+            keyed: Command::default(),
+            changes: VecDeque::new(),
+            target: None,
+            earlier: first.clone(),
+            latest: first.clone(),
+            owed: 0.0,
+            fresh: vec![first],
+            unchanged: usize::MAX,
+        })
+    }
+
+    /// Takes over from a game of the same level, which may have been edited: the character stays where it was, and
+    /// so do the settings, unless the edit was to those.
+    pub fn carry_on_from(&mut self, earlier: &Game) {
+        let (was, is) = (earlier.timeline.start(), self.timeline.start());
+        let kept = Setting::ALL.iter().filter(|&&setting| was.setting(setting) == is.setting(setting));
+        let mut changes: Vec<Change> = (kept.filter(|&&setting| earlier.setting(setting) != is.setting(setting)))
+            .map(|&setting| Change::Set(setting, earlier.setting(setting)))
+            .collect();
+        changes.extend((was.controller() == is.controller()).then(|| Change::Controller(earlier.controller())));
+        changes.push(Change::Teleport(earlier.latest.feet));
+        for change in changes {
+            self.timeline.record(Command { change: Some(change), ..Command::default() });
+        }
+        self.fresh.clear();
+        self.jump_cut();
+    }
+
+    pub fn simulation(&self) -> &Simulation {
+        self.timeline.simulation()
+    }
+
+    /// Plays `commands` from the spawn, in place of the keys.
+    pub fn play(&mut self, commands: impl Iterator<Item = Command> + 'static) {
+        let respawn = (self.timeline.cursor() > 0).then(|| Command { respawn: true, ..Command::default() });
+        self.take_over();
+        self.script = Some(Box::new(respawn.into_iter().chain(commands)));
+    }
+
+    /// Lays `commands` down on a new game's timeline, and pauses at the tick `at`.
+    pub fn load(&mut self, commands: Vec<Command>, given: Trail, at: usize) {
+        self.timeline.rewrite(commands);
+        self.given = Some(given);
+        self.seek(at);
+    }
+
+    pub fn is_scripted(&self) -> bool {
+        self.script.is_some()
+    }
+
+    /// Whether the keys drive, at the end of the timeline.
+    pub fn is_live(&self) -> bool {
+        !self.paused && self.target.is_none() && self.timeline.cursor() == self.timeline.end()
+    }
+
+    /// The tick that the cursor is on, or is on its way to.
+    pub fn destination(&self) -> usize {
+        self.target.unwrap_or(self.timeline.cursor())
+    }
+
+    /// Pauses, and sends the cursor to `tick`.
+    pub fn seek(&mut self, tick: usize) {
+        self.paused = true;
+        self.target = Some(tick.min(self.timeline.end()));
+    }
+
+    /// Pauses one tick on. At the end of the timeline that tick is a new one.
+    pub fn step_forward(&mut self) {
+        let next = self.destination() + 1;
+        if self.timeline.cursor() == self.timeline.end() && self.target.is_none() {
+            self.record();
+        }
+        self.seek(next);
+    }
+
+    /// Plays or pauses. At the end of something that is being studied, it plays that again.
+    pub fn toggle_pause(&mut self) {
+        self.paused = !self.paused;
+        if !self.paused && self.destination() == self.timeline.end() {
+            self.target = self.studied_from();
+        }
+    }
+
+    /// Makes a change from now on or, when looking at the past, shows what it would have changed.
+    pub fn change(&mut self, change: Change) {
+        if matches!(change, Change::Teleport(_)) {
+            self.take_over();
+        }
+        if self.is_live() || self.timeline.end() == 0 {
+            self.changes.retain(|&waiting| !change.overrides(waiting));
+            self.changes.push_back(change);
+        } else {
+            let mut what_if = self.what_if.take().unwrap_or_else(|| WhatIf::new(&self.timeline));
+            what_if.add(change);
+            self.rewrite_from(what_if.from(), what_if.commands());
+            (self.what_if, self.paused) = (Some(what_if), false);
+        }
+    }
+
+    /// Puts back what really happened.
+    pub fn undo_what_if(&mut self) {
+        let cursor = self.destination();
+        if let Some(what_if) = self.what_if.take() {
+            self.rewrite_from(what_if.from(), what_if.into_old_commands());
+            self.seek(cursor);
+        }
+    }
+
+    /// Starts or stops the race of the other two controllers.
+    pub fn toggle_race(&mut self) {
+        self.race = self.race.is_none().then(|| Race::new(&self.timeline));
+    }
+
+    /// The controller, counting a change that has been asked for and has not yet had its tick; and so the next two.
+    pub fn controller(&self) -> ControllerKind {
+        let asked = self.asked(|change| if let Change::Controller(kind) = change { Some(kind) } else { None });
+        asked.unwrap_or(self.simulation().controller())
+    }
+
+    pub fn hz(&self) -> u32 {
+        let asked = self.asked(|change| if let Change::Rate(hz) = change { Some(hz) } else { None });
+        asked.unwrap_or(self.simulation().rate().hz())
+    }
+
+    pub fn setting(&self, setting: Setting) -> f32 {
+        let asked = self.asked(|change| match change {
+            Change::Set(changed, value) if changed == setting => Some(value),
+            _ => None,
+        });
+        asked.unwrap_or(self.simulation().setting(setting))
+    }
+
+    /// Runs the ticks that fall due in `seconds`. A command that asks for anything takes over from the cursor on.
+    pub fn advance(&mut self, seconds: f32, keyed: Command) {
+        // A key that was held when the game paused is not a wish to go on.
+        if keyed != Command::default() && (!self.paused || self.keyed.without_presses() == Command::default()) {
+            self.take_over();
+        }
+        self.keyed = keyed.with_presses_of(&self.keyed);
+        self.catch_up();
+        if self.paused || self.target.is_some() {
+            return;
+        }
+
+        let started = Instant::now();
+        self.owed += seconds.min(LONGEST_FRAME) * self.pace;
+        while !self.paused && self.owed >= self.tick_length() {
+            self.owed -= self.tick_length();
+            self.tick();
+            if started.elapsed() > TICK_BUDGET {
+                self.owed = 0.0;
+            }
+        }
+        self.race.iter_mut().for_each(|race| race.catch_up(&self.timeline, Instant::now() + TICK_BUDGET));
+    }
+
+    /// The frames of the ticks that have been played since the last call.
+    pub fn take_frames(&mut self) -> Vec<Frame> {
+        std::mem::take(&mut self.fresh)
+    }
+
+    /// The last tick of the timeline that has not been rewritten since the last call.
+    pub fn take_unchanged(&mut self) -> usize {
+        std::mem::replace(&mut self.unchanged, usize::MAX)
+    }
+
+    pub fn moment(&self) -> Moment<'_> {
+        let share = if self.paused { 1.0 } else { (self.owed / self.tick_length()).min(1.0) };
+        let Self { level, earlier, latest, .. } = self;
+        let mut moment = Moment::between(level, self.simulation(), (earlier, latest), share);
+        // A recording is shown as it was made, even by a build whose controller has since changed.
+        let recorded = self.given.as_ref().filter(|given| given.leads).and_then(|given| given.at(moment.tick()));
+        moment.feet = recorded.unwrap_or(moment.feet);
+        moment
+    }
+
+    fn tick_length(&self) -> f32 {
+        self.simulation().rate().seconds_per_tick()
+    }
+
+    fn asked<T>(&self, pick: impl FnMut(Change) -> Option<T>) -> Option<T> {
+        let supposed = self.what_if.iter().flat_map(WhatIf::changes);
+        self.changes.iter().chain(supposed).copied().find_map(pick)
+    }
+
+    /// Where the part of the timeline starts that is being studied, if one is.
+    fn studied_from(&self) -> Option<usize> {
+        self.what_if.as_ref().map(WhatIf::from).or(self.given.as_ref().map(|given| given.first))
+    }
+
+    fn tick(&mut self) {
+        let cursor = self.timeline.cursor();
+        if cursor < self.timeline.end() {
+            self.timeline.seek(cursor + 1);
+            self.show(self.simulation().frame());
+        } else if self.studied_from().is_some() {
+            self.paused = true;
+        } else {
+            self.record();
+        }
+    }
+
+    fn record(&mut self) {
+        let scripted = self.script.as_mut().and_then(Iterator::next);
+        self.script.take_if(|_| scripted.is_none());
+        let mut command = scripted.unwrap_or(self.keyed);
+        self.keyed = self.keyed.without_presses();
+        command.change = command.change.or_else(|| self.changes.pop_front());
+        let frame = self.timeline.record(command);
+        self.show(frame);
+        if matches!(command.change, Some(Change::Teleport(_))) {
+            self.jump_cut();
+        }
+    }
+
+    fn show(&mut self, frame: Frame) {
+        let respawned = frame.events.iter().any(|event| event.kind == EventKind::Respawned && event.is_players());
+        self.fresh.push(frame.clone());
+        self.earlier = std::mem::replace(&mut self.latest, frame);
+        if respawned {
+            self.jump_cut();
+        }
+    }
+
+    /// Shows the cursor's tick with no glide from the one before.
+    fn jump_cut(&mut self) {
+        self.latest = self.simulation().frame();
+        self.earlier = self.latest.clone();
+    }
+
+    /// Gives the keys the timeline from the cursor on.
+    fn take_over(&mut self) {
+        if self.timeline.cursor() < self.timeline.end() {
+            self.rewrite_from(self.timeline.cursor(), Vec::new());
+        }
+        (self.paused, self.target, self.script, self.what_if, self.given) = (false, None, None, None, None);
+    }
+
+    fn rewrite_from(&mut self, tick: usize, commands: Vec<Command>) {
+        self.timeline.seek(tick);
+        self.timeline.rewrite(commands);
+        (self.target, self.script) = (None, None);
+        self.given.take_if(|given| given.leads);
+        self.unchanged = self.unchanged.min(tick);
+        self.race = self.race.is_some().then(|| Race::new(&self.timeline));
+        self.jump_cut();
+    }
+
+    /// Spends a little time on moving the cursor to its target, and then on the ticks ahead of it.
+    fn catch_up(&mut self) {
+        let deadline = Instant::now() + SEEK_BUDGET;
+        if let Some(target) = self.target {
+            while self.timeline.approach(target) && Instant::now() < deadline {}
+            self.target.take_if(|_| self.timeline.cursor() == target);
+            self.jump_cut();
+        }
+        while self.target.is_none() && Instant::now() < deadline && self.timeline.survey() {}
+        self.race.iter_mut().for_each(|race| race.catch_up(&self.timeline, deadline));
+    }
+}

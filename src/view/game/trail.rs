@@ -1,0 +1,25 @@
+//! Where a character went, other than the one on the timeline.
+
+use parry3d::math::Vec3;
+
+pub struct Trail {
+    pub label: String,
+    /// The tick of the first of `feet`.
+    pub first: usize,
+    pub feet: Vec<Vec3>,
+    /// Whether the figure follows this trail, and the simulation is the one that is drawn beside it.
+    pub leads: bool,
+}
+
+impl Trail {
+    pub fn new(label: impl Into<String>, first: usize, feet: Vec<Vec3>) -> Self {
+        Self { label: label.into(), first, feet, leads: false }
+    }
+
+    /// The feet at `tick`, which may lie between two ticks.
+    pub fn at(&self, tick: f64) -> Option<Vec3> {
+        let along = Some(tick - self.first as f64).filter(|along| *along >= 0.0)?;
+        let (from, to) = (self.feet.get(along.floor() as usize)?, self.feet.get(along.ceil() as usize)?);
+        Some(from + (to - from) * along.fract() as f32)
+    }
+}

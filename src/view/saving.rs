@@ -1,0 +1,64 @@
+//! Puts the timeline on disk: all along, for `--record`, and when the user asks.
+
+use std::path::{Path, PathBuf};
+
+use super::game::Game;
+use crate::sim::record::{RecordError, Recorder, Tape, save_as_scene, unused_path};
+
+/// How much the save key keeps, in seconds.
+const CLIP: f64 = 30.0;
+
+/// The recording that `--record` asked for. Each further level, or version of it, gets a numbered file.
+pub struct Taping {
+    path: PathBuf,
+    tape: Tape,
+}
+
+impl Taping {
+    pub fn start(path: PathBuf, game: &Game) -> Result<Self, RecordError> {
+        Ok(Self { tape: tape(&path, game)?, path })
+    }
+
+    /// Goes on in a new file, and returns its path.
+    pub fn start_over(&mut self, game: &Game) -> Result<PathBuf, RecordError> {
+        let path = unused_path(&self.path);
+        self.tape = tape(&path, game)?;
+        Ok(path)
+    }
+
+    pub fn follow(&mut self, game: &mut Game) -> Result<(), RecordError> {
+        // A what-if has not happened until it is kept.
+        if game.what_if.is_some() {
+            return Ok(());
+        }
+        let unchanged = game.take_unchanged();
+        self.tape.follow(&game.timeline, unchanged)
+    }
+}
+
+fn tape(path: &Path, game: &Game) -> Result<Tape, RecordError> {
+    Recorder::create(path, &game.level, game.timeline.start().rate(), "").map(Tape::new)
+}
+
+/// Saves the last half minute, from further back if the cursor is there, and says where it went.
+pub fn save_clip(game: &Game) -> Result<String, RecordError> {
+    let (samples, last) = (game.timeline.samples(), game.timeline.known());
+    let cursor = game.timeline.cursor();
+    let first = samples.partition_point(|sample| sample.time < samples[cursor].time - CLIP);
+    let path = new_file(game, "rec");
+    Recorder::save(&path, &game.level, &game.timeline, (first, last), "")?;
+    Ok(format!("Saved. To see it again: surefoot replay {}", path.display()))
+}
+
+/// Saves the whole timeline as a scene with a script, and says where it went.
+pub fn save_scene(game: &Game) -> Result<String, RecordError> {
+    let path = new_file(game, "toml");
+    let rate = save_as_scene(&path, &game.level, game.timeline.start().rate(), game.timeline.commands())?;
+    Ok(format!("Saved. To play it: surefoot run {} --hz {rate}", path.display()))
+}
+
+/// A free name in the working folder. The level's name may come from somebody's recording, so it is no path.
+fn new_file(game: &Game, extension: &str) -> PathBuf {
+    let stem = game.level.name.split('.').next().unwrap_or_default().replace(|c: char| !c.is_alphanumeric(), "_");
+    unused_path(Path::new(&format!("{stem}-clip.{extension}")))
+}

@@ -1,0 +1,42 @@
+//! Models for what has none of its own. All are white, and reach 1 m from their centres.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use parry3d::math::{Rot3, Vec3};
+use parry3d::shape::{Ball, Cylinder};
+
+use crate::level::{Material, Mesh, Part};
+
+pub fn ball(sides: u32) -> Mesh {
+    Mesh { parts: vec![part(Ball::new(1.0).to_trimesh(sides, sides / 2), Rot3::IDENTITY)] }
+}
+
+/// It turns about X.
+pub fn wheel() -> Mesh {
+    Mesh { parts: vec![part(Cylinder::new(0.35, 1.0).to_trimesh(12), Rot3::from_rotation_z(FRAC_PI_2))] }
+}
+
+/// A ball that one can see into: hoops, with nothing between them.
+pub fn cage() -> Mesh {
+    const SIDES: u32 = 20;
+    let hoop = || {
+        let (positions, mut triangles) = Cylinder::new(0.035, 1.0).to_trimesh(SIDES);
+        triangles.retain(|triangle| {
+            triangle.iter().any(|&corner| positions[corner as usize].y != positions[triangle[0] as usize].y)
+        });
+        (positions, triangles)
+    };
+    let upright = (0..4).map(|index| Rot3::from_rotation_y(index as f32 * PI / 4.0) * Rot3::from_rotation_x(FRAC_PI_2));
+    Mesh { parts: upright.chain([Rot3::IDENTITY]).map(|turn| part(hoop(), turn)).collect() }
+}
+
+/// A walker in the distance: four triangles.
+pub fn stand_in() -> Mesh {
+    let positions = vec![Vec3::NEG_Y, Vec3::new(0.0, 0.8, -1.0), Vec3::new(0.87, 1.0, 0.5), Vec3::new(-0.87, 1.0, 0.5)];
+    Mesh { parts: vec![part((positions, vec![[0, 1, 2], [0, 2, 3], [0, 3, 1], [1, 3, 2]]), Rot3::IDENTITY)] }
+}
+
+fn part((positions, triangles): (Vec<Vec3>, Vec<[u32; 3]>), turn: Rot3) -> Part {
+    let positions = positions.into_iter().map(|position| turn * position).collect();
+    Part { positions, triangles, material: Material { colour: Some([1.0; 3]), texture: None }, ..Part::default() }
+}

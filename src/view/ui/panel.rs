@@ -1,0 +1,163 @@
+//! The panel of live settings.
+
+use std::ops::RangeInclusive;
+
+use egui::{Slider, Ui};
+
+use super::{energy, hud};
+use crate::level::{Change, ControllerKind, Setting};
+use crate::sim::TickRate;
+use crate::view::game::Game;
+use crate::view::render::{Governor, LADDER};
+use crate::view::signs;
+use crate::view::stage::Stage;
+
+/// How many signs the panel lists.
+const MOST_TELEPORTS: usize = 50;
+
+/// In m/s²: where the slider starts in a scene that sets no acceleration.
+const BRISK: f32 = 40.0;
+
+/// Each rule of the ray controller, and what happens without it.
+const RULES: [(Setting, &str, &str); 5] = [
+    (Setting::NeedGround, "refuse a move with no ground", "Without it, you walk out over the void."),
+    (Setting::LimitSteps, "refuse a step that is too large", "Without it, you pop up crates and down cliffs."),
+    (Setting::StandOnHit, "stand on the ray's hit", "Without it, you float over dips and wade through ramps."),
+    (Setting::RollBack, "roll back at a wall", "Without it, you walk through walls."),
+    (Setting::CutLongMoves, "cut long moves into pieces", "Without it, you skip thin walls. Try 20 m/s at 10 Hz."),
+];
+
+/// What the panel changes.
+pub struct Panel<'a> {
+    pub game: &'a mut Game,
+    pub stage: &'a mut Stage,
+    pub governor: &'a mut Governor,
+    /// The walking speed, in metres a second.
+    pub speed: &'a mut f32,
+    pub energy: &'a energy::History,
+}
+
+impl Panel<'_> {
+    pub fn show(&mut self, context: &egui::Context) {
+        let window = egui::Window::new("Settings").anchor(egui::Align2::RIGHT_TOP, [-hud::MARGIN, hud::MARGIN]);
+        window.auto_sized().max_width(250.0).show(context, |ui| {
+            let tallest = context.viewport_rect().height() - 70.0;
+            egui::ScrollArea::vertical().max_height(tallest).show(ui, |ui| self.sections(ui));
+        });
+    }
+
+    fn sections(&mut self, ui: &mut Ui) {
+        self.any_controller(ui);
+        if self.game.controller() == ControllerKind::Ray {
+            self.ray_controller(ui);
+        } else {
+            self.feel(ui);
+        }
+        ui.collapsing("View", |ui| self.view(ui));
+        if !self.game.level.scene.signs.is_empty() {
+            ui.collapsing("Teleport", |ui| ui.horizontal_wrapped(|ui| self.teleports(ui)));
+        }
+        if self.game.simulation().critters().next().is_some() {
+            ui.collapsing("Momentum and energy", |ui| self.energy.show(ui));
+        }
+    }
+
+    fn any_controller(&mut self, ui: &mut Ui) {
+        ui.add(slider(self.speed, 0.2..=50.0, "speed", " m/s").logarithmic(true).max_decimals(1));
+        self.number(ui, Setting::StepHeight, 0.0..=self.game.level.scene.character.height * 0.6, "step height", " m");
+        let mut hz = self.game.hz();
+        if ui.add(slider(&mut hz, TickRate::RANGE, "tick rate", " Hz").logarithmic(true)).changed() {
+            self.game.change(Change::Rate(hz));
+        }
+    }
+
+    fn ray_controller(&mut self, ui: &mut Ui) {
+        let character = &self.game.level.scene.character;
+        let sizes = [
+            (Setting::WaistWidthScale, "waist radius", character.radius),
+            (Setting::WaistHeightScale, "waist height", character.height / 4.0),
+        ];
+        for (setting, name, standard) in sizes {
+            let mut metres = standard * self.game.setting(setting);
+            if ui.add(slider(&mut metres, standard * 0.1..=standard * 4.2, name, " m").fixed_decimals(2)).changed() {
+                self.game.change(Change::Set(setting, (metres / standard).max(0.1)));
+            }
+        }
+        ui.separator();
+        ui.label("Turn a rule off to see why it is there");
+        for (setting, name, without) in RULES {
+            self.switch(ui, setting, name, 1.0).on_hover_text(without);
+        }
+    }
+
+    fn feel(&mut self, ui: &mut Ui) {
+        self.number(ui, Setting::MaxSlope, 0.0..=89.0, "slope limit", "°");
+        self.number(ui, Setting::JumpSpeed, 0.0..=15.0, "jump speed", " m/s");
+        self.number(ui, Setting::JumpRelease, 0.0..=1.0, "jump release", "")
+            .on_hover_text("The share of its upward speed that a jump keeps when you let go of Space.");
+        self.number(ui, Setting::CoyoteTime, 0.0..=0.5, "coyote time", " s");
+        self.number(ui, Setting::JumpBuffer, 0.0..=0.5, "jump buffer", " s");
+        self.switch(ui, Setting::Acceleration, "speed up and stop gradually", BRISK);
+        if self.game.setting(Setting::Acceleration) > 0.0 {
+            self.number(ui, Setting::Acceleration, 1.0..=100.0, "acceleration", " m/s²");
+            self.number(ui, Setting::AirControl, 0.0..=1.0, "air control", "");
+        }
+    }
+
+    fn view(&mut self, ui: &mut Ui) {
+        ui.checkbox(&mut self.stage.layers.probes, "what the controller sees (O)");
+        ui.checkbox(&mut self.stage.layers.slopes, "tint by slope (G)");
+        ui.checkbox(&mut self.stage.camera.first_person, "first person (V)");
+        ui.checkbox(&mut self.stage.layers.signs, "signs");
+        ui.checkbox(&mut self.governor.automatic, "lower the quality when slow");
+        let quality = egui::ComboBox::from_label("quality");
+        if quality.show_index(ui, &mut self.governor.rung, LADDER.len(), |rung| LADDER[rung].0).changed() {
+            self.governor.automatic = false;
+        }
+    }
+
+    fn teleports(&mut self, ui: &mut Ui) {
+        let signs = self.game.level.scene.signs.iter().take(MOST_TELEPORTS);
+        let Some(sign) = signs.filter(|sign| ui.button(&sign.title).clicked()).last() else { return };
+        if let Some((feet, yaw)) = signs::arrival(sign, &self.game.level, &self.game.simulation().scenery()) {
+            self.stage.camera.yaw = yaw;
+            self.game.change(Change::Teleport(feet));
+        }
+    }
+
+    fn number(
+        &mut self,
+        ui: &mut Ui,
+        setting: Setting,
+        range: RangeInclusive<f32>,
+        name: &str,
+        unit: &str,
+    ) -> egui::Response {
+        let (mut value, decimals) = (self.game.setting(setting), if *range.end() < 10.0 { 2 } else { 1 });
+        let response = ui.add(slider(&mut value, range, name, unit).max_decimals(decimals));
+        if response.changed() {
+            self.game.change(Change::Set(setting, value));
+        }
+        response
+    }
+
+    /// A setting that is either zero or `when_on`.
+    fn switch(&mut self, ui: &mut Ui, setting: Setting, name: &str, when_on: f32) -> egui::Response {
+        let mut on = self.game.setting(setting) != 0.0;
+        let response = ui.checkbox(&mut on, name);
+        if response.changed() {
+            self.game.change(Change::Set(setting, if on { when_on } else { 0.0 }));
+        }
+        response
+    }
+}
+
+fn slider<'a, N: egui::emath::Numeric>(
+    value: &'a mut N,
+    range: RangeInclusive<N>,
+    name: &str,
+    unit: &str,
+) -> Slider<'a> {
+    // A value from a scene file stays as it is until somebody drags it.
+    Slider::new(value, range).text(name).suffix(unit).clamping(egui::SliderClamping::Edits)
+}
