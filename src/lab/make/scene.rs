@@ -14,6 +14,8 @@ pub fn of(lab: &Lab) -> String {
     let mut scene =
         if own.remove("on_playground").is_some() { sources::table("scenes/playground.toml") } else { Table::new() };
     scene.retain(|key, _| SCENERY.contains(&key));
+    // The playground's weapon names targets that are left out.
+    scene.get_mut("character").and_then(Value::as_table_mut).map(|character| character.remove("weapon"));
     for (key, value) in own {
         match (scene.get_mut(&key), value) {
             (Some(Value::Array(tables)), Value::Array(more)) => tables.extend(more),

@@ -27,9 +27,10 @@ impl Simulation {
         let (weapon, eyes) = (&self.walkers[id.index()].plan.weapon, self.eyes_of(id));
         let targets = weapon.targets.iter().flatten().filter_map(|name| self.critters.world.named(name));
         let in_sight = targets.filter(|target| target.id != id && self.is_visible(target.id));
-        let offsets =
-            in_sight.map(|target| self.centre_of(target.id) - eyes).filter(|way| way.length() <= weapon.range);
-        let direction = offsets.min_by(|a, b| a.length().total_cmp(&b.length()))?.try_normalize()?;
+        let offsets = in_sight.map(|target| (self.mark_on(target.id) - eyes, self.bodies[target.id].velocity));
+        let in_range = offsets.filter(|(offset, _)| offset.length() <= weapon.range);
+        let (offset, velocity) = in_range.min_by(|a, b| a.0.length().total_cmp(&b.0.length()))?;
+        let direction = lead(offset, velocity, weapon.speed).try_normalize()?;
         let reloaded = self.critters.clock + f64::from(weapon.every?);
 
         let walker = &mut self.walkers[id.index()];
@@ -41,6 +42,12 @@ impl Simulation {
             self.critters.sentries[sentry].1 = reloaded;
             (id, direction)
         })
+    }
+
+    /// Where to aim at a body. For a walker it is the head, which a mount does not hide.
+    fn mark_on(&self, id: BodyId) -> Vec3 {
+        let to_head = (self.bodies[id].kind == BodyKind::Walker).then(|| self.capsule(id).half_height());
+        self.centre_of(id) + Vec3::Y * to_head.unwrap_or_default()
     }
 
     /// A new shot, and the name of what it homes on.
@@ -85,4 +92,13 @@ impl Simulation {
             }
         }
     }
+}
+
+/// The way for a shot of this `speed` to meet what is at `offset` and keeps its `velocity`, or else straight at it.
+fn lead(offset: Vec3, velocity: Vec3, speed: f32) -> Vec3 {
+    // The shot matches the motion across the line of sight, and spends the rest of its speed along it.
+    let sight = offset.normalize_or_zero();
+    let across = velocity.reject_from_normalized(sight);
+    let along = speed * speed - across.length_squared();
+    if along > 0.0 { across + sight * along.sqrt() } else { offset }
 }

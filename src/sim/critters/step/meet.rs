@@ -59,8 +59,10 @@ impl Step<'_, '_> {
         if effect.acts() {
             let (first_id, second_id) = (a.id, b.id);
             self.world.spent.insert(self.pair(first, second));
-            self.befall(second, effect.other, Some(first_id));
-            self.befall(first, effect.own, Some(second_id));
+            let mut fates = [(first, effect.own, second_id), (second, effect.other, first_id)];
+            // A hit is told before the death of the bullet that made it.
+            fates.sort_by_key(|&(_, fate, _)| fate != Fate::Hurt);
+            fates.into_iter().for_each(|(index, fate, by)| self.befall(index, fate, Some(by)));
         }
         let mut changed = Vec::with_capacity(2);
         for (index, impulse) in [(first, impulse), (second, -impulse)] {

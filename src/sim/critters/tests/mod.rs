@@ -1,4 +1,5 @@
 mod firing;
+mod game;
 mod jams;
 mod kinds;
 mod properties;
