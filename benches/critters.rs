@@ -10,8 +10,8 @@ use surefoot::level::Level;
 use surefoot::sim::{Command, Simulation, TickRate};
 
 const COUNTS: [usize; 2] = [1000, 10_000];
-/// The room for each ball, in cubic metres. A ball is 0.5 m across.
-const ROOM: f64 = 1.0;
+/// How many balls high a box with gravity is. Each ball is 0.5 m across, and has a cubic metre.
+const FALLING_LAYERS: usize = 10;
 /// The most that a ball starts with along each axis, in m/s.
 const SPEED: f64 = 5.0;
 /// The boxes take turns, so that a busy spell on the machine falls on both.
@@ -43,16 +43,20 @@ fn main() -> Result<()> {
 }
 
 fn box_of_balls(count: usize, falls: bool) -> Result<Simulation> {
-    let (side, across) = ((count as f64 * ROOM).cbrt(), (count as f64).cbrt().ceil() as usize);
-    let mut scene = format!("character.spawn = [0, {}, 0]\n", side + 1.0);
-    for (axis, place) in (0..3).flat_map(|axis| [(axis, -0.5), (axis, side + 0.5)]) {
-        let (mut centre, mut size) = ([side / 2.0; 3], [side + 2.0; 3]);
+    // Falling balls gather at the bottom, so only boxes of one height have one density.
+    let layers = if falls { FALLING_LAYERS } else { (count as f64).cbrt().round() as usize };
+    let across = (count.div_ceil(layers) as f64).sqrt().ceil() as usize;
+    let (height, side) = (layers as f64, (count as f64 / layers as f64).sqrt());
+    let (sides, cells) = ([side, height, side], [across, layers, across]);
+    let mut scene = format!("character.spawn = [0, {}, 0]\n", height + 1.0);
+    for (axis, place) in (0..3).flat_map(|axis| [(axis, -0.5), (axis, sides[axis] + 0.5)]) {
+        let (mut centre, mut size) = (sides.map(|side| side / 2.0), sides.map(|side| side + 2.0));
         (centre[axis], size[axis]) = (place, 1.0);
         writeln!(scene, "[[box]]\ncenter = {centre:?}\nsize = {size:?}")?;
     }
     for ball in 0..count {
-        let cell = [ball % across, ball / (across * across), ball / across % across];
-        let position = cell.map(|cell| (cell as f64 + 0.5) * side / across as f64);
+        let cell = [ball / layers % across, ball % layers, ball / layers / across];
+        let position = [0, 1, 2].map(|axis| (cell[axis] as f64 + 0.5) * sides[axis] / cells[axis] as f64);
         let velocity =
             [12.9898, 78.233, 37.719].map(|rate: f64| ((ball + 1) as f64 * rate).sin() * 43758.5453 % 1.0 * SPEED);
         writeln!(

@@ -1,7 +1,7 @@
 //! Finds who may meet whom, with a tree of the boxes round the critters' paths.
 
 use parry3d::bounding_volume::Aabb;
-use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 
 use super::critter::Critter;
 
@@ -16,18 +16,20 @@ const HEAP: usize = 16;
 pub struct Neighbours {
     tree: Bvh,
     steps_left: u32,
+    /// Whether it has been seen that there is no heap, since critters last came or went.
+    is_sparse: bool,
 }
 
 impl Neighbours {
     /// The critters have new indices.
     pub fn forget(&mut self) {
-        self.steps_left = 0;
+        (self.steps_left, self.is_sparse) = (0, false);
     }
 
     /// Starts a step, with a box for each critter.
     pub fn refresh(&mut self, boxes: &[Aabb]) {
         if self.steps_left == 0 {
-            *self = Self { tree: Bvh::from_leaves(BvhBuildStrategy::Binned, boxes), steps_left: TREE_LIFE };
+            (self.tree, self.steps_left) = (Bvh::from_leaves(BvhBuildStrategy::Binned, boxes), TREE_LIFE);
         } else {
             for (index, bounds) in boxes.iter().enumerate() {
                 self.tree.insert_or_update_partially(*bounds, index as u32, 0.0);
@@ -41,8 +43,29 @@ impl Neighbours {
         self.tree.insert(bounds, index as u32);
     }
 
-    /// Replaces `found` with the living others whose boxes meet `bounds`, in order.
-    pub fn find(&self, critters: &[Critter], index: usize, bounds: &Aabb, found: &mut Vec<usize>) {
+    /// The living pairs whose `boxes` meet, each once, in order.
+    pub fn pairs(&mut self, critters: &[Critter], boxes: &[Aabb]) -> Vec<(usize, usize)> {
+        let mut pairs = Vec::new();
+        if self.is_sparse {
+            // Several times as fast as a query for each, but it cannot be cut short.
+            self.tree.traverse_bvtt_single_tree::<false>(&mut BvhWorkspace::default(), &mut |a, b| {
+                pairs.push((a.min(b) as usize, a.max(b) as usize));
+            });
+            pairs.sort_unstable();
+        } else {
+            let mut found = Vec::new();
+            self.is_sparse = true;
+            for (index, bounds) in boxes.iter().enumerate() {
+                self.is_sparse &= self.find(critters, index, bounds, &mut found);
+                pairs.extend(found.iter().filter(|&&other| other > index).map(|&other| (index, other)));
+            }
+        }
+        pairs.retain(|&(first, second)| critters[first].is_alive() && critters[second].is_alive());
+        pairs
+    }
+
+    /// Replaces `found` with the living others whose boxes meet `bounds`, in order. False if a heap cut it short.
+    pub fn find(&self, critters: &[Critter], index: usize, bounds: &Aabb, found: &mut Vec<usize>) -> bool {
         found.clear();
         let (critter, mut sunk) = (&critters[index], 0);
         for other_index in self.tree.intersect_aabb(bounds).map(|leaf| leaf as usize) {
@@ -59,5 +82,6 @@ impl Neighbours {
             }
         }
         found.sort_unstable();
+        sunk < HEAP
     }
 }

@@ -105,11 +105,7 @@ impl<'a, 'w> Step<'a, 'w> {
 
     /// The pairs that may meet, each once. Those of `spent` that have not parted stay spent.
     fn pairs_within(&mut self, boxes: &[Aabb], spent: &BTreeSet<Pair>) -> Vec<(usize, usize)> {
-        let mut pairs = Vec::new();
-        for (index, bounds) in boxes.iter().enumerate().filter(|&(index, _)| self.world.critters[index].is_alive()) {
-            self.world.neighbours.find(&self.world.critters, index, bounds, &mut self.found);
-            pairs.extend(self.found.iter().filter(|&&other| other > index).map(|&other| (index, other)));
-        }
+        let pairs = self.world.neighbours.pairs(&self.world.critters, boxes);
         for &(first, second) in pairs.iter().take_while(|_| !spent.is_empty()) {
             let pair = self.pair(first, second);
             if spent.contains(&pair) && self.gap(first, second).0 < NEAR {
