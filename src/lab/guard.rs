@@ -1,5 +1,6 @@
 //! Calls students' functions, and survives what they do.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::fmt::Debug;
@@ -16,6 +17,9 @@ thread_local! {
 
 /// The longest panic message that is kept, in characters.
 const LONGEST_MESSAGE: usize = 300;
+
+/// How the message of a `todo!()` starts.
+const STUB_MESSAGE: &str = "not yet implemented";
 
 #[derive(Default)]
 struct Panic {
@@ -37,7 +41,9 @@ impl Student {
         static HOOK: Once = Once::new();
         HOOK.call_once(|| {
             let usual = panic::take_hook();
-            panic::set_hook(Box::new(move |info| if IN_STUDENT_CODE.get() { note(info) } else { usual(info) }));
+            panic::set_hook(Box::new(move |info| {
+                if IN_STUDENT_CODE.get() || is_stub(info.payload()) { note(info) } else { usual(info) }
+            }));
         });
         Arc::new(Self { code, switched_off, faults: Mutex::default(), first_fault: Mutex::default() })
     }
@@ -81,12 +87,17 @@ impl Student {
 impl Panic {
     fn explain(self, function: &str) -> Failure {
         let Self { message, place } = self;
-        if message.starts_with("not yet implemented") {
+        if message.starts_with(STUB_MESSAGE) {
             Failure::new(&format!("{TO_DO}{function}"), format!("write `{function}`, at {place}"))
         } else {
             Failure::new("panic", format!("`{function}` panicked at {place}: {message}"))
         }
     }
+}
+
+/// Whether a panic came from one of the stubs that stand for the solutions in a kit's engine.
+pub fn is_stub(payload: &dyn Any) -> bool {
+    payload.downcast_ref::<&str>() == Some(&STUB_MESSAGE)
 }
 
 fn note(info: &PanicHookInfo) {

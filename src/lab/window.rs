@@ -1,11 +1,12 @@
 //! The window of a kit: a level or a failed check, moved by the student's code, with the lab's checklist.
 
 use std::fs;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::ghosts::Ghosts;
-use super::guard::Student;
+use super::guard::{Student, is_stub};
 use super::kit::Kit;
 use super::report::{Failure, Report};
 use super::student::LevelChoice;
@@ -15,6 +16,9 @@ use crate::view::{self, Checklist, Demonstration, Options, Progress, Task};
 
 /// How often the checklist looks at the disk.
 const REFRESH: Duration = Duration::from_millis(400);
+
+const NEEDS_LATER_LAB: &str = "something in this level needs the code of a later lab, such as a platform, a mount, a \
+                               vehicle or a critter. Keep to meshes and boxes for now";
 
 pub fn play(kit: &Kit, lab: &'static Lab, code: Code, stamp: &str, choice: &LevelChoice) -> Result<(), LabError> {
     let path = choice.level.clone().unwrap_or_else(|| kit.root.join(format!("scenes/{}.toml", lab.name())));
@@ -69,7 +73,11 @@ fn open<'a>(level: Level, options: Options<'a>, board: Board<'a>) -> Result<(), 
         checklist.clone()
     };
     let options = Options { checklist: Some(Box::new(refreshed)), ray_only: true, ..options };
-    view::open(level, options).map_err(|error| LabError::Window(error.to_string()))
+    match panic::catch_unwind(AssertUnwindSafe(|| view::open(level, options))) {
+        Ok(shown) => shown.map_err(|error| LabError::Window(error.to_string())),
+        Err(payload) if is_stub(&*payload) => Err(LabError::Window(NEEDS_LATER_LAB.to_owned())),
+        Err(payload) => panic::resume_unwind(payload),
+    }
 }
 
 /// What the checklist is made from.

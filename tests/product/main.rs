@@ -4,6 +4,8 @@ mod commands;
 #[cfg(feature = "view")]
 mod desktop;
 mod fuzz;
+mod lab;
+mod lab_proof;
 mod properties;
 mod replay;
 mod support;

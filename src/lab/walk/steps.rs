@@ -19,7 +19,7 @@ pub fn down(trial: &mut Trial) -> Result<(), Failure> {
 fn flight(trial: &mut Trial, sign: f32) -> Result<(), Failure> {
     let mut track = Track::new(trial);
     let limit = track.step_height;
-    let first = trial.dice.vary(0.2, 0.05, limit / 2.0);
+    let first = trial.dice.vary(0.15, 0.05, limit / 2.0);
     let second = first + limit - trial.dice.vary(0.05, 0.01, 0.03);
     let excess = trial.dice.vary(0.15, 0.01, if trial.variation % 2 == 1 { 0.02 } else { limit / 2.0 });
     let tops = [(0.0, FLOOR), (first, PASSABLE), (second, PASSABLE), (second + limit + excess, BARRIER)];

@@ -157,7 +157,7 @@ fn rarer_mistakes_are_named_too() {
 #[test]
 fn a_failure_is_told_in_the_terms_of_the_world() {
     let (_, failure) = failures(with(|walk| walk.step_is_allowed = |_, _, _| true), 1).next().unwrap();
-    assert_eq!(failure.text, "tick 49: you stepped up 0.50 m, from y = 0.50 to y = 1.00; the limit is 0.35");
+    assert_eq!(failure.text, "tick 49: you stepped up 0.50 m, from y = 0.45 to y = 0.95; the limit is 0.35");
 }
 
 #[test]

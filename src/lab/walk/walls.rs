@@ -7,8 +7,8 @@ use super::track::{BARRIER, CLOSE, FLOOR, SPEED, STRIDE, THICKNESS, Track, betwe
 use crate::lab::report::Failure;
 use crate::lab::trial::{Run, Trial};
 
-/// How many ticks each push lasts.
-const PUSH: usize = 10;
+/// How many ticks each push lasts. After more, the window's camera would be inside the wall with the character.
+const PUSH: usize = 3;
 
 pub fn wall(trial: &mut Trial) -> Result<(), Failure> {
     let mut track = Track::new(trial);
@@ -24,7 +24,7 @@ pub fn wall(trial: &mut Trial) -> Result<(), Failure> {
     match moves.iter().filter(|&&moved| moved).count() {
         0 => (0..PUSH).try_for_each(|_| go(&mut run, -forward, "free-move-undone", "you could not back away")),
         1 => Err(Failure::new("rollback-too-late", format!("you stopped only when {depth:.3} m inside the wall"))),
-        _ => Err(Failure::new("no-rollback", format!("you walked {depth:.2} m into the wall"))),
+        _ => Err(Failure::new("no-rollback", format!("you walked {depth:.3} m into the wall, and kept going"))),
     }
 }
 
@@ -52,8 +52,6 @@ fn start_before_wall<'a>(trial: &'a mut Trial, track: &mut Track, room: f32) -> 
     let face = room + track.radius;
     track.slab([-1.5, face + 1.5], [-THICKNESS, 0.0], FLOOR);
     track.slab([face, face + 1.0], [0.0, track.height], BARRIER);
-    // From this side of the wall's face, the camera is not behind the wall.
-    track.camera -= 15.0;
     track.start(trial, ROLLBACK)
 }
 
