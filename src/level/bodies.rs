@@ -1,6 +1,6 @@
 //! Gives a scene's moving bodies their models, and the shapes and sizes that follow from them.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use parry3d::glamx::Affine3A;
@@ -20,7 +20,7 @@ pub fn complete(scene: &mut Scene, names: &Names, models: &mut Models) -> Result
         item.size = fit_box(&item.form, item.size, &mut item.appearance, models)?;
     }
     scene.vehicles.iter_mut().try_for_each(|each| vehicle::complete(each, models))?;
-    check_riders(scene, names).map_err(|fault| fault.in_file(models.scene))
+    check_riders(scene, names).and_then(|()| check_holders(scene, names)).map_err(|fault| fault.in_file(models.scene))
 }
 
 /// The platforms, where they start.
@@ -110,4 +110,14 @@ fn check_riders(scene: &Scene, names: &Names) -> Result<(), Fault> {
         }
     }
     Ok(())
+}
+
+/// Refuses a `held_by` that names something with no hands, such as a critter.
+fn check_holders(scene: &Scene, names: &Names) -> Result<(), Fault> {
+    let walkers = scene.npcs.iter().map(|npc| npc.name.as_str()).chain([PLAYER]);
+    let things = scene.items.iter().map(|item| &item.name).chain(scene.platforms.iter().map(|platform| &platform.name));
+    let things = things.chain(scene.vehicles.iter().map(|vehicle| &vehicle.name));
+    let holders: HashSet<&str> = walkers.chain(things.map(String::as_str)).collect();
+    let astray = scene.items.iter().find(|item| item.held_by.as_deref().is_some_and(|name| !holders.contains(name)));
+    astray.map_or(Ok(()), |item| Err(names.refuse_carrier(&item.name, "which cannot hold anything", "Name a walker.")))
 }

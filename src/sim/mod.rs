@@ -170,8 +170,7 @@ impl Simulation {
         for id in self.walker_ids() {
             let Command { respawn, r#use, put_right, .. } = self.walkers[id.index()].command;
             if respawn {
-                self.walkers[id.index()].command = Command::default();
-                self.respawn(id);
+                self.walkers[id.index()].command = Command { respawn, ..Command::default() };
             } else if r#use {
                 self.press_use(id);
             } else if put_right {

@@ -56,8 +56,8 @@ pub(super) struct References {
     roots: Vec<usize>,
     /// The bodies that are fixed, group by group, each after the one that it is fixed to.
     followers: Vec<BodyId>,
-    /// A fixed reference has changed since `roots` and `followers` were made.
-    stale: bool,
+    /// The bodies whose fixed references have changed since `roots` and `followers` were made.
+    regrouped: Vec<BodyId>,
 }
 
 impl References {
@@ -118,14 +118,11 @@ impl References {
         let place = |reference: Option<Reference>| reference.and_then(|held| Some((held.to, held.seat()?)));
         place(held).and_then(|place| self.occupants.remove(&place));
         self.occupants.extend(place(wanted).map(|place| (place, id)));
-        self.stale |= held.iter().chain(&wanted).any(Reference::is_fixed);
+        self.regrouped.extend(held.iter().chain(&wanted).any(Reference::is_fixed).then_some(id));
     }
 
     /// Brings the groups up to date.
     fn regroup(&mut self) {
-        if !std::mem::take(&mut self.stale) {
-            return;
-        }
         let bodies = self.held.iter().flatten().map(|held| held.to.index() + 1).fold(self.held.len(), usize::max);
         let carriers: Vec<_> =
             (0..bodies).map(|body| self.fixed(BodyId::at(body)).map(|held| held.to.index())).collect();
@@ -144,17 +141,13 @@ impl Simulation {
     /// After a change to a fixed one, [`Self::regroup`] must come before anything moves.
     pub(super) fn refer(&mut self, id: BodyId, wanted: Option<Reference>) {
         let held = self.references.of(id);
-        if held.is_none() && wanted.is_none() {
-            return;
-        }
         let [from, to] = [held, wanted].map(|reference| reference.map(|reference| reference.to.index()));
         let only_stands = held.iter().chain(&wanted).all(|reference| reference.hold == Hold::Standing);
-        let (ended, started) = if only_stands {
-            carry::reference_events(from, to)
-        } else if held == wanted {
-            return;
-        } else {
-            (from, to)
+        let (ended, started) = match from.or(to) {
+            Some(_) if only_stands => carry::reference_events(from, to),
+            // A move to another seat of the same body is an end and a start too.
+            _ if held != wanted => (from, to),
+            _ => return,
         };
         for (other, kind) in [(ended, EventKind::Detached), (started, EventKind::Attached)] {
             let event = |other| Event::between(kind, &self.bodies[id].name, &self.bodies[BodyId::at(other)].name);
@@ -182,42 +175,35 @@ impl Simulation {
 
     /// After fixed references have changed, puts what is newly fixed in its place. That is not a movement.
     pub(super) fn regroup(&mut self) {
-        if self.references.stale {
+        let changed = std::mem::take(&mut self.references.regrouped);
+        if !changed.is_empty() {
             self.references.regroup();
-            self.place_followers(Self::jump_to_holder);
+            let mut roots: Vec<BodyId> = changed.into_iter().map(|id| self.references.root(id)).collect();
+            roots.sort_unstable();
+            roots.dedup();
+            roots.into_iter().for_each(|root| self.bring_followers(root));
         }
     }
 
     /// Moves what is fixed to something, parents first.
     pub(super) fn move_followers(&mut self) {
-        self.place_followers(|simulation, id, pose| {
-            simulation.bodies[id].move_to(pose, simulation.rate.seconds_per_tick())
-        });
+        for index in 0..self.references.followers.len() {
+            let id = self.references.followers[index];
+            if let Some(pose) = self.references.fixed(id).map(|held| self.fixed_pose(id, held)) {
+                self.bodies[id].move_to(pose, self.rate.seconds_per_tick());
+                self.update_collider(id);
+            }
+        }
     }
 
     /// Brings along what is fixed to a `root` that has been put somewhere else.
     pub(super) fn bring_followers(&mut self, root: BodyId) {
         for id in self.references.followers_of(root).to_vec() {
-            self.place_follower(id, Self::jump_to_holder);
-        }
-    }
-
-    fn jump_to_holder(&mut self, id: BodyId, pose: Pose) {
-        if self.bodies[id].pose != pose {
-            self.bodies[id].jump_to(pose);
-        }
-    }
-
-    fn place_followers(&mut self, put: fn(&mut Self, BodyId, Pose)) {
-        for index in 0..self.references.followers.len() {
-            self.place_follower(self.references.followers[index], put);
-        }
-    }
-
-    fn place_follower(&mut self, id: BodyId, put: fn(&mut Self, BodyId, Pose)) {
-        if let Some(reference) = self.references.fixed(id) {
-            put(self, id, self.fixed_pose(id, reference));
-            self.update_collider(id);
+            let pose = self.references.fixed(id).map(|held| self.fixed_pose(id, held));
+            if let Some(pose) = pose.filter(|&pose| pose != self.bodies[id].pose) {
+                self.bodies[id].jump_to(pose);
+                self.update_collider(id);
+            }
         }
     }
 

@@ -96,7 +96,10 @@ impl Simulation {
             self.walker_ids().for_each(|id| self.carry_colliders(id));
         }
         for id in self.walker_ids() {
-            if self.references.fixed(id).is_none() {
+            if self.walkers[id.index()].command.respawn {
+                self.respawn(id);
+                self.regroup();
+            } else if self.references.fixed(id).is_none() {
                 self.move_walker(id);
             }
         }

@@ -103,3 +103,10 @@ fn a_steady_tick_of_a_crowd_on_a_deck_allocates_nothing() {
     play();
     assert_eq!(allocation_counter::measure(play).count_total, 0);
 }
+
+#[test]
+fn a_respawn_takes_the_place_of_the_ticks_move() {
+    let mut simulation = start(Sweep, [0.0, 5.0, 0.0], &format!("box = [{FLOOR}]"));
+    simulation.step(&Command { respawn: true, ..Command::walking(Vec3::X) });
+    assert_eq!(simulation.frame().feet, Vec3::Y * 5.0);
+}
