@@ -97,7 +97,8 @@ impl Mover {
             State::Ray { state, .. } if state.grounded && space.has_movers() => {
                 let decks = space.queries(QueryFilter::new().predicate(&space::is_deck));
                 let down = Ray::new(state.feet + Vec3::Y * UNDERFOOT, Vec3::NEG_Y);
-                decks.cast_ray(&down, 2.0 * UNDERFOOT, false).map(|(collider, _)| collider)
+                // A ray that starts inside a deck hits it at once, and that is not standing on it.
+                decks.cast_ray(&down, 2.0 * UNDERFOOT, true).filter(|&(_, far)| far > 0.0).map(|(collider, _)| collider)
             }
             State::Ray { .. } => None,
             State::Sweep(state) => state.ground().map(|ground| ground.collider),

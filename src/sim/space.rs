@@ -5,7 +5,7 @@
 
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::{Pose, Vec3};
-use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhLeafUpdateStatus};
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::query::DefaultQueryDispatcher;
 use parry3d::shape::SharedShape;
 use rapier3d::prelude::{
@@ -175,9 +175,11 @@ impl Space {
 
     fn refresh(&mut self, handle: ColliderHandle) {
         let collider = &self.colliders[handle];
-        if collider.is_enabled() {
-            let status = self.tree.insert_with_change_detection(collider.compute_aabb(), leaf(handle), SLACK);
-            self.moves += usize::from(status != BvhLeafUpdateStatus::Unchanged);
+        let bounds = collider.compute_aabb();
+        // Parry's own margin grows the leaf but not its ancestors, which then hide it until the next refit.
+        if collider.is_enabled() && !self.tree.leaf_node(leaf(handle)).is_some_and(|node| node.contains_aabb(&bounds)) {
+            self.tree.insert(bounds.loosened(SLACK), leaf(handle));
+            self.moves += 1;
         }
     }
 }

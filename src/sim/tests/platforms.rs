@@ -170,3 +170,14 @@ fn a_walker_is_not_lost_at_the_bottom_of_a_deep_shaft() {
     assert_eq!(run.count(Respawned), 0);
     near(run.end().feet.y, -79.9, 0.01, "the feet");
 }
+
+#[test]
+fn a_lift_that_rises_out_of_the_floor_takes_a_walker_up_and_leaves_it_there_again() {
+    let tables = format!("box = [{FLOOR}]\n{}\n{}", deck("path = [[0, -1, 0], [0, 2, 0]], speed = 2"), wait(3.0));
+    for case in every_way() {
+        let run = run_at(case.0, case.1, [0.0; 3], &tables);
+        near(run.at(1.5).feet.y, 2.1, SKIN, case);
+        near(run.end().feet.y, 0.0, SKIN, case);
+        assert_eq!((run.count(Attached), run.count(Detached), run.count(Crushed)), (1, 1, 0), "{case:?}");
+    }
+}
