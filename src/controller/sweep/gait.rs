@@ -4,7 +4,7 @@ use parry3d::math::Vec3;
 
 use super::state::{Footing, Ground};
 use super::tick::Tick;
-use super::tolerance::{GRAZE, TOUCH};
+use super::tolerance::GRAZE;
 
 /// How the feet follow the ground during one solve.
 #[derive(Clone, Copy)]
@@ -27,14 +27,13 @@ impl Gait {
     }
 
     /// Another gait that may get further than this one did.
-    pub fn second_choice(&self) -> Option<Self> {
-        let afresh = Self { may_snap: !self.wedged, ..*self };
-        if self.wedged {
-            // Another groove may start level with this one.
-            Some(Self { slope: Vec3::Y, ..afresh })
+    pub fn second_choice(&self, is_precarious: bool) -> Option<Self> {
+        if is_precarious {
+            // Walk off on the level, to slide down or to find another groove.
+            Some(Self { slope: Vec3::Y, may_snap: false, may_climb: false, ..*self })
         } else {
             // A step with no room on top is a wall.
-            self.climbed.then_some(Self { may_climb: false, ..afresh })
+            self.climbed.then_some(Self { may_climb: false, ..*self })
         }
     }
 
@@ -66,7 +65,7 @@ impl Tick<'_> {
             let lifted = self.slope_at(step);
             return lifted.map_or(unsupported, |slope| Spot { feet: slope.feet, slope: slope.normal, ground: None });
         };
-        let highest = if gait.may_climb { f32::INFINITY } else { gait.height_after(step).max(0.0) + TOUCH };
+        let highest = if gait.may_climb { f32::INFINITY } else { gait.height_after(step).max(0.0) + GRAZE };
         let lowest = if gait.may_snap { f32::NEG_INFINITY } else { unsupported.feet.y - GRAZE };
         let Some(tread) = self.tread_at(step, highest).filter(|tread| tread.feet.y >= lowest) else {
             return unsupported;

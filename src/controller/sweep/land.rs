@@ -6,7 +6,7 @@ use super::nearby::Hit;
 use super::planes::MOST_PLANES;
 use super::state::{Footing, Ground};
 use super::tick::Tick;
-use super::tolerance::{OVERLAP, TOUCH};
+use super::tolerance::{GRAZE, OVERLAP, TOUCH};
 use super::{Plane, slide};
 use crate::controller::Probe;
 
@@ -15,11 +15,17 @@ const HOVERING: f32 = 0.001;
 
 impl Tick<'_> {
     /// Stands a character that is in the air on what it touches, if that can hold it. Otherwise it glances off.
-    pub fn land(&mut self) {
+    ///
+    /// One that `can_fall_further` is left to close the last gap if a steep face would be in the way of the snap.
+    pub fn land(&mut self, can_fall_further: bool) {
         if self.state.is_grounded() {
             return;
         }
         self.find_touches();
+        let is_steep_ground = |touch: &Hit| touch.normal.y > GRAZE && !self.controller.is_walkable(touch.normal);
+        if can_fall_further && self.cache.touches.len() > 1 && self.cache.touches.iter().any(is_steep_ground) {
+            self.cache.touches.retain(|touch| touch.depth > -OVERLAP);
+        }
         let Some(&lowest) = self.cache.touches.iter().max_by(|a, b| a.normal.y.total_cmp(&b.normal.y)) else { return };
         let is_rising = self.state.momentum.y - self.velocity_of(&lowest).y > HOVERING;
         match self.ground_from(&lowest).filter(|_| !is_rising) {

@@ -13,13 +13,17 @@ use crate::controller::Probe;
 /// Contacts whose normals are within 2.5° are of one surface: the cosine of that angle.
 const SAME_SURFACE: f32 = 0.999;
 
+/// A wall may lean across the start by at most this share of the move.
+const LARGEST_NUDGE: f32 = 0.25;
+
 impl Tick<'_> {
     /// Tries the move, makes a wall of the deepest obstacle, and tries the nearest move that all walls so far allow.
     pub fn solve_stride(&mut self, wish: Vec3, gait: &mut Gait) -> Spot {
         let (mut walls, mut step) = (Planes::new(wish, Vec3::ZERO), wish);
+        let mut may_snap = gait.may_snap;
         for _ in 0..MOST_PLANES {
             self.note(|feet| Probe::Sweep { from: feet, to: feet + step });
-            let spot = self.spot_at(step, gait);
+            let spot = self.spot_at(step, &Gait { may_snap, ..*gait });
             let Some(hit) = self.obstacle_at(&spot, walls.tolerance()) else { return spot };
             gait.climbed |= spot.feet.y > gait.height_after(step) + TOUCH;
             gait.met_more_than_walls |= !hit.is_flat || hit.normal.y.abs() > GRAZE;
@@ -27,17 +31,20 @@ impl Tick<'_> {
             if wall.is_none() && hit.depth <= OVERLAP {
                 return spot;
             }
-            if gait.may_snap && spot.feet.y < -GRAZE && (wall.is_none() || self.blocks_only_the_snap(&hit, &spot)) {
-                gait.may_snap = false;
+            if may_snap && spot.feet.y < -GRAZE && (wall.is_none() || self.blocks_only_the_snap(&hit, &spot)) {
+                may_snap = false;
                 continue;
             }
             let Some(wall) = wall else { break };
             self.note_obstacle(&hit, &wall);
             self.push(&hit);
-            let Some(allowed) = walls.add(wall) else { break };
+            // A wall that leans across the start must not speed the character up, or send it back.
+            let is_within_wish =
+                |way: &Vec3| way.length() <= wish.length() + GRAZE && way.dot(wish) >= -GRAZE * wish.length();
+            let Some(allowed) = walls.add(wall).filter(is_within_wish) else { break };
             step = if allowed.length() < GRAZE / 10.0 { Vec3::ZERO } else { allowed.with_y(0.0) };
             // What was in the way of the snap may not be in the way of this one.
-            gait.may_snap = !gait.wedged;
+            may_snap = gait.may_snap;
         }
         self.shortened(step, gait)
     }
@@ -45,7 +52,7 @@ impl Tick<'_> {
     /// The last resort, where no set of walls describes the place: a part of the move that fits as it is.
     fn shortened(&mut self, step: Vec3, gait: &Gait) -> Spot {
         for share in [0.5, 0.25, 0.125, 0.0] {
-            let spot = self.spot_at(step * share, &Gait { may_snap: !gait.wedged, ..*gait });
+            let spot = self.spot_at(step * share, gait);
             if self.obstacle_at(&spot, OVERLAP).is_none() {
                 return spot;
             }
@@ -69,7 +76,10 @@ impl Tick<'_> {
                 slide::wall_along(gap.plane(Vec3::ZERO), Plane::through(Vec3::ZERO, slope_here))
             };
             let at_target = slide::wall_along(hit.plane(spot.feet), Plane::through(spot.feet, slope_there))?;
-            clear_of_start(at_target, at_start, spot.feet)
+            // On a ridge, the only way on may be a little to one side of where the start is.
+            let is_a_nudge = hit.depth > OVERLAP && spot.slope.dot(gait.slope) > SAME_SURFACE;
+            let nudge = Some(at_target).filter(|wall| is_a_nudge && wall.offset < spot.feet.length() * LARGEST_NUDGE);
+            clear_of_start(at_target, at_start, spot.feet).or(nudge)
         };
         // The crease with the ground is true only as far as the ground is flat. The obstacle's own outline comes next.
         wall(spot.slope, gait.slope).or_else(|| wall(Vec3::Y, Vec3::Y))

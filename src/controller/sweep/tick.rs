@@ -10,6 +10,9 @@ use super::tolerance::{OVERLAP, TOUCH};
 use super::{Cache, Ground, Plane, State, SweepController, World};
 use crate::controller::{Command, Outcome, Probe, Settings};
 
+/// A fall that makes less than this share of its way has gone as far as it can.
+const HELD_UP: f32 = 0.01;
+
 /// One character in the middle of a tick. Every point that its methods handle is relative to the feet.
 pub struct Tick<'a> {
     pub controller: &'a SweepController,
@@ -45,6 +48,7 @@ impl<'a> Tick<'a> {
 
         self.survey(drift.whole(), ride.map(|ride| (ride.collider, ride.motion)));
         self.crouch(command.crouch);
+        let start = self.state.position;
         if self.state.crushed {
             self.wriggle_free();
         } else {
@@ -53,7 +57,8 @@ impl<'a> Tick<'a> {
         if self.state.crushed {
             (self.state.momentum, self.state.steering.walk) = (Vec3::ZERO, Vec3::ZERO);
         } else {
-            self.land();
+            let fell_freely = self.state.position.since(&start).length() > drift.whole().length() * HELD_UP;
+            self.land(fell_freely);
             self.outcome.landed = was_airborne && self.state.is_grounded();
             self.walk();
         }
@@ -69,7 +74,7 @@ impl<'a> Tick<'a> {
     pub fn place(mut self) {
         self.survey(Vec3::ZERO, None);
         self.get_out();
-        self.land();
+        self.land(false);
         self.stride(Vec3::ZERO);
         self.cache.nearby.end_tick();
     }

@@ -100,8 +100,10 @@ impl Tick<'_> {
         }
         let goes_down = support.feet.y < if is_still { -TOUCH } else { 0.0 };
         let limit = ground.footing.point.y + self.step_height();
+        // Higher than that, it is in range only if the slope that it came from really does go on beneath it.
+        let needs_landing = (goes_down || support.point.y > limit) && !self.controller.is_walkable(support.normal);
         self.cache.nearby.tops_out(support, self.controller, limit, |point| self.can_reach(ground, point))
-            && (!goes_down || self.controller.is_walkable(support.normal) || self.has_landing(ground, support))
+            && (!needs_landing || self.has_landing(ground, support))
     }
 
     /// Whether rolling on over `edge` would bring the character to walkable ground in range. If not, it is a cliff.

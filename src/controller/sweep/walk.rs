@@ -4,11 +4,15 @@ use parry3d::math::Vec3;
 
 use super::gait::{Gait, Spot};
 use super::tick::Tick;
-use super::tolerance::OVERLAP;
+use super::tolerance::{GRAZE, OVERLAP};
 
 /// What is left of a stride is no move at all if it is under this share of it, and too small to see. Without this, a
 /// character that presses into a round corner would tremble.
 const TREMOR: f32 = 0.005;
+
+/// The shares of its way that a move makes along a wall that turns it by 45°, and by a little over 60°.
+const FAIR_PROGRESS: f32 = 0.5;
+const SOME_PROGRESS: f32 = 0.2;
 
 /// A move that gets nowhere is tried again at this share of its length.
 const SHORT_STRIDE: f32 = 0.125;
@@ -35,49 +39,69 @@ impl Tick<'_> {
 
     /// Takes one short level move as nearly as the world allows, and says how far the feet went.
     pub fn stride(&mut self, wish: Vec3) -> Vec3 {
-        let was_grounded = self.state.is_grounded();
-        if wish == Vec3::ZERO && !was_grounded {
+        let (before, was_precarious) = (*self.state, self.is_precarious());
+        if wish == Vec3::ZERO && !before.is_grounded() {
             return Vec3::ZERO;
         }
-        let Spot { feet, ground, .. } = self.chosen_stride(wish);
-        self.state.position.shift(feet);
-        self.state.ground = ground;
-        if was_grounded || feet.y > 0.0 {
-            // A character that is wedged has no tread, and stays up only by landing again.
-            let momentum = self.state.momentum;
-            self.land();
-            if was_grounded && self.state.is_grounded() {
-                self.state.momentum = momentum;
-            }
+        let mut spot = self.best_stride(wish, true);
+        let moved = spot.feet.with_y(0.0).length();
+        if moved > 0.0 && moved < (wish.length() * TREMOR).min(OVERLAP) {
+            spot = self.best_stride(Vec3::ZERO, false);
         }
-        feet
+        self.state.position.shift(spot.feet);
+        self.state.ground = spot.ground;
+
+        // A character that is wedged has no tread, and stays up only by landing again.
+        if before.is_grounded() || spot.feet.y > 0.0 {
+            self.land(!before.ground.is_some_and(|ground| ground.wedged));
+        }
+        if before.is_grounded() && self.state.is_grounded() {
+            self.state.momentum = before.momentum;
+        }
+        let worth_a_slip = if spot.feet.y > GRAZE { FAIR_PROGRESS } else { SOME_PROGRESS };
+        if was_precarious && !self.state.is_grounded() && moved > 0.0 && progress(&spot, wish) < worth_a_slip {
+            // It would slide back down, come the same way, and slip again.
+            *self.state = before;
+            return Vec3::ZERO;
+        }
+        spot.feet
     }
 
-    /// The best solution, unless standing still is better.
-    fn chosen_stride(&mut self, wish: Vec3) -> Spot {
-        let (best, mut gait) = (self.best_stride(wish, true), Gait::on(self.state.ground));
-        let moved = best.feet.with_y(0.0).length();
-        let trembles = moved > 0.0 && moved < (wish.length() * TREMOR).min(OVERLAP);
-        // It would slide back from where it slipped, climb the same edge, and slip again.
-        let slips = best.ground.is_none() && !self.controller.is_walkable(gait.slope) && moved < wish.length() / 4.0;
-        if trembles || slips { self.solve_stride(Vec3::ZERO, &mut gait) } else { best }
+    /// Whether only steep contacts hold the character up.
+    fn is_precarious(&self) -> bool {
+        self.state.ground.is_some_and(|ground| ground.wedged || !self.controller.is_walkable(ground.normal))
     }
 
     /// Solves the move in the usual way and, if that gets nowhere, in the other ways that may do better.
     fn best_stride(&mut self, wish: Vec3, may_shorten: bool) -> Spot {
-        let progress = |spot: &Spot| spot.feet.dot(wish) / wish.length_squared().max(f32::MIN_POSITIVE);
-        let better = |best: Spot, other: Spot| if progress(&other) > 2.0 * progress(&best) { other } else { best };
+        let better = |best: Spot, other: Spot| {
+            if progress(&other, wish) > 2.0 * progress(&best, wish) { other } else { best }
+        };
         let mut gait = Gait::on(self.state.ground);
         let mut best = self.solve_stride(wish, &mut gait);
-        if progress(&best) < 0.5
-            && let Some(mut other) = gait.second_choice()
+        if gait.wedged && best.ground.is_none() && best.feet.y > 0.0 && progress(&best, wish) < FAIR_PROGRESS {
+            // A wish that is mostly across a groove does not climb it, or it would undo each step off on the level.
+            best = self.solve_stride(Vec3::ZERO, &mut gait);
+        }
+        if progress(&best, wish) < FAIR_PROGRESS
+            && let Some(mut other) = gait.second_choice(self.is_precarious())
         {
-            best = better(best, self.solve_stride(wish, &mut other));
+            let other = self.solve_stride(wish, &mut other);
+            best = if other.ground.is_some() && progress(&other, wish) > progress(&best, wish) {
+                other
+            } else {
+                better(best, other)
+            };
         }
         // Walls that were measured far ahead, on round or leaning things, may shut a way that is open close by.
-        if progress(&best) < SHORT_STRIDE / 2.0 && may_shorten && gait.met_more_than_walls {
+        if progress(&best, wish) < SHORT_STRIDE / 2.0 && may_shorten && gait.met_more_than_walls {
             best = better(best, self.best_stride(wish * SHORT_STRIDE, false));
         }
         best
     }
+}
+
+/// The share of `wish` that is made by going to `spot`.
+fn progress(spot: &Spot, wish: Vec3) -> f32 {
+    if wish == Vec3::ZERO { 1.0 } else { spot.feet.dot(wish) / wish.length_squared().max(f32::MIN_POSITIVE) }
 }

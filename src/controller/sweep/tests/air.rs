@@ -2,7 +2,6 @@ use parry3d::math::Vec3;
 
 use super::rig::*;
 use super::walls::tiles;
-use crate::controller::sweep::tolerance::TOUCH;
 
 const APEX: f32 = 5.0 * 5.0 / (2.0 * 9.81);
 
@@ -32,7 +31,7 @@ fn slides_down_what_is_too_steep_and_cannot_jump_up_it() {
         for angle in [46.0, 55.0, 80.0] {
             let slope = tiles(0.25, [16, 12], |u, w| Vec3::new(u / gradient(angle), u, w - 1.5));
             let mut rig = v.rig([1.5 / gradient(angle) - v.radius, 2.0, 0.1], &[floor(), slope]);
-            assert_near!(rig.wait(2.0).end().y, 0.0, v.within(TOUCH), (v, angle));
+            assert_near!(rig.wait(2.0).end().y, 0.0, v.within(0.001), (v, angle));
             let highest = (0..4).map(|_| rig.jump(0.9, Vec3::X * 4.0).most().y).fold(0.0, f32::max);
             assert_near!(highest, APEX, 0.005, (v, angle));
         }
