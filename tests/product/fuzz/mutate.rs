@@ -34,7 +34,7 @@ fn overwritten(file: &[u8], at: usize, rng: &mut Rng) -> Vec<u8> {
         0 => number(rng).parse::<f32>().unwrap().to_le_bytes().to_vec(),
         1 => vec![rng.choice([0, 0x7f, 0x80, 0xff]).unwrap(); rng.usize(1..5)],
         2 => vec![rng.u8(..8)],
-        3 => vec![file.get(at).unwrap_or(&0) ^ 1 << rng.u8(..8)],
+        3 => vec![file.get(at).unwrap_or(&0) ^ (1 << rng.u8(..8))],
         _ => vec![rng.u8(..)],
     };
     let mut file = file.to_vec();
@@ -122,4 +122,15 @@ pub fn glb(file: &[u8], rng: &mut Rng) -> Vec<u8> {
     let word = |number: usize| (number as u32).to_le_bytes();
     let chunks = [&word(document.len()), b"JSON", document.as_slice(), &word(buffer.len()), b"BIN\0", &buffer].concat();
     [b"glTF".as_slice(), &word(2), &word(12 + chunks.len()), &chunks].concat()
+}
+
+/// Changes one line of JSON Lines.
+pub fn json_lines(file: &[u8], rng: &mut Rng) -> Vec<u8> {
+    let mut lines: Vec<Vec<u8>> = file.split(|&byte| byte == b'\n').map(Vec::from).collect();
+    let at = rng.usize(..lines.len());
+    lines[at] = match rng.u8(..4) {
+        0 => return text(file, rng),
+        _ => json(&lines[at], rng),
+    };
+    lines.join(&b'\n')
 }

@@ -3,12 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde_json::{Value, json};
 use surefoot::level::{Level, Overrides};
 use surefoot::parry3d::math::Vec3;
 use surefoot::sim::{Simulation, TickRate, script_commands};
 
 use super::{Target, mutate};
+use crate::support::{Folder, Outcome};
 
 const OBJ: &str = "mtllib a.mtl\nv 0 0 0 1 0 0\nv 0 0 6\nv 2 0 6\nv 2 0 2\nv 4 0 2\nv 4 0 6\nv 6 0 6\nv 6 0 0\nv 3 2 1\n\
     vt 0 0\nvt 1 0.5\nusemtl red\nf 1 2 3 4 5 6 7 8\nusemtl brick\nf 1/1 4/2/1 -1//1\nf 4/2 5/1 \\\n 9/1 8/2\nl 1 2\n";
@@ -127,11 +128,14 @@ fn meshopt() {
 fn scene() {
     // Without comments, where damage is wasted, and with one small mesh in place of the level's own.
     let lighten = |scene: Vec<u8>| {
-        let scene = String::from_utf8(scene).unwrap();
-        let lines = scene.lines().filter(|line| !line.starts_with('#'));
-        let lines = lines.map(|line| if line.starts_with("path = \"") { "path = 'a.obj'" } else { line });
-        let lines = lines.filter(|line| !line.starts_with("mesh = "));
-        lines.flat_map(|line| [line, "\n"]).collect::<String>().into_bytes()
+        let meshes = Path::new(env!("CARGO_MANIFEST_DIR")).join("meshes");
+        let line = |line: &str| match line.split('"').collect::<Vec<_>>()[..] {
+            _ if line.starts_with('#') => String::new(),
+            ["path = ", _, _] => "path = 'a.obj'\n".to_owned(),
+            ["mesh = ", model, _] => format!("mesh = {}\n", json!(meshes.join(Path::new(model).file_name().unwrap()))),
+            _ => format!("{line}\n"),
+        };
+        String::from_utf8(scene).unwrap().lines().map(line).collect::<String>().into_bytes()
     };
     let play = |path: &Path| {
         let Some(level) = load(path) else { return false };
@@ -142,4 +146,35 @@ fn scene() {
     };
     let seeds = files("scenes", "", ".toml").into_iter().map(lighten).collect();
     Target { read: play, ..target("a.toml", seeds, mutate::text) }.fuzz();
+}
+
+#[test]
+fn recording() {
+    let folder = Folder::new();
+    let bodies =
+        "mesh = [{ path = 'a.obj' }]\nmount = [{ name = 'horse', spawn = [3, 0, 1] }]\ncharacter.spawn = [1, 0, 1]";
+    let presses = ["walk = [1, 2]", "jump = true", "fire = true", "use = true", "drive = [1, -1]", "crouch = true"];
+    let changes = ["teleport = [1, 1, 1]", "controller = 'rapier'", "respawn = true"];
+    let script: String =
+        presses.iter().chain(&changes).map(|keys| format!("[[script]]\nseconds = 0\n{keys}\n")).collect();
+    folder.write("a.obj", OBJ).write("a.toml", &format!("{bodies}\n{script}"));
+    let record = |controller| {
+        folder.run(&format!("run a.toml --controller {controller} --record a.rec")).success();
+        folder.read("a.rec")
+    };
+    // A check stops at the first position that differs. Without most of them, it plays on after a damaged command.
+    let with_few_positions = |recording: String| {
+        let mut lines: Vec<Value> = recording.lines().map(|line| line.parse().unwrap()).collect();
+        let last = lines.len() - 1;
+        lines[1..last].iter_mut().for_each(|line| drop(line.as_object_mut().unwrap().remove("feet")));
+        lines.iter().map(|line| format!("{line}\n")).collect()
+    };
+    let seeds = [record("ray"), with_few_positions(record("ray")), with_few_positions(record("sweep"))];
+    let replay = |path: &Path| {
+        let outcome = Outcome::of(Folder::new().command("replay --check").arg(path));
+        assert!(matches!(outcome.status, Some(0..=2)), "{outcome:?}");
+        outcome.status != Some(2)
+    };
+    Target { read: replay, rounds: 30, ..target("a.rec", seeds.map(String::into_bytes).into(), mutate::json_lines) }
+        .fuzz();
 }
