@@ -39,7 +39,11 @@ pub enum Subcommand {
     Inspect(Inspect),
     /// The teaching kit: start the labs, check them, grade a class
     #[command(subcommand)]
+    #[command(after_help = "Example:\n  surefoot lab new my-lab")]
     Lab(super::lab::Command),
+    /// Print the JSON Schema with which editors complete and check a scene
+    #[command(after_help = super::schema::EXAMPLE)]
+    Schema,
     /// Print a script that lets your shell complete these commands
     #[command(after_help = super::completions::EXAMPLES)]
     Completions {

@@ -25,12 +25,14 @@ pub enum Command {
     Grade(grade::Arguments),
     /// Write a zip for a class
     #[command(subcommand)]
+    #[command(after_help = "Example:\n  surefoot lab export kit lab.zip")]
     Export(Export),
 }
 
 #[derive(Subcommand)]
 pub enum Export {
     /// The starter project, for students
+    #[command(after_help = "Example:\n  surefoot lab export kit lab.zip --solved-through 1")]
     Kit {
         /// The zip to write
         zip: PathBuf,
@@ -38,6 +40,7 @@ pub enum Export {
         start: Start,
     },
     /// An autograder to upload to Gradescope
+    #[command(after_help = "Example:\n  surefoot lab export gradescope grader.zip --lab 1 --seed 4711")]
     Gradescope {
         /// The zip to write
         zip: PathBuf,

@@ -8,6 +8,7 @@ mod output;
 mod play;
 mod replay;
 mod run;
+mod schema;
 mod summary;
 #[cfg(feature = "view")]
 mod window;
@@ -49,6 +50,7 @@ pub fn main() -> ExitCode {
         Subcommand::Replay(arguments) => replay::replay(&arguments),
         Subcommand::Inspect(arguments) => inspect::inspect(&arguments),
         Subcommand::Lab(command) => lab::lab(&command),
+        Subcommand::Schema => schema::schema(),
         Subcommand::Completions { shell } => completions::completions(shell),
     };
     match result {

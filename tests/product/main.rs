@@ -4,6 +4,7 @@ mod commands;
 #[cfg(feature = "view")]
 mod desktop;
 mod fuzz;
+mod help;
 mod lab;
 mod lab_proof;
 mod properties;

@@ -26,12 +26,16 @@ use crate::level::{Overrides, Up};
 #[command(name = "cargo lab", bin_name = "cargo lab")]
 pub(crate) enum Command {
     /// Run the lab's checks; the exit status is 1 until they all pass
+    #[command(after_help = "Example:\n  cargo lab check 1")]
     Check(Which),
     /// Run the checks each time you save
+    #[command(after_help = "Example:\n  cargo lab watch")]
     Watch(Which),
     /// Give the next hint for the first check that fails
+    #[command(after_help = "Example:\n  cargo lab hint")]
     Hint(Which),
     /// Play the first check that fails in the window, beside the ghost of a right answer
+    #[command(after_help = "Example:\n  cargo lab show 1")]
     Show(Which),
 }
 

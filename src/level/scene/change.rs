@@ -9,6 +9,9 @@ use super::table::Table;
 use super::values::{COORDINATE, Choice, Range, Triple};
 use crate::level::ControllerKind;
 
+/// Holds the range of every setting.
+const ANY_VALUE: Range = Range::new(-1e6, 1e6, "");
+
 /// A change that takes effect just before a tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -107,7 +110,7 @@ impl Change {
     /// Reads the one change that a script's entry may ask for.
     pub(super) fn read(table: &mut Table) -> Option<Self> {
         let setting = table.get("setting", Choice(Setting::ALL));
-        let value = table.get("value", setting.unwrap_or(Setting::Yaw).range());
+        let value = table.get("value", setting.map_or(ANY_VALUE, Setting::range));
         if setting.is_some() != value.is_some() {
             let key = if setting.is_some() { "setting" } else { "value" };
             table.refuse(key, "stands alone", "Give both `setting` and `value`.");

@@ -6,9 +6,12 @@ mod change;
 mod character;
 mod critter;
 mod fixed;
+mod form;
 mod names;
 mod npc;
 mod platform;
+#[cfg(test)]
+mod schema;
 mod script;
 mod table;
 #[cfg(test)]

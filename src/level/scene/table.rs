@@ -6,28 +6,41 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::form::Form;
 use super::values::Kind;
 use crate::level::error::{Fault, quoted};
 
+/// How messages refer to the top table.
+const TOP: &str = "the scene";
+
 /// How alike, from 0 to 1, a known key must be to an unknown one to be suggested.
 const SUGGESTED_LIKENESS: f64 = 0.7;
+
+/// Is told of each key that is asked for: its dotted path, its form, and whether it is required.
+type Listener<'a> = &'a dyn Fn(String, Form, bool);
 
 /// A scene's text, with the start of each line.
 pub struct Document<'a> {
     text: &'a str,
     line_starts: Vec<usize>,
+    listener: Option<Listener<'a>>,
 }
 
 impl<'a> Document<'a> {
     pub fn new(text: &'a str) -> Self {
         let after_newlines = text.match_indices('\n').map(|(offset, _)| offset + 1);
-        Self { text, line_starts: [0].into_iter().chain(after_newlines).collect() }
+        Self { text, line_starts: [0].into_iter().chain(after_newlines).collect(), listener: None }
+    }
+
+    #[cfg(test)]
+    pub fn heard_by(self, listener: Listener<'a>) -> Self {
+        Self { listener: Some(listener), ..self }
     }
 
     /// Parses the text, and reads its top table with `read`.
     pub fn read<T>(&self, read: impl FnOnce(&mut Table) -> T) -> Result<T, Fault> {
         let top = DeTable::parse(self.text).map_err(|error| self.syntax_fault(&error))?;
-        let mut table = Table::new(self, top.get_ref(), "the scene".to_owned(), 0);
+        let mut table = Table::new(self, top.get_ref(), TOP.to_owned(), 0);
         let value = read(&mut table);
         table.close().map(|()| value)
     }
@@ -69,11 +82,15 @@ impl<'a> Table<'a> {
 
     /// The value of an optional key.
     pub fn get<K: Kind>(&mut self, key: &'static str, kind: K) -> Option<K::Value> {
-        let value = self.entry(key)?;
+        self.value(key, kind, false)
+    }
+
+    fn value<K: Kind>(&mut self, key: &'static str, kind: K, required: bool) -> Option<K::Value> {
+        let value = self.entry(key, || kind.form(), required)?;
         let read = kind.read(value.get_ref());
         if read.is_none() {
             let written = quoted(self.document.text.get(value.span()).unwrap_or_default());
-            self.refuse(key, &format!("cannot be {written}"), &format!("Give {}.", kind.wanted()));
+            self.refuse(key, &format!("cannot be {written}"), &format!("Give {}.", kind.form()));
         }
         read
     }
@@ -81,25 +98,26 @@ impl<'a> Table<'a> {
     /// The value of a key that must be there.
     pub fn required<K: Kind<Value: Default>>(&mut self, key: &'static str, kind: K) -> K::Value {
         if !self.entries.contains_key(key) {
-            self.refuse(key, "is missing", &format!("Add it, with {}.", kind.wanted()));
+            self.refuse(key, "is missing", &format!("Add it, with {}.", kind.form()));
         }
-        self.get(key, kind).unwrap_or_default()
+        self.value(key, kind, true).unwrap_or_default()
     }
 
     /// Reads `[key]`, if it is there.
     pub fn table<T>(&mut self, key: &'static str, read: impl FnOnce(&mut Table) -> T) -> Option<T> {
-        let value = self.entry(key)?;
-        self.child(key, value, format!("[{key}]"), read)
+        let value = self.entry(key, || Form::Table, false)?;
+        self.child(key, value, format!("[{}]", self.path_of(key)), read)
     }
 
     /// Reads each `[[key]]`.
     pub fn tables<T>(&mut self, key: &'static str, mut read: impl FnMut(&mut Table) -> T) -> Vec<T> {
-        let Some(value) = self.entry(key) else { return Vec::new() };
+        let Some(value) = self.entry(key, || Form::List(Form::Table.into()), false) else { return Vec::new() };
+        let title = format!("[[{}]]", self.path_of(key));
         let Some(items) = value.get_ref().as_array() else {
-            self.refuse(key, "is not a list of tables", &format!("Start each one with the line [[{key}]]."));
+            self.refuse(key, "is not a list of tables", &format!("Start each one with the line {title}."));
             return Vec::new();
         };
-        items.iter().map_while(|item| self.child(key, item, format!("[[{key}]]"), &mut read)).collect()
+        items.iter().map_while(|item| self.child(key, item, title.clone(), &mut read)).collect()
     }
 
     /// Records a fault in a key. `complaint` completes "`key` in [table] …".
@@ -118,7 +136,20 @@ impl<'a> Table<'a> {
         self.document.line_at(self.entries.get(key).map_or(self.offset, |value| value.span().start))
     }
 
-    fn entry(&mut self, key: &'static str) -> Option<&'a Spanned<DeValue<'a>>> {
+    /// A key with the names of the tables around it, as in `vehicle.seat`.
+    fn path_of(&self, key: &str) -> String {
+        if self.title == TOP { key.to_owned() } else { format!("{}.{key}", self.title.trim_matches(['[', ']'])) }
+    }
+
+    fn entry(
+        &mut self,
+        key: &'static str,
+        form: impl Fn() -> Form,
+        required: bool,
+    ) -> Option<&'a Spanned<DeValue<'a>>> {
+        if let Some(listener) = self.document.listener {
+            listener(self.path_of(key), form(), required);
+        }
         self.known.iter_mut().for_each(|known| known.push(key));
         self.entries.get(key)
     }

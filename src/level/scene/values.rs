@@ -5,7 +5,8 @@ use std::fmt;
 use parry3d::math::Vec3;
 use toml::de::DeValue;
 
-use crate::level::overrides::{choose, one_of};
+use super::form::Form;
+use crate::level::overrides::choose;
 use crate::level::{limits, mesh};
 
 /// A place, in metres.
@@ -31,15 +32,14 @@ pub trait Kind {
     /// The value, or `None` if it has another type or is out of range.
     fn read(&self, value: &DeValue) -> Option<Self::Value>;
 
-    /// The words that complete "Give …".
-    fn wanted(&self) -> String;
+    fn form(&self) -> Form;
 }
 
 /// A number between two ends, both included.
 #[derive(Clone, Copy)]
 pub struct Range {
-    min: f64,
-    max: f64,
+    pub(super) min: f64,
+    pub(super) max: f64,
     unit: &'static str,
 }
 
@@ -67,8 +67,8 @@ impl Kind for Range {
         Precise(*self).read(value).map(|number| number as f32)
     }
 
-    fn wanted(&self) -> String {
-        format!("a number {self}")
+    fn form(&self) -> Form {
+        Form::Number(*self)
     }
 }
 
@@ -88,8 +88,8 @@ impl Kind for Precise {
         self.0.holds(number).then_some(number)
     }
 
-    fn wanted(&self) -> String {
-        self.0.wanted()
+    fn form(&self) -> Form {
+        Form::Number(self.0)
     }
 }
 
@@ -109,8 +109,8 @@ impl Kind for CountFrom {
         Precise(self.range()).read(value).filter(|number| number.fract() == 0.0).map(|number| number as u32)
     }
 
-    fn wanted(&self) -> String {
-        format!("a whole number {}", self.range())
+    fn form(&self) -> Form {
+        Form::Whole(self.range())
     }
 }
 
@@ -124,8 +124,8 @@ impl<K: Kind + Copy> Kind for Pair<K> {
         List(self.0).read(value)?.try_into().ok()
     }
 
-    fn wanted(&self) -> String {
-        format!("two numbers in brackets, each {}", self.0.wanted().trim_start_matches("a number "))
+    fn form(&self) -> Form {
+        Form::Pair(self.0.form().into())
     }
 }
 
@@ -139,8 +139,8 @@ impl Kind for Triple {
         List(self.0).read(value)?.try_into().ok().map(Vec3::from_array)
     }
 
-    fn wanted(&self) -> String {
-        format!("three numbers as [x, y, z], each {}", self.0)
+    fn form(&self) -> Form {
+        Form::Triple(self.0)
     }
 }
 
@@ -154,8 +154,8 @@ impl<K: Kind> Kind for List<K> {
         value.as_array()?.iter().map(|item| self.0.read(item.get_ref())).collect()
     }
 
-    fn wanted(&self) -> String {
-        format!("a list in brackets, of which each item is {}", self.0.wanted())
+    fn form(&self) -> Form {
+        Form::List(self.0.form().into())
     }
 }
 
@@ -168,8 +168,8 @@ impl Kind for Flag {
         value.as_bool()
     }
 
-    fn wanted(&self) -> String {
-        "true or false, without quotes".to_owned()
+    fn form(&self) -> Form {
+        Form::Flag
     }
 }
 
@@ -182,8 +182,8 @@ impl Kind for Text {
         value.as_str().map(str::to_owned)
     }
 
-    fn wanted(&self) -> String {
-        "text in quotes".to_owned()
+    fn form(&self) -> Form {
+        Form::Text
     }
 }
 
@@ -197,8 +197,8 @@ impl<T: Copy + fmt::Display> Kind for Choice<T> {
         choose(value.as_str()?, self.0).ok()
     }
 
-    fn wanted(&self) -> String {
-        one_of(self.0)
+    fn form(&self) -> Form {
+        Form::Choice(self.0.iter().map(T::to_string).collect())
     }
 }
 
@@ -217,7 +217,7 @@ impl Kind for Colour {
         Some(channels.map(|channel| mesh::linear(f32::from(channel) / 255.0)))
     }
 
-    fn wanted(&self) -> String {
-        "a colour as \"#rrggbb\"".to_owned()
+    fn form(&self) -> Form {
+        Form::Colour
     }
 }
