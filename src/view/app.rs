@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use kiss3d::event::Key;
 use kiss3d::window::Window;
+use parry3d::math::Vec3;
 
 use super::camera::Camera;
 use super::coach::Coach;
@@ -83,6 +84,8 @@ impl<'a> App<'a> {
                 Trail { leads: demonstration.is_recording, ..Trail::new("a right answer", demonstration.first, ghost) };
             // A check is opened where it failed, and a recording plays from its start.
             let at = if demonstration.is_recording { demonstration.first } else { commands.len() };
+            let mut walks = commands.iter().skip(demonstration.first).map(|command| command.walk);
+            walks.find_map(Vec3::try_normalize).into_iter().for_each(|heading| self.stage.camera.watch(heading));
             self.game.load(commands, trail, at);
             self.game.paused = !demonstration.is_recording;
         } else if self.options.start_script {

@@ -24,6 +24,9 @@ const RETREAT_RATE: f32 = 5.0;
 /// How far down the camera looks to begin with, in radians.
 const RESTING_PITCH: f32 = 0.3;
 
+/// How far under the head the camera looks, so that the feet clear the cards: usually, and with the timeline open.
+const DIP: (f32, f32) = (0.05, 0.17);
+
 /// The limits of the zoom, in heights of the character.
 const ZOOM: (f32, f32) = (0.7, 40.0);
 
@@ -70,6 +73,10 @@ pub struct Camera {
     /// How far behind the character it would like to be, in heights of the character.
     pub zoom: f32,
     pub first_person: bool,
+    /// Whether the timeline is open, and covers the bottom of the window.
+    pub makes_room: bool,
+    /// How far under the character's head it looks, in radians.
+    dip: f32,
     /// The height of the point that it circles, which lags so that stairs do not jolt.
     pivot_height: Option<f32>,
     /// How far back the walls let it be, in metres.
@@ -86,10 +93,17 @@ impl Camera {
             pitch: RESTING_PITCH,
             zoom: 3.0,
             first_person: false,
+            makes_room: false,
+            dip: DIP.0,
             pivot_height: None,
             distance: f32::MAX,
             vehicle: None,
         }
+    }
+
+    /// Looks over the shoulder of a character that walks along `heading`, so that it does not hide what it meets.
+    pub fn watch(&mut self, heading: Vec3) {
+        self.yaw = (-heading.x).atan2(-heading.z) + 35_f32.to_radians();
     }
 
     /// Turns right and down, by radians.
@@ -156,7 +170,15 @@ impl Camera {
         let wished = if self.first_person { 0.0 } else { self.zoom * standing };
         let eased = ease(self.distance.min(wished), wished, RETREAT_RATE);
         self.distance = run(backward, eased);
-        Viewpoint { eye: backward.point_at(self.distance), rotation }
+        let dip = if self.first_person {
+            0.0
+        } else if self.makes_room {
+            DIP.1
+        } else {
+            DIP.0
+        };
+        self.dip = ease(self.dip, dip, GLIDE_RATE);
+        Viewpoint { eye: backward.point_at(self.distance), rotation: rotation * Rot3::from_rotation_x(-self.dip) }
     }
 }
 

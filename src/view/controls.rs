@@ -49,6 +49,7 @@ pub fn look(input: &Input, stage: &mut Stage, game: &Game) {
     let Stage { camera, layers, .. } = stage;
     camera.turn(input.look);
     camera.zoom_by(input.zoom());
+    camera.makes_room = !game.is_live();
     camera.first_person ^= input.pressed(Key::V);
     layers.slopes ^= input.pressed(Key::G);
     layers.probes ^= input.pressed(Key::O);

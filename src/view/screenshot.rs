@@ -1,7 +1,8 @@
 //! A picture of a simulation, taken with no window.
 
+use parry3d::math::Vec3;
+
 use super::ViewError;
-use super::camera::Camera;
 use super::moment::Moment;
 use super::render::LADDER;
 use super::screen::Screen;
@@ -30,10 +31,10 @@ pub fn screenshot(level: &Level, simulation: &Simulation, look: Option<Look>) ->
     let moment = Moment::between(level, simulation, (&frame, &frame), 1.0);
 
     let mut stage = Stage::new(level, simulation, &mut Vec::new());
-    stage.camera = Camera::behind(frame.yaw + 35.0);
     // The camera would go to the eyes of a passenger as soon as it found one.
     stage.follow(moment, f32::INFINITY);
     stage.camera.first_person = false;
+    stage.camera.watch(Vec3::NEG_Z.rotate_y(frame.yaw.to_radians()));
     if let Some(look) = look {
         stage.camera.yaw = look.yaw.to_radians();
         stage.camera.pitch = look.pitch.to_radians();

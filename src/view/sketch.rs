@@ -107,6 +107,8 @@ impl Sketch {
         let Some(anchor) = self.project(point) else { return };
         let galley = self.painter.layout(text.to_owned(), FontId::proportional(16.0), Color32::WHITE, 380.0);
         let place = Align2::CENTER_BOTTOM.anchor_size(anchor - egui::vec2(0.0, 10.0), galley.size());
+        let overhang = (place.right() + 8.0 - self.screen.right()).max(0.0) + (place.left() - 8.0).min(0.0);
+        let place = place.translate(egui::vec2(-overhang, 0.0));
         self.painter.rect_filled(place.expand2(egui::vec2(8.0, 4.0)), 5.0, plate);
         self.painter.galley(place.min, galley, Color32::WHITE);
     }

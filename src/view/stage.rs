@@ -15,8 +15,8 @@ use crate::sim::{BodyId, BodyKind, Simulation};
 /// The figure is hidden when the camera is within this many of its radii, as it would fill the picture.
 const TOO_CLOSE: f32 = 2.2;
 
-/// How many times as far back the camera follows a vehicle.
-const CHASE: f32 = 2.2;
+/// How many times as far back the camera follows a mount, and a vehicle.
+const CHASE: (f32, f32) = (1.4, 2.2);
 
 /// What is drawn besides the level.
 pub struct Layers {
@@ -62,7 +62,8 @@ impl Stage {
         let vehicle = cast::fixed_to(simulation, BodyId::PLAYER).filter(|root| root.kind == BodyKind::Vehicle);
         self.camera.ride(vehicle.as_ref().map(|vehicle| self.cast.pose(vehicle.id).rotation));
 
-        let standing = moment.level.scene.character.height * if vehicle.is_some() { CHASE } else { 1.0 };
+        let further = if vehicle.is_some() { CHASE.1 } else { moment.latest.seat.map_or(1.0, |_| CHASE.0) };
+        let standing = moment.level.scene.character.height * further;
         let subject =
             Subject { feet, radius: moment.level.scene.character.radius, height: simulation.height(), standing };
         self.viewpoint = self.camera.follow(subject, &simulation.scenery(), seconds);
