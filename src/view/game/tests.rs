@@ -2,6 +2,7 @@ use parry3d::math::Vec3;
 
 use super::*;
 use crate::controller::ray::Standard;
+use crate::level::Setting;
 
 /// A floor with a step of 0.5 m at x = 2.
 fn game(hz: u32, floor_top: f32) -> Game {

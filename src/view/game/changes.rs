@@ -1,0 +1,73 @@
+//! Changes to the settings and the controller: from now on, or as a what-if.
+
+use super::{Game, WhatIf};
+use crate::level::{Change, ControllerKind, Setting};
+use crate::sim::Command;
+
+impl Game {
+    /// Makes a change from now on or, when looking at the past, shows what it would have changed.
+    pub fn change(&mut self, change: Change) {
+        if matches!(change, Change::Teleport(_)) {
+            self.take_over();
+        }
+        if self.is_live() || self.timeline.end() == 0 {
+            self.changes.retain(|&waiting| !change.overrides(waiting));
+            self.changes.push_back(change);
+        } else {
+            let mut what_if = self.what_if.take().unwrap_or_else(|| WhatIf::new(&self.timeline));
+            what_if.add(change);
+            self.rewrite_from(what_if.from(), what_if.commands());
+            (self.what_if, self.paused) = (Some(what_if), false);
+        }
+    }
+
+    /// Puts back what really happened.
+    pub fn undo_what_if(&mut self) {
+        let cursor = self.destination();
+        if let Some(what_if) = self.what_if.take() {
+            self.rewrite_from(what_if.from(), what_if.into_old_commands());
+            self.seek(cursor);
+        }
+    }
+
+    /// The controller, counting a change that has been asked for and has not yet had its tick; and so the next two.
+    pub fn controller(&self) -> ControllerKind {
+        let asked = self.asked(|change| if let Change::Controller(kind) = change { Some(kind) } else { None });
+        asked.unwrap_or(self.simulation().controller())
+    }
+
+    pub fn hz(&self) -> u32 {
+        let asked = self.asked(|change| if let Change::Rate(hz) = change { Some(hz) } else { None });
+        asked.unwrap_or(self.simulation().rate().hz())
+    }
+
+    pub fn setting(&self, setting: Setting) -> f32 {
+        let asked = self.asked(|change| match change {
+            Change::Set(changed, value) if changed == setting => Some(value),
+            _ => None,
+        });
+        asked.unwrap_or(self.simulation().setting(setting))
+    }
+
+    /// Takes over from a game of the same level, which may have been edited: the character stays where it was, and
+    /// so do the settings, unless the edit was to those.
+    pub fn carry_on_from(&mut self, earlier: &Game) {
+        let (was, is) = (earlier.timeline.start(), self.timeline.start());
+        let kept = Setting::ALL.iter().filter(|&&setting| was.setting(setting) == is.setting(setting));
+        let mut changes: Vec<Change> = (kept.filter(|&&setting| earlier.setting(setting) != is.setting(setting)))
+            .map(|&setting| Change::Set(setting, earlier.setting(setting)))
+            .collect();
+        changes.extend((was.controller() == is.controller()).then(|| Change::Controller(earlier.controller())));
+        changes.push(Change::Teleport(earlier.latest.feet));
+        for change in changes {
+            self.timeline.record(Command { change: Some(change), ..Command::default() });
+        }
+        self.fresh.clear();
+        self.jump_cut();
+    }
+
+    fn asked<T>(&self, pick: impl FnMut(Change) -> Option<T>) -> Option<T> {
+        let supposed = self.what_if.iter().flat_map(WhatIf::changes);
+        self.changes.iter().chain(supposed).copied().find_map(pick)
+    }
+}
