@@ -117,6 +117,9 @@ fn soak(level: &Level, arguments: &Arguments) -> Result<bool, Box<dyn Error>> {
 
     let faults: u64 = tallies.values().map(|tally| tally.count).sum();
     println!("{}: {} ticks, {grounded} on the ground, {walked:.0} m walked, {faults} faults", level.name, last.tick);
+    if referee.ticks_in_company() > 0 {
+        println!("  {} ticks near other bodies were judged only in part", referee.ticks_in_company());
+    }
     for (kind, tally) in &tallies {
         println!("  {kind}: {}", tally.count);
         tally.places.iter().for_each(|fault| println!("    {fault}"));

@@ -1,6 +1,7 @@
 //! Writes the built-in meshes into `meshes/`. Run it with `cargo run --example make_meshes`.
 
 mod bus;
+mod course;
 mod figure;
 mod gltf;
 mod horse;
@@ -31,6 +32,14 @@ const MODELS: &[Model] = &[
     ("ferry", rides::ferry),
     ("turntable", rides::turntable),
     ("playground", playground),
+    ("course/bowl", course::bowl),
+    ("course/low-sheet", course::low_sheet),
+    ("course/panels", course::panels),
+    ("course/risers", course::risers),
+    ("course/rubble", course::rubble),
+    ("course/steep-tiles", course::steep_tiles),
+    ("course/thin-floor", course::thin_floor),
+    ("course/thin-walls", course::thin_walls),
 ];
 
 fn playground(sketch: &mut Sketch) {

@@ -22,7 +22,8 @@ pub fn geometry(sketch: &Sketch, name: &str) -> String {
             faces += &format!("f {a} {b} {c}\n");
         }
     }
-    format!("{HEADER}mtllib {name}.mtl\n{vertices}{faces}")
+    let file = name.rsplit('/').next().unwrap_or(name);
+    format!("{HEADER}mtllib {file}.mtl\n{vertices}{faces}")
 }
 
 pub fn materials(sketch: &Sketch) -> String {

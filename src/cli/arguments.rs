@@ -50,6 +50,9 @@ pub enum Subcommand {
         /// The shell that is to read it
         shell: clap_complete::Shell,
     },
+    /// Score every controller on the obstacle course
+    #[command(after_help = "Example:\n  surefoot course stairs-up corners")]
+    Course(super::course::Arguments),
 }
 
 #[derive(Args)]

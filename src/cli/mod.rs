@@ -2,6 +2,7 @@
 
 mod arguments;
 mod completions;
+mod course;
 mod inspect;
 mod lab;
 mod output;
@@ -52,6 +53,7 @@ pub fn main() -> ExitCode {
         Subcommand::Lab(command) => lab::lab(&command),
         Subcommand::Schema => schema::schema(),
         Subcommand::Completions { shell } => completions::completions(shell),
+        Subcommand::Course(arguments) => course::course(&arguments),
     };
     match result {
         Ok(status) => status,

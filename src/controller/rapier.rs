@@ -34,6 +34,14 @@ const SKIN: f32 = 1.0 / 30.0;
 /// The narrowest tread that rapier steps onto, as a share of the radius: 15 cm for a person.
 const NARROWEST_TREAD: f32 = 0.5;
 
+/// Rapier gets a capsule over steps this much higher than its `max_height`, as a share of the radius.
+const EXTRA_STEP: f32 = 1.0 / 6.0;
+/// But by no more than this, in metres, however wide the capsule is.
+const MOST_EXTRA_STEP: f32 = 0.05;
+
+/// How far rapier pushes off each surface that it slides along, in metres. Its default, 0.1 mm, shows as bobbing.
+const NUDGE: f32 = 0.000_02;
+
 /// A fall that makes less than this share of its way is held up by something.
 const HELD: f32 = 0.05;
 
@@ -95,13 +103,16 @@ impl RapierController {
     pub fn new(settings: Settings) -> Result<Self, InputError> {
         settings.validate()?;
         let step = CharacterLength::Absolute(settings.step_height);
+        let extra = (settings.radius * EXTRA_STEP).min(MOST_EXTRA_STEP);
+        let max_height = CharacterLength::Absolute((settings.step_height - extra).max(0.0));
         let min_width = CharacterLength::Absolute(settings.radius * NARROWEST_TREAD);
         let inner = KinematicCharacterController {
             offset: CharacterLength::Absolute(settings.radius * SKIN),
-            autostep: Some(CharacterAutostep { max_height: step, min_width, include_dynamic_bodies: true }),
+            autostep: Some(CharacterAutostep { max_height, min_width, include_dynamic_bodies: true }),
             snap_to_ground: Some(step),
             max_slope_climb_angle: settings.max_slope.to_radians(),
             min_slope_slide_angle: settings.max_slope.to_radians(),
+            normal_nudge_factor: NUDGE,
             ..KinematicCharacterController::default()
         };
         Ok(Self { settings, inner })

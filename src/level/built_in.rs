@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use include_dir::{Dir, include_dir};
+
 pub const PLAYGROUND: &str = include_str!("../../scenes/playground.toml");
 
 /// The model of a character that names no mesh.
@@ -34,17 +36,26 @@ const FILES: &[(&str, &[u8])] = &[
     ("playground.toml", PLAYGROUND.as_bytes()),
 ];
 
+/// Folders whose files are all built in as well. A new file is seen the next time that the crate is compiled.
+static FOLDERS: [Dir; 2] =
+    [include_dir!("$CARGO_MANIFEST_DIR/scenes/course"), include_dir!("$CARGO_MANIFEST_DIR/meshes/course")];
+
+fn files() -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    let in_folders = FOLDERS.iter().flat_map(Dir::files);
+    FILES.iter().copied().chain(in_folders.filter_map(|file| Some((file.path().to_str()?, file.contents()))))
+}
+
 /// The file that `path` ends in. Folders are ignored, so one scene text works both on disk and compiled in.
 pub fn file(path: &Path) -> Option<&'static [u8]> {
     let wanted = path.file_name()?;
-    FILES.iter().find(|(name, _)| wanted == *name).map(|(_, bytes)| *bytes)
+    files().find(|(name, _)| wanted == *name).map(|(_, bytes)| bytes)
 }
 
 pub fn scene(wanted: &str) -> Option<&'static str> {
-    let (_, bytes) = FILES.iter().find(|(name, _)| name.strip_suffix(".toml") == Some(wanted))?;
+    let (_, bytes) = files().find(|(name, _)| name.strip_suffix(".toml") == Some(wanted))?;
     str::from_utf8(bytes).ok()
 }
 
 pub fn scene_names() -> impl Iterator<Item = &'static str> {
-    FILES.iter().filter_map(|(name, _)| name.strip_suffix(".toml"))
+    files().filter_map(|(name, _)| name.strip_suffix(".toml"))
 }

@@ -1,6 +1,7 @@
 //! The product, from outside. These are one test program because each program takes a while to link.
 
 mod commands;
+mod course;
 #[cfg(feature = "view")]
 mod desktop;
 mod fuzz;

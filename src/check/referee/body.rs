@@ -49,6 +49,13 @@ impl Body {
         }
     }
 
+    /// The same character, moved by another controller.
+    pub fn under(&self, controller: ControllerKind) -> Self {
+        let mut character = self.character.clone();
+        character.controller = controller;
+        Self::new(&character, self.gravity as f32)
+    }
+
     /// Whether it stands on one point and guards only its waist, as the ray controller does.
     pub fn stands_on_a_point(&self) -> bool {
         self.character.controller == ControllerKind::Ray

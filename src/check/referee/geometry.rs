@@ -6,6 +6,9 @@ pub type Vector = nalgebra::Vector3<f64>;
 
 pub const UP: Vector = Vector::new(0.0, 1.0, 0.0);
 
+/// A surface whose normal has less Y than this is upright: it holds nothing up, and turns no fall into a slide.
+pub const UPRIGHT: f64 = 0.000_1;
+
 pub fn widen(vector: Vec3) -> Vector {
     Vector::new(vector.x.into(), vector.y.into(), vector.z.into())
 }

@@ -1,6 +1,7 @@
 //! An independent judge of any trace. It works in `f64`, and shares no geometry code with any controller.
 
 mod body;
+mod company;
 mod fault;
 mod geometry;
 mod passage;
@@ -14,9 +15,10 @@ mod way;
 
 use std::sync::Arc;
 
-use crate::level::Level;
+use crate::level::{Change, Level};
 use crate::sim::{Command, EventKind, Frame};
 use body::Body;
+use company::Company;
 pub use fault::{Fault, FaultKind};
 use geometry::{Vector, level, widen};
 use speed::Speed;
@@ -26,6 +28,9 @@ use terrain::{Contact, Terrain, depth};
 
 /// An overlap under this is none, in metres.
 const OVERLAP: f64 = 0.001;
+
+/// A move that another body had a part in may have gone this many times as far as the straight line.
+const JOSTLED_DETOUR: f64 = 1.5;
 
 /// Judges the character's frames, one at a time, against a level's fixed geometry.
 ///
@@ -49,8 +54,10 @@ const OVERLAP: f64 = 0.001;
 #[derive(Clone)]
 pub struct Referee {
     terrain: Arc<Terrain>,
+    company: Arc<Company>,
     body: Body,
     memory: Memory,
+    ticks_in_company: u64,
 }
 
 /// What the referee keeps from one frame to the next.
@@ -61,6 +68,9 @@ struct Memory {
     grounded: bool,
     /// Whether the character may still be crouching, having had no room to stand up.
     crouched: bool,
+    seated: bool,
+    /// Whether some of its motion may come from another body.
+    jostled: bool,
     /// How much is left of an overlap that the character was put into.
     inherited: f64,
     speed: Speed,
@@ -99,13 +109,21 @@ impl Move<'_> {
 }
 
 impl Referee {
-    /// Starts to watch a character that is at rest in the frame `first`.
+    /// Starts to watch the character from the frame `first`.
     pub fn new(level: &Level, first: &Frame) -> Self {
         let (terrain, body) = (Terrain::of(level), Body::new(&level.scene.character, level.scene.world.gravity));
-        Self { memory: Memory::start(&terrain, &body, first), terrain: Arc::new(terrain), body }
+        let (company, memory) = (Arc::new(Company::of(&level.scene)), Memory::start(&terrain, &body, first));
+        Self { terrain: Arc::new(terrain), company, body, memory, ticks_in_company: 0 }
     }
 
-    /// Forgets the past, and starts again at `first`. Call it after a teleport; a respawn is noticed without it.
+    /// How many ticks were not judged in full, because a platform or another body may have moved the character.
+    ///
+    /// On those, only sinking into the level and passing through it are faults. In a seat or a saddle, nothing is.
+    pub fn ticks_in_company(&self) -> u64 {
+        self.ticks_in_company
+    }
+
+    /// Forgets the past, and starts again at `first`. Call it after a teleport that was not in a command.
     pub fn restart(&mut self, first: &Frame) {
         self.memory = Memory::start(&self.terrain, &self.body, first);
     }
@@ -113,10 +131,18 @@ impl Referee {
     /// What is wrong with `frame`, which `command` made from the frame before it.
     #[must_use]
     pub fn judge(&mut self, command: &Command, frame: &Frame) -> Vec<Fault> {
-        let respawned = frame.events.iter().any(|event| event.kind == EventKind::Respawned && &*event.who == "player");
+        let respawned = frame.events.iter().any(|event| event.kind == EventKind::Respawned && event.is_players());
+        if let Some(Change::Controller(controller)) = command.change {
+            self.body = self.body.under(controller);
+        }
+        let was_placed = respawned || matches!(command.change, Some(Change::Teleport(_) | Change::Controller(_)));
         let kinds = if !(frame.feet.is_finite() && frame.velocity.is_finite()) {
             vec![FaultKind::NotFinite]
-        } else if respawned {
+        } else if frame.seat.is_some() || self.memory.seated {
+            self.ticks_in_company += 1;
+            self.restart(frame);
+            Vec::new()
+        } else if was_placed {
             self.restart(frame);
             Vec::new()
         } else {
@@ -126,7 +152,7 @@ impl Referee {
     }
 
     fn judge_move(&mut self, command: &Command, frame: &Frame) -> Vec<FaultKind> {
-        let Self { terrain, body, memory } = self;
+        let Self { terrain, company, body, memory, ticks_in_company } = self;
         let (from, to, coarseness) = (memory.feet, widen(frame.feet), coarseness(frame));
         let cannot_stand = |feet: Vector| {
             let overhead = terrain.contacts(body.whole(feet, false), body.touch + coarseness);
@@ -150,7 +176,12 @@ impl Referee {
             contacts: &contacts,
         };
         (memory.feet, memory.time, memory.grounded, memory.crouched) = (to, frame.time, frame.grounded, crouched);
-        memory.judge(&seen)
+        let has_company = company.is_near(&seen, frame);
+        memory.jostled |= has_company;
+        *ticks_in_company += u64::from(memory.jostled);
+        let faults = memory.judge(&seen);
+        memory.jostled &= has_company || !memory.speed.is_its_own(&seen);
+        faults
     }
 }
 
@@ -162,8 +193,10 @@ impl Memory {
             time: first.time,
             grounded: first.grounded,
             crouched: false,
+            seated: first.seat.is_some(),
+            jostled: first.on.is_some(),
             inherited: depth(&terrain.contacts(body.guarded(feet, false), 0.0)),
-            speed: Speed::at_rest(feet),
+            speed: Speed::starting(feet, widen(first.velocity)),
             support: Support::default(),
             stillness: Stillness::at(feet),
         }
@@ -176,16 +209,18 @@ impl Memory {
         let sank =
             (depth > tolerance + if is_escaping { self.inherited } else { 0.0 }).then_some(FaultKind::Sank { depth });
         self.inherited = self.inherited.min(depth);
-        if is_escaping {
-            // Getting out of an overlap may take any move, as long as it does not go deeper.
-            self.speed.forget_place(seen.to);
-            self.stillness = Stillness::at(seen.to);
-            return sank.into_iter().collect();
-        }
 
-        let mut faults = Vec::new();
-        faults.extend(passage::judge(seen, range));
-        faults.extend(sank);
+        let mut faults = Vec::from_iter(sank);
+        if !is_escaping {
+            let range = range + if self.jostled { seen.way().norm() * JOSTLED_DETOUR } else { 0.0 };
+            faults.extend(passage::judge(seen, range));
+        }
+        if is_escaping || self.jostled {
+            // Getting out of an overlap, or being carried and pushed, may take any move.
+            self.speed.forget_place(seen.to);
+            (self.support, self.stillness) = (Support::default(), Stillness::at(seen.to));
+            return faults;
+        }
         faults.extend(self.support.judge(seen, self.speed.could_jump));
         faults.extend(self.speed.judge(seen).into_iter().flatten());
         faults.extend(self.stillness.judge(seen, self.speed.could_jump, self.speed.walk).into_iter().flatten());

@@ -1,6 +1,7 @@
 //! Whether the character went farther than it could have. The referee keeps upper bounds on its speeds.
 
-use super::geometry::{Vector, level};
+use super::geometry::{UPRIGHT, Vector, level};
+use super::terrain::Contact;
 use super::{FaultKind, Move};
 
 /// How far a character may be nudged out of an overlap, in metres.
@@ -11,9 +12,6 @@ const ROUNDING: f64 = 1.002;
 
 /// Moves are also added up until this many metres were allowed, so that a small gain on every tick shows.
 const STRETCH: f64 = 0.25;
-
-/// A surface whose normal has less Y than this, up or down, is upright, and turns no fall into a slide.
-const UPRIGHT: f64 = 0.000_1;
 
 /// The most that the character can be doing, in m/s.
 #[derive(Clone, Copy, Debug)]
@@ -35,16 +33,16 @@ pub struct Speed {
 }
 
 impl Speed {
-    pub fn at_rest(feet: Vector) -> Self {
-        let (since_press, since_ground, stretch) = (f64::INFINITY, f64::INFINITY, (feet, 0.0));
+    /// The first frame is taken at its word, and jump may have been pressed on it.
+    pub fn starting(feet: Vector, velocity: Vector) -> Self {
         Self {
-            walk: 0.0,
-            rise: 0.0,
-            flight: 0.0,
+            walk: level(velocity).norm(),
+            rise: velocity.y.max(0.0),
+            flight: velocity.y.abs(),
             glanced: false,
-            since_press,
-            since_ground,
-            stretch,
+            since_press: 0.0,
+            since_ground: f64::INFINITY,
+            stretch: (feet, 0.0),
             could_jump: false,
         }
     }
@@ -52,6 +50,11 @@ impl Speed {
     /// Excuses whatever brought the character to `feet`.
     pub fn forget_place(&mut self, feet: Vector) {
         (self.stretch, self.glanced, self.rise) = ((feet, 0.0), true, self.rise.max(0.0));
+    }
+
+    /// Whether the character stands, with no more speed than its own walk gives it.
+    pub fn is_its_own(&self, seen: &Move) -> bool {
+        seen.is_walk() && level(seen.velocity).norm() <= self.walk * ROUNDING
     }
 
     /// Brings the bounds up to date, and says how far the character could go sideways during this tick.
@@ -78,28 +81,29 @@ impl Speed {
     }
 
     pub fn judge(&mut self, seen: &Move) -> [Option<FaultKind>; 2] {
-        let (mut is_near, mut may_glance) = (false, false);
-        if self.flight > 0.0 {
-            // Whatever it touched on the way is this near to where it started.
-            let reach = (self.walk + self.flight) * seen.seconds + seen.body.touch + seen.coarseness;
-            let near = seen.terrain.contacts(seen.body.whole(seen.from, false), reach);
-            let is_steep =
-                |normal: Vector| (UPRIGHT..seen.body.surely_walkable).contains(&normal.y.max(-normal.y / 2.0));
-            is_near = !near.is_empty();
-            may_glance = near.iter().chain(seen.contacts).any(|near| reach > seen.body.radius || is_steep(near.normal));
-        }
+        let (is_near, may_glance) = if self.flight > 0.0 { self.look_around(seen) } else { (false, false) };
         self.glanced |= may_glance;
         if is_near {
             self.rise = self.rise.max(if may_glance { self.flight } else { 0.0 });
         }
         let faults = [self.judge_sideways(seen), self.judge_upright(seen, is_near)];
         // What stopped a fall may have done so at the very end of the tick.
-        self.rise -= if is_near && self.rise <= seen.body.gravity * seen.seconds {
-            0.0
-        } else {
-            seen.body.gravity * seen.seconds
-        };
+        self.rise = (self.rise - seen.body.gravity * seen.seconds).max(if is_near { 0.0 } else { f64::NEG_INFINITY });
         faults
+    }
+
+    /// Whether anything was within reach of this tick's flight, and whether any of that could turn it aside.
+    fn look_around(&self, seen: &Move) -> (bool, bool) {
+        let body = seen.body;
+        let reach = (self.walk + self.flight) * seen.seconds + body.touch + seen.coarseness;
+        let near = seen.terrain.contacts(body.whole(seen.from, false), reach);
+        let turns_aside = |contact: &Contact| {
+            let is_floor = contact.face.y >= body.surely_walkable && contact.normal.y > 0.0;
+            let is_wall = contact.face.y < UPRIGHT && !seen.crouched;
+            // A long move may have met the edge of any triangle.
+            !(contact.is_on_face() && (is_floor || is_wall)) || reach > body.radius
+        };
+        (!near.is_empty(), near.iter().chain(seen.contacts).any(turns_aside))
     }
 
     /// Walls change the direction of a walk, so only its speed is bounded: by the slowest way of reaching the wish.

@@ -111,7 +111,8 @@ impl Stillness {
         self.stall.seconds += seen.seconds;
         let wish = seen.wish.norm();
         let (asked, moved) = (wish * self.stall.seconds, level(seen.to - self.stall.start).norm());
-        if !seen.is_walk() || moved >= STALL_SHARE * asked {
+        let is_moving = level(seen.way()).norm() > STALL_SHARE * wish * seen.seconds + 2.0 * seen.coarseness;
+        if !seen.is_walk() || is_moving || moved >= STALL_SHARE * asked {
             self.stall = Spell::at(seen.to);
             return None;
         }

@@ -1,14 +1,11 @@
 //! Whether `grounded` is true to the facts, both ways.
 
-use super::geometry::{Bounds, UP, Vector, level};
+use super::geometry::{Bounds, UP, UPRIGHT, Vector, level};
 use super::terrain::{Capsule, Contact};
 use super::{FaultKind, Move};
 
 /// A character this close to walkable ground, in metres, cannot claim to be off it.
 const RESTING: f64 = 0.001;
-
-/// A contact whose normal is within 0.25° of its triangle's is on the face, not on an edge: the cosine of that angle.
-const ON_FACE: f64 = 0.999_99;
 
 /// The edge of a step may be this far above the ball's equator and still hold it, as the Y of its normal.
 const EQUATOR: f64 = -0.02;
@@ -32,7 +29,7 @@ impl Support {
         let rest = seen.contacts.iter().find(|contact| {
             contact.gap + seen.coarseness <= RESTING
                 && contact.normal.y >= seen.body.surely_walkable
-                && contact.normal.dot(&contact.face) >= ON_FACE
+                && contact.is_on_face()
         });
         let was_resting = std::mem::replace(&mut self.was_resting, rest.is_some());
         if seen.grounded {
@@ -56,15 +53,19 @@ impl Support {
             return Some(FaultKind::FalselyGrounded { slope: None });
         };
 
+        let is_wedged = || {
+            let normals: Vec<_> = touches().map(|touch| touch.normal).collect();
+            slope_between(&normals) >= body.perhaps_walkable - doubt
+        };
+        if !seen.was_grounded {
+            // It may have landed and walked on within the tick.
+            self.footing = Some(seen.from.y.min(seen.to.y));
+        }
         if flattest.normal.y >= body.perhaps_walkable - doubt {
             self.footing = Some(flattest.point.y);
-        } else if below().any(|contact| self.is_step(seen, contact)) {
-            return None;
-        } else if slope_between(&touches().map(|touch| touch.normal).collect::<Vec<_>>())
-            >= body.perhaps_walkable - doubt
-        {
+        } else if is_wedged() {
             self.footing = Some(seen.to.y);
-        } else {
+        } else if !below().any(|contact| self.is_step(seen, contact)) {
             return Some(FaultKind::FalselyGrounded { slope: Some(slope_of(flattest)) });
         }
         None
@@ -75,7 +76,7 @@ impl Support {
         let (body, edge) = (seen.body, contact.point);
         let step = body.step_height + body.touch + seen.coarseness;
         // A wall holds nothing up.
-        if contact.face.y < -EQUATOR && contact.normal.dot(&contact.face).abs() >= ON_FACE {
+        if contact.face.y < UPRIGHT && contact.is_on_face() {
             return false;
         }
         let mut found = self.footing.is_some_and(|footing| (APART..=step).contains(&(edge.y - footing)));

@@ -8,6 +8,9 @@ use crate::level::{Level, Solid};
 /// A branch with no more triangles than this is not split.
 const LEAF: usize = 4;
 
+/// A contact whose normal is within 0.25° of its triangle's is on the face: the cosine of that angle.
+const ON_FACE: f64 = 0.999_99;
+
 /// An upright capsule.
 #[derive(Clone, Copy, Debug)]
 pub struct Capsule {
@@ -28,6 +31,13 @@ pub struct Contact {
     pub face: Vector,
     /// Negative where they overlap.
     pub gap: f64,
+}
+
+impl Contact {
+    /// Whether it is on the triangle's face, and not on an edge.
+    pub fn is_on_face(&self) -> bool {
+        self.normal.dot(&self.face).abs() >= ON_FACE
+    }
 }
 
 /// How deep the deepest of `contacts` is, or zero if none overlaps.

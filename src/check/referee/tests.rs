@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use super::geometry::{Triangle, UP, Vector};
 use super::{FaultKind, Referee};
 use crate::check::Wanderer;
-use crate::level::{ControllerKind, Level, Overrides};
+use crate::level::{Change, ControllerKind, Level, Overrides};
 use crate::sim::{Command, Frame, Simulation, TickRate, script_commands};
 
 const FLOOR: &str = "{ center = [0, -0.5, 0], size = [100, 1, 100] }";
@@ -94,6 +94,25 @@ fn passes_a_respawn_and_coarse_positions_far_from_the_origin() {
     let trace =
         Trace::with("spawn = [99000, 0, 0]", &["{ center = [99000, -1, 0], size = [2, 2, 2] }"], &[WALK; 5].join(","));
     assert!(trace.frames.windows(2).any(|pair| pair[1].feet.y - pair[0].feet.y > 40.0), "it never respawned");
+}
+
+#[test]
+fn passes_a_ride_on_a_platform_and_judges_in_full_again_after_it() {
+    let ferry = "[[platform]]\nname = 'ferry'\nsize = [2, 0.2, 2]\npath = [[0, 0.9, 0], [0, 0.9, 40]]\nspeed = 3";
+    let script = [WAIT, "{ seconds = 1, walk = [4, 0], jump = true }", WALK, WALK].join(",");
+    let trace = Trace::with(&format!("spawn = [0, 1, 0]\n{ferry}"), &[FLOOR], &script);
+    assert!(trace.frames[60].feet.z > 2.9, "it was not carried");
+    trace.corrupted(200, |frame| frame.feet.x += 0.1).assert_only("gained speed");
+}
+
+#[test]
+fn passes_a_teleport_and_a_change_of_controller_that_were_commanded() {
+    let Trace { level, mut commands, .. } = Trace::of(&[FLOOR, WALL], WAIT);
+    commands[10].change = Some(Change::Teleport(Vec3::X * 5.0));
+    commands[20].change = Some(Change::Controller(ControllerKind::Rapier));
+    let mut trace = Trace::play(level, TickRate::default(), commands);
+    trace.commands[10].change = None;
+    assert!(trace.faults().iter().any(|(_, kind)| kind.name() == "passed through"));
 }
 
 #[test]

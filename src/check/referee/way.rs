@@ -9,9 +9,8 @@ use super::terrain::{Contact, depth};
 /// The directions that are tried, in degrees from the wish. At 60°, a slide still has half of the wished speed.
 const TURNS: [f64; 9] = [0.0, 15.0, -15.0, 30.0, -30.0, 45.0, -45.0, 60.0, -60.0];
 
-/// A way is followed for this share of the radius, in `SAMPLES` strides.
-const LOOK_AHEAD: f64 = 0.2;
-const SAMPLES: u32 = 4;
+/// A way is tried at these distances, as shares of the radius. They start close, so that nothing thin is hopped over.
+const LOOK_AHEAD: [f64; 6] = [0.004, 0.015, 0.05, 0.1, 0.15, 0.2];
 
 /// A place that overlaps by less than this is clear, in metres.
 const CLEAR: f64 = 0.000_01;
@@ -27,12 +26,12 @@ pub fn find(seen: &Move) -> Option<f64> {
     let search = Search { seen, tolerance: depth(seen.contacts).min(seen.body.touch) + CLEAR };
     let touches = seen.contacts.iter().filter(|contact| contact.gap <= seen.body.touch + seen.coarseness);
     let walkable = touches.filter(|contact| contact.normal.y >= seen.body.surely_walkable);
-    let ground = walkable.min_by(|a, b| a.gap.total_cmp(&b.gap));
+    let ground = walkable.min_by(|a, b| a.point.y.total_cmp(&b.point.y));
 
-    let stride = seen.wish.normalize() * (seen.body.radius * LOOK_AHEAD / f64::from(SAMPLES));
+    let stride = seen.wish.normalize() * seen.body.radius;
     let is_clear = |turn: &f64| {
         let stride = Rotation3::from_axis_angle(&Vector::y_axis(), turn.to_radians()) * stride;
-        (1..=SAMPLES).all(|count| search.can_reach(stride * f64::from(count), ground))
+        LOOK_AHEAD.iter().all(|&share| search.can_reach(stride * share, ground))
     };
     TURNS.into_iter().find(is_clear).map(f64::abs)
 }

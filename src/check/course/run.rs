@@ -1,0 +1,120 @@
+//! A finished run, and the things that a rule can ask of it.
+
+use parry3d::glamx::DVec3;
+
+use super::variation::Variation;
+use crate::check::{Fault, FaultKind};
+use crate::level::Character;
+use crate::sim::{Command, Frame, script_ticks};
+
+pub struct Run<'a> {
+    pub variation: &'a Variation,
+    pub frames: &'a [Frame],
+    pub faults: &'a [Fault],
+}
+
+impl Run<'_> {
+    pub fn character(&self) -> &Character {
+        &self.variation.level.scene.character
+    }
+
+    pub fn radius(&self) -> f64 {
+        self.character().radius.into()
+    }
+
+    pub fn gravity(&self) -> f64 {
+        self.variation.level.scene.world.gravity.into()
+    }
+
+    /// Of `values`, which has one for each lane of the scene, the one for this run.
+    pub fn by_lane<const N: usize>(&self, values: [f64; N]) -> f64 {
+        values[self.variation.lane]
+    }
+
+    /// Where the scene puts the feet, before any controller has moved them.
+    pub fn spawn(&self) -> DVec3 {
+        self.variation.level.spawn.unwrap_or_default().as_dvec3()
+    }
+
+    pub fn whole(&self) -> Span<'_> {
+        Span { frames: self.frames, commands: &self.variation.commands }
+    }
+
+    /// The time of one entry of the script, counted from 0.
+    pub fn entry(&self, index: usize) -> Span<'_> {
+        let Variation { level, rate, commands, .. } = self.variation;
+        let [start, end] =
+            [index, index + 1].map(|entries| script_ticks(&level.scene.script[..entries], *rate) as usize);
+        Span { frames: &self.frames[start..=end], commands: &commands[start..end] }
+    }
+
+    pub fn count_faults(&self, counts: impl Fn(&FaultKind) -> bool) -> usize {
+        self.faults.iter().filter(|fault| counts(&fault.kind)).count()
+    }
+}
+
+/// Some ticks of a run, with the frame before the first of them.
+#[derive(Clone, Copy)]
+pub struct Span<'a> {
+    pub frames: &'a [Frame],
+    commands: &'a [Command],
+}
+
+impl Span<'_> {
+    pub fn start(self) -> DVec3 {
+        self.frames[0].feet.as_dvec3()
+    }
+
+    pub fn end(self) -> DVec3 {
+        self.frames[self.commands.len()].feet.as_dvec3()
+    }
+
+    /// From the start to the end.
+    pub fn way(self) -> DVec3 {
+        self.end() - self.start()
+    }
+
+    /// The move of each tick.
+    pub fn strides(self) -> impl Iterator<Item = DVec3> {
+        self.frames.windows(2).map(|pair| pair[1].feet.as_dvec3() - pair[0].feet.as_dvec3())
+    }
+
+    /// The move that each tick's command asks for.
+    pub fn wished_strides(self) -> impl Iterator<Item = DVec3> {
+        let ticks = self.commands.iter().zip(self.frames.windows(2));
+        ticks.map(|(command, pair)| command.walk.as_dvec3() * (pair[1].time - pair[0].time))
+    }
+
+    /// The way that the commands ask for.
+    pub fn wished(self) -> DVec3 {
+        self.wished_strides().sum()
+    }
+
+    /// How far it ends from where it was asked to go, as seen from above.
+    pub fn miss(self) -> f64 {
+        (self.way() - self.wished()).with_y(0.0).length()
+    }
+
+    /// The length of all its moves together.
+    pub fn path(self) -> f64 {
+        self.strides().map(DVec3::length).sum()
+    }
+
+    /// The least X, Y and Z that the feet reach.
+    pub fn least(self) -> DVec3 {
+        self.frames.iter().map(|frame| frame.feet.as_dvec3()).fold(DVec3::INFINITY, DVec3::min)
+    }
+
+    /// The greatest X, Y and Z that the feet reach.
+    pub fn greatest(self) -> DVec3 {
+        self.frames.iter().map(|frame| frame.feet.as_dvec3()).fold(DVec3::NEG_INFINITY, DVec3::max)
+    }
+
+    pub fn spread(self) -> DVec3 {
+        self.greatest() - self.least()
+    }
+
+    pub fn ticks_in_the_air(self) -> usize {
+        self.frames[1..].iter().filter(|frame| !frame.grounded).count()
+    }
+}

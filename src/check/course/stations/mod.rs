@@ -1,0 +1,54 @@
+//! Every station and its rule. To add one, write its scene in `scenes/course` and an entry in one of these tables.
+//!
+//! Scenes are walked toward -Z. A rule gets its expected values from the scene's measurements and the character's
+//! settings, and always measures something that a character which never moves gets wrong.
+
+mod air;
+mod extremes;
+mod slopes;
+mod steps;
+mod walls;
+
+use super::run::Span;
+use super::{Measure, Station};
+
+pub const ALL: [&[Station]; 5] = [walls::ALL, steps::ALL, slopes::ALL, air::ALL, extremes::ALL];
+
+/// A place is right to within this, in metres. It leaves room for a controller that keeps a skin of 1 cm around itself.
+const NEAR: f64 = 0.03;
+
+/// What should be still may move by this much, in metres: too little to see.
+const STILL: f64 = 0.002;
+
+/// The share by which a speed or a distance may be off.
+const PACE: f64 = 0.02;
+
+/// How far the feet end from the height `expected`.
+fn height(span: Span, expected: f64) -> Measure {
+    Measure::length("height", span.end().y - expected, NEAR)
+}
+
+/// How much the feet move up and down.
+fn bob(span: Span) -> Measure {
+    Measure::length("bob", span.spread().y, STILL)
+}
+
+/// How far the feet move when they should not.
+fn shake(span: Span) -> Measure {
+    Measure::length("shake", span.path(), STILL)
+}
+
+/// How much of the wished way forward is lost or gained.
+fn pace(span: Span, limit: f64) -> Measure {
+    Measure::share("pace", span.way().z, span.wished().z, limit)
+}
+
+/// How far the feet stop before they are `distance` forward of the origin. Going farther costs nothing.
+fn short(span: Span, distance: f64) -> Measure {
+    Measure::length("short", (distance + span.least().z).max(0.0), NEAR)
+}
+
+/// The ticks on which it is not grounded.
+fn air(span: Span) -> Measure {
+    Measure::count("air", span.ticks_in_the_air())
+}

@@ -1,0 +1,41 @@
+//! Slopes on both sides of the limit.
+
+use super::air::apex;
+use super::{NEAR, PACE, air, height, pace, shake, short};
+use crate::check::course::variation::Change::{Lane, Turn};
+use crate::check::course::{Measure, Station};
+
+pub const ALL: &[Station] = &[
+    Station {
+        name: "slope-limit",
+        runs: &[&[], &[Lane(1)]],
+        rule: |run| {
+            let walk = run.entry(1);
+            if run.by_lane([44.0, 46.0]) > run.character().max_slope.into() {
+                return vec![Measure::length("climb", walk.greatest().y, NEAR), short(walk, 1.0 - run.radius())];
+            }
+            // Projecting the wish onto the slope is a fair way to climb, and keeps cos² of it.
+            vec![pace(walk, 44_f64.to_radians().sin().powi(2) + PACE)]
+        },
+    },
+    Station {
+        name: "tiled-slope",
+        runs: &[&[], &[Turn(60.0)]],
+        rule: |run| vec![Measure::length("climb", run.whole().greatest().y, NEAR), pace(run.entry(1), PACE)],
+    },
+    Station {
+        name: "slope-rest",
+        runs: &[&[], &[Lane(1)], &[Lane(2)]],
+        rule: |run| vec![shake(run.entry(3)), short(run.whole(), 2.0)],
+    },
+    Station { name: "slope-slide", runs: &[&[]], rule: |run| vec![height(run.whole(), 0.0)] },
+    Station { name: "downhill", runs: &[&[]], rule: |run| vec![air(run.entry(1)), pace(run.entry(1), PACE)] },
+    Station {
+        name: "pit",
+        runs: &[&[]],
+        rule: |run| {
+            let wedged_at = run.radius() * (60_f64.to_radians().cos().recip() - 1.0);
+            vec![shake(run.entry(1)), height(run.entry(1), wedged_at), apex(run, run.entry(2), run.entry(2).start().y)]
+        },
+    },
+];

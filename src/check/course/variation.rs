@@ -1,0 +1,91 @@
+//! The ways in which one run of a station differs from its scene.
+
+use std::fmt;
+
+use parry3d::math::{Vec2, Vec3};
+
+use crate::check::Wanderer;
+use crate::level::{Level, ScriptEntry};
+use crate::sim::{Command, TickRate, script_commands};
+
+/// How far apart a scene's lanes are along X, in metres.
+const LANE_WIDTH: f32 = 8.0;
+
+/// How long a wanderer replaces the script for, in seconds.
+const WANDERING: f64 = 30.0;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Change {
+    /// Ticks a second.
+    Hz(u32),
+    /// Starts this many lanes to the right.
+    Lane(usize),
+    /// Starts this many metres farther forward.
+    Ahead(f32),
+    /// Turns every walk to the left by this many degrees.
+    Turn(f32),
+    /// The same, and walks for longer, so as to get as far forward.
+    Slant(f32),
+    /// Walks this many times as fast, over the same distance.
+    Pace(f32),
+    /// A character of this radius and height.
+    Size(f32, f32),
+    /// Random commands from this seed, in place of the script.
+    Wander(u64),
+}
+
+/// A scene with some changes made.
+pub struct Variation {
+    changes: &'static [Change],
+    pub level: Level,
+    pub rate: TickRate,
+    pub lane: usize,
+    pub commands: Vec<Command>,
+}
+
+impl Variation {
+    pub fn of(level: &Level, changes: &'static [Change]) -> Self {
+        let (mut level, mut rate, mut lane, mut seed) = (level.clone(), TickRate::default(), 0, None);
+        for change in changes {
+            let (script, character) = (&mut level.scene.script, &mut level.scene.character);
+            match *change {
+                Change::Hz(hz) => rate = TickRate::new(hz).expect("a station's tick rate is in range"),
+                Change::Lane(index) => lane = index,
+                Change::Ahead(metres) => level.spawn = level.spawn.map(|feet| feet - Vec3::Z * metres),
+                Change::Turn(degrees) => change_walks(script, degrees, 1.0, 1.0),
+                Change::Slant(degrees) => change_walks(script, degrees, 1.0, degrees.to_radians().cos().recip()),
+                Change::Pace(pace) => change_walks(script, 0.0, pace, pace.recip()),
+                Change::Size(radius, height) => (character.radius, character.height) = (radius, height),
+                Change::Wander(from) => seed = Some(from),
+            }
+        }
+        level.spawn = level.spawn.map(|feet| feet + Vec3::X * (lane as f32 * LANE_WIDTH));
+        let commands = match seed {
+            Some(seed) => Wanderer::new(seed, rate).take(rate.ticks_in(WANDERING) as usize).collect(),
+            None => script_commands(&level.scene.script, rate).collect(),
+        };
+        Self { changes, level, rate, lane, commands }
+    }
+}
+
+fn change_walks(script: &mut [ScriptEntry], degrees: f32, speed: f32, time: f32) {
+    for entry in script.iter_mut().filter(|entry| entry.walk != [0.0; 2]) {
+        entry.walk = (Vec2::from_angle(-degrees.to_radians()).rotate(entry.walk.into()) * speed).into();
+        entry.seconds *= f64::from(time);
+    }
+}
+
+impl fmt::Display for Variation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} Hz", self.rate)?;
+        self.changes.iter().try_for_each(|change| match *change {
+            Change::Hz(_) => Ok(()),
+            Change::Lane(lane) => write!(f, ", lane {}", lane + 1),
+            Change::Ahead(metres) => write!(f, ", {metres} m ahead"),
+            Change::Turn(degrees) | Change::Slant(degrees) => write!(f, ", turned {degrees}°"),
+            Change::Pace(pace) => write!(f, ", {pace} times the speed"),
+            Change::Size(radius, height) => write!(f, ", radius {radius} m and height {height} m"),
+            Change::Wander(seed) => write!(f, ", random commands from seed {seed}"),
+        })
+    }
+}
