@@ -10,6 +10,9 @@
 //!
 //! The default features give everything; `default-features = false` gives the controllers alone.
 
+// Helpers that only the window or the commands call are left unused by a build without them.
+#![cfg_attr(not(all(feature = "cli", feature = "view")), allow(dead_code, unused_imports))]
+
 pub use {nalgebra, parry3d, rapier3d};
 
 #[cfg(feature = "sim")]

@@ -5,6 +5,7 @@
 
 mod air;
 mod extremes;
+mod platforms;
 mod slopes;
 mod steps;
 mod walls;
@@ -12,7 +13,7 @@ mod walls;
 use super::run::Span;
 use super::{Measure, Station};
 
-pub const ALL: [&[Station]; 5] = [walls::ALL, steps::ALL, slopes::ALL, air::ALL, extremes::ALL];
+pub const ALL: [&[Station]; 6] = [walls::ALL, steps::ALL, slopes::ALL, air::ALL, platforms::ALL, extremes::ALL];
 
 /// A place is right to within this, in metres. It leaves room for a controller that keeps a skin of 1 cm around itself.
 const NEAR: f64 = 0.03;
