@@ -17,7 +17,7 @@ use super::runner::{self, STAMP_VARIABLE};
 use super::{Lab, LabError};
 
 /// The longest that the compiler may take over a submission, which can make it loop.
-const COMPILE_LIMIT: Duration = Duration::from_secs(120);
+const COMPILE_LIMIT: Duration = Duration::from_secs(60);
 
 /// How much of the compiler's output is read, in bytes, and how many lines of that are kept.
 const MOST_READ: u64 = 1 << 20;
@@ -25,6 +25,10 @@ const MOST_LINES: usize = 40;
 
 /// How often to build again when another build replaces the program before it is copied.
 const ATTEMPTS: usize = 4;
+
+/// How the folder of a program's copy is named, and the age at which it was surely left behind by a Ctrl+C.
+const COPY_PREFIX: &str = "running-";
+const ABANDONED: Duration = Duration::from_secs(3600);
 
 /// What a program is built for.
 #[derive(Clone, Copy, PartialEq)]
@@ -146,8 +150,10 @@ fn first_errors(log: &mut File) -> io::Result<String> {
 }
 
 fn take_copy(built: &Path, stamp: String, purpose: Purpose) -> io::Result<Program> {
+    let beside = built.parent().unwrap_or(built);
+    remove_abandoned_copies(beside);
     // Beside the original, since some systems let nothing in their temporary folder run.
-    let folder = tempfile::Builder::new().prefix("running-").tempdir_in(built.parent().unwrap_or(built))?;
+    let folder = tempfile::Builder::new().prefix(COPY_PREFIX).tempdir_in(beside)?;
     let path = folder.path().join(built.file_name().unwrap_or_default());
     fs::copy(built, &path)?;
     if Command::new(&path).arg(runner::IDENTIFY).output()?.stdout
@@ -156,4 +162,14 @@ fn take_copy(built: &Path, stamp: String, purpose: Purpose) -> io::Result<Progra
         return Err(io::Error::other("another build keeps replacing it"));
     }
     Ok(Program { path, stamp, folder })
+}
+
+/// A window that is still open is not harmed: it keeps its program, or the system refuses.
+fn remove_abandoned_copies(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if entry.file_name().to_string_lossy().starts_with(COPY_PREFIX) && age().is_some_and(|age| age > ABANDONED) {
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
 }

@@ -1,9 +1,8 @@
 //! Runs each check in a process of its own, so that nothing a student's code does can reach the others.
 
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, PipeReader, Read};
+use std::io;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -11,15 +10,12 @@ use wait_timeout::ChildExt;
 
 use super::compile::Program;
 use super::report::{CRASH, Failure, HANG, MEMORY, OVERFLOW, Report, printable};
-use super::runner::{self, Answer, Job, NEXT_VARIATION, TOO_MUCH_MEMORY};
+use super::runner::{self, Answer, Job, TOO_MUCH_MEMORY};
+use super::transcript::{keep_tail, last_lines};
 use super::{Check, Lab};
 
-/// How long one check may take. A right answer needs about a hundredth of this.
+/// How long one check may take. A right answer needs some hundredths of a second.
 const TIME_LIMIT: Duration = Duration::from_secs(3);
-
-/// How much of what a check prints is kept: its last bytes, and the last lines of those.
-const TAIL_BYTES: usize = 4096;
-const TAIL_LINES: usize = 8;
 
 /// How long to wait for the last of the output, which a process that the check started could hold open for ever.
 const LAST_WORDS: Duration = Duration::from_millis(500);
@@ -83,24 +79,4 @@ fn why_no_answer(check: &Check, status: Option<ExitStatus>, printed: &str) -> Fa
         Some(status) => (CRASH, format!("ended the whole program ({status})")),
     };
     Failure::new(mistake, format!("{who} {what}"))
-}
-
-fn keep_tail(mut output: PipeReader) -> Receiver<Vec<u8>> {
-    let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || {
-        let (mut tail, mut block) = (Vec::new(), [0; TAIL_BYTES]);
-        while let Ok(count @ 1..) = output.read(&mut block) {
-            tail.extend(&block[..count]);
-            tail.drain(..tail.len().saturating_sub(TAIL_BYTES));
-        }
-        sender.send(tail)
-    });
-    receiver
-}
-
-/// The end of what was printed during the last variation.
-fn last_lines(printed: &str) -> String {
-    let printed = printable(printed.rsplit(NEXT_VARIATION).next().unwrap_or_default());
-    let lines: Vec<&str> = printed.trim().lines().collect();
-    lines[lines.len().saturating_sub(TAIL_LINES)..].join("\n")
 }

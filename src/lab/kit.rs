@@ -51,11 +51,11 @@ impl Kit {
         Self { root: root.to_owned(), target }
     }
 
-    /// The kit that the working directory is in, or else the one that cargo is running.
+    /// The kit that cargo is running, or else the one that the working directory is in.
     pub fn find() -> Result<Self, LabError> {
         let here = env::current_dir()?;
         let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-        let root = here.ancestors().chain(package.as_deref()).find(|folder| folder.join(CARD).is_file());
+        let root = package.as_deref().into_iter().chain(here.ancestors()).find(|folder| folder.join(CARD).is_file());
         root.map(Self::at).ok_or_else(|| {
             let remedy = "Go into the kit's folder first. `surefoot lab new FOLDER` makes a kit";
             LabError::file(&here, format!("there is no {CARD} here or above, so this is not a kit"), remedy)

@@ -16,6 +16,7 @@ pub(crate) mod make;
 mod report;
 pub mod runner;
 pub mod student;
+mod transcript;
 mod trial;
 mod walk;
 #[cfg(feature = "view")]

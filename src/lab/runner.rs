@@ -12,7 +12,7 @@ use super::error::exit;
 use super::kit::Kit;
 use super::report::Failure;
 use super::student::LevelChoice;
-use super::{Code, Lab, LabError};
+use super::{Code, Lab, LabError, transcript};
 
 /// The variable that holds [`Kit::stamp`] while a lab's program is compiled.
 pub(super) const STAMP_VARIABLE: &str = "LAB_STAMP";
@@ -20,9 +20,6 @@ pub(super) const STAMP_VARIABLE: &str = "LAB_STAMP";
 /// The program's two arguments: print its [`identity`], or do the [`Job`] on its standard input.
 pub(super) const IDENTIFY: &str = "identify";
 pub(super) const WORK: &str = "work";
-
-/// Printed before each variation, to tell its output from that of the earlier ones.
-pub(super) const NEXT_VARIATION: char = '\u{1e}';
 
 /// The exit status of a check that outgrew [`MEMORY_LIMIT_KIB`].
 pub(super) const TOO_MUCH_MEMORY: i32 = 86;
@@ -71,9 +68,8 @@ fn work(lab: &'static Lab, code: Code, stamp: &str, job: Job) -> Result<(), LabE
     match job {
         Job::Check { check, seed, answer_file, token } => {
             thread::spawn(watch_over_limits);
-            let failure = named(&check)?.first_failure(code, seed, || {
-                let _ = writeln!(io::stdout(), "{NEXT_VARIATION}");
-            });
+            transcript::begin();
+            let failure = named(&check)?.first_failure(code, seed);
             Ok(fs::write(answer_file, serde_json::to_vec(&Answer { token, failure }).map_err(io::Error::from)?)?)
         }
         #[cfg(feature = "view")]

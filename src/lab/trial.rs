@@ -7,6 +7,7 @@ use parry3d::math::Vec3;
 use super::dice::Dice;
 use super::guard::Student;
 use super::report::Failure;
+use super::transcript::{self, NEXT_VARIATION};
 use super::{Check, Code};
 use crate::controller::ray::{Method, Waist};
 use crate::level::Level;
@@ -44,9 +45,9 @@ pub struct Run<'a> {
 
 impl Check {
     /// The first variation that `code` fails.
-    pub(super) fn first_failure(&self, code: Code, seed: u64, mut before_each: impl FnMut()) -> Option<Failure> {
+    pub(super) fn first_failure(&self, code: Code, seed: u64) -> Option<Failure> {
         (0..VARIATIONS).find_map(|variation| {
-            before_each();
+            transcript::mark(NEXT_VARIATION);
             self.try_variation(code, seed, variation).1
         })
     }

@@ -107,7 +107,8 @@ fn every_link_in_a_kits_pages_leads_to_a_file_of_the_kit() {
     let mut links = 0;
     for (page, text) in files_in(&folder.path("kit")).iter().filter(|(path, _)| path.ends_with(".md")) {
         for link in text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap()) {
-            assert!(folder.path("kit").join(page).with_file_name(link).is_file(), "{page}: {link}");
+            let target = folder.path("kit").join(page).with_file_name(link);
+            assert!(link.is_empty() || target.is_file(), "{page}: {link}");
             links += 1;
         }
     }

@@ -4,10 +4,10 @@ mod marks;
 mod submission;
 mod table;
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::{env, fs};
 
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -45,7 +45,9 @@ pub(crate) struct Arguments {
 /// Runs the grader of an exported harness, in that harness.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    exit(Kit::find().and_then(|harness| arguments.grade(&harness)))
+    // Never the kit around the working directory, which could be a student's own.
+    let root = env::var_os("CARGO_MANIFEST_DIR").ok_or(LabError::Cargo("start the grader with `cargo run`".into()));
+    exit(root.and_then(|root| arguments.grade(&Kit::at(root.as_ref()))))
 }
 
 impl Arguments {

@@ -16,6 +16,13 @@ pub fn of(lab: &Lab) -> String {
     scene.retain(|key, _| SCENERY.contains(&key));
     // The playground's weapon names targets that are left out.
     scene.get_mut("character").and_then(Value::as_table_mut).map(|character| character.remove("weapon"));
+    if let (Some(open), Some(Value::Array(signs))) = (own.remove("open"), scene.get_mut("sign")) {
+        let [[west, north], [east, south]]: [[f32; 2]; 2] = open.try_into().expect("`open` is two corners");
+        signs.retain(|sign| {
+            let [x, _, z]: [f32; 3] = sign["position"].clone().try_into().expect("a sign has a position");
+            (west..east).contains(&x) && (north..south).contains(&z)
+        });
+    }
     for (key, value) in own {
         match (scene.get_mut(&key), value) {
             (Some(Value::Array(tables)), Value::Array(more)) => tables.extend(more),

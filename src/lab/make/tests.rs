@@ -72,6 +72,10 @@ fn each_lab_has_a_scene_that_loads_from_its_kit() {
         let path = folder.path().join(format!("scenes/{}.toml", lab.name()));
         let level = crate::level::Level::load(&path, &Default::default()).unwrap();
         assert_eq!(level.warnings, [""; 0]);
+        let has_sign = |title: &str| level.scene.signs.iter().any(|sign| sign.title == title);
+        let handout = sources::text(&format!("labs/{0}/{0}.md", lab.name())).replace("**", "");
+        assert!(handout.split('*').skip(1).step_by(2).all(has_sign), "the handout names a place that is not there");
+        assert!(!has_sign("Horse"));
     }
 }
 

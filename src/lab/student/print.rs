@@ -47,9 +47,14 @@ fn finished(desk: &Desk) -> io::Result<()> {
     let news = match desk.kit.card() {
         Ok(card) if card.team.is_empty() => format!("Before you hand it in, put your team's names in {CARD}."),
         Ok(card) => format!("The marks go to: {}.", card.team.join("; ")),
-        Err(error) => format!("Before you hand it in, mend {error}"),
+        Err(error) => format!("Before you hand it in, mend {error}."),
     };
-    writeln!(io::stdout(), "\n{} {news}", style(format!("Lab {} is done.", desk.lab.number)).green().bold())
+    writeln!(
+        io::stdout(),
+        "\n{}\n{}",
+        style(format!("Lab {} is done.", desk.lab.number)).green().bold(),
+        indented(&news)
+    )
 }
 
 pub fn failure(check: &Check, failure: &Failure) -> io::Result<()> {

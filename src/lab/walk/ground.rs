@@ -10,6 +10,7 @@ use crate::controller::Probe;
 use crate::controller::ray::{Method, Settings, World};
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
+use crate::lab::transcript::{self, DIAGNOSIS};
 use crate::lab::trial::Trial;
 
 pub fn uneven(trial: &mut Trial) -> Result<(), Failure> {
@@ -82,7 +83,10 @@ fn symptom(asked: Vec3, answer: Option<Vec3>, floor: Option<Vec3>) -> String {
 fn wrong_ray(ray: Ray, feet: Vec3, height: f32) -> Option<(&'static str, String)> {
     let offset = ray.origin - feet;
     if ray.dir.normalize_or_zero().distance(Vec3::NEG_Y) > CLOSE {
-        return Some(("ray-not-down", format!("Your ray pointed along {}.", shown(ray.dir))));
+        return Some((
+            "ray-not-down",
+            format!("Your ray pointed along {}, which is not straight down.", shown(ray.dir)),
+        ));
     }
     if !offset.is_finite() || offset.with_y(0.0).length() > CLOSE {
         return Some((
@@ -97,7 +101,8 @@ fn wrong_ray(ray: Ray, feet: Vec3, height: f32) -> Option<(&'static str, String)
         _ => "ray-off-centre",
     };
     let above = (offset.y * 100.0).round() / 100.0 + 0.0;
-    Some((mistake, format!("Your ray started {above:.2} m above the feet of a character {height:.2} m tall.")))
+    let centre = format!("this character is {height:.2} m tall, so its centre is at {:.3} m", height / 2.0);
+    Some((mistake, format!("Your ray started {above:.2} m above the feet; {centre}.")))
 }
 
 fn wrong_choice(
@@ -121,6 +126,7 @@ fn wrong_choice(
 
 /// Whether the student takes the underside of a slab whichever of its faces is reported first.
 fn always_takes_the_farthest(student: &Student) -> bool {
+    transcript::mark(DIAGNOSIS);
     [0.0, std::f32::consts::PI].into_iter().all(|turn| {
         let mut physics = PhysicsWorld::new();
         physics.insert_collider(ColliderBuilder::cuboid(2.0, 0.5, 3.0).rotation(Vec3::X * turn), None);

@@ -106,7 +106,9 @@ fn wrong_way(velocity: Vec3, bearing: f32, yaw: f32) -> Option<(&'static str, St
     let velocity = shown(velocity);
     Some((
         mistake,
-        format!("with the camera {camera}, you went {went} on screen, at {velocity}; you should go {wanted}"),
+        format!(
+            "with the camera {camera}, you went {went} as it sees it; you should go {wanted}. Your velocity was {velocity}"
+        ),
     ))
 }
 

@@ -5,10 +5,19 @@ use super::track::{BARRIER, CLOSE, FLOOR, PASSABLE, SPEED, STRIDE, Track};
 use crate::controller::ray::Method;
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
+use crate::lab::transcript::{self, DIAGNOSIS};
 use crate::lab::trial::Trial;
 
 pub fn up(trial: &mut Trial) -> Result<(), Failure> {
-    flight(trial, 1.0)
+    flight(trial, 1.0)?;
+    // The controller adds some slack to the limit, so this is asked directly, in numbers that are exact in binary.
+    let allows = |to| trial.student.step_is_allowed(1.0, to, 0.25);
+    // Refusing small drops as well is another mistake, and costs the other check.
+    if allows(1.25) && (allows(0.75) || !allows(0.875)) {
+        return Ok(());
+    }
+    let text = "the walk went well, but you refuse a step of exactly the limit: 0.25 m, with a limit of 0.25";
+    Err(Failure::new("limit-excluded", text.to_owned()))
 }
 
 pub fn down(trial: &mut Trial) -> Result<(), Failure> {
@@ -23,6 +32,10 @@ fn flight(trial: &mut Trial, sign: f32) -> Result<(), Failure> {
     let second = first + limit - trial.dice.vary(0.05, 0.01, 0.03);
     let excess = trial.dice.vary(0.15, 0.01, if trial.variation % 2 == 1 { 0.02 } else { limit / 2.0 });
     let tops = [(0.0, FLOOR), (first, PASSABLE), (second, PASSABLE), (second + limit + excess, BARRIER)];
+    if trial.variation % 4 == 2 {
+        // The step that is too large crosses zero, where the heights on its two sides have the same size.
+        track.spawn.y = -sign * (second + (limit + excess) / 2.0);
+    }
     let barrier = track.floors(0.8, &tops.map(|(top, colour)| (top * sign, colour)));
 
     let mut run = track.start(trial, STEP);
@@ -34,11 +47,6 @@ fn flight(trial: &mut Trial, sign: f32) -> Result<(), Failure> {
             let text = symptom(moved, from.y, track.floor(to).unwrap_or(from.y), limit);
             return Err(Failure::new(diagnose(run.student), text));
         }
-    }
-    // The controller adds some slack to the limit, so this is asked directly, in numbers that are exact in binary.
-    if !run.student.step_is_allowed(1.0, 1.0 + sign * 0.25, 0.25) {
-        let text = "the walk went well, but with a limit of 0.25 m you also refuse a step of exactly 0.25 m";
-        return Err(Failure::new("limit-excluded", text.to_owned()));
     }
     Ok(())
 }
@@ -54,9 +62,11 @@ fn symptom(moved: bool, from: f32, to: f32, limit: f32) -> String {
 }
 
 fn diagnose(student: &Student) -> &'static str {
+    transcript::mark(DIAGNOSIS);
     let allows = |from: f32, rise: f32, limit: f32| student.step_is_allowed(from, from + rise, limit);
     let [small, large] = [0.1, 5.0].map(|size| [size, -size].map(|rise| allows(0.0, rise, 0.35)));
-    let depends_on_height = |rise| [-8.0, 8.0].iter().any(|&from| allows(from, rise, 0.35) != allows(0.0, rise, 0.35));
+    let depends_on_height =
+        |rise| [-8.0, -2.5, 8.0].iter().any(|&from| allows(from, rise, 0.35) != allows(0.0, rise, 0.35));
     match (small, large) {
         ([false, false], [true, true]) => "step-inverted",
         _ if [0.1, 5.0, -5.0].into_iter().any(depends_on_height) => "height-not-change",

@@ -40,7 +40,7 @@ fn with(change: fn(&mut Functions)) -> Code {
 }
 
 fn failures(code: Code, seed: u64) -> impl Iterator<Item = (&'static Check, Failure)> {
-    LAB.checks.iter().filter_map(move |check| Some((check, check.first_failure(code, seed, || {})?)))
+    LAB.checks.iter().filter_map(move |check| Some((check, check.first_failure(code, seed)?)))
 }
 
 #[test]
@@ -77,6 +77,7 @@ fn each_wrong_solution_is_named_and_costs_only_its_own_checks() {
         "waist-touches-floor": waist_cylinder,
         "waist-fixed": waist_cylinder,
         "no-rollback": keep_or_roll_back,
+        "rollback-leaks": keep_or_roll_back,
         "stuck-in-wall": keep_or_roll_back,
         "free-move-undone": keep_or_roll_back,
     };
@@ -119,6 +120,7 @@ fn rarer_mistakes_are_named_too() {
                 world.ray_hits(Ray::new(feet + body.center(), Vec3::NEG_Y)).last().map(|hit| hit.point)
             }
         }),
+        ("height-not-change", |it| it.step_is_allowed = |_, to, limit| to.abs() <= limit),
         ("step-inverted", |it| it.step_is_allowed = |from, to, limit| !step_is_allowed(from, to, limit)),
         ("limit-excluded", |it| it.step_is_allowed = |from, to, limit| step_is_allowed(from, to, limit.next_down())),
         ("step-wrong", |it| it.step_is_allowed = |from, to, limit| step_is_allowed(from, to, limit * 1.1)),

@@ -10,6 +10,9 @@ use crate::lab::trial::{Run, Trial};
 /// How many ticks each push lasts. After more, the window's camera would be inside the wall with the character.
 const PUSH: usize = 3;
 
+/// A slow push, in metres a second and in ticks. Each tick's share is under a millimetre, and they add up to 8 cm.
+const CREEP: (f32, usize) = (0.048, 100);
+
 pub fn wall(trial: &mut Trial) -> Result<(), Failure> {
     let mut track = Track::new(trial);
     let room = between_ticks(trial.dice.vary(1.5, 0.8, 2.0));
@@ -22,9 +25,27 @@ pub fn wall(trial: &mut Trial) -> Result<(), Failure> {
     let moves = (0..PUSH).map(|_| moved(&mut run, forward)).collect::<Result<Vec<_>, _>>()?;
     let depth = track.along(run.feet()) - room;
     match moves.iter().filter(|&&moved| moved).count() {
-        0 => (0..PUSH).try_for_each(|_| go(&mut run, -forward, "free-move-undone", "you could not back away")),
+        0 => {
+            creep(&mut run, &track, room)?;
+            (0..PUSH).try_for_each(|_| go(&mut run, -forward, "free-move-undone", "you could not back away"))
+        }
         1 => Err(Failure::new("rollback-too-late", format!("you stopped only when {depth:.3} m inside the wall"))),
         _ => Err(Failure::new("no-rollback", format!("you walked {depth:.3} m into the wall, and kept going"))),
+    }
+}
+
+/// Finds a tolerance that lets the character a little deeper on every tick.
+fn creep(run: &mut Run, track: &Track, room: f32) -> Result<(), Failure> {
+    let (speed, ticks) = CREEP;
+    for _ in 0..ticks {
+        run.step(track.forward() * speed)?;
+    }
+    match track.along(run.feet()) - room {
+        depth if depth > CLOSE => {
+            let text = format!("the wall stopped you at a walk, but at {speed} m/s you crept {depth:.3} m into it");
+            Err(Failure::new("rollback-leaks", text))
+        }
+        _ => Ok(()),
     }
 }
 

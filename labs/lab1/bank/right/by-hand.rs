@@ -37,7 +37,7 @@ pub fn waist_cylinder(body: Aabb, feet: Vec3) -> Waist {
 /// Treats the open as a case of its own, and has a tolerance.
 pub fn keep_or_roll_back(world: &World, before: Stance, after: Stance) -> Vec3 {
     let depth = world.overlap_depth(after.waist);
-    if depth == 0.0 || depth <= world.overlap_depth(before.waist) + 0.0005 {
+    if depth == 0.0 || depth <= world.overlap_depth(before.waist) + 1e-6 {
         return after.feet;
     }
     before.feet
