@@ -1,6 +1,6 @@
 //! The commands and their flags.
 
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 
 use clap::{Args, Parser};
 use parry3d::math::Vec3;
@@ -146,7 +146,8 @@ impl Ticking {
     /// The file to record into, unless that would cost somebody their work.
     pub fn record_path(&self) -> Result<Option<&Path>, Error> {
         let Some(path) = self.record.as_deref() else { return Ok(None) };
-        if self.record == self.trace || output::is_standard_output(path) {
+        let is_the_trace = self.trace.as_ref().is_some_and(|trace| absolute(trace).ok() == absolute(path).ok());
+        if is_the_trace || output::is_standard_output(path) {
             return Err(Error::Other(format!("{}: a recording needs a file of its own. Name another", path.display())));
         }
         output::check_replaceable(path, record::SIGNATURE.as_bytes(), "recording").map(|()| Some(path))

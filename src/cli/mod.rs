@@ -42,6 +42,12 @@ enum Error {
     Other(String),
 }
 
+impl Error {
+    fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
+    }
+}
+
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
@@ -58,7 +64,7 @@ pub fn main() -> ExitCode {
     match result {
         Ok(status) => status,
         // Whoever was reading has seen enough, as with `| head`.
-        Err(Error::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
         Err(error) => {
             tell(format_args!("error: {error}"));
             ExitCode::from(2)

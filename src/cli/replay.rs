@@ -42,7 +42,7 @@ fn check(recording: &mut Recording, arguments: &arguments::Replay) -> Result<Exi
             simulation.step(&tick.command);
         }
         let frame = simulation.frame();
-        trace.iter_mut().try_for_each(|trace| trace.write(&frame))?;
+        unless_unread(trace.iter_mut().try_for_each(|trace| trace.write(&frame)))?;
         difference = tick.position.and_then(|recorded| recorded.difference(&Position::of(&frame)));
         last = tick.position.map(|_| tick.number).or(last);
         if difference.is_some() {
@@ -50,7 +50,7 @@ fn check(recording: &mut Recording, arguments: &arguments::Replay) -> Result<Exi
         }
     }
     progress.finish_and_clear();
-    trace.iter_mut().try_for_each(Trace::flush)?;
+    unless_unread(trace.iter_mut().try_for_each(Trace::flush))?;
 
     let file = arguments.file.display();
     let last =
@@ -63,8 +63,13 @@ fn check(recording: &mut Recording, arguments: &arguments::Replay) -> Result<Exi
         (None, []) => format!("the same, bit for bit, up to its last tick, {last}"),
         (None, changed) => format!("no tick differs, but the level does, in {}", changed.join(", ")),
     };
-    output::announce(arguments.trace.as_deref(), format!("{file}: {verdict}"))?;
+    unless_unread(output::announce(arguments.trace.as_deref(), format!("{file}: {verdict}")).map_err(Error::from))?;
     Ok(if difference.is_none() && recording.changed_meshes.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// The verdict stands whether or not anybody is still reading.
+fn unless_unread(written: Result<(), Error>) -> Result<(), Error> {
+    written.or_else(|error| if error.is_closed_pipe() { Ok(()) } else { Err(error) })
 }
 
 fn write_scene(recording: &mut Recording, path: &Path) -> Result<ExitCode, Error> {
@@ -73,7 +78,7 @@ fn write_scene(recording: &mut Recording, path: &Path) -> Result<ExitCode, Error
     }
     let ticks = recording.ticks.by_ref().filter(|tick| !tick.as_ref().is_ok_and(|tick| tick.number == 0));
     let commands: Vec<Command> = ticks.map(|tick| tick.map(|tick| tick.command)).collect::<Result<_, _>>()?;
-    let rate = save_as_scene(path, &recording.level, recording.rate, &commands)?;
-    writeln!(io::stdout(), "Wrote {0}. To play it: surefoot run {0} --hz {rate}", path.display())?;
+    let command = save_as_scene(path, &recording.level, recording.rate, &commands)?;
+    writeln!(io::stdout(), "Wrote {}. To play it: {command}", path.display())?;
     Ok(ExitCode::SUCCESS)
 }

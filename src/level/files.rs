@@ -20,6 +20,8 @@ pub const DROP_TXT: &str = "Rename it without `.txt`, which Notepad and TextEdit
 #[derive(Default)]
 pub struct Files {
     built_in: bool,
+    /// Where a file that is not in its place may lie instead, under its bare name.
+    pub spare_folder: Option<PathBuf>,
     touched: BTreeSet<PathBuf>,
     pub hashes: BTreeMap<PathBuf, u64>,
     listings: Listings,
@@ -81,7 +83,11 @@ impl Files {
         }
         let folder = from.parent().unwrap_or(Path::new(""));
         let path = folder.join(&name);
-        Ok(if self.built_in || path.exists() { path } else { self.listings.follow(folder, &name).unwrap_or(path) })
+        if self.built_in || path.exists() {
+            return Ok(path);
+        }
+        let spare = || Some(self.spare_folder.as_ref()?.join(path.file_name()?)).filter(|spare| spare.is_file());
+        Ok(self.listings.follow(folder, &name).filter(|found| found.exists()).or_else(spare).unwrap_or(path))
     }
 
     /// Like [`Files::resolve`], but also looks beside `from`: exporters write paths that held on the artist's machine.

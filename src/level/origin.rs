@@ -17,6 +17,8 @@ pub(crate) struct Origin {
     /// Whether the scene's paths name compiled-in files.
     pub built_in: bool,
     pub overrides: Overrides,
+    /// Where to look for a file that is no longer in its place.
+    pub spare_folder: Option<PathBuf>,
     /// A hash of each file that holds geometry, by its path from that folder.
     pub meshes: BTreeMap<String, String>,
 }
@@ -32,7 +34,8 @@ impl Origin {
             Some(text) => SceneFile::parse(&self.path, text)?,
             None => SceneFile::of_mesh(&self.path),
         };
-        let files = if self.built_in { Files::built_in() } else { Files::on_disk() };
+        let mut files = if self.built_in { Files::built_in() } else { Files::on_disk() };
+        files.spare_folder.clone_from(&self.spare_folder);
         Level::assemble(name, file, files, self.clone())
     }
 

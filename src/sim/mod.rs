@@ -194,12 +194,12 @@ impl Simulation {
         self.walkers[0].mover.kind
     }
 
-    /// Hands the player to another controller, where it stands, and with it every walker that shared its old one.
+    /// Hands the player to another controller, where it stands, and with it every walker that started on the same one.
     pub fn set_controller(&mut self, controller: ControllerKind) {
-        let old = self.controller();
+        let first = self.walkers[0].plan.controller;
         for id in self.walker_ids() {
-            let mover = &mut self.walkers[id.index()].mover;
-            if mover.kind == old && old != controller {
+            let Walker { mover, plan, .. } = &mut self.walkers[id.index()];
+            if plan.controller == first && mover.kind != controller {
                 mover.kind = controller;
                 let feet = mover.feet();
                 // Only a walker that has strayed thousands of kilometres is refused, and it goes on as before.

@@ -91,6 +91,11 @@ impl Mover {
         }
     }
 
+    /// Whether it is crushed, and its controller does not know.
+    pub fn is_held_fast(&self) -> bool {
+        matches!(&self.state, State::Ray { drift, .. } | State::Rapier { drift, .. } if drift.crushed)
+    }
+
     /// What it stands on, wherever that might carry it.
     pub fn ground(&self, space: &Space) -> Option<ColliderHandle> {
         match &self.state {

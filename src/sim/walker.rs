@@ -162,8 +162,12 @@ impl Simulation {
         let (Walker { mover, yaw, .. }, record) = (&self.walkers[id.index()], &mut self.bodies[id]);
         (record.pose, record.velocity) = (upright(mover.feet(), *yaw), mover.velocity());
         let (ground, accepts) = (mover.ground(&self.space), mover.controllers.sweep.settings().accepts_reference);
+        let is_held_fast = mover.is_held_fast();
         self.update_collider(id);
-        self.stand_on(id, ground, accepts);
+        // Whatever slides through the feet of a crushed walker is not a new floor.
+        if !is_held_fast {
+            self.stand_on(id, ground, accepts);
+        }
     }
 
     /// Puts a walker's controller at rest at `feet`, and tells nobody.

@@ -28,8 +28,7 @@ pub fn command(input: &Input, game: &Game, camera: &Camera, method: &dyn Method,
         Some(BodyKind::Vehicle) => (Vec3::ZERO, [axis(keys.forward, keys.back), axis(keys.right, keys.left)]),
         _ => (method.walk_velocity(keys, camera.yaw, speed), [0.0; 2]),
     };
-    // A stray click must not cost the part of the timeline that is being looked at.
-    let fire = input.pressed(Key::F) || input.clicked && game.is_live();
+    let fire = input.pressed(Key::F) || input.clicked;
     Command {
         drive,
         jump: input.pressed(Key::Space),

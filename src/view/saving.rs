@@ -53,8 +53,8 @@ pub fn save_clip(game: &Game) -> Result<String, RecordError> {
 /// Saves the whole timeline as a scene with a script, and says where it went.
 pub fn save_scene(game: &Game) -> Result<String, RecordError> {
     let path = new_file(game, "toml");
-    let rate = save_as_scene(&path, &game.level, game.timeline.start().rate(), game.timeline.commands())?;
-    Ok(format!("Saved. To play it: surefoot run {} --hz {rate}", path.display()))
+    let command = save_as_scene(&path, &game.level, game.timeline.start().rate(), game.timeline.commands())?;
+    Ok(format!("Saved. To play it: {command}"))
 }
 
 /// A free name in the working folder. The level's name may come from somebody's recording, so it is no path.

@@ -47,8 +47,23 @@ fn what_is_no_good_recording_is_refused_by_name() {
     refused(&whole.replace("\"format\":1", "\"format\":2"), &["format is 2", "newer"]);
     refused(&whole.replace("\"tick\":7,", "\"tick\":9999999999999,"), &["line 9", "tick 7"]);
     refused(&whole.replace("\"tick\":7,", "\"tick\":7"), &["line 9", "damaged"]);
+    refused(&format!("{}\n{{\"tick\":86400000}}\n", whole.lines().next().unwrap()), &["line 2", "damaged"]);
+    folder.run("run room.toml --trace same --record ./same").assert_refused(&["a file of its own"]);
     folder.run("replay room.rec").assert_refused(&["display", "--check"]);
     folder.run("run room.toml --record room.toml").assert_refused(&["left alone"]);
+}
+
+#[test]
+fn a_mesh_from_another_folder_may_be_sent_beside_the_recording() {
+    let (sender, receiver) = (Folder::new(), Folder::new());
+    let floor = "v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3 4\n";
+    std::fs::create_dir(sender.path("meshes")).unwrap();
+    sender.write("meshes/floor.obj", floor).write("s.toml", "mesh = [{ path = 'meshes/floor.obj' }]");
+    sender.run("run s.toml --record bug.rec").success();
+    receiver.write("bug.rec", &sender.read("bug.rec"));
+    drop(sender);
+    receiver.run("replay bug.rec --check").assert_refused(&["floor.obj", "beside the recording"]);
+    receiver.write("floor.obj", floor).run("replay bug.rec --check").success();
 }
 
 /// The file is never regenerated: it stands for every recording that a user has made in this format.

@@ -1,4 +1,4 @@
-//! A ray and an upright cylinder against one triangle.
+//! A ray and an upright cylinder against one triangle, box or capsule.
 
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::{Vec2, Vec3};
@@ -109,6 +109,21 @@ pub fn depth_inside_box(waist: Waist, collider: &Collider) -> f32 {
     let centre = collider.position().inverse_transform_point(waist.centre);
     let to_nearest_face = (cuboid.half_extents - centre.abs()).min_element();
     if to_nearest_face > 0.0 { waist.shape.radius + to_nearest_face } else { 0.0 }
+}
+
+/// The depth of `waist` in another character, from the side. `None` if `collider` is no upright capsule.
+pub fn depth_in_upright_capsule(waist: Waist, collider: &Collider) -> Option<f32> {
+    let capsule = collider.shape().as_capsule()?;
+    let [a, b] = [capsule.segment.a, capsule.segment.b].map(|end| collider.position() * end - waist.centre);
+    if (a - b).with_y(0.0).length() > SEAM {
+        return None;
+    }
+    let above_or_below = (a.y.min(b.y).max(-a.y.max(b.y)) - waist.shape.half_height).max(0.0);
+    if above_or_below >= capsule.radius {
+        return Some(0.0);
+    }
+    let widest = (capsule.radius.powi(2) - above_or_below.powi(2)).sqrt();
+    Some(waist.shape.radius + widest - a.with_y(0.0).length())
 }
 
 /// The distance from the origin to a convex polygon; infinite if it has no corners.

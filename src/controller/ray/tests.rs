@@ -172,6 +172,18 @@ fn may_walk_along_and_out_of_a_wall_that_it_starts_in_but_not_deeper() {
 }
 
 #[test]
+fn walks_out_of_another_character_without_climbing_it_and_cannot_walk_back_in() {
+    for start in [0.0, 0.01, 0.2, 0.5] {
+        let other = ColliderBuilder::capsule_y(0.6, 0.3).translation(Vec3::Y * 0.9);
+        let mut walker = Walker::new(Vec3::NEG_X * start, [floor(), other]);
+        assert_eq!(walker.walk(Vec3::NEG_X * STRIDE, 15), None);
+        assert!(walker.state.feet.abs_diff_eq(Vec3::NEG_X * (start + 1.0), 1e-4), "{}", walker.state.feet);
+        walker.walk_east_for_a_second();
+        walker.assert_stopped_at(-0.6);
+    }
+}
+
+#[test]
 fn finds_no_crack_along_a_diagonal_or_between_tiles() {
     let mut walker = Walker::new(Vec3::ZERO, [sheet([-50.0, 0.0], [50.0, 0.0])]);
     walker.walk(Vec3::new(STRIDE, 0.0, STRIDE), 600);

@@ -56,7 +56,10 @@ impl<'a> World<'a> {
             let has_triangles = geometry::visit_triangles(collider, near, |triangle| {
                 geometry::ray_crosses(&ray, triangle).into_iter().for_each(&mut add);
             });
-            if !has_triangles && let Some(far) = collider.shape().cast_local_ray(&local, f32::MAX, false) {
+            // The inside of a solid shape, such as another character, is nothing to stand on.
+            if !has_triangles
+                && let Some(far) = collider.shape().cast_local_ray(&local, f32::MAX, true).filter(|&far| far > 0.0)
+            {
                 add(ray.point_at(far));
             }
         }
@@ -91,6 +94,8 @@ impl<'a> World<'a> {
             });
             if has_triangles {
                 add(geometry::depth_inside_box(waist, collider), None);
+            } else if let Some(depth) = geometry::depth_in_upright_capsule(waist, collider) {
+                add(depth, None);
             } else if let Ok(Some(contact)) = query::contact(&pose, &shape, collider.position(), collider.shape(), 0.0)
             {
                 add(-contact.dist, None);

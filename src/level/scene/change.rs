@@ -116,16 +116,26 @@ impl Change {
             table.refuse(key, "stands alone", "Give both `setting` and `value`.");
         }
         let asked = [
-            ("controller", table.get("controller", Choice(ControllerKind::ALL)).map(Self::Controller)),
-            ("teleport", table.get("teleport", Triple(COORDINATE)).map(Self::Teleport)),
-            ("setting", setting.zip(value).map(|(setting, value)| Self::Set(setting, value))),
+            table.get("controller", Choice(ControllerKind::ALL)).map(Self::Controller),
+            table.get("teleport", Triple(COORDINATE)).map(Self::Teleport),
+            setting.zip(value).map(|(setting, value)| Self::Set(setting, value)),
         ];
-        let mut asked = asked.into_iter().filter_map(|(key, change)| Some((key, change?)));
-        let (_, change) = asked.next()?;
-        if let Some((key, _)) = asked.next() {
-            table.refuse(key, "is a second change in one entry", "Move it to an entry of its own.");
+        let mut asked = asked.into_iter().flatten();
+        let change = asked.next()?;
+        if let Some(second) = asked.next() {
+            table.refuse(second.key(), "is a second change in one entry", "Move it to an entry of its own.");
         }
         Some(change)
+    }
+
+    /// The key that asks for it.
+    pub(super) fn key(self) -> &'static str {
+        match self {
+            Self::Controller(_) => "controller",
+            Self::Teleport(_) => "teleport",
+            Self::Set(..) => "setting",
+            Self::Rate(_) => "hz",
+        }
     }
 }
 

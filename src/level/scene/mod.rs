@@ -157,7 +157,7 @@ impl SceneFile {
             character: top
                 .table("character", |table| Character::read(table, &mut names, PLAYER, &[]))
                 .unwrap_or_default(),
-            script: script::read(top),
+            script: script::read(top, true),
             npcs: top.tables("npc", |table| Npc::read(table, &mut names)),
             platforms: top.tables("platform", |table| Platform::read(table, &mut names)),
             items: top.tables("item", |table| Item::read(table, &mut names)),

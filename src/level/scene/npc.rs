@@ -47,7 +47,7 @@ impl Npc {
         Self {
             character: Character::read(table, names, &name, default_slots),
             name,
-            script: script::read(table),
+            script: script::read(table, false),
             repeat: table.get("repeat", Flag).unwrap_or_default(),
             appearance: Appearance::tinted(table.get("color", Colour)),
             is_mount: false,

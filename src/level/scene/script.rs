@@ -40,11 +40,14 @@ pub struct ScriptEntry {
 }
 
 /// Reads the script that belongs to `owner`.
-pub(super) fn read(owner: &mut Table) -> Vec<ScriptEntry> {
+pub(super) fn read(owner: &mut Table, is_players: bool) -> Vec<ScriptEntry> {
     let mut total = 0.0;
     owner.tables("script", |table| {
         let entry = read_entry(table);
         total += entry.seconds;
+        if let Some(change) = entry.change.filter(|_| !is_players) {
+            table.refuse(change.key(), "works only for the player", "Remove it, or move it to [[script]].");
+        }
         if !DURATION.holds(total) {
             table.refuse("seconds", "takes the script past 24 hours", "Shorten the script.");
         }

@@ -39,7 +39,7 @@ struct Flags {
 impl Header {
     /// The header of a recording of `level` that is written to `file`.
     pub fn new(level: &Level, rate: TickRate, note: &str, file: &Path) -> Self {
-        let Origin { path, scene, built_in, overrides, meshes } = &level.origin;
+        let Origin { path, scene, built_in, overrides, meshes, .. } = &level.origin;
         let paths = if *built_in { vec![] } else { vec![relative(path, file), absolute(path)] };
         Self {
             surefoot: "recording".into(),
@@ -87,6 +87,7 @@ impl Header {
             path: path.cloned().unwrap_or_else(|| self.name.clone().into()),
             scene: self.scene.as_deref().map(Into::into),
             overrides,
+            spare_folder: Some(file.with_file_name("")),
             meshes: self.meshes.clone(),
         })
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::header::{FORMAT, Header};
 use super::line::Line;
-use super::{Position, RecordError};
+use super::{Position, RecordError, Timeline};
 use crate::level::Level;
 use crate::sim::{Command, TickRate};
 
@@ -15,6 +15,9 @@ const LONGEST_LINE: u64 = 128 << 20;
 
 /// 24 hours at the fastest rate.
 const LAST_TICK: u64 = 86_400_000;
+
+/// Only a timeline makes a lead-up, and it never holds this many ticks.
+const LONGEST_LEAD_UP: u64 = 2 * Timeline::MOST_TICKS as u64;
 
 const DAMAGED: &str = "The file is damaged: copy or record it again.";
 
@@ -128,7 +131,7 @@ impl Ticks {
         };
         let (command, position) = (line.command().map_err(|cause| self.damaged(cause))?, line.position());
         // Only the lead-up, which has no positions, may cover several ticks with one line.
-        let last = if position.is_some() { self.next_number } else { LAST_TICK };
+        let last = if position.is_some() { self.next_number } else { LONGEST_LEAD_UP };
         if !(self.next_number..=last.min(LAST_TICK)).contains(&line.tick) {
             return Err(self.damaged(format!("tick {} comes where tick {} should", line.tick, self.next_number)));
         }

@@ -12,13 +12,13 @@ use super::{RecordError, unused_path};
 use crate::level::{Change, Level, Origin};
 use crate::sim::{Command, TickRate};
 
-/// Writes a new scene at `path` that plays `commands` in `level`, and returns the rate to run it at.
+/// Writes a new scene at `path` that plays `commands` in `level`, and returns the command that runs it.
 pub(crate) fn save_as_scene(
     path: &Path,
     level: &Level,
     rate: TickRate,
     commands: &[Command],
-) -> Result<TickRate, RecordError> {
+) -> Result<String, RecordError> {
     let fail = |cause: String, remedy| RecordError::new(path, cause, remedy);
     let rate = the_one_rate(rate, commands).map_err(|tick| {
         fail(format!("the tick rate changes at tick {tick}, and a script has only one"), "Record it again at one rate.")
@@ -29,11 +29,15 @@ pub(crate) fn save_as_scene(
 
     let mut scene = scene_of(level).map_err(|cause| fail(cause.to_string(), "Check the recording's scene."))?;
     scene.insert("script".into(), script(commands, rate).into());
+    // The scripts of other walkers may go on for longer.
+    let flags = format!("--hz {rate} --ticks {}", commands.len());
     let written = move_paths(&mut scene, &level.origin, path).and_then(|()| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, " ");
-        write!(File::create_new(path)?, "# Made from a recording. To play it: surefoot run {name} --hz {rate}\n{scene}")
+        write!(File::create_new(path)?, "# Made from a recording. To play it: surefoot run {name} {flags}\n{scene}")
     });
-    written.map(|()| rate).map_err(|cause| RecordError::unwritable(path, cause))
+    written
+        .map(|()| format!("surefoot run {} {flags}", path.display()))
+        .map_err(|cause| RecordError::unwritable(path, cause))
 }
 
 /// The rate that all of `commands` ran at, or the tick at which it changes.
@@ -108,6 +112,8 @@ fn move_paths(scene: &mut Table, origin: &Origin, file: &Path) -> std::io::Resul
                 continue;
             };
             let mut mesh = origin.folder().join(name.replace('\\', "/"));
+            let spare = origin.spare_folder.as_ref().zip(mesh.file_name()).map(|(folder, name)| folder.join(name));
+            mesh = spare.filter(|_| !mesh.exists()).unwrap_or(mesh);
             if origin.built_in {
                 mesh = copies.join(mesh.file_name().unwrap_or_default());
                 fs::create_dir_all(&copies)?;

@@ -184,7 +184,8 @@ fn a_recording_moves_with_its_mesh_and_names_one_that_changed_or_is_missing() {
 fn a_recording_saved_as_a_scene_plays_the_same_and_replaces_no_file() {
     let (folder, level) = (TempDir::new().unwrap(), playground());
     let path = folder.path().join("bug.toml");
-    let rate = save_as_scene(&path, &level, TickRate::default(), &busy_commands()).unwrap();
+    let rate = TickRate::default();
+    assert!(save_as_scene(&path, &level, rate, &busy_commands()).unwrap().ends_with("--hz 60 --ticks 400"));
     let scene = Level::load(&path, &Overrides::default()).unwrap();
     assert_eq!(scene.warnings, level.warnings);
     let (from_scene, from_keys) =

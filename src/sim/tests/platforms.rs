@@ -181,3 +181,19 @@ fn a_lift_that_rises_out_of_the_floor_takes_a_walker_up_and_leaves_it_there_agai
         assert_eq!((run.count(Attached), run.count(Detached), run.count(Crushed)), (1, 1, 0), "{case:?}");
     }
 }
+
+#[test]
+fn a_lift_that_passes_through_a_crushed_walker_starts_and_ends_no_reference() {
+    let lift = deck("path = [[0, 0, 0], [0, 2.4, 0]], speed = 2");
+    let tables = format!("box = [{}]\n{lift}\n{}", block([-5.0, 5.0], [3.0, 3.2], [-5.0, 5.0]), wait(2.3));
+    let run = run(Ray, [0.0, 0.1, 0.0], &tables);
+    assert_eq!((run.count(Crushed), run.count(Detached), run.end().on.as_deref()), (1, 0, Some("deck")));
+}
+
+#[test]
+fn a_walker_with_a_controller_of_its_own_keeps_it_through_the_players_changes() {
+    let tables = format!("box = [{FLOOR}]\nnpc = [{{ name = 'a', spawn = [3, 0, 0], controller = 'sweep' }}]");
+    let mut simulation = start(Ray, [0.0; 3], &tables);
+    [ControllerKind::Sweep, ControllerKind::Rapier, Ray].into_iter().for_each(|kind| simulation.set_controller(kind));
+    assert_eq!(simulation.walkers[1].mover.kind, ControllerKind::Sweep);
+}

@@ -14,7 +14,10 @@ impl Game {
             self.changes.retain(|&waiting| !change.overrides(waiting));
             self.changes.push_back(change);
         } else {
-            let mut what_if = self.what_if.take().unwrap_or_else(|| WhatIf::new(&self.timeline));
+            let mut what_if = self
+                .what_if
+                .take()
+                .unwrap_or_else(|| WhatIf::new(&self.timeline, self.given.take_if(|given| given.leads)));
             what_if.add(change);
             self.rewrite_from(what_if.from(), what_if.commands());
             (self.what_if, self.paused) = (Some(what_if), false);
@@ -25,7 +28,9 @@ impl Game {
     pub fn undo_what_if(&mut self) {
         let cursor = self.destination();
         if let Some(what_if) = self.what_if.take() {
-            self.rewrite_from(what_if.from(), what_if.into_old_commands());
+            let (from, (commands, recorded)) = (what_if.from(), what_if.undone());
+            self.rewrite_from(from, commands);
+            self.given = recorded.or(self.given.take());
             self.seek(cursor);
         }
     }
@@ -58,7 +63,8 @@ impl Game {
             .map(|&setting| Change::Set(setting, earlier.setting(setting)))
             .collect();
         changes.extend((was.controller() == is.controller()).then(|| Change::Controller(earlier.controller())));
-        changes.push(Change::Teleport(earlier.latest.feet));
+        // What it was riding has gone back to its own start.
+        changes.extend(earlier.latest.seat.is_none().then_some(Change::Teleport(earlier.latest.feet)));
         for change in changes {
             self.timeline.record(Command { change: Some(change), ..Command::default() });
         }

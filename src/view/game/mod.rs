@@ -11,6 +11,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use parry3d::math::Vec3;
+
 use super::moment::Moment;
 use crate::controller::ray::Method;
 use crate::level::{Change, Level};
@@ -141,13 +143,15 @@ impl Game {
         self.race = self.race.is_none().then(|| Race::new(&self.timeline));
     }
 
-    /// Runs the ticks that fall due in `seconds`. A command that asks for anything takes over from the cursor on.
+    /// Runs the ticks that fall due in `seconds`. A command that moves takes over from the cursor on.
     pub fn advance(&mut self, seconds: f32, keyed: Command) {
         // A key that was held when the game paused is not a wish to go on.
-        if keyed != Command::default() && (!self.paused || self.keyed.without_presses() == Command::default()) {
+        let is_fresh = !self.paused || !moves(&self.keyed.without_presses());
+        let takes_over = if self.is_live() { keyed != Command::default() } else { moves(&keyed) && is_fresh };
+        if takes_over {
             self.take_over();
         }
-        self.keyed = keyed.with_presses_of(&self.keyed);
+        self.keyed = if self.is_live() { keyed.with_presses_of(&self.keyed) } else { keyed };
         self.catch_up();
         if self.paused || self.target.is_some() {
             return;
@@ -263,4 +267,9 @@ impl Game {
         while self.target.is_none() && Instant::now() < deadline && self.timeline.survey() {}
         self.race.iter_mut().for_each(|race| race.catch_up(&self.timeline, deadline));
     }
+}
+
+/// Only these keys are worth what comes after the cursor. The others may do nothing at all.
+fn moves(command: &Command) -> bool {
+    command.walk != Vec3::ZERO || command.drive != [0.0; 2] || command.respawn
 }

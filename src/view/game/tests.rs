@@ -1,5 +1,3 @@
-use parry3d::math::Vec3;
-
 use super::*;
 use crate::controller::ray::Standard;
 use crate::level::Setting;
@@ -118,6 +116,27 @@ fn a_what_if_replays_the_same_keys_and_can_be_undone() {
 }
 
 #[test]
+fn a_what_if_at_another_rate_holds_the_keys_for_the_same_time() {
+    for hz in [16, 256] {
+        let mut game = game(64, 0.0);
+        hold(&mut game, 64, Vec3::NEG_X * 4.0);
+        game.toggle_pause();
+        game.change(Change::Rate(hz));
+        settle(&mut game);
+        assert_eq!((game.latest.tick, game.latest.feet), (hz.into(), Vec3::NEG_X * 4.0));
+        assert_eq!(game.what_if.unwrap().old.at(hz.into()), Some(Vec3::NEG_X * 4.0));
+    }
+}
+
+#[test]
+fn a_key_that_does_not_move_leaves_the_past_alone() {
+    let mut game = stopped_at_the_step();
+    game.seek(16);
+    game.advance(0.1, Command { r#use: true, jump: true, ..Command::default() });
+    assert_eq!((game.paused, game.timeline.end()), (true, 64));
+}
+
+#[test]
 fn in_a_race_the_ray_controller_sticks_where_the_others_slide() {
     let mut game = game(64, 0.0);
     game.toggle_race();
@@ -134,4 +153,11 @@ fn a_recording_that_this_build_plays_differently_is_shown_as_it_was_made() {
     game.load(vec![Command::default()], recorded, 1);
     settle(&mut game);
     assert_eq!((game.moment().feet, game.latest.feet), (Vec3::ONE, Vec3::ZERO));
+
+    game.change(Change::Controller(crate::level::ControllerKind::Sweep));
+    settle(&mut game);
+    assert_ne!(game.moment().feet, Vec3::ONE);
+    game.undo_what_if();
+    settle(&mut game);
+    assert_eq!(game.moment().feet, Vec3::ONE);
 }

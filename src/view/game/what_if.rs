@@ -1,5 +1,7 @@
 //! The same commands, played again with something changed.
 
+use parry3d::math::Vec3;
+
 use super::Trail;
 use crate::level::Change;
 use crate::sim::Command;
@@ -9,21 +11,31 @@ use crate::sim::record::Timeline;
 const LOOK_BACK: f64 = 5.0;
 
 pub struct WhatIf {
-    /// Where the character really went, from the tick at which the two stories part.
+    /// Where the character really went, from the tick at which the two stories part, at the new story's rate.
     pub old: Trail,
+    old_feet: Vec<Vec3>,
     old_commands: Vec<Command>,
+    old_hz: usize,
+    /// The recording that the old story came from.
+    recorded: Option<Trail>,
     changes: Vec<Change>,
 }
 
 impl WhatIf {
-    pub fn new(timeline: &Timeline) -> Self {
+    pub fn new(timeline: &Timeline, recorded: Option<Trail>) -> Self {
         let samples = timeline.samples();
         let from = match timeline.cursor() {
             cursor if cursor < timeline.end() => cursor,
             end => samples.partition_point(|sample| sample.time < samples[end].time - LOOK_BACK),
         };
-        let old = Trail::new("before", from, samples[from..].iter().map(|sample| sample.position.feet).collect());
-        Self { old, old_commands: timeline.commands()[from..].to_vec(), changes: Vec::new() }
+        Self {
+            old: Trail::new("before", from, Vec::new()),
+            old_feet: samples[from..].iter().map(|sample| sample.position.feet).collect(),
+            old_commands: timeline.commands()[from..].to_vec(),
+            old_hz: timeline.simulation().rate().hz() as usize,
+            recorded,
+            changes: Vec::new(),
+        }
     }
 
     pub fn from(&self) -> usize {
@@ -37,14 +49,23 @@ impl WhatIf {
     pub fn add(&mut self, change: Change) {
         self.changes.retain(|&earlier| !change.overrides(earlier));
         self.changes.push(change);
+        // A rate goes first, or the first tick would have the wrong length.
+        self.changes.sort_by_key(|change| !matches!(change, Change::Rate(_)));
+        self.old.feet = self.old_ticks().map_while(|tick| self.old_feet.get(tick).copied()).collect();
     }
 
     /// The old commands with the changes at their start, and without any old change that would undo one.
     pub fn commands(&self) -> Vec<Command> {
-        let mut commands = self.old_commands.clone();
-        for command in &mut commands {
-            command.change.take_if(|old| self.changes.iter().any(|change| change.overrides(*old)));
-        }
+        let mut unseen = 0;
+        let resample = |tick: usize| {
+            // Each press counts once, however many ticks its command now lasts or shares.
+            let held = self.old_commands.get(tick)?.without_presses();
+            let fresh = &self.old_commands[std::mem::replace(&mut unseen, tick + 1)..tick + 1];
+            let undoes_one = |old: &Change| self.changes.iter().any(|change| change.overrides(*old));
+            let change = fresh.iter().filter_map(|command| command.change).find(|old| !undoes_one(old));
+            Some(Command { change, ..fresh.iter().fold(held, Command::with_presses_of) })
+        };
+        let mut commands: Vec<Command> = self.old_ticks().map_while(resample).collect();
         let mut changes = self.changes.iter().copied();
         for command in commands.iter_mut().filter(|command| command.change.is_none()).take(self.changes.len()) {
             command.change = changes.next();
@@ -53,7 +74,14 @@ impl WhatIf {
         commands
     }
 
-    pub fn into_old_commands(self) -> Vec<Command> {
-        self.old_commands
+    /// The old commands, and the recording that they came from.
+    pub fn undone(self) -> (Vec<Command>, Option<Trail>) {
+        (self.old_commands, self.recorded)
+    }
+
+    /// For each tick of the new story, the tick of the old one that fell at the same time. Both count from the start.
+    fn old_ticks(&self) -> impl Iterator<Item = usize> {
+        let hz = if let Some(&Change::Rate(hz)) = self.changes.first() { hz.max(1) as usize } else { self.old_hz };
+        (0..Timeline::MOST_TICKS).map(move |tick| tick * self.old_hz / hz)
     }
 }
