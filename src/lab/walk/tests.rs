@@ -97,7 +97,8 @@ fn each_wrong_solution_is_named_and_costs_only_its_own_checks() {
 #[test]
 fn rarer_mistakes_are_named_too() {
     use crate::controller::ray::walk::*;
-    let cases: [(&str, fn(&mut Functions)); _] = [
+    type Mistake = fn(&mut Functions);
+    let cases: [(&str, Mistake); _] = [
         ("standing-still", |it| it.walk_velocity = |_, _, _| Vec3::ZERO),
         ("wrong-speed", |it| it.walk_velocity = |keys, yaw, _| walk_velocity(keys, yaw, 4.0)),
         ("not-level", |it| it.walk_velocity = |keys, yaw, speed| walk_velocity(keys, 0.0, speed).rotate_x(yaw)),
