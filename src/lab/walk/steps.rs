@@ -10,18 +10,24 @@ use crate::lab::trial::Trial;
 
 pub fn up(trial: &mut Trial) -> Result<(), Failure> {
     flight(trial, 1.0)?;
-    // The controller adds some slack to the limit, so this is asked directly, in numbers that are exact in binary.
-    let allows = |to| trial.student.step_is_allowed(1.0, to, 0.25);
-    // Refusing small drops as well is another mistake, and costs the other check.
-    if allows(1.25) && (allows(0.75) || !allows(0.875)) {
-        return Ok(());
-    }
-    let text = "the walk went well, but you refuse a step of exactly the limit: 0.25 m, with a limit of 0.25";
-    Err(Failure::new("limit-excluded", text.to_owned()))
+    if takes_the_limit(trial, 1.0) { Ok(()) } else { Err(limit_excluded("step")) }
 }
 
 pub fn down(trial: &mut Trial) -> Result<(), Failure> {
-    flight(trial, -1.0)
+    flight(trial, -1.0)?;
+    // Leaving the limit out both ways is one slip, which costs only the other check.
+    if takes_the_limit(trial, -1.0) || !takes_the_limit(trial, 1.0) { Ok(()) } else { Err(limit_excluded("drop")) }
+}
+
+/// The controller adds some slack to the limit, so this is asked directly, in numbers that are exact in binary.
+fn takes_the_limit(trial: &Trial, sign: f32) -> bool {
+    trial.student.step_is_allowed(1.0, 1.0 + sign * 0.25, 0.25)
+}
+
+fn limit_excluded(what: &str) -> Failure {
+    let text =
+        format!("the walk went well, but you refuse a {what} of exactly the limit: 0.25 m, with a limit of 0.25");
+    Failure::new("limit-excluded", text)
 }
 
 /// Two steps within the limit and one beyond it, all upward if `sign` is 1 and downward if it is -1.
