@@ -21,7 +21,7 @@ const TICKS: usize = 1500;
 const PILE: f32 = 3.0;
 
 fn cases() -> Range<u64> {
-    let Ok(text) = std::env::var("SUREFOOT_CASES") else { return 0..30 };
+    let Ok(text) = std::env::var("SUREFOOT_CASES") else { return 0..60 };
     let (from, to) = text.split_once("..").expect("SUREFOOT_CASES is a range such as 100..5000");
     from.parse().unwrap()..to.parse().unwrap()
 }

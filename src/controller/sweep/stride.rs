@@ -60,7 +60,7 @@ impl Tick<'_> {
         Spot { feet: Vec3::ZERO, slope: Vec3::Y, ground: None }
     }
 
-    fn obstacle_at(&self, spot: &Spot, tolerance: f32) -> Option<Hit> {
+    pub fn obstacle_at(&self, spot: &Spot, tolerance: f32) -> Option<Hit> {
         // Drifting has just made sure of the place where the character is.
         (spot.feet != Vec3::ZERO).then(|| self.cache.nearby.deepest(&self.capsule(spot.feet), tolerance))?
     }

@@ -17,6 +17,9 @@ const SOME_PROGRESS: f32 = 0.2;
 /// A move that gets nowhere is tried again at this share of its length.
 const SHORT_STRIDE: f32 = 0.125;
 
+/// The turns that are tried when nothing else gets anywhere, in degrees.
+const SIDESTEPS: [f32; 6] = [30.0, -30.0, 45.0, -45.0, 60.0, -60.0];
+
 impl Tick<'_> {
     /// Walks for the whole tick, in pieces. What a wall takes from the move, it takes from the velocity too.
     pub fn walk(&mut self) {
@@ -96,8 +99,21 @@ impl Tick<'_> {
         // Walls that were measured far ahead, on round or leaning things, may shut a way that is open close by.
         if progress(&best, wish) < SHORT_STRIDE / 2.0 && may_shorten && gait.met_more_than_walls {
             best = better(best, self.best_stride(wish * SHORT_STRIDE, false));
+            if progress(&best, wish) < SHORT_STRIDE * SOME_PROGRESS {
+                best = self.sidestep(wish * SHORT_STRIDE).map_or(best, |aside| better(best, aside));
+            }
         }
         best
+    }
+
+    /// A move to one side of `wish` that stays on the ground and meets nothing at all.
+    fn sidestep(&mut self, wish: Vec3) -> Option<Spot> {
+        let gait = Gait::on(Some(self.state.ground?));
+        SIDESTEPS.into_iter().find_map(|degrees| {
+            let spot = self.spot_at(wish.rotate_y(degrees.to_radians()), &gait);
+            let is_walkable = spot.ground.is_some_and(|ground| self.controller.is_walkable(ground.normal));
+            (is_walkable && self.obstacle_at(&spot, GRAZE).is_none()).then_some(spot)
+        })
     }
 }
 

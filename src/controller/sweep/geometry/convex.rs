@@ -5,6 +5,7 @@ use parry3d::math::{Pose, Vec3};
 use parry3d::query::{self, Ray};
 use parry3d::shape::{self, Cuboid, Segment, Shape, SharedShape, TypedShape};
 
+use super::super::slide;
 use super::super::tolerance::{GRAZE, OVERLAP};
 use super::{Capsule, Contact, Descent, Rest};
 
@@ -72,7 +73,7 @@ impl Convex {
             if normal.y <= 0.0 || gap < -OVERLAP {
                 return None;
             }
-            centre.y -= gap / normal.y;
+            centre.y = slide::resting_height(centre, ball.radius, point, normal);
             if centre.y <= ball.lowest || centre.y > ball.from.y {
                 return None;
             }
