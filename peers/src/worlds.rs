@@ -93,5 +93,5 @@ fn boxes(name: &str) -> Result<World> {
         let shape = ColliderBuilder::cuboid(between(0.25, 1.0), height / 2.0, between(0.25, 1.0));
         shape.translation(place).rotation(Vec3::Y * between(0.0, TAU))
     });
-    World::new(name, boxes.chain([floor]), None)
+    World::new(name, [floor].into_iter().chain(boxes), None)
 }

@@ -2,7 +2,8 @@
 
 use parry3d::math::Vec3;
 
-use super::nearby::{Hit, Nearby};
+use super::measures::Measures;
+use super::nearby::{Hit, Nearby, Support};
 use super::tick::Tick;
 use super::{State, World, slide};
 use crate::controller::error::check_feet;
@@ -18,6 +19,8 @@ pub struct SweepController {
     pub(super) max_slope_cosine: f32,
     /// How far the steepest walkable ground rises in one level metre.
     pub(super) max_gradient: f32,
+    /// Standing, and crouching.
+    pub(super) measures: [Measures; 2],
 }
 
 impl SweepController {
@@ -25,7 +28,9 @@ impl SweepController {
     pub fn new(settings: Settings) -> Result<Self, InputError> {
         settings.validate()?;
         let (sine, cosine) = settings.max_slope.min(STEEPEST_SLOPE).to_radians().sin_cos();
-        Ok(Self { settings, max_slope_cosine: cosine, max_gradient: sine / cosine })
+        let max_gradient = sine / cosine;
+        let measures = [false, true].map(|crouched| Measures::new(&settings, crouched, max_gradient));
+        Ok(Self { settings, max_slope_cosine: cosine, max_gradient, measures })
     }
 
     /// The settings that it was made with.
@@ -54,7 +59,9 @@ impl SweepController {
         seconds: f32,
     ) -> Result<Outcome, InputError> {
         command.validate(seconds)?;
-        Ok(Tick::new(self, world, cache, state, seconds).run(command))
+        let mut tick = Tick::new(self, world, cache, state, seconds);
+        tick.run(command);
+        Ok(tick.outcome)
     }
 
     /// How tall the character is now, in metres: less while it crouches.
@@ -74,6 +81,8 @@ impl SweepController {
 pub struct Cache {
     pub(super) nearby: Nearby,
     pub(super) touches: Vec<Hit>,
+    /// Supports that may be steps, each with its score.
+    pub(super) edges: Vec<(f32, Support)>,
     pub(super) probes: Option<Vec<Probe>>,
 }
 

@@ -1,6 +1,5 @@
 //! Moving while the world moves: being carried or flying, being pushed, and getting out of overlaps, all in one solve.
 
-use parry3d::bounding_volume::BoundingVolume;
 use parry3d::math::Vec3;
 
 use super::geometry::Descent;
@@ -31,7 +30,8 @@ impl Tick<'_> {
         if matches!(drift, Drift::Still) && !has_movers && self.fits(Vec3::ZERO) {
             return;
         }
-        let pieces = (self.fastest_closing(drift.whole()) / self.longest_piece()).ceil().clamp(1.0, MOST_PIECES);
+        let pieces =
+            (self.fastest_closing(drift.whole()) / self.measures().longest_piece).ceil().clamp(1.0, MOST_PIECES);
         for piece in 0..pieces as u32 {
             let (from, to) = (piece as f32 / pieces, (piece + 1) as f32 / pieces);
             self.rewind = if has_movers { 1.0 - to } else { 0.0 };
@@ -45,10 +45,10 @@ impl Tick<'_> {
 
     /// The furthest that the character goes in this tick, measured against the world or any moving body.
     fn fastest_closing(&self, own: Vec3) -> f32 {
-        let middle = self.state.feet() + Vec3::Y * (self.height() / 2.0);
+        let middle = self.state.feet() + Vec3::Y * (self.measures().height / 2.0);
         self.cache.nearby.movers().fold(own.length(), |furthest, (source, motion)| {
             let closing = motion.travel_at(middle - source.pose.translation) - own;
-            furthest.max(closing.length() + motion.turn.length() * self.height() / 2.0)
+            furthest.max(closing.length() + motion.turn.length() * self.measures().height / 2.0)
         })
     }
 
@@ -139,11 +139,10 @@ impl Tick<'_> {
     /// Whether the capsule would be clear with its feet at `feet`.
     pub fn fits(&mut self, feet: Vec3) -> bool {
         self.look_along(feet);
-        self.cache.nearby.deepest(&self.capsule(feet), OVERLAP).is_none()
+        self.cache.nearby.is_clear(&self.capsule(feet), OVERLAP)
     }
 
     fn look_along(&mut self, way: Vec3) {
-        let here = self.region(0.0, 0.0);
-        self.look(here.merged(&here.translated(way)));
+        self.look(self.region(0.0, 0.0).swept(way));
     }
 }

@@ -65,10 +65,10 @@ impl Tick<'_> {
     }
 
     fn can_leave_by(&self, way: Vec3) -> bool {
-        self.world.is_open(self.state.feet() + Vec3::Y * (self.height() / 2.0), way)
+        self.world.is_open(self.state.feet() + Vec3::Y * (self.measures().height / 2.0), way)
     }
 
     fn ring(&self, ring: i32) -> f32 {
-        self.longest_piece() * RING_GROWTH.powi(ring)
+        self.measures().longest_piece * RING_GROWTH.powi(ring)
     }
 }

@@ -2,6 +2,7 @@
 
 use parry3d::math::Vec3;
 
+use super::nearby::Support;
 use super::state::{Footing, Ground};
 use super::tick::Tick;
 use super::tolerance::GRAZE;
@@ -67,11 +68,15 @@ impl Tick<'_> {
         };
         let highest = if gait.may_climb { f32::INFINITY } else { gait.height_after(step).max(0.0) + GRAZE };
         let lowest = if gait.may_snap { f32::NEG_INFINITY } else { unsupported.feet.y - GRAZE };
-        let Some(tread) = self.tread_at(step, highest).filter(|tread| tread.feet.y >= lowest) else {
-            return unsupported;
-        };
+        let tread = self.tread_at(step, highest).filter(|tread| tread.feet.y >= lowest);
+        tread.map_or(unsupported, |tread| self.spot_on(&tread, &before))
+    }
 
-        let feet = if step == Vec3::ZERO && tread.feet.y.abs() < GRAZE { Vec3::ZERO } else { tread.feet };
+    /// Where a character that stood on `before` would be on `tread`.
+    #[inline(always)]
+    pub fn spot_on(&self, tread: &Support, before: &Ground) -> Spot {
+        let stays_put = tread.feet.with_y(0.0) == Vec3::ZERO && tread.feet.y.abs() < GRAZE;
+        let feet = if stays_put { Vec3::ZERO } else { tread.feet };
         let footing = if self.controller.is_walkable(tread.normal) {
             let slope = if self.controller.is_walkable(tread.face) { tread.face } else { Vec3::Y };
             Footing { point: tread.point - feet, slope }

@@ -67,7 +67,7 @@ impl Tick<'_> {
         let capsule = self.capsule(Vec3::ZERO);
         let touches = &mut self.cache.touches;
         touches.clear();
-        touches.extend(self.cache.nearby.hits(&capsule, -TOUCH));
+        self.cache.nearby.list_hits(&capsule, -TOUCH, touches);
         touches.sort_unstable_by(|a, b| b.depth.total_cmp(&a.depth));
 
         let mut kept = 0;

@@ -4,6 +4,7 @@ use nalgebra::Isometry3;
 use parry3d::math::{Pose, Vec3};
 use rapier3d::prelude::ColliderHandle;
 
+use super::nearby::View;
 use crate::controller::InputError;
 use crate::controller::error::check_velocity;
 use crate::controller::steering::Steering;
@@ -20,6 +21,7 @@ pub struct State {
     pub(super) crushed: bool,
     /// How long it has stood still, in seconds, as far as that matters to a body under it.
     pub(super) time_at_rest: f32,
+    pub(super) view: View,
 }
 
 impl State {
@@ -32,6 +34,7 @@ impl State {
             crouched: false,
             crushed: false,
             time_at_rest: 0.0,
+            view: View::default(),
         }
     }
 
@@ -127,5 +130,10 @@ impl Position {
     /// The way from `earlier` to here.
     pub fn since(&self, earlier: &Self) -> Vec3 {
         earlier.way_to(self.feet, self.remainder)
+    }
+
+    /// The way from `origin` to here.
+    pub fn relative_to(&self, origin: Vec3) -> Vec3 {
+        (self.feet - origin) + self.remainder
     }
 }

@@ -1,11 +1,13 @@
 //! One tick of the sweep controller: its phases in order, and what they share.
 
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::glamx::Vec3A;
 use parry3d::math::Vec3;
 use rapier3d::prelude::ColliderHandle;
 
-use super::geometry::Capsule;
-use super::nearby::{Hit, Motion, Timing};
+use super::geometry::{Capsule, Region};
+use super::measures::Measures;
+use super::nearby::{Hit, Motion, Outlook, Timing};
+use super::ride::Drift;
 use super::tolerance::{OVERLAP, TOUCH};
 use super::{Cache, Ground, Plane, State, SweepController, World};
 use crate::controller::{Command, Outcome, Probe, Settings};
@@ -40,19 +42,28 @@ impl<'a> Tick<'a> {
     }
 
     /// Jumps, drifts while the world moves, and then walks against where the world has ended up.
-    pub fn run(mut self, command: &Command) -> Outcome {
+    pub fn run(&mut self, command: &Command) {
         let ride = self.follow_ground();
         self.steer(command);
-        let was_airborne = !self.state.is_grounded();
         let drift = self.plan_drift(ride);
 
         self.survey(drift.whole(), ride.map(|ride| (ride.collider, ride.motion)));
         self.crouch(command.crouch);
-        let start = self.state.position;
+        if self.state.crushed || !self.take_shortcut(&drift) {
+            self.drift_and_walk(&drift);
+        }
+
+        self.press_on_ground();
+        self.note_ground();
+        self.state.view = self.cache.nearby.view();
+    }
+
+    fn drift_and_walk(&mut self, drift: &Drift) {
+        let (start, was_airborne) = (self.state.position, !self.state.is_grounded());
         if self.state.crushed {
             self.wriggle_free();
         } else {
-            self.drift(&drift);
+            self.drift(drift);
         }
         if self.state.crushed {
             (self.state.momentum, self.state.steering.walk) = (Vec3::ZERO, Vec3::ZERO);
@@ -62,12 +73,7 @@ impl<'a> Tick<'a> {
             self.outcome.landed = was_airborne && self.state.is_grounded();
             self.walk();
         }
-
         self.outcome.landed |= was_airborne && self.state.is_grounded();
-        self.press_on_ground();
-        self.note_ground();
-        self.cache.nearby.end_tick();
-        self.outcome
     }
 
     /// Makes room for a new character, and stands it on what it touches.
@@ -76,7 +82,7 @@ impl<'a> Tick<'a> {
         self.get_out();
         self.land(false);
         self.stride(Vec3::ZERO);
-        self.cache.nearby.end_tick();
+        self.state.view = self.cache.nearby.view();
     }
 
     fn steer(&mut self, command: &Command) {
@@ -90,13 +96,14 @@ impl<'a> Tick<'a> {
     /// Finds the colliders along the way, and gathers enough of them that a short tick need not look again.
     fn survey(&mut self, drift: Vec3, ground: Option<(ColliderHandle, Motion)>) {
         let seconds = self.seconds;
-        let walk = (self.state.steering.walk.length() * seconds).min(self.longest_piece());
-        let region = self.region(walk + TOUCH, self.greatest_lift() + TOUCH);
-        let along = |way: Vec3| region.merged(&region.translated(way));
+        let walk = (self.state.steering.walk.length() * seconds).min(self.measures().longest_piece);
+        let region = self.region(walk + TOUCH, self.measures().greatest_lift + TOUCH);
 
         let timing = Timing { seconds, passing_distance: self.settings.fastest_body * seconds, ground };
-        self.cache.nearby.start_tick(self.world, timing, self.state.position, along(drift));
-        self.look(along(drift.clamp_length_max(self.longest_piece())));
+        let outlook = Outlook { radius: self.settings.radius, walk: self.state.steering.walk };
+        let first_piece = region.swept(drift.clamp_length_max(self.measures().longest_piece));
+        self.cache.nearby.start_tick(timing, outlook, self.state.view, &self.state.position, &first_piece);
+        self.cache.nearby.survey(self.world, &region.swept(drift));
     }
 
     /// Crouches at once, but stands up only where there is room.
@@ -108,14 +115,14 @@ impl<'a> Tick<'a> {
             head.length = standing - self.settings.height_when(true);
             head.bottom.y = standing - head.radius - head.length;
             self.look(self.region(0.0, 0.0));
-            self.state.crouched = self.cache.nearby.deepest(&head, OVERLAP).is_some();
+            self.state.crouched = !self.cache.nearby.is_clear(&head, OVERLAP);
         }
     }
 
     /// The capsule, were the feet at `feet`.
     pub fn capsule(&self, feet: Vec3) -> Capsule {
         let radius = self.settings.radius;
-        Capsule { bottom: feet + Vec3::Y * radius, length: self.height() - 2.0 * radius, radius }
+        Capsule { bottom: feet.with_y(feet.y + radius), length: self.measures().height - 2.0 * radius, radius }
     }
 
     /// Where the capsule touches `ground`.
@@ -123,24 +130,20 @@ impl<'a> Tick<'a> {
         (Vec3::Y - ground.normal) * self.settings.radius
     }
 
-    pub fn height(&self) -> f32 {
-        self.controller.height(self.state)
+    pub fn measures(&self) -> &Measures {
+        &self.controller.measures[usize::from(self.state.crouched)]
     }
 
     /// The box around the capsule and all that it touches, after a move of up to `level` sideways and `upright` along Y.
-    pub fn region(&self, level: f32, upright: f32) -> Aabb {
+    pub fn region(&self, level: f32, upright: f32) -> Region {
         let side = self.settings.radius + level + 2.0 * TOUCH;
-        let margin = Vec3::new(side, upright + 2.0 * TOUCH, side);
-        Aabb::new(-margin, margin + Vec3::Y * self.height())
+        let margin = Vec3A::new(side, upright + 2.0 * TOUCH, side);
+        Region { mins: -margin, maxs: margin + Vec3A::new(0.0, self.measures().height, 0.0) }
     }
 
-    pub fn look(&mut self, region: Aabb) {
-        self.cache.nearby.look(self.world, self.state.position, region, self.rewind);
-    }
-
-    /// No move is longer than this, so the axis can never get to the other side of a surface unnoticed.
-    pub fn longest_piece(&self) -> f32 {
-        self.settings.radius / 2.0
+    /// Gets ready for questions about `region`. True if that made the pieces of earlier answers useless.
+    pub fn look(&mut self, region: Region) -> bool {
+        self.cache.nearby.look(self.world, &self.state.position, &region, self.rewind)
     }
 
     /// Keeps a probe, if anyone asked. `probe` is given the feet's place in the world.

@@ -6,11 +6,12 @@
 use parry3d::math::Vec3;
 
 use super::geometry::Descent;
+use super::measures::Measures;
 use super::nearby::Support;
 use super::slide;
-use super::state::Ground;
+use super::state::{Footing, Ground};
 use super::tick::Tick;
-use super::tolerance::{GRAZE, OVERLAP, STEP_SLACK, TOUCH};
+use super::tolerance::{GRAZE, OVERLAP, TOUCH};
 use crate::controller::Probe;
 
 /// A riser is followed for at most this many step heights, sideways. Only a `max_slope` under 7° would allow more.
@@ -23,49 +24,50 @@ impl Tick<'_> {
     /// The tread that a standing character would be on after the level move `step`, with its feet no higher than `limit`.
     pub fn tread_at(&mut self, step: Vec3, limit: f32) -> Option<Support> {
         let ground = self.state.ground?;
-        let (lift, length) = (self.greatest_lift(), step.length());
+        let (Measures { greatest_lift: lift, step_height, .. }, length) = (*self.measures(), step.length());
         let ball = self.ball_at(step, lift.min(limit), -lift);
         self.look(self.region(length, lift));
-        let in_range = |tick: &Self, support: &Support| {
-            tick.can_reach(&ground, support.point) || tick.follows_on(&ground, support, length)
-        };
-        let highest = self
-            .cache
-            .nearby
-            .highest(&ball, |support| in_range(self, support).then(|| self.preference(&ground, support)))?;
-        if self.is_plain_ground(&highest) {
-            return Some(highest);
-        }
+        let mut plain = self.find_treads(&ground, &ball);
+        let Some(&(_, highest)) = self.cache.edges.first() else { return plain };
 
-        // It is an edge or a steep face, and what it belongs to decides whether it is a step.
-        self.look(self.region(length + 2.0 * self.settings.radius + self.longest_riser(), lift + self.step_height()));
-        let tread = self.cache.nearby.highest(&ball, |support| {
-            let counts = in_range(self, support) && (self.is_plain_ground(support) || self.is_step(&ground, support));
-            counts.then(|| self.preference(&ground, support))
-        });
+        // Edges or steep faces are higher than any plain ground. What they belong to decides whether they are steps.
+        if self.look(self.region(length + 2.0 * self.settings.radius + self.longest_riser(), lift + step_height)) {
+            plain = self.find_treads(&ground, &ball);
+        }
+        let tread = self.cache.edges.iter().map(|&(_, edge)| edge).find(|edge| self.is_step(&ground, edge)).or(plain);
         let accepted = tread.is_some_and(|tread| tread.feet.y >= highest.feet.y - GRAZE);
         self.note(|feet| Probe::Tread { point: feet + highest.point, accepted });
         tread
+    }
+
+    /// The best plain ground in range. The edges and steep faces that score higher are left in the cache, best first.
+    fn find_treads(&mut self, ground: &Ground, ball: &Descent) -> Option<Support> {
+        let (mut edges, length) = (std::mem::take(&mut self.cache.edges), ball.from.with_y(0.0).length());
+        let (nearby, mut plain, mut best) = (&self.cache.nearby, None, f32::NEG_INFINITY);
+        edges.clear();
+        nearby.supports(ball, self.ceiling(ground, length), |support| {
+            if !(self.can_reach(ground, support.point) || self.follows_on(ground, &support, length)) {
+                return None;
+            }
+            let score = support.feet.y + self.preference(ground, &support);
+            if !self.is_plain_ground(&support) {
+                edges.insert(edges.partition_point(|&(other, _)| other >= score), (score, support));
+            } else if score > best {
+                (plain, best) = (Some(support), score);
+            }
+            Some(best - GRAZE)
+        });
+        let is_wall = |edge: &Support| nearby.is_on_a_wall(edge, self.controller, |top| self.can_reach(ground, top));
+        edges.retain(|(score, edge)| *score > best && !is_wall(edge));
+        self.cache.edges = edges;
+        plain
     }
 
     /// The walkable ground that lifts a character in the air when it steers by `step` into a slope.
     pub fn slope_at(&mut self, step: Vec3) -> Option<Support> {
         let lift = step.length() * self.controller.max_gradient + TOUCH;
         self.look(self.region(step.length(), lift));
-        self.cache
-            .nearby
-            .highest(&self.ball_at(step, lift, 0.0), |support| self.is_plain_ground(support).then_some(0.0))
-    }
-
-    /// The most that one piece of a walk moves the feet up or down. Any more could pass a thin floor unnoticed.
-    pub fn greatest_lift(&self) -> f32 {
-        let radius = self.settings.radius;
-        let wanted = self.settings.step_height + radius * (1.0 + self.controller.max_gradient / 2.0);
-        wanted.min(self.height() - radius / 2.0)
-    }
-
-    pub fn step_height(&self) -> f32 {
-        self.settings.step_height.min(self.greatest_lift()) + STEP_SLACK
+        self.cache.nearby.highest(&self.ball_at(step, lift, 0.0), |support| self.is_plain_ground(support))
     }
 
     fn is_plain_ground(&self, support: &Support) -> bool {
@@ -73,7 +75,15 @@ impl Tick<'_> {
     }
 
     fn can_reach(&self, ground: &Ground, point: Vec3) -> bool {
-        slide::can_step(ground.footing.point, ground.footing.slope, point, self.step_height())
+        slide::can_step(ground.footing.point, ground.footing.slope, point, self.measures().step_height)
+    }
+
+    /// Nothing that is wholly above this height can be a tread after a level move of `length`.
+    fn ceiling(&self, ground: &Ground, length: f32) -> f32 {
+        let Footing { point, slope } = ground.footing;
+        let furthest = point.with_y(0.0).length() + length + self.settings.radius;
+        let in_range = point.y + self.measures().step_height + furthest * slope.with_y(0.0).length() / slope.y;
+        in_range.max(self.settings.radius) + length * self.controller.max_gradient + TOUCH
     }
 
     /// Whether `support` is walkable ground that is out of range only because it slopes.
@@ -99,7 +109,7 @@ impl Tick<'_> {
             return false;
         }
         let goes_down = support.feet.y < if is_still { -TOUCH } else { 0.0 };
-        let limit = ground.footing.point.y + self.step_height();
+        let limit = ground.footing.point.y + self.measures().step_height;
         // Higher than that, it is in range only if the slope that it came from really does go on beneath it.
         let needs_landing = (goes_down || support.point.y > limit) && !self.controller.is_walkable(support.normal);
         self.cache.nearby.tops_out(support, self.controller, limit, |point| self.can_reach(ground, point))
@@ -114,13 +124,16 @@ impl Tick<'_> {
             let way = landing.point - edge.point;
             let beyond_the_ball = way.with_y(0.0).length() - radius - TOUCH;
             let is_close = beyond_the_ball * self.controller.max_gradient <= (-way.y).max(0.0);
-            let leads_back = || slide::can_step(landing.point, landing.face, edge.point, self.step_height());
-            (is_close && self.is_plain_ground(landing) && self.can_reach(ground, landing.point) && leads_back())
-                .then_some(0.0)
+            let leads_back = || slide::can_step(landing.point, landing.face, edge.point, self.measures().step_height);
+            is_close && self.is_plain_ground(landing) && self.can_reach(ground, landing.point) && leads_back()
         };
         [outward.length() * radius, radius, radius + run / 2.0, radius + run].into_iter().any(|distance| {
             let place = edge.point + outward.normalize_or_zero() * distance;
-            let ball = self.ball_at(place, self.greatest_lift(), -self.greatest_lift() - self.step_height());
+            let ball = self.ball_at(
+                place,
+                self.measures().greatest_lift,
+                -self.measures().greatest_lift - self.measures().step_height,
+            );
             self.cache.nearby.highest(&ball, is_landing).is_some()
         })
     }
@@ -138,11 +151,11 @@ impl Tick<'_> {
 
     /// How far a steep face reaches sideways, at the most, while it rises by the step height.
     fn longest_riser(&self) -> f32 {
-        self.step_height() / self.controller.max_gradient.max(1.0 / LONGEST_RISER)
+        self.measures().step_height / self.controller.max_gradient.max(1.0 / LONGEST_RISER)
     }
 
     /// The capsule's lower ball over `place`, lowered from where the feet are at `highest` to where they are at `lowest`.
-    fn ball_at(&self, place: Vec3, highest: f32, lowest: f32) -> Descent {
+    pub fn ball_at(&self, place: Vec3, highest: f32, lowest: f32) -> Descent {
         let radius = self.settings.radius;
         Descent { from: place.with_y(highest + radius), lowest: lowest + radius, radius }
     }

@@ -24,8 +24,7 @@ impl Tick<'_> {
     /// Walks for the whole tick, in pieces. What a wall takes from the move, it takes from the velocity too.
     pub fn walk(&mut self) {
         let whole = self.state.steering.walk * self.seconds;
-        let longest = self.longest_piece().min(self.greatest_lift() / self.controller.max_gradient);
-        let pieces = (whole.length() / longest).ceil().max(1.0);
+        let pieces = (whole.length() / self.measures().longest_stride).ceil().max(1.0);
         let wish = whole / pieces;
 
         let mut taken = wish;

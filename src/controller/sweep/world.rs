@@ -2,7 +2,7 @@
 
 use parry3d::math::Vec3;
 use parry3d::query::Ray;
-use rapier3d::prelude::{Collider, ColliderHandle, QueryPipeline};
+use rapier3d::prelude::{Collider, ColliderHandle, QueryFilterFlags, QueryPipeline};
 
 use super::tolerance::TOUCH;
 
@@ -14,6 +14,8 @@ type Test<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> bool;
 pub struct World<'a> {
     pub(super) queries: QueryPipeline<'a>,
     offers_reference: Option<Test<'a>>,
+    /// Whether the game's filter leaves anything out. Most do not, and asking one is slow.
+    is_filtered: bool,
 }
 
 impl<'a> World<'a> {
@@ -21,7 +23,13 @@ impl<'a> World<'a> {
     ///
     /// If the character has a collider of its own, the filter must leave that out.
     pub fn new(queries: QueryPipeline<'a>) -> Self {
-        Self { queries: queries.with_filter(queries.filter.exclude_sensors()), offers_reference: None }
+        let filter = queries.filter;
+        let is_filtered = !filter.flags.difference(QueryFilterFlags::EXCLUDE_SENSORS).is_empty()
+            || filter.groups.is_some()
+            || filter.exclude_collider.is_some()
+            || filter.exclude_rigid_body.is_some()
+            || filter.predicate.is_some();
+        Self { queries: queries.with_filter(filter.exclude_sensors()), offers_reference: None, is_filtered }
     }
 
     /// The same world, in which only the colliders that pass `offers` carry those who stand on them. All stay solid.
@@ -35,8 +43,18 @@ impl<'a> World<'a> {
 
     /// The collider, unless it has been removed, disabled or filtered out.
     pub(super) fn solid(&self, handle: ColliderHandle) -> Option<&'a Collider> {
-        let QueryPipeline { bodies, colliders, filter, .. } = self.queries;
-        colliders.get(handle).filter(|collider| collider.is_enabled() && filter.test(bodies, handle, collider))
+        self.queries.colliders.get(handle).filter(|collider| self.is_solid(handle, collider))
+    }
+
+    /// The same for a leaf of the broad phase.
+    pub(super) fn solid_leaf(&self, leaf: u32) -> Option<(&'a Collider, ColliderHandle)> {
+        self.queries.colliders.get_unknown_gen(leaf).filter(|&(collider, handle)| self.is_solid(handle, collider))
+    }
+
+    #[inline]
+    fn is_solid(&self, handle: ColliderHandle, collider: &Collider) -> bool {
+        let passes = || !self.is_filtered || self.queries.filter.test(self.queries.bodies, handle, collider);
+        collider.is_enabled() && !collider.is_sensor() && passes()
     }
 
     /// Whether the line from `from` along `way` meets nothing, apart from what `from` is in already.

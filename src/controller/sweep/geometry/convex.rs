@@ -7,7 +7,7 @@ use parry3d::shape::{self, Cuboid, Segment, Shape, SharedShape, TypedShape};
 
 use super::super::slide;
 use super::super::tolerance::{GRAZE, OVERLAP};
-use super::{Capsule, Contact, Descent, Rest};
+use super::{Capsule, Contact, Descent, Rest, Ring};
 
 /// How often a search narrows down its answer.
 const REFINEMENTS: usize = 16;
@@ -30,16 +30,26 @@ pub struct Convex {
     pub pose: Pose,
     pub rounding: f32,
     pub bounds: Aabb,
-    /// Triangles answer for its outside, so it speaks only when the capsule's axis is inside it.
+    /// Facets answer for its outside, so it speaks only when the capsule's axis is inside it.
     pub has_skin: bool,
+    /// Which collider it is part of, as its owner counts them.
+    pub source: usize,
 }
 
 impl Convex {
+    /// Whether its box reaches into `capsule`, as far as it answers for it.
+    #[inline]
+    fn is_near(&self, capsule: &Capsule) -> bool {
+        !capsule.misses(&self.bounds, if self.has_skin { 0.0 } else { capsule.radius })
+    }
+
     /// The contact with `capsule`, if it is deeper than `least_depth`.
+    #[inline]
     pub fn contact(&self, capsule: &Capsule, least_depth: f32) -> Option<Contact> {
-        if capsule.misses(&self.bounds, if self.has_skin { 0.0 } else { capsule.radius - least_depth }) {
-            return None;
-        }
+        if self.is_near(&capsule.shrunk(least_depth)) { self.exact_contact(capsule, least_depth) } else { None }
+    }
+
+    fn exact_contact(&self, capsule: &Capsule, least_depth: f32) -> Option<Contact> {
         if self.has_skin {
             let axis = Ray::new(capsule.bottom, Vec3::Y);
             return self.core().intersects_ray(&self.pose, &axis, capsule.length).then(|| self.way_out(capsule));
@@ -61,10 +71,12 @@ impl Convex {
     }
 
     /// Where the ball comes to rest on this shape, if it does.
+    #[inline]
     pub fn rest(&self, ball: &Descent) -> Option<Rest> {
-        if self.has_skin || ball.misses(&self.bounds) {
-            return None;
-        }
+        if !self.has_skin && self.is_near(&ball.path()) { self.exact_rest(ball) } else { None }
+    }
+
+    fn exact_rest(&self, ball: &Descent) -> Option<Rest> {
         // Lower the ball onto the plane that faces it, again and again. A convex shape is wholly behind that plane.
         let mut centre = ball.from;
         for round in 1..=REFINEMENTS {
@@ -115,7 +127,8 @@ impl Convex {
 
     fn nearest_to_axis(&self, capsule: &Capsule) -> (Vec3, Vec3) {
         if let Form::Segment(segment) = &self.form {
-            return capsule.nearest_on_edge(self.pose * segment.a, self.pose * segment.b);
+            let (from, to) = (self.pose * segment.a, self.pose * segment.b);
+            return capsule.nearest_on_edges(Ring::splat(from), Ring::splat(to - from));
         }
         let bottom = self.nearest_to(capsule.bottom);
         if bottom.1.y >= 0.0 {

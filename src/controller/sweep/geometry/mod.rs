@@ -1,16 +1,23 @@
-//! An upright capsule against one triangle or one convex shape. Nothing here knows of worlds or characters.
+//! An upright capsule against one facet or one convex shape. Nothing here knows of worlds or characters.
 //!
 //! Each kind of piece answers the same three questions: how deep the capsule is in it, where a ball would rest on it,
 //! and how high its steep part goes.
 
 mod convex;
 mod facet;
+mod region;
+mod ring;
+mod sieve;
 
 use parry3d::bounding_volume::Aabb;
+use parry3d::glamx::{Vec3A, Vec4};
 use parry3d::math::Vec3;
 
 pub use convex::{Convex, Form};
 pub use facet::{Facet, unit_normal};
+pub use region::Region;
+use ring::{Ring, never_zero, place_of};
+pub use sieve::{Boxes, LANES, Sieve};
 
 /// An upright capsule.
 #[derive(Clone, Copy, Debug)]
@@ -24,26 +31,41 @@ pub struct Capsule {
 
 impl Capsule {
     pub fn top(&self) -> Vec3 {
-        self.bottom + Vec3::Y * self.length
+        self.bottom.with_y(self.bottom.y + self.length)
+    }
+
+    pub fn shifted(&self, by: Vec3) -> Self {
+        Self { bottom: self.bottom + by, ..*self }
+    }
+
+    /// The part of it that an overlap of more than `depth` reaches into.
+    pub fn shrunk(&self, depth: f32) -> Self {
+        Self { radius: self.radius - depth, ..*self }
     }
 
     /// Whether everything in `bounds` is at least `reach` from the axis.
     fn misses(&self, bounds: &Aabb, reach: f32) -> bool {
-        (bounds.mins - self.top()).max(self.bottom - bounds.maxs).max_element() > reach
+        Vec3A::from(bounds.mins - self.top()).max((self.bottom - bounds.maxs).into()).max_element() > reach
     }
 
-    /// The point of the segment from `from` to `to` that is nearest to the axis, and the way from it to the axis.
-    fn nearest_on_edge(&self, from: Vec3, to: Vec3) -> (Vec3, Vec3) {
-        let (start, edge) = (from - self.bottom, to - from);
-        let share_nearest = |point: Vec3, along: Vec3| {
-            ((point - start).dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
-        };
-        let on_axis = |share: f32| Vec3::Y * (start.y + edge.y * share).clamp(0.0, self.length);
+    /// The point of the edges that is nearest to the axis, and the way from it to the axis.
+    #[inline]
+    fn nearest_on_edges(&self, corners: Ring, edges: Ring) -> (Vec3, Vec3) {
+        let starts = corners - Ring::splat(self.bottom);
+        let share =
+            |along: Vec4, length_squared: Vec4| (along / never_zero(length_squared)).clamp(Vec4::ZERO, Vec4::ONE);
+        let on_axis = |share: Vec4| (starts.y + edges.y * share).clamp(Vec4::ZERO, Vec4::splat(self.length));
 
-        let seen_from_above = share_nearest(Vec3::ZERO, edge.with_y(0.0));
-        let share = share_nearest(on_axis(seen_from_above), edge);
-        let point = start + edge * share;
-        (point + self.bottom, on_axis(share) - point)
+        let (toward_axis, run_squared) = (-starts.level_dot(edges), edges.level_dot(edges));
+        let seen_from_above = share(toward_axis, run_squared);
+        let share =
+            share(toward_axis + (on_axis(seen_from_above) - starts.y) * edges.y, run_squared + edges.y * edges.y);
+        let points = starts + edges * share;
+        let aways = Ring { x: -points.x, y: on_axis(share) - points.y, z: -points.z };
+
+        let distances = aways.dot(aways);
+        let nearest = place_of(distances.min_element(), distances);
+        (points.get(nearest) + self.bottom, aways.get(nearest))
     }
 }
 
@@ -71,9 +93,24 @@ pub struct Descent {
 }
 
 impl Descent {
-    fn misses(&self, bounds: &Aabb) -> bool {
-        let path = Capsule { bottom: self.from.with_y(self.lowest), length: self.from.y - self.lowest, radius: 0.0 };
-        path.misses(bounds, self.radius)
+    pub fn shifted(&self, by: Vec3) -> Self {
+        Self { from: self.from + by, lowest: self.lowest + by.y, ..*self }
+    }
+
+    /// Whether its centre passes through `height`.
+    fn passes(&self, height: f32) -> bool {
+        height > self.lowest && height <= self.from.y
+    }
+
+    /// All that the ball passes through.
+    pub fn path(&self) -> Capsule {
+        Capsule { bottom: self.from.with_y(self.lowest), length: self.from.y - self.lowest, radius: self.radius }
+    }
+
+    /// The part of that in which it can touch something that is no higher than `ceiling`.
+    pub fn path_below(&self, ceiling: f32) -> Capsule {
+        let path = self.path();
+        Capsule { length: path.length.min((ceiling - self.lowest).max(0.0)), ..path }
     }
 }
 

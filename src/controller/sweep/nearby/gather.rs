@@ -1,37 +1,25 @@
-//! Turns any rapier shape into triangles and convex pieces, relative to the character.
+//! Turns any rapier shape into facets and convex pieces, relative to the view.
 
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::glamx::{Mat3A, Vec3A};
 use parry3d::math::{Pose, Rotation, Vec3};
 use parry3d::shape::{AxisMask, ConvexPolyhedron, Cuboid, Segment, SharedShape, TypedShape, Voxels};
-use rapier3d::prelude::ColliderHandle;
 
-use super::super::geometry::{Convex, Facet, Form, unit_normal};
-use super::super::state::Position;
-use super::meshes::Meshes;
-use super::padded;
+use super::super::geometry::{Convex, Facet, Form, Region, unit_normal};
+use super::pieces::Pieces;
+use super::visit_leaves;
 
-/// Each face of a box: which it is, its normal, and two directions along it whose cross product is that normal.
-const BOX_FACES: [(AxisMask, [Vec3; 3]); 6] = [
-    (AxisMask::Y_POS, [Vec3::Y, Vec3::Z, Vec3::X]),
-    (AxisMask::Y_NEG, [Vec3::NEG_Y, Vec3::X, Vec3::Z]),
-    (AxisMask::X_POS, [Vec3::X, Vec3::Y, Vec3::Z]),
-    (AxisMask::X_NEG, [Vec3::NEG_X, Vec3::Z, Vec3::Y]),
-    (AxisMask::Z_POS, [Vec3::Z, Vec3::X, Vec3::Y]),
-    (AxisMask::Z_NEG, [Vec3::NEG_Z, Vec3::Y, Vec3::X]),
+/// Each axis of a box, the upright one first, and its two faces.
+const BOX_FACES: [(usize, [AxisMask; 2]); 3] = [
+    (1, [AxisMask::Y_POS, AxisMask::Y_NEG]),
+    (0, [AxisMask::X_POS, AxisMask::X_NEG]),
+    (2, [AxisMask::Z_POS, AxisMask::Z_NEG]),
 ];
 
-/// The pieces around a character, each with the index of the collider that it came from.
-#[derive(Default)]
-pub struct Pieces {
-    pub facets: Vec<(Facet, usize)>,
-    pub convexes: Vec<(Convex, usize)>,
-}
-
-/// The way from a shape's own frame to the character's.
+/// The way from a shape's own frame to the view's.
 #[derive(Clone, Copy)]
 pub struct Frame {
-    pub character: Position,
-    /// The collider's place in the world. It may be large, so it stays apart from `pose` until it has cancelled.
+    /// From the view to the collider. It may be large, so it stays apart from `pose` until it has cancelled.
     pub base: Vec3,
     /// The shape's pose, relative to `base`.
     pub pose: Pose,
@@ -43,7 +31,7 @@ impl Frame {
     }
 
     fn point(&self, local: Vec3) -> Vec3 {
-        self.character.way_to(self.base, self.direction(local) + self.pose.translation)
+        self.base + (self.direction(local) + self.pose.translation)
     }
 
     fn whole_pose(&self) -> Pose {
@@ -56,20 +44,19 @@ impl Frame {
 
     /// A box in the shape's frame that holds `region`.
     fn local_box(&self, region: &Aabb) -> Aabb {
-        padded(if self.pose.rotation == Rotation::IDENTITY {
+        let local = if self.pose.rotation == Rotation::IDENTITY {
             region.translated(-self.point(Vec3::ZERO))
         } else {
             region.transform_by(&self.whole_pose().inverse())
-        })
+        };
+        Region::from(local).padded().aabb()
     }
 }
 
 /// Adds the pieces of one collider that meet `region`.
 pub struct Gatherer<'a> {
     pub pieces: &'a mut Pieces,
-    pub meshes: &'a mut Meshes,
     pub region: Aabb,
-    pub collider: ColliderHandle,
     pub source: usize,
 }
 
@@ -77,7 +64,16 @@ impl Gatherer<'_> {
     pub fn add_shape(&mut self, shape: &SharedShape, frame: &Frame) {
         let local = frame.local_box(&self.region);
         match shape.as_typed_shape() {
-            TypedShape::TriMesh(_) | TypedShape::HeightField(_) => self.add_mesh(shape, frame, &local),
+            TypedShape::TriMesh(mesh) => {
+                let (vertices, triangles) = (mesh.vertices(), mesh.indices());
+                visit_leaves(mesh.bvh(), &local.into(), |index, _| {
+                    let [a, b, c] = triangles[index as usize];
+                    self.add_triangle([vertices[a as usize], vertices[b as usize], vertices[c as usize]], false, frame);
+                });
+            }
+            TypedShape::HeightField(field) => field.map_elements_in_local_aabb(&local, &mut |_, triangle| {
+                self.add_triangle(*triangle.vertices(), false, frame);
+            }),
             TypedShape::Cuboid(cuboid) => self.add_box(cuboid, AxisMask::all(), frame, &local),
             TypedShape::Voxels(voxels) => self.add_voxels(voxels, frame, &local),
             TypedShape::Triangle(triangle) => self.add_triangle(*triangle.vertices(), false, frame),
@@ -102,31 +98,32 @@ impl Gatherer<'_> {
         }
     }
 
-    fn add_mesh(&mut self, shape: &SharedShape, frame: &Frame, local: &Aabb) {
-        let near =
-            self.meshes.facets(self.collider, shape, local).iter().filter(|facet| facet.bounds.intersects(local));
-        self.pieces.facets.extend(near.map(|facet| {
-            let [a, b, c] = facet.corners();
-            let corners = [frame.point(a), frame.point(b), frame.point(c)];
-            (Facet::new(corners, frame.direction(facet.normal), false), self.source)
-        }));
-    }
-
     fn add_box(&mut self, cuboid: &Cuboid, faces: AxisMask, frame: &Frame, local: &Aabb) {
         let half = cuboid.half_extents;
         if !cuboid.local_aabb().intersects(local) {
             return;
         }
-        for (face, [normal, across, along]) in BOX_FACES {
-            let reaches_face = normal.dot(local.mins).max(normal.dot(local.maxs)) >= half.dot(normal.abs());
-            if faces.contains(face) && reaches_face {
-                let corner = |u: f32, v: f32| frame.point((normal + across * u + along * v) * half);
-                let [a, b, c, d] = [corner(-1.0, -1.0), corner(1.0, -1.0), corner(1.0, 1.0), corner(-1.0, 1.0)];
-                let halves = [[a, b, c], [a, c, d]].map(|corners| Facet::new(corners, frame.direction(normal), true));
-                self.pieces.facets.extend(halves.map(|facet| (facet, self.source)));
+        let turn = Mat3A::from_quat(frame.pose.rotation);
+        let (base, centre) = (Vec3A::from(frame.base), Vec3A::from(frame.pose.translation));
+        let (turns, halves) = ([turn.x_axis, turn.y_axis, turn.z_axis], half.to_array());
+        let mut add_face = |axis: usize, side: f32| {
+            let arm = |axis: usize| turns[axis % 3] * halves[axis % 3];
+            let (out, across, along) = (arm(axis) * side, arm(axis + 1) * side, arm(axis + 2));
+            let corner = |aside: Vec3A| Vec3::from(base + (out + aside + centre));
+            let corners =
+                [corner(-across - along), corner(across - along), corner(across + along), corner(along - across)];
+            self.pieces.facets.push(Facet::new(corners, (turns[axis] * side).into(), true, self.source));
+        };
+        for (axis, [positive, negative]) in BOX_FACES {
+            if faces.contains(positive) && local.maxs.to_array()[axis] >= halves[axis] {
+                add_face(axis, 1.0);
+            }
+            if faces.contains(negative) && local.mins.to_array()[axis] <= -halves[axis] {
+                add_face(axis, -1.0);
             }
         }
-        self.add_convex(Form::Cuboid(*cuboid), 0.0, cuboid.aabb(&frame.whole_pose()), true, frame);
+        let bounds = Aabb::from_half_extents((base + centre).into(), turn.abs() * half);
+        self.add_convex(Form::Cuboid(*cuboid), 0.0, bounds, true, frame);
     }
 
     fn add_voxels(&mut self, voxels: &Voxels, frame: &Frame, local: &Aabb) {
@@ -152,11 +149,11 @@ impl Gatherer<'_> {
         self.add_convex(Form::Shared(shape.clone()), 0.0, bounds, true, frame);
     }
 
-    fn add_triangle(&mut self, corners: [Vec3; 3], is_skin: bool, frame: &Frame) {
-        let Some(normal) = unit_normal(corners) else { return };
-        let facet = Facet::new(corners.map(|corner| frame.point(corner)), frame.direction(normal), is_skin);
-        if facet.bounds.intersects(&self.region) {
-            self.pieces.facets.push((facet, self.source));
+    #[inline]
+    fn add_triangle(&mut self, [a, b, c]: [Vec3; 3], is_skin: bool, frame: &Frame) {
+        if let Some(normal) = unit_normal([a, b, c]) {
+            let (a, b, c) = (frame.point(a), frame.point(b), frame.point(c));
+            self.pieces.facets.push(Facet::new([a, b, c, c], frame.direction(normal), is_skin, self.source));
         }
     }
 
@@ -167,8 +164,8 @@ impl Gatherer<'_> {
 
     fn add_convex(&mut self, form: Form, rounding: f32, bounds: Aabb, has_skin: bool, frame: &Frame) {
         if bounds.intersects(&self.region) {
-            let convex = Convex { form, pose: frame.whole_pose(), rounding, bounds, has_skin };
-            self.pieces.convexes.push((convex, self.source));
+            let convex = Convex { form, pose: frame.whole_pose(), rounding, bounds, has_skin, source: self.source };
+            self.pieces.convexes.push(convex);
         }
     }
 }

@@ -1,96 +1,86 @@
-//! What is around a character during one tick, relative to its feet so that the numbers stay small.
+//! What is around a character, relative to a place near its feet so that the numbers stay small.
 //!
-//! Rapier does not say what has changed, so its broad phase is asked every tick. Only the triangles of large shapes
-//! are kept for longer. Colliders are taken in the order of their handles, so nothing depends on what was kept.
+//! Rapier does not say what has changed, so its broad phase is asked every tick. The colliders that it names are put in
+//! a fixed order, and their pieces are gathered again only if they, or the [`View`], are not as they were.
 
 mod gather;
-mod meshes;
+mod hits;
+mod kept;
 mod motion;
-mod queries;
+mod pieces;
+mod source;
+mod supports;
+mod view;
 
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
-use parry3d::math::{Pose, Vec3};
-use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
+use parry3d::glamx::Vec3A;
+use parry3d::math::Vec3;
+use parry3d::partitioning::{Bvh, TraversalAction};
 
 use super::World;
+use super::geometry::Region;
 use super::state::Position;
-use gather::{Frame, Gatherer, Pieces};
-use meshes::Meshes;
+pub use hits::Hit;
+use kept::Kept;
 pub use motion::Motion;
-pub use queries::{Hit, Support};
+use pieces::Piece;
+pub use source::{Source, Timing};
+pub use supports::Support;
+pub use view::{Outlook, View};
 
-/// A collider near the character.
-#[derive(Clone, Copy, Debug)]
-pub struct Source {
-    pub collider: ColliderHandle,
-    pub pose: Pose,
-    pub motion: Option<Motion>,
-    /// Its body, if that can be pushed.
-    pub dynamic_body: Option<RigidBodyHandle>,
-}
-
-/// What a search for colliders must know about the tick.
-#[derive(Clone, Copy, Default)]
-pub struct Timing {
-    pub seconds: f32,
-    /// A body may have passed the character and ended this far away.
-    pub passing_distance: f32,
-    /// The character's ground, whose motion is known exactly.
-    pub ground: Option<(ColliderHandle, Motion)>,
-}
-
-/// A box around a place where the character has been.
-#[derive(Clone, Copy)]
-struct View {
-    from: Position,
-    region: Aabb,
-}
-
-impl View {
-    fn holds(&self, wanted: &Self) -> bool {
-        self.region.contains(&wanted.region.translated(wanted.from.since(&self.from)))
-    }
-}
-
-/// The colliders around a character, and their pieces.
+/// The colliders around a character, and their pieces. All boxes and points are relative to the origin of the view.
 #[derive(Default)]
 pub struct Nearby {
     timing: Timing,
-    sources: Vec<Source>,
-    surveyed: Option<View>,
-    pieces: Pieces,
-    /// What `pieces` covers, and how long before the end of the tick.
-    gathered: Option<(View, f32)>,
-    /// Where the feet are now, in the frame of `pieces`.
+    outlook: Outlook,
+    view: View,
     feet: Vec3,
-    meshes: Meshes,
+    sources: Vec<Source>,
+    /// No collider that meets this box during the tick is missing from `sources`.
+    surveyed: Region,
+    kept: Kept,
+    /// The pieces are as they were this share of a tick ago.
+    rewind: f32,
 }
 
 impl Nearby {
-    /// Forgets the last tick, and finds the colliders that meet `region` at any time during this one.
-    pub fn start_tick(&mut self, world: &World, timing: Timing, from: Position, region: Aabb) {
-        self.timing = timing;
-        self.meshes.start_tick();
-        self.survey(world, View { from, region });
+    /// Takes up a character's `view`, or a new one if that does not suit a tick that needs `region` around the feet.
+    #[inline]
+    pub fn start_tick(&mut self, timing: Timing, outlook: Outlook, view: View, from: &Position, region: &Region) {
+        (self.timing, self.outlook, self.view) = (timing, outlook, view);
+        self.feet = from.relative_to(view.origin.into());
+        if !view.suits(&region.shifted(self.feet)) {
+            self.move_view(from, region);
+        }
     }
 
-    /// Lets go of the shapes, which their owner could otherwise not change without a copy.
-    pub fn end_tick(&mut self) {
-        self.pieces.convexes.clear();
+    /// Finds the colliders that meet `region` around the feet at any time during the tick, and their pieces at its end.
+    #[inline]
+    pub fn survey(&mut self, world: &World, region: &Region) {
+        self.find_sources(world, region.shifted(self.feet));
+        self.gather(world, 0.0);
     }
 
     /// Gets ready for questions about `region` around the feet at `from`, as things were `rewind` of a tick ago.
-    pub fn look(&mut self, world: &World, from: Position, region: Aabb, rewind: f32) {
-        let wanted = View { from, region };
-        match self.gathered {
-            Some((view, when)) if when == rewind && view.holds(&wanted) => self.feet = from.since(&view.from),
-            _ => {
-                if !self.surveyed.is_some_and(|view| view.holds(&wanted)) {
-                    self.survey(world, wanted);
-                }
-                self.gather(world, wanted, rewind);
-            }
-        }
+    ///
+    /// True if the pieces may have changed.
+    #[inline]
+    pub fn look(&mut self, world: &World, from: &Position, region: &Region, rewind: f32) -> bool {
+        self.feet = from.relative_to(self.view.origin.into());
+        let wanted = region.shifted(self.feet);
+        let is_ready = rewind == self.rewind && self.view.region.contains(&wanted) && self.surveyed.contains(&wanted);
+        !is_ready && self.look_afresh(world, from, region, rewind)
+    }
+
+    /// The view that the character is to take into its next tick.
+    pub fn view(&self) -> View {
+        self.view
+    }
+
+    pub fn source(&self, piece: Piece) -> &Source {
+        &self.sources[match piece {
+            Piece::Facet(index) => self.kept.pieces.facets[index].source,
+            Piece::Convex(index) => self.kept.pieces.convexes[index].source,
+        }]
     }
 
     /// The colliders that moved during the tick.
@@ -98,61 +88,60 @@ impl Nearby {
         self.sources.iter().filter_map(|source| Some((source, source.motion.as_ref()?)))
     }
 
-    fn survey(&mut self, world: &World, view: View) {
-        (self.surveyed, self.gathered) = (Some(view), None);
-        let region = padded(view.region.translated(view.from.feet));
-        let searched = region.loosened(self.timing.passing_distance);
-        let timing = self.timing;
-
-        self.sources.clear();
-        self.sources.extend(world.queries.bvh.intersect_aabb(&searched).filter_map(|leaf| {
-            let (_, handle) = world.queries.colliders.get_unknown_gen(leaf)?;
-            Source::new(world, handle, &timing, &region)
-        }));
-        self.sources.sort_unstable_by_key(|source| source.collider.into_raw_parts());
-    }
-
-    fn gather(&mut self, world: &World, view: View, rewind: f32) {
-        (self.gathered, self.feet) = (Some((view, rewind)), Vec3::ZERO);
-        let Self { sources, pieces, meshes, .. } = self;
-        pieces.facets.clear();
-        pieces.convexes.clear();
-        for (source, &Source { collider, pose, motion, .. }) in sources.iter().enumerate() {
-            let relative = match motion.filter(|_| rewind > 0.0).map(|motion| motion.rewound(rewind)) {
-                Some((offset, turn)) => Pose::from_parts(offset, turn * pose.rotation),
-                None => Pose::from_parts(Vec3::ZERO, pose.rotation),
-            };
-            let frame = Frame { character: view.from, base: pose.translation, pose: relative };
-            let shape = world.queries.colliders[collider].shared_shape();
-            Gatherer { pieces, meshes, region: view.region, collider, source }.add_shape(shape, &frame);
+    fn look_afresh(&mut self, world: &World, from: &Position, region: &Region, rewind: f32) -> bool {
+        if !self.view.region.contains(&region.shifted(self.feet)) {
+            self.surveyed = self.surveyed.shifted(self.view.origin - Vec3A::from(from.feet));
+            self.move_view(from, region);
         }
+        let wanted = region.shifted(self.feet);
+        if !self.surveyed.contains(&wanted) {
+            self.find_sources(world, wanted);
+        }
+        self.gather(world, rewind)
     }
-}
 
-impl Source {
-    /// `None` for what is not solid, and for a moving body that came nowhere near `region`.
-    fn new(world: &World, handle: ColliderHandle, timing: &Timing, region: &Aabb) -> Option<Self> {
-        let collider = world.solid(handle)?;
-        let body = collider.parent().and_then(|parent| world.queries.bodies.get(parent));
-        let motion = match timing.ground {
-            Some((ground, motion)) if ground == handle => Some(motion),
-            _ => body.and_then(|body| Motion::of_body(body, collider, timing.seconds)),
-        };
-        if let Some(motion) = motion {
-            let bounds = collider.compute_aabb();
-            let size = (bounds.center() - collider.translation()).length() + bounds.half_extents().length();
-            if size.is_finite() && !bounds.loosened(motion.most_travel(size)).intersects(region) {
-                return None;
+    fn move_view(&mut self, from: &Position, region: &Region) {
+        self.feet = from.relative_to(from.feet);
+        self.view = View::around(from.feet.into(), &region.shifted(self.feet), &self.outlook);
+    }
+
+    fn find_sources(&mut self, world: &World, region: Region) {
+        self.surveyed = region;
+        let region = region.shifted(self.view.origin).padded();
+        let Self { sources, timing, .. } = self;
+        sources.clear();
+        visit_leaves(world.queries.bvh, &region.grown(Vec3A::splat(timing.passing_distance)), |leaf, bounds| {
+            // Only a body can have come by and gone again.
+            let is_near = bounds.meets(&region) || timing.ground.is_some();
+            let found = world.solid_leaf(leaf).filter(|(collider, _)| is_near || collider.parent().is_some());
+            if let Some(source) = found.and_then(|found| Source::new(world, found, timing, &region)) {
+                sources.push(source);
             }
-        }
-        let dynamic_body = collider.parent().filter(|_| body.is_some_and(|body| body.is_dynamic()));
-        Some(Self { collider: handle, pose: *collider.position(), motion, dynamic_body })
+        });
+        sources.sort_unstable_by_key(|source| (source.turnover, source.collider.into_raw_parts().0));
+    }
+
+    fn gather(&mut self, world: &World, rewind: f32) -> bool {
+        self.rewind = rewind;
+        self.kept.update(world, &self.sources, &self.view, rewind)
     }
 }
 
-/// Grows a box by more than rounding can have shrunk it.
-fn padded(region: Aabb) -> Aabb {
-    let largest = region.mins.abs().max(region.maxs.abs()).max_element();
-    let padding = Vec3::splat(4.0 * f32::EPSILON * largest);
-    Aabb::new(region.mins - padding, region.maxs + padding)
+/// Visits the leaves of `tree` that meet `region`. Parry's own `intersect_aabb` costs a call for every node.
+#[inline]
+fn visit_leaves(tree: &Bvh, region: &Region, mut visit: impl FnMut(u32, Region)) {
+    let region = *region;
+    tree.traverse_indexed(
+        None,
+        #[inline(always)]
+        |node, _| {
+            if !region.meets(&node.aabb().into()) {
+                return TraversalAction::Prune;
+            }
+            if let Some(leaf) = node.leaf_data() {
+                visit(leaf, node.aabb().into());
+            }
+            TraversalAction::Continue
+        },
+    );
 }

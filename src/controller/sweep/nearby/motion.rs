@@ -26,6 +26,7 @@ impl Motion {
     }
 
     /// From two poses of the collider; `None` if they are the same.
+    #[inline]
     pub fn between(before: &Pose, after: &Pose) -> Option<Self> {
         let shift = after.translation - before.translation;
         if before.rotation == after.rotation {
