@@ -8,7 +8,8 @@
 //! | `check` | `sim` | Judges controllers: the referee and the obstacle course. |
 //! | `view` | `view` | The window. |
 //!
-//! The default features give everything; `default-features = false` gives the controllers alone.
+//! The default features give all of these; `default-features = false` gives the controllers alone. One more
+//! feature, `parallel`, is off by default: it shares the walkers of a large crowd between rayon's threads.
 
 // Helpers that only the window or the commands call are left unused by a build without them.
 #![cfg_attr(not(all(feature = "cli", feature = "view")), allow(dead_code, unused_imports))]

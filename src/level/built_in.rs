@@ -34,6 +34,7 @@ const FILES: &[(&str, &[u8])] = &[
     embed!("meshes", "playground.mtl"),
     embed!("meshes", "playground.obj"),
     ("playground.toml", PLAYGROUND.as_bytes()),
+    embed!("scenes", "crowd.toml"),
 ];
 
 /// Folders whose files are all built in as well. A new file is seen the next time that the crate is compiled.

@@ -13,6 +13,7 @@ mod advice;
 mod appearance;
 mod bodies;
 mod built_in;
+mod dice;
 mod error;
 mod figure;
 mod files;
@@ -42,6 +43,7 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vec3;
 
 pub use appearance::Appearance;
+pub(crate) use dice::Dice;
 pub use error::LoadError;
 pub use geometry::{Solid, Summary};
 pub use mesh::{Material, Mesh, Part};

@@ -116,6 +116,10 @@ impl Bodies {
         (0..).map(BodyId).zip(&self.records).filter(|(_, record)| record.alive)
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (BodyId, &mut Record)> {
+        (0..).map(BodyId).zip(&mut self.records).filter(|(_, record)| record.alive)
+    }
+
     pub fn start_tick(&mut self) {
         self.records.iter_mut().for_each(|record| record.before = record.pose);
     }

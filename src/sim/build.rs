@@ -90,10 +90,13 @@ impl Simulation {
     fn add_walker(&mut self, name: &str, plan: walker::Plan, spawn: Vec3) -> Result<(), InputError> {
         let tuning = Tuning::of(&plan, self.gravity, self.space.fastest);
         let alike = self.walkers.last().map(|last| &last.mover.controllers).filter(|last| last.tuning() == tuning);
+        let last_collider = alike.and_then(|_| self.bodies[BodyId::at(self.walkers.len() - 1)].collider);
         let controllers =
             alike.map_or_else(|| Controllers::new(tuning).map(Arc::new), |alike| Ok(Arc::clone(alike)))?;
         let mover = Mover::new(controllers, plan.controller, spawn);
-        let (pose, shape) = (upright(spawn, plan.yaw), walker::shape_of(mover.hull()));
+        // A crowd that shares one shape finds it in the processor's cache.
+        let shared = last_collider.map(|last| self.space.collider(last).shared_shape().clone());
+        let (pose, shape) = (upright(spawn, plan.yaw), shared.unwrap_or_else(|| walker::shape_of(mover.hull())));
         let id = self.add_body(name, BodyKind::Walker, self.walkers.len(), pose, shape);
         self.bodies[id].health = Some(plan.health);
         self.walkers.push(Walker::new(plan, mover));

@@ -3,6 +3,7 @@
 use parry3d::math::Vec3;
 
 use super::TickRate;
+use super::walker::Plan;
 use crate::controller::{self, MAX_SPEED};
 use crate::level::{Change, Scene, ScriptEntry};
 
@@ -128,16 +129,22 @@ pub fn scene_commands(scene: &Scene, rate: TickRate) -> impl Iterator<Item = Com
 pub(super) struct Playhead {
     entry: usize,
     tick: u64,
+    /// A copy of that entry. In a crowd, fetching each walker's script on every tick is slow.
+    playing: ScriptEntry,
 }
 
 impl Playhead {
     /// The next tick's command. After the end, the walker stands still or starts again.
-    pub fn advance(&mut self, script: &[ScriptEntry], repeat: bool, rate: TickRate) -> Command {
-        let Some(entry) = script.get(self.entry) else { return Command::default() };
-        let command = Command::scripted(entry, self.tick == 0);
+    pub fn advance(&mut self, plan: &Plan, rate: TickRate) -> Command {
+        if self.tick == 0 {
+            let Some(&entry) = plan.script.get(self.entry) else { return Command::default() };
+            self.playing = entry;
+        }
+        let command = Command::scripted(&self.playing, self.tick == 0);
         self.tick += 1;
-        if self.tick >= rate.ticks_in(entry.seconds) {
-            *self = Self { entry: if repeat { (self.entry + 1) % script.len() } else { self.entry + 1 }, tick: 0 };
+        if self.tick >= rate.ticks_in(self.playing.seconds) {
+            let next = self.entry + 1;
+            (self.entry, self.tick) = (if plan.repeat { next % plan.script.len() } else { next }, 0);
         }
         command
     }

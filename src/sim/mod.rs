@@ -22,6 +22,7 @@ mod build;
 mod changes;
 mod command;
 pub mod critters;
+mod crowd;
 mod drift;
 mod exit;
 mod frame;
@@ -161,9 +162,10 @@ impl Simulation {
     }
 
     fn take_commands(&mut self, commands: &[(BodyId, Command)]) {
-        for walker in &mut self.walkers {
-            walker.command = walker.playhead.advance(&walker.plan.script, walker.plan.repeat, self.rate);
-        }
+        let rate = self.rate;
+        crowd::for_each(&mut self.walkers, |walker| {
+            walker.command = walker.playhead.advance(&walker.plan, rate);
+        });
         for (id, command) in commands {
             self.walkers.get_mut(id.index()).into_iter().for_each(|walker| walker.command = *command);
         }

@@ -95,7 +95,11 @@ impl Simulation {
         if self.space.has_movers() {
             self.walker_ids().for_each(|id| self.carry_colliders(id));
         }
+        let has_moved = self.move_crowd();
         for id in self.walker_ids() {
+            if has_moved.get(id.index()) == Some(&true) {
+                continue;
+            }
             if self.walkers[id.index()].command.respawn {
                 self.respawn(id);
                 self.regroup();

@@ -5,6 +5,7 @@ mod body_tests;
 mod change;
 mod character;
 mod critter;
+mod crowd;
 mod fixed;
 mod form;
 mod names;
@@ -166,6 +167,7 @@ impl SceneFile {
             signs: top.tables("sign", Sign::read),
         };
         scene.npcs.extend(top.tables("mount", |table| Npc::read_mount(table, &mut names)));
+        scene.npcs.extend(top.tables("crowd", |table| crowd::read(table, &mut names)).into_iter().flatten());
         Self {
             path: PathBuf::new(),
             scene,

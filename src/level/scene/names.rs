@@ -46,6 +46,14 @@ impl Names {
         name
     }
 
+    /// Takes `name` for one of the bodies that a table stands for.
+    pub(super) fn claim_for_a_member(&mut self, table: &mut Table, name: &str) {
+        if let Some(line) = self.claimed.insert(name.to_owned(), table.line_of("name")) {
+            let complaint = format!("makes the name {}, which is also on line {line}", quoted(name));
+            table.refuse("name", &complaint, "Give each body its own name.");
+        }
+    }
+
     /// Notes that `key` names a body, which must exist.
     pub(super) fn mention(&mut self, table: &Table, key: &'static str, name: &str) {
         self.mentions.push(Mention { key, name: name.to_owned(), line: table.line_of(key) });

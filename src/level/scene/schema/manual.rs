@@ -48,7 +48,7 @@ impl Manual {
     /// Every walker takes the keys of `[character]`, and every script those of `[[script]]`.
     pub fn entry(&self, path: &str) -> Option<&Entry> {
         let as_walker = |key: &str| [format!("npc.{key}"), format!("character.{key}"), key.to_owned()];
-        let key = ["npc.", "mount.", "character."].iter().find_map(|walker| path.strip_prefix(walker));
+        let key = ["npc.", "mount.", "crowd.", "character."].iter().find_map(|walker| path.strip_prefix(walker));
         self.0.get(path).or_else(|| key.into_iter().flat_map(as_walker).find_map(|path| self.0.get(&path)))
     }
 }

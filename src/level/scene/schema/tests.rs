@@ -18,6 +18,7 @@ fn least_with(keys: &Keys, table: &str, path: &str, value: Option<&Value>) -> Ve
         }
         _ if !required => None,
         Form::Text => Some(format!("{name} = 'figure.obj'")),
+        Form::Pair(_) => Some(format!("{name} = [9, 9]")),
         Form::Triple(_) => Some(format!("{name} = [1, 2, 3]")),
         _ => Some(format!("{name} = 1")),
     };

@@ -1,0 +1,179 @@
+//! The `[[crowd]]` table: many walkers of one kind, spread over an area, each pacing a round of its own.
+
+use std::f32::consts::TAU;
+
+use parry3d::math::Vec3;
+
+use super::names::Names;
+use super::table::Table;
+use super::values::{Colour, CountFrom, LENGTH, Pair, SPEED, Text};
+use super::{Character, Npc, ScriptEntry};
+use crate::level::{Appearance, Dice, limits};
+
+/// A brisk walk, in m/s.
+const DEFAULT_SPEED: f32 = 1.5;
+
+/// Each walker gets a copy of the name.
+const LONGEST_NAME: usize = 100;
+
+/// A round is a polygon with this many sides.
+const SIDES: usize = 6;
+
+/// The shortest and the longest time that a side takes, in seconds.
+const SIDE_SECONDS: [f32; 2] = [0.8, 2.0];
+
+/// What a `[[crowd]]` says.
+struct Crowd {
+    name: String,
+    character: Character,
+    count: usize,
+    area: [f32; 2],
+    speed: f32,
+    colour: Option<[f32; 3]>,
+    dice: Dice,
+}
+
+/// Reads one table, and gives its walkers.
+pub(super) fn read(table: &mut Table, names: &mut Names) -> Vec<Npc> {
+    let name = table.required("name", Text);
+    let count = table.required("count", CountFrom(1)) as usize;
+    let mut crowd = Crowd {
+        character: Character::read(table, names, &name, &[]),
+        name,
+        count,
+        area: table.required("area", Pair(LENGTH)),
+        speed: table.get("speed", SPEED).unwrap_or(DEFAULT_SPEED),
+        colour: table.get("color", Colour),
+        dice: Dice(table.get("seed", CountFrom(0)).unwrap_or_default().into()),
+    };
+    if let Some((key, complaint, remedy)) = crowd.fault(names) {
+        table.refuse(key, &complaint, remedy);
+        return Vec::new();
+    }
+    let member = |index: usize| {
+        let name = format!("{}-{}", crowd.name, index + 1);
+        names.claim_for_a_member(table, &name);
+        crowd.member(index, name)
+    };
+    (0..count).map(member).collect()
+}
+
+impl Crowd {
+    /// The key that is wrong, how, and what to do about it.
+    fn fault(&self, names: &Names) -> Option<(&'static str, String, &'static str)> {
+        if self.name.chars().count() > LONGEST_NAME {
+            Some(("name", format!("is longer than {LONGEST_NAME} characters"), "Choose a shorter one."))
+        } else if self.character.riding.is_some() || !self.character.slots.is_empty() {
+            let key = if self.character.riding.is_some() { "riding" } else { "slots" };
+            Some((key, "is given, but a crowd only walks".to_owned(), "Use an [[npc]] or a [[mount]] for that."))
+        } else if self.count > limits::BODIES.saturating_sub(names.count()) {
+            Some(("count", format!("takes the scene past {} bodies", limits::BODIES), "Make the crowd smaller."))
+        } else if self.cell().with_y(f32::MAX).min_element() < 2.0 * self.character.radius {
+            Some(("area", format!("has no room for {} walkers", self.count), "Make it larger, or `count` smaller."))
+        } else {
+            None
+        }
+    }
+
+    /// The area is cut into cells that are nearly square, one for each walker.
+    fn columns(&self) -> usize {
+        let [width, depth] = self.area;
+        ((self.count as f32 * width / depth).sqrt().round() as usize).clamp(1, self.count.max(1))
+    }
+
+    fn cell(&self) -> Vec3 {
+        let ([width, depth], columns) = (self.area, self.columns());
+        Vec3::new(width / columns as f32, 0.0, depth / self.count.div_ceil(columns) as f32)
+    }
+
+    fn member(&mut self, index: usize, name: String) -> Npc {
+        let character = Character { spawn: Some(self.spawn(index)), ..self.character.clone() };
+        let colour = self.colour.unwrap_or_else(|| self.bright_colour());
+        let appearance = Appearance::tinted(Some(colour));
+        Npc { name, character, script: self.round(), repeat: true, appearance, is_mount: false }
+    }
+
+    /// Anywhere in its own cell that leaves its neighbours room.
+    fn spawn(&mut self, index: usize) -> Vec3 {
+        let ([width, depth], columns, cell) = (self.area, self.columns(), self.cell());
+        let corner = self.character.spawn.unwrap_or_default() - Vec3::new(width, 0.0, depth) / 2.0;
+        let middle = corner + cell * Vec3::new((index % columns) as f32 + 0.5, 0.0, (index / columns) as f32 + 0.5);
+        middle + (cell - 2.0 * self.character.radius) * Vec3::new(self.dice.roll() - 0.5, 0.0, self.dice.roll() - 0.5)
+    }
+
+    /// A walk that ends where it began, unless something is in the way, so that the crowd stays together.
+    fn round(&mut self) -> Vec<ScriptEntry> {
+        let [shortest, longest] = SIDE_SECONDS;
+        let seconds = f64::from(shortest + (longest - shortest) * self.dice.roll());
+        let (first, turn) = (self.dice.roll() * TAU, (TAU / SIDES as f32).copysign(self.dice.roll() - 0.5));
+        let side = |side: usize| {
+            let (sine, cosine) = (first + turn * side as f32).sin_cos();
+            ScriptEntry { seconds, walk: [cosine * self.speed, sine * self.speed], ..ScriptEntry::default() }
+        };
+        (0..SIDES).map(side).collect()
+    }
+
+    /// In linear RGB.
+    fn bright_colour(&mut self) -> [f32; 3] {
+        let hue = self.dice.roll();
+        [0.0, 1.0, 2.0].map(|third| (0.6 + 0.35 * ((hue + third / 3.0) * TAU).cos()).powi(2))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use parry3d::math::Vec3;
+
+    use crate::level::{Level, Npc};
+
+    fn crowd(keys: &str) -> Result<Vec<Npc>, String> {
+        let text = format!("[[box]]\ncenter = [0, 0, 0]\nsize = [9, 1, 9]\n[[crowd]]\nname = 'fan'\n{keys}");
+        Level::from_toml("stadium", &text).map(|level| level.scene.npcs).map_err(|error| error.to_string())
+    }
+
+    fn spawns(keys: &str) -> Vec<Vec3> {
+        crowd(keys).unwrap().iter().map(|npc| npc.character.spawn.unwrap()).collect()
+    }
+
+    #[test]
+    fn its_walkers_start_apart_and_inside_the_area() {
+        let spawns = spawns("count = 150\narea = [20, 8]\nspawn = [100, 2, 0]\nradius = 0.4");
+        assert_eq!(spawns.len(), 150);
+        for (index, feet) in spawns.iter().enumerate() {
+            assert!((feet.x - 100.0).abs() <= 9.601 && feet.y == 2.0 && feet.z.abs() <= 3.601, "{feet}");
+            assert!(spawns[..index].iter().all(|other| other.distance(*feet) >= 0.799), "{feet}");
+        }
+    }
+
+    #[test]
+    fn the_seed_alone_decides_where_they_start() {
+        let with_seed = |seed: u32| spawns(&format!("count = 9\narea = [9, 9]\nseed = {seed}"));
+        assert_eq!(with_seed(1), with_seed(1));
+        assert_ne!(with_seed(1), with_seed(2));
+    }
+
+    #[test]
+    fn each_has_a_name_and_paces_a_closed_round_at_the_speed() {
+        for (npc, name) in crowd("count = 2\narea = [9, 9]\nspeed = 3").unwrap().iter().zip(["fan-1", "fan-2"]) {
+            let velocities = npc.script.iter().map(|entry| Vec3::new(entry.walk[0], 0.0, entry.walk[1]));
+            assert!(npc.name == name && npc.repeat && !npc.script.is_empty());
+            assert!(velocities.clone().all(|velocity| (velocity.length() - 3.0).abs() < 1e-5));
+            assert!(velocities.sum::<Vec3>().length() < 1e-4);
+        }
+    }
+
+    #[test]
+    fn refuses_what_cannot_be_a_crowd() {
+        for (keys, complaint) in [
+            ("area = [9, 9]", "`count` in [[crowd]] is missing"),
+            ("count = 9", "`area` in [[crowd]] is missing"),
+            ("count = 400\narea = [9, 9]", "has no room for 400 walkers"),
+            ("count = 1000000000\narea = [99999, 99999]", "past 100000 bodies"),
+            ("count = 2\narea = [9, 9]\nriding = 'player'", "a crowd only walks"),
+            ("count = 2\narea = [9, 9]\n[[npc]]\nname = 'fan-2'", "`fan-2`"),
+        ] {
+            let error = crowd(keys).unwrap_err();
+            assert!(error.contains(complaint), "{error}");
+        }
+    }
+}
