@@ -37,6 +37,9 @@ pub enum Subcommand {
     /// Say what a level file holds
     #[command(after_help = "Example:\n  surefoot inspect castle.glb --json")]
     Inspect(Inspect),
+    /// Send bots through a level, and report holes, traps and snags
+    #[command(after_help = "Example:\n  surefoot audit castle.glb --spawn 0,2,-5 --out findings")]
+    Audit(super::audit::Arguments),
     /// The teaching kit: start the labs, check them, grade a class
     #[command(subcommand)]
     #[command(after_help = "Example:\n  surefoot lab new my-lab")]

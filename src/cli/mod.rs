@@ -1,6 +1,7 @@
 //! Arguments in, text out: the `surefoot` command.
 
 mod arguments;
+mod audit;
 mod completions;
 mod course;
 mod inspect;
@@ -56,6 +57,7 @@ pub fn main() -> ExitCode {
         Subcommand::Run(arguments) => run::run(&arguments),
         Subcommand::Replay(arguments) => replay::replay(&arguments),
         Subcommand::Inspect(arguments) => inspect::inspect(&arguments),
+        Subcommand::Audit(arguments) => audit::audit(&arguments),
         Subcommand::Lab(command) => lab::lab(&command),
         Subcommand::Schema => schema::schema(),
         Subcommand::Completions { shell } => completions::completions(shell),

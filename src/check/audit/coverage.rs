@@ -1,0 +1,94 @@
+//! How much of a level's ground the bots walked, measured from its triangles and not from the bots' own count.
+
+use parry3d::math::Vec3;
+use parry3d::shape::Triangle;
+use serde::Serialize;
+
+use super::atlas::Atlas;
+use super::errand::Dice;
+use super::feeler::Feeler;
+use super::site::Site;
+use crate::level::{Level, Solid};
+
+/// How many points are spread over the gentle triangles.
+const SAMPLES: f64 = 20_000.0;
+
+/// Areas are in square metres.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Coverage {
+    /// Ground that is gentle enough and has room to stand, be it in reach or not.
+    pub standable_area: f64,
+    /// The part of that which bots walked.
+    pub walked_area: f64,
+    /// The one as a share of the other.
+    pub share: f64,
+    /// How many spots errands started from.
+    pub spots: usize,
+    /// How far apart they are, in metres.
+    pub spacing: f32,
+    /// False if the search stopped at its limit, with ground still ahead.
+    pub complete: bool,
+}
+
+impl Coverage {
+    pub(super) fn of(site: &Site, atlas: &Atlas) -> Self {
+        let area_of_sample = gentle(&site.level).map(|(_, area)| area).sum::<f64>() / SAMPLES;
+        let (feeler, mut dice) = (Feeler::of(&site.start), Dice::new(0, 0, 0));
+        let (mut standable_area, mut walked_area, mut unsampled) = (0.0, 0.0, 0.0);
+        for (triangle, area) in gentle(&site.level) {
+            unsampled += area;
+            while unsampled >= area_of_sample {
+                unsampled -= area_of_sample;
+                let point = point_in(&triangle, &mut dice);
+                let is_walked = atlas.covers(&atlas.around(atlas.column_of(point)), point);
+                // A face that is wound downward is a ceiling, unless a bot has shown otherwise.
+                if (is_walked || faces_up(&triangle)) && feeler.has_room(point, &site.gauge) {
+                    standable_area += area_of_sample;
+                    walked_area += if is_walked { area_of_sample } else { 0.0 };
+                }
+            }
+        }
+        let spots = atlas.spots.iter().filter(|spot| spot.rounds > 0).count();
+        Self {
+            standable_area,
+            walked_area,
+            share: if standable_area > 0.0 { walked_area / standable_area } else { 0.0 },
+            spots,
+            spacing: site.gauge.spacing,
+            complete: spots == atlas.spots.len(),
+        }
+    }
+}
+
+/// The area of the gentle triangles that are wound upward: a first guess at how much ground there is.
+pub(super) fn upward_area(level: &Level) -> f64 {
+    gentle(level).filter(|(triangle, _)| faces_up(triangle)).map(|(_, area)| area).sum()
+}
+
+/// The triangles that are within the slope limit on either side, and their areas.
+fn gentle(level: &Level) -> impl Iterator<Item = (Triangle, f64)> {
+    let least_upward = level.scene.character.max_slope.to_radians().cos();
+    level.solids.iter().flat_map(triangles).filter_map(move |triangle| {
+        let normal = triangle.scaled_normal();
+        let area = normal.length() / 2.0;
+        (area > 0.0 && normal.y.abs() >= least_upward * normal.length()).then_some((triangle, area.into()))
+    })
+}
+
+fn triangles(solid: &Solid) -> impl Iterator<Item = Triangle> {
+    let of_mesh = solid.shape.as_trimesh().into_iter().flat_map(|mesh| mesh.triangles());
+    let of_box = solid.shape.as_cuboid().into_iter().flat_map(|cuboid| {
+        let (corners, faces) = cuboid.to_trimesh();
+        faces.into_iter().map(move |face| Triangle::from(face.map(|corner| corners[corner as usize])))
+    });
+    of_mesh.chain(of_box).map(|triangle| triangle.transformed(&solid.pose))
+}
+
+fn faces_up(triangle: &Triangle) -> bool {
+    triangle.scaled_normal().y > 0.0
+}
+
+fn point_in(triangle: &Triangle, dice: &mut Dice) -> Vec3 {
+    let outward = dice.roll().sqrt();
+    triangle.a.lerp(triangle.b.lerp(triangle.c, dice.roll()), outward)
+}

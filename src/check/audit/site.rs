@@ -1,0 +1,80 @@
+//! The level as the bots have it: the fixed geometry and the player, and no other body.
+
+use toml::{Table, Value};
+
+use super::gauge::Gauge;
+use super::platforms::Platforms;
+use super::{AuditError, Options, coverage};
+use crate::check::Referee;
+use crate::level::{ControllerKind, Level, LoadError};
+use crate::sim::Simulation;
+
+/// The tables of a scene that are kept.
+const FIXED: [&str; 6] = ["format", "world", "character", "mesh", "box", "sign"];
+
+/// The keys of `[character]` that name other bodies.
+const ABOUT_OTHERS: [&str; 2] = ["riding", "weapon"];
+
+/// A gap that is too small by less than this share of the radius, on each side, looks as if it were meant as a way.
+pub const NEAR_MISS: f32 = 0.05;
+
+pub struct Site {
+    pub level: Level,
+    pub options: Options,
+    pub gauge: Gauge,
+    pub platforms: Platforms,
+    /// Tick 0, which every bot starts from.
+    pub start: Simulation,
+    /// The same, with a character that is smaller by [`NEAR_MISS`].
+    pub slim_start: Simulation,
+    pub referee: Referee,
+}
+
+impl Site {
+    pub fn new(mut level: Level, options: Options) -> Result<Self, AuditError> {
+        let platforms = level.scene.platforms.clone();
+        let scene: Table = level.origin.scene.as_deref().and_then(|text| text.parse().ok()).unwrap_or_default();
+        let names_one = scene.get("character").is_some_and(|character| character.get("controller").is_some());
+        if !names_one && level.origin.overrides.controller.is_none() {
+            // The ray controller cannot fall, so it would find no hole and no trap.
+            level.scene.character.controller = ControllerKind::Sweep;
+            level.origin.overrides.controller = Some(ControllerKind::Sweep);
+        }
+        let mut level = without_bodies(level, scene)?;
+        level.meshes.clear();
+
+        let gauge = Gauge::new(&level.scene.character, coverage::upward_area(&level), options.most_spots);
+        let start = Simulation::new(&level, options.rate)?;
+        Ok(Self {
+            platforms: Platforms::new(&platforms, &start, &gauge),
+            slim_start: Simulation::new(&slimmed(level.clone(), NEAR_MISS * gauge.radius), options.rate)?,
+            referee: Referee::new(&level, &start.frame()),
+            level,
+            options,
+            gauge,
+            start,
+        })
+    }
+}
+
+/// Loads the level again from a shorter text, because a recording stores the text and must replay from it.
+fn without_bodies(level: Level, mut scene: Table) -> Result<Level, LoadError> {
+    if scene.keys().all(|key| FIXED.contains(&key.as_str()) || key == "script") {
+        return Ok(level);
+    }
+    scene.retain(|key, _| FIXED.contains(&key));
+    if let Some(Value::Table(character)) = scene.get_mut("character") {
+        character.retain(|key, _| !ABOUT_OTHERS.contains(&key));
+    }
+    let Level { name, mut origin, spawn, .. } = level;
+    (origin.scene, origin.overrides.spawn) = (Some(scene.to_string().into()), spawn);
+    origin.load(&name)
+}
+
+fn slimmed(mut level: Level, margin: f32) -> Level {
+    let character = &mut level.scene.character;
+    character.radius -= margin;
+    character.height -= 2.0 * margin;
+    character.crouch_height = None;
+    level
+}
