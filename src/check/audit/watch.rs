@@ -14,6 +14,9 @@ use crate::sim::{Command, EventKind, Frame};
 const VISIBLE_DEPTH: f64 = 0.02;
 const VISIBLE_SHAKE: f64 = 0.002;
 
+/// A player who pushes at a wall expects to slide no more than this far from the wish, in degrees.
+const WIDEST_SLIDE: f64 = 45.0;
+
 /// A slope this close to the limit may be taken either way, in degrees.
 const SLOPE_DOUBT: f32 = 0.5;
 
@@ -42,7 +45,7 @@ impl Watch {
             FaultKind::Jitter { extent, .. } if extent > VISIBLE_SHAKE => (Kind::Jitter, extent),
             FaultKind::Hung { .. } => (Kind::Snag, gauge.height.into()),
             // The ray method stops at every slanted wall and every drop, in any level.
-            FaultKind::Stuck { asked, .. } if !gauge.is_ray => (Kind::Snag, asked),
+            FaultKind::Stuck { asked, turn, .. } if !gauge.is_ray && turn <= WIDEST_SLIDE => (Kind::Snag, asked),
             _ => return,
         };
         self.note(Symptom { kind, at: fault.feet, size: size as f32, detail: fault.kind.to_string() });
