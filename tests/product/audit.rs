@@ -245,3 +245,21 @@ fn no_file_is_replaced() {
     folder.run("audit level.toml --out map.png").assert_refused(&["map.png", "--out"]);
     folder.run("audit level.toml --spawn 50,0,0").assert_refused(&["level.toml", "no fixed ground", "--spawn"]);
 }
+
+#[test]
+fn rapiers_controller_shakes_between_leaning_walls() {
+    let wall = |side: f64| {
+        let (centre, turn) = ([0.5, 1.0, 0.5 * side], [20.0 * side, 20.0 * side, 0.0]);
+        format!("[[box]]\ncenter = {centre:?}\nsize = [3, 3, 0.1]\nrotation = {turn:?}\n")
+    };
+    let scene = floor() + &wall(1.0) + &wall(-1.0);
+    assert!(audit(&scene, "--controller rapier").kinds().contains(&"jitter"));
+    assert_eq!(audit(&scene, "").kinds(), [""; 0]);
+}
+
+#[test]
+fn a_tall_step_takes_the_ray_controller_through_a_thin_ceiling() {
+    let step_under_a_sheet = block([0.0, 0.0, -2.0], [3.0, 0.65, 2.0]) + &block([-1.0, 1.2, -2.0], [1.0, 1.25, 2.0]);
+    let scene = format!("character.step_height = 0.7\n{}{step_under_a_sheet}", floor());
+    assert_eq!(audit(&scene, "--controller ray").kinds()[0], "through");
+}
