@@ -8,8 +8,8 @@ use super::feeler::Feeler;
 use super::finding::{Kind, Symptom};
 use super::gauge::Gauge;
 
-/// A void that reaches more than this many radii from a fall is there by design: 9 m for the built-in figure.
-const WIDEST: i32 = 30;
+/// A void that reaches more than this many radii from a fall is there by design: 12 m for the built-in figure.
+const WIDEST: i32 = 40;
 
 /// The hole that a bot went through, if it did, on the `flight` that took it out of a level whose top is at `sky`.
 pub fn hole(flight: &[Vec3], feeler: &Feeler, gauge: &Gauge, sky: f32) -> Option<Symptom> {
