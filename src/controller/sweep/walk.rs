@@ -17,6 +17,12 @@ const SOME_PROGRESS: f32 = 0.2;
 /// A move that gets nowhere is tried again at this share of its length.
 const SHORT_STRIDE: f32 = 0.125;
 
+/// The share of its way that a step off a perch makes: just enough to count.
+const STEP_OFF_PROGRESS: f32 = 1.1 * SOME_PROGRESS;
+
+/// An edge may hold a character up at any angle, and a step off it goes down no more steeply than this gradient.
+const STEEPEST_STEP_OFF: f32 = 2.0;
+
 /// The turns that are tried when nothing else gets anywhere, in degrees.
 const SIDESTEPS: [f32; 6] = [30.0, -30.0, 45.0, -45.0, 60.0, -60.0];
 
@@ -99,20 +105,26 @@ impl Tick<'_> {
         if progress(&best, wish) < SHORT_STRIDE / 2.0 && may_shorten && gait.met_more_than_walls {
             best = better(best, self.best_stride(wish * SHORT_STRIDE, false));
             if progress(&best, wish) < SHORT_STRIDE * SOME_PROGRESS {
-                best = self.sidestep(wish * SHORT_STRIDE).map_or(best, |aside| better(best, aside));
+                best = self.step_off(wish).unwrap_or(best);
             }
         }
         best
     }
 
-    /// A move to one side of `wish` that stays on the ground and meets nothing at all.
-    fn sidestep(&mut self, wish: Vec3) -> Option<Spot> {
+    /// A move to one side of `wish` that meets nothing at all, and that gets far enough to be worth a fall.
+    ///
+    /// It follows the slope down even past the end of the ground, which ducks under a leaning ceiling.
+    fn step_off(&self, wish: Vec3) -> Option<Spot> {
         let gait = Gait::on(Some(self.state.ground?));
-        SIDESTEPS.into_iter().find_map(|degrees| {
-            let spot = self.spot_at(wish.rotate_y(degrees.to_radians()), &gait);
-            let is_walkable = spot.ground.is_some_and(|ground| self.controller.is_walkable(ground.normal));
-            (is_walkable && self.obstacle_at(&spot, GRAZE).is_none()).then_some(spot)
-        })
+        let aside = |degrees: f32| {
+            let turn = degrees.to_radians();
+            let step = wish.rotate_y(turn) * (STEP_OFF_PROGRESS / turn.cos());
+            let drop = (-gait.height_after(step))
+                .max(0.0)
+                .min(step.length() * self.controller.max_gradient.min(STEEPEST_STEP_OFF));
+            Spot { feet: step.with_y(-drop), slope: gait.slope, ground: None }
+        };
+        SIDESTEPS.into_iter().map(aside).find(|spot| self.obstacle_at(spot, GRAZE).is_none())
     }
 }
 

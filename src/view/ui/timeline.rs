@@ -77,7 +77,7 @@ fn tools(ui: &mut Ui, game: &mut Game) -> Option<Save> {
 
 fn what_if(ui: &mut Ui, game: &mut Game) {
     let Some(what_if) = &game.what_if else {
-        ui.weak("Change a setting, or press Tab, to see these same keys played with it. Walk to go on from here.");
+        ui.weak("Change anything to see these same keys played with that change. Walk to go on from here.");
         return;
     };
     let changes: Vec<String> = what_if.changes().iter().map(ToString::to_string).collect();
