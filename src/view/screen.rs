@@ -16,8 +16,11 @@ use super::render::{Frame, blank_texture};
 use super::ui::hud;
 use super::{ViewError, ui_events};
 
-/// The size of a new window in points, and of a screenshot in pixels.
-const SIZE: (u32, u32) = (1280, 720);
+/// The size of a new window, in points. It fits a small laptop, and a software renderer can keep up with it.
+const SIZE: (u32, u32) = (1120, 630);
+
+/// In pixels.
+const SCREENSHOT_SIZE: (u32, u32) = (1280, 720);
 
 /// How long to wait when there is nothing to draw on, as when the window is minimised.
 const HIDDEN_FRAME: Duration = Duration::from_millis(16);
@@ -37,7 +40,7 @@ impl Screen {
 
     /// A screen that nobody sees, and that needs no display.
     pub fn off_screen() -> Result<Self, ViewError> {
-        Self::start(|setup| Window::new_headless_with_setup(SIZE.0, SIZE.1, setup))
+        Self::start(|setup| Window::new_headless_with_setup(SCREENSHOT_SIZE.0, SCREENSHOT_SIZE.1, setup))
     }
 
     fn start<F: Future<Output = Window>>(make: impl FnOnce(CanvasSetup) -> F) -> Result<Self, ViewError> {

@@ -89,7 +89,7 @@ fn the_panel_turns_a_rule_off() {
     desktop.open("room.toml");
     desktop.xdotool("keydown w");
     desktop.wait_for("the wall", |frame| has_event(frame, "wall_rollback"));
-    desktop.xdotool("mousemove 1100 254");
+    desktop.xdotool("mousemove 940 254");
     desktop.wait_ticks(30);
     desktop.xdotool("click 1");
     desktop.wait_for("a walk through the wall", |frame| feet(frame)[2] < -4.0);
@@ -124,7 +124,7 @@ fn a_rewound_and_replayed_walk_is_recorded_as_it_ended_up() {
     desktop.wait_for("the wall", |frame| has_event(frame, "wall_rollback"));
     // Pause, drag the bar to its start, and walk the other way from there.
     desktop.xdotool(
-        "keyup w key p sleep 1 mousemove 600 694 sleep 1 mousedown 1 sleep 1 mousemove 10 694 sleep 1 mouseup 1",
+        "keyup w key p sleep 1 mousemove 600 604 sleep 1 mousedown 1 sleep 1 mousemove 10 604 sleep 1 mouseup 1",
     );
     desktop.xdotool("keydown d");
     assert_eq!(feet(&desktop.wait_for("a walk to the right", |frame| feet(frame)[0] > 1.0))[2], 0.0);

@@ -193,7 +193,9 @@ fn a_lift_that_passes_through_a_crushed_walker_starts_and_ends_no_reference() {
 #[test]
 fn a_walker_with_a_controller_of_its_own_keeps_it_through_the_players_changes() {
     let tables = format!("box = [{FLOOR}]\nnpc = [{{ name = 'a', spawn = [3, 0, 0], controller = 'sweep' }}]");
-    let mut simulation = start(Ray, [0.0; 3], &tables);
+    let mut simulation =
+        crate::sim::Simulation::new(&crate::level::Level::from_toml("pair", &tables).unwrap(), Default::default())
+            .unwrap();
     [ControllerKind::Sweep, ControllerKind::Rapier, Ray].into_iter().for_each(|kind| simulation.set_controller(kind));
     assert_eq!(simulation.walkers[1].mover.kind, ControllerKind::Sweep);
 }

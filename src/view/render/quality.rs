@@ -37,7 +37,9 @@ pub const LADDER: [(&str, Quality); 5] = [
 pub struct Governor {
     pub rung: usize,
     pub automatic: bool,
+    /// Where it starts, and the best that it tries.
     first_rung: usize,
+    best_rung: usize,
     frames: Vec<f32>,
     /// How many fast spells in a row there have been, and how many it takes to try a better quality.
     fast_spells: u32,
@@ -48,8 +50,17 @@ pub struct Governor {
 
 impl Governor {
     pub fn new(software: bool) -> Self {
-        let rung = usize::from(software);
-        Self { rung, automatic: true, first_rung: rung, frames: Vec::new(), fast_spells: 0, patience: 1, typical: None }
+        let (rung, best_rung) = if software { (2, 1) } else { (0, 0) };
+        Self {
+            rung,
+            automatic: true,
+            first_rung: rung,
+            best_rung,
+            frames: Vec::new(),
+            fast_spells: 0,
+            patience: 1,
+            typical: None,
+        }
     }
 
     pub fn quality(&self) -> Quality {
@@ -60,7 +71,7 @@ impl Governor {
         self.typical.map(f32::recip)
     }
 
-    /// Starts again from the top, as a new level may be cheaper to draw.
+    /// Starts again, as a new level may be cheaper to draw.
     pub fn start_over(&mut self) {
         if self.automatic {
             self.rung = self.first_rung;
@@ -80,7 +91,7 @@ impl Governor {
         self.fast_spells = if typical < ROOM_TO_SPARE { self.fast_spells + 1 } else { 0 };
         if self.automatic && typical > TOO_SLOW {
             self.rung = (self.rung + 1).min(LADDER.len() - 1);
-        } else if self.automatic && self.rung > self.first_rung && self.fast_spells >= self.patience {
+        } else if self.automatic && self.rung > self.best_rung && self.fast_spells >= self.patience {
             // Each try waits longer than the last, so that the picture does not keep flipping.
             (self.rung, self.fast_spells, self.patience) = (self.rung - 1, 0, self.patience.saturating_mul(2));
         }
