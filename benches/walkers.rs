@@ -1,6 +1,6 @@
 //! What a crowd costs: the whole simulation, with sweep walkers that are solid to each other.
 //!
-//! `cargo bench --bench walkers` times a small crowd and a large one of the same density. With `--features parallel`
+//! `cargo bench --bench walkers` times crowds of three sizes at the same density. With `--features parallel`
 //! it times each on one thread and on two, and checks that both end in the same place.
 
 use std::error::Error;
@@ -9,7 +9,7 @@ use std::time::Instant;
 use surefoot::level::Level;
 use surefoot::sim::{Command, Simulation, TickRate};
 
-const CROWDS: [usize; 2] = [1000, 10_000];
+const CROWDS: [usize; 3] = [500, 5000, 10_000];
 const THREADS: &[usize] = if cfg!(feature = "parallel") { &[1, 2] } else { &[1] };
 
 /// The ground for each walker, in square metres: as in the built-in `crowd`.

@@ -91,6 +91,14 @@ impl Mover {
         }
     }
 
+    /// Runs `work` with `cache` in place of its own.
+    pub fn with_cache<T>(&mut self, cache: &mut sweep::Cache, work: impl FnOnce(&mut Self) -> T) -> T {
+        std::mem::swap(&mut self.cache, cache);
+        let result = work(self);
+        std::mem::swap(&mut self.cache, cache);
+        result
+    }
+
     /// Whether it is crushed, and its controller does not know.
     pub fn is_held_fast(&self) -> bool {
         matches!(&self.state, State::Ray { drift, .. } | State::Rapier { drift, .. } if drift.crushed)

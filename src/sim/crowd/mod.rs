@@ -6,16 +6,18 @@
 mod tests;
 mod waves;
 
+use std::cell::RefCell;
+
 use parry3d::math::{Pose, Vec3};
 use rapier3d::prelude::{ColliderHandle, QueryFilter};
 
 use super::body::{Record, upright};
-use super::mover::Surroundings;
+use super::mover::{Mover, Surroundings};
 use super::reference::References;
 use super::space::{Space, is_deck};
 use super::walker::Walker;
 use super::{BodyId, Simulation};
-use crate::controller::{Outcome, ray};
+use crate::controller::{Outcome, ray, sweep};
 use crate::level::ControllerKind;
 use waves::{WAVES, Waves};
 
@@ -24,6 +26,11 @@ const SMALLEST_CROWD: usize = 256;
 
 /// A walker in a wave moves no faster than this on the level, in m/s. A higher limit would make for more waves.
 const TOP_SPEED: f32 = 8.0;
+
+thread_local! {
+    /// In a crowd the neighbours move on every tick, so a cache of one's own saves little and fills the processor's.
+    static SHARED_CACHE: RefCell<sweep::Cache> = RefCell::default();
+}
 
 /// One walker's place in a wave.
 struct Member<'a> {
@@ -93,7 +100,9 @@ impl Member<'_> {
         }
         let (before, obstacles) = (walker.mover.state, references.obstacles_of(self.id));
         let around = Surroundings { space, filter: QueryFilter::new().predicate(&obstacles), method, carrier: None };
-        let stride = walker.mover.tick(&around, &walker.command.for_controller(), seconds, None).unwrap_or_default();
+        let command = walker.command.for_controller();
+        let tick = |mover: &mut Mover| mover.tick(&around, &command, seconds, None).unwrap_or_default();
+        let stride = SHARED_CACHE.with_borrow_mut(|cache| walker.mover.with_cache(cache, tick));
 
         let (Outcome { jumped, landed, crushed, .. }, feet) = (stride.outcome, walker.mover.feet());
         let is_eventful = jumped || landed || crushed || walker.mover.hull().top != hull.top;
