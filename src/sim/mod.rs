@@ -59,6 +59,7 @@ use critters::{Critters, Kind};
 pub use exit::Spot;
 pub use frame::{Body, Event, EventKind, Frame};
 use item::Item;
+pub(crate) use observe::BROW;
 use platform::Platform;
 pub use rate::{RateError, TickRate};
 use reference::References;

@@ -9,7 +9,7 @@ use super::{Body, BodyId, BodyKind, Frame, Hold, Reference, Simulation, seating}
 use crate::level::{Appearance, Seat};
 
 /// How far a walker's eyes are below its top, in metres.
-const BROW: f32 = 0.1;
+pub(crate) const BROW: f32 = 0.1;
 
 impl Simulation {
     /// The state after the last tick, and what happened during it.
@@ -28,6 +28,11 @@ impl Simulation {
             events: self.events.clone(),
             bodies: self.bodies().skip(1).collect(),
         }
+    }
+
+    /// The player's feet, without the cost of a whole frame.
+    pub(crate) fn feet(&self) -> Vec3 {
+        self.bodies[BodyId::PLAYER].pose.translation
     }
 
     /// Every living body, in the order of their ids. The player is the first.

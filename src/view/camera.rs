@@ -5,6 +5,8 @@ use parry3d::query::{Ray, ShapeCastOptions};
 use parry3d::shape::{Ball, Cylinder};
 use rapier3d::prelude::QueryPipeline;
 
+use crate::sim::BROW;
+
 /// The tangent of half the vertical field of view, which is 55°.
 const HALF_HEIGHT: f32 = 0.52;
 
@@ -13,9 +15,6 @@ pub const NEAR: f32 = 0.02;
 
 /// The camera is a ball of this share of the character's height. That is less than the waist cylinder holds.
 const BALL: f32 = 0.08;
-
-/// The eyes are this far below the top of the head, in metres.
-const BROW: f32 = 0.1;
 
 /// How quickly the camera catches up with a step, and backs out after a wall, per second.
 const GLIDE_RATE: f32 = 10.0;

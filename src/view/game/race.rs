@@ -26,7 +26,7 @@ impl Race {
             if controller != simulation.controller() {
                 simulation.set_controller(controller);
             }
-            let trail = Trail::new(controller.to_string(), timeline.cursor(), vec![simulation.frame().feet]);
+            let trail = Trail::new(controller.to_string(), timeline.cursor(), vec![simulation.feet()]);
             Rival { controller, trail, simulation }
         };
         Self { rivals: ControllerKind::ALL.iter().map(rival).collect() }
@@ -40,7 +40,7 @@ impl Race {
             command.change.take_if(|change| matches!(change, Change::Controller(_)));
             for Rival { simulation, trail, .. } in &mut self.rivals {
                 simulation.step(&command);
-                trail.feet.push(simulation.frame().feet);
+                trail.feet.push(simulation.feet());
             }
         }
     }
