@@ -9,7 +9,7 @@ const SPEED: f32 = 4.0;
 /// Walks straight from one place toward another. Returns where the feet end, and the first refusal.
 fn walk(from: [f32; 3], to: [f32; 2]) -> (Vec3, Option<EventKind>) {
     let mut simulation = Simulation::new(&playground(), TickRate::default()).unwrap();
-    simulation.teleport(from.into());
+    simulation.teleport(from).unwrap();
     let way = Vec3::new(to[0] - from[0], 0.0, to[1] - from[2]);
     let mut refusal = None;
     for _ in 0..simulation.rate().ticks_in((way.length() / SPEED).into()) {
@@ -84,7 +84,7 @@ impl Visit {
     fn on(controller: ControllerKind) -> Self {
         let mut simulation = Simulation::new(&playground(), TickRate::default()).unwrap();
         simulation.set_controller(controller);
-        simulation.teleport(Vec3::NEG_Z * 28.0);
+        simulation.teleport(Vec3::NEG_Z * 28.0).unwrap();
         let mut visit = Self(simulation);
         visit.go(0.0, -39.5);
         visit
@@ -153,12 +153,12 @@ fn on_any_controller_the_lift_the_crusher_the_turntable_and_the_bus_work() {
         visit.go(-16.0, -41.0);
         assert!((visit.0.frame().feet.y - 4.0).abs() < 0.03);
 
-        visit.0.teleport(Vec3::new(-14.0, 0.0, -68.0));
+        visit.0.teleport([-14.0, 0.0, -68.0]).unwrap();
         visit.meet("crusher", |crusher| crusher.y > 3.69);
         visit.go(-14.0, -71.0);
         visit.until(|frame| frame.events.iter().any(|event| event.kind == EventKind::Crushed), |_| Command::default());
 
-        visit.0.teleport(Vec3::new(10.0, 0.0, -41.5));
+        visit.0.teleport([10.0, 0.0, -41.5]).unwrap();
         visit.go(14.5, -41.5);
         assert_eq!(visit.0.frame().on.as_deref(), Some("turntable"));
         visit.go(6.0, -44.0);

@@ -45,7 +45,7 @@ pub fn play_script(level: &Level, ticking: &arguments::Ticking, most_ticks: Opti
 
     let ticks = scene_ticks(&level.scene, ticking.hz).min(most_ticks.unwrap_or(u64::MAX));
     let progress = progress_bar(ticks, "ticks");
-    for (tick, command) in (1..=ticks).zip(scene_commands(&level.scene, ticking.hz)) {
+    for (tick, command) in (1..=ticks).zip(scene_commands(level, ticking.hz)) {
         // A screenshot shows what the controller saw on the last tick.
         simulation.set_probing(tick == ticks);
         simulation.step(&command);

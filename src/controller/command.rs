@@ -1,9 +1,14 @@
 //! What a character is told to do for one tick.
 
+use std::ops::RangeInclusive;
+
 use parry3d::math::Vec3;
 
 use super::InputError;
 use super::error::{check, check_velocity};
+
+/// The lengths that a tick may have, in seconds. Velocities are divided by it, so it is never zero.
+const TICK_LENGTHS: RangeInclusive<f32> = 0.000_01..=1.0;
 
 /// One tick's orders. The default stands still.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -34,6 +39,6 @@ impl Command {
 
     pub(super) fn validate(&self, seconds: f32) -> Result<(), InputError> {
         check_velocity("walk", self.walk.with_y(0.0))?;
-        check("seconds", seconds, 0.000_01..=1.0)
+        check("seconds", seconds, TICK_LENGTHS)
     }
 }

@@ -7,6 +7,9 @@ use parry3d::math::Vec3;
 /// Nothing moves faster than this, in m/s. It bounds the work of one tick.
 pub(crate) const MAX_SPEED: f32 = 2000.0;
 
+/// Rounding may make a vector of exactly the top speed longer by this factor.
+const SPEED_ROUNDING: f32 = 1.000_001;
+
 /// The furthest from the origin that a character is placed, in metres. There, an `f32` counts in whole metres.
 const MAX_COORDINATE: f32 = 1e7;
 
@@ -32,7 +35,6 @@ pub(super) fn check_feet(feet: Vec3) -> Result<(), InputError> {
 }
 
 pub(super) fn check_velocity(name: &'static str, velocity: Vec3) -> Result<(), InputError> {
-    // Rounding may put a vector of exactly the top speed a little over it.
     let speed = velocity.length();
-    if speed <= MAX_SPEED * 1.000_001 { Ok(()) } else { check(name, speed, 0.0..=MAX_SPEED) }
+    if speed <= MAX_SPEED * SPEED_ROUNDING { Ok(()) } else { check(name, speed, 0.0..=MAX_SPEED) }
 }

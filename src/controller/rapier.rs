@@ -45,6 +45,11 @@ const NUDGE: f32 = 0.000_02;
 /// A fall that makes less than this share of its way is held up by something.
 const HELD: f32 = 0.05;
 
+/// How far below the centre of its lower ball a character finds ground, in radii. One that walks gets the step height
+/// too, and so stays up while it rolls over an edge. One that falls must come all the way down.
+const WALKING_REACH: f32 = 1.5;
+const FALLING_REACH: f32 = 1.1;
+
 /// One character.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct State {
@@ -203,8 +208,7 @@ impl RapierController {
         let Settings { radius, step_height, .. } = self.settings;
         let is_walkable = |normal: Vec3| normal.y.abs() >= self.inner.max_slope_climb_angle.cos();
         let down = Ray::new(state.feet + Vec3::Y * radius, Vec3::NEG_Y);
-        // A walker stays up while it rolls over a step's edge, but a faller must come all the way down.
-        let reach = if state.is_grounded() { 1.5 * radius + step_height } else { 1.1 * radius };
+        let reach = if state.is_grounded() { WALKING_REACH * radius + step_height } else { FALLING_REACH * radius };
         let under = queries.cast_ray_and_get_normal(&down, reach, true);
         let under = under.map(|(collider, hit)| (collider, hit.normal)).filter(|&(_, normal)| is_walkable(normal));
         let resting = || self.first_below(queries, state, radius / 2.0).filter(|&(_, normal)| is_walkable(normal));

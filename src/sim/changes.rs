@@ -1,12 +1,45 @@
-//! Carries out a [`Change`]: what Tab and the window's panel do to the player.
+//! What can be changed between ticks: the player's place, controller and settings, and the tick rate.
 
 use std::sync::Arc;
 
+use parry3d::math::Vec3;
+
 use super::tuning::{Controllers, Tuning};
+use super::walker::Walker;
 use super::{BodyId, Simulation, TickRate};
-use crate::level::{Change, Setting};
+use crate::controller::InputError;
+use crate::level::{Change, ControllerKind, Setting};
 
 impl Simulation {
+    /// Moves the player to `feet` without passing through what lies between, and off whatever it rides.
+    ///
+    /// A place that is not finite, or is thousands of kilometres out, is refused.
+    pub fn teleport(&mut self, feet: impl Into<Vec3>) -> Result<(), InputError> {
+        self.place(BodyId::PLAYER, feet.into())?;
+        self.regroup();
+        Ok(())
+    }
+
+    /// Hands the player to another controller, where it stands, and with it every walker that started on the same one.
+    pub fn set_controller(&mut self, controller: ControllerKind) {
+        let first = self.walkers[0].plan.controller;
+        for id in self.walker_ids() {
+            let Walker { mover, plan, .. } = &mut self.walkers[id.index()];
+            if plan.controller == first && mover.kind != controller {
+                mover.kind = controller;
+                let feet = mover.feet();
+                // Only a walker that has strayed thousands of kilometres is refused, and it goes on as before.
+                self.references.fixed(id).is_none().then(|| self.place(id, feet).ok());
+            }
+        }
+    }
+
+    /// Changes the length of the ticks to come.
+    pub(super) fn set_rate(&mut self, rate: TickRate) {
+        self.rate_since = (self.tick, self.time());
+        self.rate = rate;
+    }
+
     /// The present value of one of the player's settings.
     pub(crate) fn setting(&self, setting: Setting) -> f32 {
         let Tuning { ray, sweep } = self.walkers[0].mover.controllers.tuning();
@@ -34,7 +67,7 @@ impl Simulation {
     pub(super) fn apply(&mut self, change: Change) {
         match change {
             Change::Controller(controller) => self.set_controller(controller),
-            Change::Teleport(feet) => self.teleport(feet),
+            Change::Teleport(feet) => _ = self.teleport(feet),
             Change::Set(setting, value) if setting.takes(value) => self.set(setting, value),
             Change::Set(..) => {}
             Change::Rate(hz) => TickRate::new(hz).into_iter().for_each(|rate| self.set_rate(rate)),

@@ -2,10 +2,8 @@
 
 use parry3d::math::Vec3;
 
-use super::TickRate;
-use super::walker::Plan;
 use crate::controller::{self, MAX_SPEED};
-use crate::level::{Change, Scene, ScriptEntry};
+use crate::level::Change;
 
 /// One tick's orders for one walker. The default stands still.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -21,7 +19,7 @@ pub struct Command {
     pub crouch: bool,
     /// Throttle and steering for the vehicle that it drives, each from -1 to 1. Steering 1 is right.
     pub drive: [f32; 2],
-    /// The use key went down on this tick: see [`Simulation::action`](super::Simulation::action).
+    /// The use key went down on this tick: see [`Simulation::prompt`](super::Simulation::prompt).
     pub r#use: bool,
     /// The fire key went down on this tick.
     pub fire: bool,
@@ -36,9 +34,14 @@ pub struct Command {
 }
 
 impl Command {
-    /// Walks at `velocity` and presses nothing.
-    pub fn walking(velocity: Vec3) -> Self {
-        Self { walk: velocity, ..Self::default() }
+    /// Walks at `velocity` and presses nothing. It takes glam's vector, nalgebra's or an array.
+    ///
+    /// ```
+    /// let mut leap = surefoot::sim::Command::walking([0.0, 0.0, -4.0]);
+    /// leap.jump = true;
+    /// ```
+    pub fn walking(velocity: impl Into<Vec3>) -> Self {
+        Self { walk: velocity.into(), ..Self::default() }
     }
 
     /// The part that a controller acts on, in a form that none refuses.
@@ -53,28 +56,8 @@ impl Command {
         self.drive.map(|control| if control.is_finite() { control.clamp(-1.0, 1.0) } else { 0.0 })
     }
 
-    fn scripted(entry: &ScriptEntry, is_first_tick: bool) -> Self {
-        let ScriptEntry {
-            walk: [x, z],
-            drive,
-            aim,
-            jump,
-            hold_jump,
-            crouch,
-            r#use,
-            fire,
-            put_right,
-            respawn,
-            change,
-            ..
-        } = *entry;
-        let (walk, jump_held) = (Vec3::new(x, 0.0, z), hold_jump);
-        let command = Self { walk, drive, aim, jump, jump_held, crouch, r#use, fire, put_right, respawn, change };
-        if is_first_tick { command } else { command.without_presses() }
-    }
-
     /// This command, with the presses of an `earlier` one that no tick has seen.
-    pub fn with_presses_of(self, earlier: &Self) -> Self {
+    pub(crate) fn with_presses_of(self, earlier: &Self) -> Self {
         Self {
             jump: self.jump || earlier.jump,
             r#use: self.r#use || earlier.r#use,
@@ -87,7 +70,7 @@ impl Command {
     }
 
     /// What is left of this command on the next tick, if no key changes.
-    pub fn without_presses(self) -> Self {
+    pub(crate) fn without_presses(self) -> Self {
         Self {
             jump: false,
             r#use: false,
@@ -98,54 +81,5 @@ impl Command {
             change: None,
             ..self
         }
-    }
-}
-
-/// The commands of a scene's script, one for each tick.
-pub fn script_commands(script: &[ScriptEntry], rate: TickRate) -> impl Iterator<Item = Command> + use<> {
-    Vec::from(script)
-        .into_iter()
-        .flat_map(move |entry| (0..rate.ticks_in(entry.seconds)).map(move |tick| Command::scripted(&entry, tick == 0)))
-}
-
-/// How many ticks a script lasts.
-pub fn script_ticks(script: &[ScriptEntry], rate: TickRate) -> u64 {
-    script.iter().map(|entry| rate.ticks_in(entry.seconds)).sum()
-}
-
-/// How many ticks a scene's longest script lasts, be it the player's or another walker's.
-pub fn scene_ticks(scene: &Scene, rate: TickRate) -> u64 {
-    scene.npcs.iter().map(|npc| script_ticks(&npc.script, rate)).fold(script_ticks(&scene.script, rate), u64::max)
-}
-
-/// The player's commands for a whole run of a scene: its script, and then standing still until the others' end.
-pub fn scene_commands(scene: &Scene, rate: TickRate) -> impl Iterator<Item = Command> + use<> {
-    let commands = script_commands(&scene.script, rate).chain(std::iter::repeat(Command::default()));
-    (0..scene_ticks(scene, rate)).zip(commands).map(|(_, command)| command)
-}
-
-/// How far a walker has got through its script.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Playhead {
-    entry: usize,
-    tick: u64,
-    /// A copy of that entry. In a crowd, fetching each walker's script on every tick is slow.
-    playing: ScriptEntry,
-}
-
-impl Playhead {
-    /// The next tick's command. After the end, the walker stands still or starts again.
-    pub fn advance(&mut self, plan: &Plan, rate: TickRate) -> Command {
-        if self.tick == 0 {
-            let Some(&entry) = plan.script.get(self.entry) else { return Command::default() };
-            self.playing = entry;
-        }
-        let command = Command::scripted(&self.playing, self.tick == 0);
-        self.tick += 1;
-        if self.tick >= rate.ticks_in(self.playing.seconds) {
-            let next = self.entry + 1;
-            (self.entry, self.tick) = (if plan.repeat { next % plan.script.len() } else { next }, 0);
-        }
-        command
     }
 }

@@ -12,6 +12,10 @@ const MOST_PUSHES: usize = 6;
 /// An overlap under this is rounding, in metres.
 const GRAZE: f32 = 0.000_05;
 
+/// A crushed walker is free again at an overlap under this, in metres. It is less than what crushes, so that one crush
+/// is not told twice.
+const RELEASE: f32 = TOUCH / 4.0;
+
 /// A contact whose normal rises by more than this, 45°, lifts. A steeper one shoves.
 const LIFTS: f32 = std::f32::consts::FRAC_1_SQRT_2;
 
@@ -65,7 +69,7 @@ impl Drift {
 /// Whether a moving body is still inside a crushed walker.
 fn is_pinned(feeler: Feeler, feet: Vec3) -> bool {
     let movers = Feeler { filter: QueryFilter { flags: QueryFilterFlags::EXCLUDE_FIXED, ..feeler.filter }, ..feeler };
-    movers.deepest(None, Place::now(feet)).is_some_and(|overlap| overlap.depth > TOUCH / 4.0)
+    movers.deepest(None, Place::now(feet)).is_some_and(|overlap| overlap.depth > RELEASE)
 }
 
 /// The move nearest to `wish`, made in step with the moving bodies. `None` if they leave no room.

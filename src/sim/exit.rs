@@ -5,11 +5,11 @@ use std::f32::consts::TAU;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::{Pose, Vec3};
 use parry3d::query::Ray;
-use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter};
+use rapier3d::prelude::{ColliderHandle, QueryFilter};
 
 use super::body::{upright, yaw_of};
 use super::overlap::{Feeler, Place};
-use super::space::owner;
+use super::walker::outside;
 use super::{BodyId, BodyKind, Simulation, saddle};
 
 /// The gap that is left beside the carrier, in metres.
@@ -91,12 +91,7 @@ impl Simulation {
         // On a slope, a capsule rests above the point that is under its middle.
         let feet = point + Vec3::Y * hull.radius * (1.0 / normal.y - 1.0);
 
-        let outside = |group: BodyId| {
-            move |_: ColliderHandle, collider: &Collider| {
-                owner(collider).is_none_or(|other| !self.references.hangs_from(other, group))
-            }
-        };
-        let (not_its_own, not_the_group) = (outside(walker), outside(root));
+        let (not_its_own, not_the_group) = (outside(&self.references, walker), outside(&self.references, root));
         let body = Feeler { space: &self.space, filter: QueryFilter::new().predicate(&not_its_own), hull, reach: 0.0 };
         let stepping = Feeler {
             filter: QueryFilter::new().predicate(&not_the_group),

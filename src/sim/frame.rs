@@ -1,16 +1,14 @@
 //! The state after a tick. Written as JSON, it is one line of a trace.
 
-use std::fmt;
 use std::sync::Arc;
 
 use parry3d::math::{Rotation, Vec3};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::{BodyId, BodyKind};
-use crate::controller::ray::Refusal;
+use super::{BodyId, BodyKind, Event};
 
-/// The character after one tick, and what happened during it.
+/// The player and every other body after one tick, and what happened during it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Frame {
@@ -18,7 +16,7 @@ pub struct Frame {
     pub tick: u64,
     /// Seconds since tick 0.
     pub time: f64,
-    /// The lowest point of the character's shape.
+    /// The lowest point of the player's shape.
     #[serde(serialize_with = "as_array")]
     pub feet: Vec3,
     /// Which way it faces, in degrees about +Y from -Z.
@@ -98,89 +96,6 @@ impl Serialize for Body {
         }
         self.health.iter().try_for_each(|health| map.serialize_entry("health", health))?;
         map.end()
-    }
-}
-
-/// Something that happened during a tick.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Event {
-    /// What happened.
-    pub kind: EventKind,
-    /// The name of the one that it happened to.
-    pub who: Arc<str>,
-    /// The name of the other body, where there is one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub other: Option<Arc<str>>,
-    /// The reason and its numbers, for people to read.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub detail: Option<String>,
-}
-
-impl Event {
-    /// Whether it happened to the player.
-    pub fn is_players(&self) -> bool {
-        *self.who == *crate::level::PLAYER
-    }
-
-    pub(super) fn new(kind: EventKind, who: &Arc<str>) -> Self {
-        Self { kind, who: Arc::clone(who), other: None, detail: None }
-    }
-
-    pub(super) fn between(kind: EventKind, who: &Arc<str>, other: &Arc<str>) -> Self {
-        Self { other: Some(Arc::clone(other)), ..Self::new(kind, who) }
-    }
-
-    pub(super) fn refused(refusal: Refusal, who: &Arc<str>) -> Self {
-        let kind = match refusal {
-            Refusal::NoGround => EventKind::NoGround,
-            Refusal::StepTooLarge { .. } => EventKind::StepRefused,
-            Refusal::Wall { .. } => EventKind::WallRollback,
-        };
-        Self { detail: Some(refusal.to_string()), ..Self::new(kind, who) }
-    }
-}
-
-/// The kinds of [`Event`]. They print as a trace spells them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum EventKind {
-    /// The ray controller refused a step that was too high or too deep.
-    StepRefused,
-    /// The ray controller refused a move with nothing under it.
-    NoGround,
-    /// The ray controller undid a move into a wall.
-    WallRollback,
-    /// A walker started a jump.
-    Jumped,
-    /// A walker came down on something that it can stand on.
-    Landed,
-    /// A body took a reference to another.
-    Attached,
-    /// A body's reference ended.
-    Detached,
-    /// A walker could not get on a mount or into a vehicle.
-    EntryRefused,
-    /// A walker found no clear spot to get off at, or to put an item down.
-    ExitRefused,
-    /// A walker or a critter was left with no room, and stays where it is until there is some.
-    Crushed,
-    /// A walker fired a shot, which is the other body.
-    Fired,
-    /// A body lost 1 health to the other.
-    Hit,
-    /// A basket swallowed a body.
-    Swallowed,
-    /// A body lost its last health, or a critter expired or left the scene.
-    Died,
-    /// A walker, a vehicle or a critter went back to its spawn.
-    Respawned,
-}
-
-impl fmt::Display for EventKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
     }
 }
 

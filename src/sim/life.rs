@@ -5,8 +5,6 @@ use parry3d::shape::Capsule;
 
 use super::{BodyId, BodyKind, Event, EventKind, Simulation};
 
-/// What critters need of walkers.
-#[allow(dead_code)]
 impl Simulation {
     /// A walker's body, in the world.
     pub(super) fn capsule(&self, id: BodyId) -> Capsule {
@@ -34,9 +32,7 @@ impl Simulation {
     pub(super) fn shooters(&self) -> impl Iterator<Item = BodyId> {
         self.walker_ids().filter(|&id| self.walkers[id.index()].command.fire && self.may_fire(id))
     }
-}
 
-impl Simulation {
     /// Sends a walker back to where it started, in full health. It keeps what it holds, and its riders stay behind.
     pub(super) fn respawn(&mut self, id: BodyId) {
         for slot in 0..self.walkers[id.index()].plan.slots.len() {
@@ -62,7 +58,7 @@ impl Simulation {
         let roots: Vec<BodyId> = lost.map(|(id, _)| id).filter(|&id| self.references.fixed(id).is_none()).collect();
         for root in roots {
             let mut riders = self.references.followers_of(root).to_vec();
-            riders.retain(|id| id.index() < self.walkers.len());
+            riders.retain(|&id| self.is_walker(id));
             riders.iter().for_each(|&rider| self.refer(rider, None));
             if self.bodies[root].kind == BodyKind::Vehicle {
                 self.respawn_vehicle(root)

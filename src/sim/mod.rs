@@ -24,6 +24,8 @@ mod command;
 pub mod critters;
 mod crowd;
 mod drift;
+mod error;
+mod event;
 mod exit;
 mod frame;
 mod item;
@@ -37,6 +39,7 @@ pub mod record;
 mod reference;
 mod riders;
 pub mod saddle;
+mod script;
 pub mod seating;
 mod space;
 #[cfg(test)]
@@ -46,50 +49,35 @@ mod using;
 mod vehicle;
 mod walker;
 
+use std::fmt;
 use std::sync::Arc;
 
-use parry3d::math::Vec3;
-
-use crate::controller::{InputError, Probe, ray};
-use crate::level::{Appearance, ControllerKind, Level, LoadError};
+use crate::controller::{Probe, ray};
+use crate::level::{Appearance, Level};
 use body::Bodies;
 pub use body::{BodyId, BodyKind};
-pub use command::{Command, scene_commands, scene_ticks, script_commands, script_ticks};
+pub use command::Command;
 use critters::{Critters, Kind};
+pub use error::SimError;
+pub use event::{Event, EventKind};
 pub use exit::Spot;
-pub use frame::{Body, Event, EventKind, Frame};
+pub use frame::{Body, Frame};
 use item::Item;
 pub(crate) use observe::BROW;
 use platform::Platform;
 pub use rate::{RateError, TickRate};
 use reference::References;
 pub use reference::{Hold, Reference};
+pub use script::scene_commands;
+pub(crate) use script::{scene_ticks, script_commands, script_ticks};
 use space::Space;
-pub use using::{Action, UseRefusal};
-pub use vehicle::{Passengers, PassengersError, Placement, Wheel};
+pub use using::UseRefusal;
+pub use vehicle::{Passengers, PassengersError, Placement};
 use vehicle::{Rigid, Vehicle};
 use walker::Walker;
 
 /// What falls this far below the lowest part of a scene has left it, in metres.
 const ABYSS_DEPTH: f32 = 50.0;
-
-/// Why a level cannot be played.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum SimError {
-    /// No spawn was given, and none was found.
-    #[error(
-        "{0}: there is nowhere to stand. Give a place with --spawn X,Y,Z, or check the level's units and axes with \
-         --scale and --up"
-    )]
-    NowhereToStand(String),
-    /// A character's settings or spawn are more than the controllers can work with.
-    #[error("{0}: {1}")]
-    Character(String, InputError),
-    /// A critter's kind is neither built in nor given to [`Simulation::with_kinds`].
-    #[error(transparent)]
-    UnknownKind(LoadError),
-}
 
 /// A level being played.
 ///
@@ -127,7 +115,7 @@ impl Simulation {
     }
 
     /// The same, with the ray controller running on somebody else's rules.
-    pub fn with_method(level: &Level, rate: TickRate, method: Arc<dyn ray::Method>) -> Result<Self, SimError> {
+    pub(crate) fn with_method(level: &Level, rate: TickRate, method: Arc<dyn ray::Method>) -> Result<Self, SimError> {
         Self::build(level, rate, method, &[])
     }
 
@@ -142,6 +130,25 @@ impl Simulation {
     }
 
     /// Runs one tick, with commands for any walkers. The rest follow their scripts, and the player stands still.
+    ///
+    /// ```
+    /// use surefoot::level::Level;
+    /// use surefoot::sim::{BodyId, Command, Simulation, TickRate};
+    ///
+    /// let level = Level::from_toml("paddock", "
+    ///     character.spawn = [0, 0, 0]
+    ///     box = [{ center = [0, -1, 0], size = [20, 2, 20] }]
+    ///     mount = [{ name = 'horse', spawn = [2, 0, 0], slots = [[0, 1.2, 0]] }]
+    /// ")?;
+    /// let mut simulation = Simulation::new(&level, TickRate::default())?;
+    /// let horse = simulation.find("horse").ok_or("no horse")?;
+    /// simulation.mount(BodyId::PLAYER, horse)?;
+    /// for _ in 0..60 {
+    ///     simulation.step_with(&[(horse, Command::walking([3.0, 0.0, 0.0]))]);
+    /// }
+    /// assert!((simulation.frame().feet.x - 5.0).abs() < 0.001);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn step_with(&mut self, commands: &[(BodyId, Command)]) {
         self.events.clear();
         let players = commands.iter().filter(|(id, _)| *id == BodyId::PLAYER);
@@ -184,57 +191,9 @@ impl Simulation {
         self.pass_commands();
     }
 
-    /// Moves the player to `feet` without passing through what lies between, and off whatever it rides.
-    ///
-    /// A place that no controller takes, such as one that is not finite, leaves it where it is.
-    pub fn teleport(&mut self, feet: Vec3) {
-        self.place(BodyId::PLAYER, feet).ok();
-        self.regroup();
-    }
-
-    /// Which controller moves the player.
-    pub fn controller(&self) -> ControllerKind {
-        self.walkers[0].mover.kind
-    }
-
-    /// Hands the player to another controller, where it stands, and with it every walker that started on the same one.
-    pub fn set_controller(&mut self, controller: ControllerKind) {
-        let first = self.walkers[0].plan.controller;
-        for id in self.walker_ids() {
-            let Walker { mover, plan, .. } = &mut self.walkers[id.index()];
-            if plan.controller == first && mover.kind != controller {
-                mover.kind = controller;
-                let feet = mover.feet();
-                // Only a walker that has strayed thousands of kilometres is refused, and it goes on as before.
-                self.references.fixed(id).is_none().then(|| self.place(id, feet).ok());
-            }
-        }
-    }
-
-    /// How tall the player is now, in metres: less while it crouches.
-    pub fn height(&self) -> f32 {
-        self.walkers[0].mover.hull().top
-    }
-
     /// How many ticks make a second.
     pub fn rate(&self) -> TickRate {
         self.rate
-    }
-
-    /// Changes the length of the ticks to come.
-    pub fn set_rate(&mut self, rate: TickRate) {
-        self.rate_since = (self.tick, self.time());
-        self.rate = rate;
-    }
-
-    /// Starts or stops keeping what the character's controller looks at.
-    pub fn set_probing(&mut self, probing: bool) {
-        self.probes = probing.then(Vec::new);
-    }
-
-    /// What the character's controller looked at during the last tick; empty unless probing is on.
-    pub fn probes(&self) -> &[Probe] {
-        self.probes.as_deref().unwrap_or_default()
     }
 
     /// How many ticks have run.
@@ -242,16 +201,14 @@ impl Simulation {
         self.tick
     }
 
-    /// A generous guess at the memory that a clone takes, in bytes.
-    fn footprint(&self) -> usize {
-        const BARE: usize = 32 << 10;
-        const PER_BODY: usize = 6 << 10;
-        const PER_COLLIDER: usize = 1 << 10;
-        BARE + PER_BODY * self.bodies.iter().count() + PER_COLLIDER * self.scenery().colliders.len()
-    }
-
     fn time(&self) -> f64 {
         let (tick, time) = self.rate_since;
         time + (self.tick - tick) as f64 / f64::from(self.rate.hz())
+    }
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulation").field("tick", &self.tick).field("rate", &self.rate).finish_non_exhaustive()
     }
 }

@@ -45,19 +45,13 @@ pub(super) struct Stride {
 }
 
 /// A walker's body, and what moves it.
+#[derive(Clone)]
 pub(super) struct Mover {
     pub controllers: Arc<Controllers>,
     /// The controller that the next [`Mover::place`] hands it to.
     pub kind: ControllerKind,
     pub state: State,
     cache: sweep::Cache,
-}
-
-impl Clone for Mover {
-    /// The cache is not state, so a clone starts with an empty one.
-    fn clone(&self) -> Self {
-        Self { controllers: Arc::clone(&self.controllers), cache: sweep::Cache::default(), ..*self }
-    }
 }
 
 impl Mover {
@@ -85,7 +79,7 @@ impl Mover {
 
     pub fn is_grounded(&self) -> bool {
         match &self.state {
-            State::Ray { state, .. } => state.grounded,
+            State::Ray { state, .. } => state.is_grounded(),
             State::Sweep(state) => state.is_grounded(),
             State::Rapier { state, .. } => state.is_grounded(),
         }
@@ -107,7 +101,7 @@ impl Mover {
     /// What it stands on, wherever that might carry it.
     pub fn ground(&self, space: &Space) -> Option<ColliderHandle> {
         match &self.state {
-            State::Ray { state, .. } if state.grounded && space.has_movers() => {
+            State::Ray { state, .. } if state.is_grounded() && space.has_movers() => {
                 let decks = space.queries(QueryFilter::new().predicate(&space::is_deck));
                 let down = Ray::new(state.feet + Vec3::Y * UNDERFOOT, Vec3::NEG_Y);
                 // A ray that starts inside a deck hits it at once, and that is not standing on it.
@@ -146,7 +140,7 @@ impl Mover {
         let Controllers { ray, sweep, rapier } = &*self.controllers;
         self.state = match self.kind {
             ControllerKind::Ray => {
-                let state = RayController::new(ray, &ray::World::new(queries)).with_method(around.method).spawn(feet);
+                let state = RayController::with_method(ray, &ray::World::new(queries), around.method).spawn(feet)?;
                 State::Ray { state, velocity: Vec3::ZERO, drift }
             }
             ControllerKind::Sweep => State::Sweep(sweep.spawn(&sweep::World::new(queries), &mut self.cache, feet)?),
@@ -183,7 +177,7 @@ impl Mover {
                     return Ok(stride);
                 }
                 let (before, world) = (state.feet, ray::World::new(space.queries(filter)));
-                let controller = RayController::new(ray, &world).with_method(around.method);
+                let controller = RayController::with_method(ray, &world, around.method);
                 stride.refusal = controller.walk(state, command.walk * seconds, probes);
                 let moved = (state.feet - before) / seconds;
                 // Far from the origin, positions are too coarse to take a speed from.

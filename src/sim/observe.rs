@@ -6,7 +6,8 @@ use rapier3d::prelude::{QueryFilter, QueryPipeline};
 use super::body::yaw_of;
 use super::space::is_wall;
 use super::{Body, BodyId, BodyKind, Frame, Hold, Reference, Simulation, seating};
-use crate::level::{Appearance, Seat};
+use crate::controller::Probe;
+use crate::level::{Appearance, ControllerKind, Seat};
 
 /// How far a walker's eyes are below its top, in metres.
 pub(crate) const BROW: f32 = 0.1;
@@ -14,7 +15,7 @@ pub(crate) const BROW: f32 = 0.1;
 impl Simulation {
     /// The state after the last tick, and what happened during it.
     pub fn frame(&self) -> Frame {
-        let player = self.snapshot(BodyId::PLAYER);
+        let player = self.describe(BodyId::PLAYER);
         Frame {
             tick: self.tick,
             time: self.time(),
@@ -35,14 +36,34 @@ impl Simulation {
         self.bodies[BodyId::PLAYER].pose.translation
     }
 
+    /// Which controller moves the player.
+    pub fn controller(&self) -> ControllerKind {
+        self.walkers[0].mover.kind
+    }
+
+    /// How tall the player is now, in metres: less while it crouches.
+    pub(crate) fn height(&self) -> f32 {
+        self.walkers[0].mover.hull().top
+    }
+
+    /// Starts or stops keeping what the player's controller looks at.
+    pub(crate) fn set_probing(&mut self, probing: bool) {
+        self.probes = probing.then(Vec::new);
+    }
+
+    /// What the player's controller looked at during the last tick; empty unless probing is on.
+    pub(crate) fn probes(&self) -> &[Probe] {
+        self.probes.as_deref().unwrap_or_default()
+    }
+
     /// Every living body, in the order of their ids. The player is the first.
     pub fn bodies(&self) -> impl Iterator<Item = Body> {
-        self.bodies.iter().map(|(id, _)| self.snapshot(id))
+        self.bodies.iter().map(|(id, _)| self.describe(id))
     }
 
     /// One body, if it is alive.
     pub fn body(&self, id: BodyId) -> Option<Body> {
-        self.bodies.get(id).map(|_| self.snapshot(id))
+        self.bodies.get(id).map(|_| self.describe(id))
     }
 
     /// The body with this name. It looks through them all, so keep the answer.
@@ -51,7 +72,7 @@ impl Simulation {
     }
 
     /// How a body is drawn. A critter has none: it is a sphere.
-    pub fn appearance(&self, id: BodyId) -> Option<&Appearance> {
+    pub(crate) fn appearance(&self, id: BodyId) -> Option<&Appearance> {
         self.appearances.get(id.index())
     }
 
@@ -68,22 +89,22 @@ impl Simulation {
     }
 
     /// The roles of a vehicle, with their entry boxes. Any other body has none.
-    pub fn seats(&self, id: BodyId) -> &[Seat] {
+    pub(crate) fn seats(&self, id: BodyId) -> &[Seat] {
         self.vehicle(id).map_or(&[], |vehicle| &vehicle.plan.seats)
     }
 
     /// Where a walker's eyes are: in a vehicle, where its role says.
     pub fn eyes(&self, id: BodyId) -> Option<Vec3> {
-        (id.index() < self.walkers.len()).then(|| self.eyes_of(id))
+        self.is_walker(id).then(|| self.eyes_of(id))
     }
 
     /// Whether a walker may use a weapon: everywhere but in a role that forbids it.
-    pub fn may_fire(&self, id: BodyId) -> bool {
-        id.index() < self.walkers.len() && self.role_of(id).is_none_or(|(_, seat)| seat.weapons)
+    pub(crate) fn may_fire(&self, id: BodyId) -> bool {
+        self.is_walker(id) && self.role_of(id).is_none_or(|(_, seat)| seat.weapons)
     }
 
     /// What can block the view of the player: the level, platforms, and vehicles other than the one that it is in.
-    pub fn scenery(&self) -> QueryPipeline<'_> {
+    pub(crate) fn scenery(&self) -> QueryPipeline<'_> {
         let exclude_collider = self.bodies[self.references.root(BodyId::PLAYER)].collider;
         self.space.queries(QueryFilter { exclude_collider, ..QueryFilter::new().predicate(&is_wall) })
     }
@@ -111,7 +132,7 @@ impl Simulation {
         self.is_solid(id) && self.role_of(holder).is_none_or(|(_, seat)| seat.visible)
     }
 
-    fn snapshot(&self, id: BodyId) -> Body {
+    fn describe(&self, id: BodyId) -> Body {
         let (record, root) = (&self.bodies[id], self.references.root(id));
         let carrier = self.references.of(id).filter(|held| held.hold != Hold::Homing);
         let steers_itself = record.kind == BodyKind::Walker && root == id;

@@ -9,7 +9,7 @@ use std::str::FromStr;
 pub struct TickRate(u32);
 
 /// A tick rate that the simulation does not support.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a tick rate is a whole number from {} to {}", TickRate::RANGE.start(), TickRate::RANGE.end())]
 #[non_exhaustive]
 pub struct RateError;

@@ -15,7 +15,7 @@ const MOST_RETRIES: usize = 3;
 
 impl Simulation {
     fn riders(&self, mount: BodyId) -> impl Iterator<Item = BodyId> {
-        self.references.followers_of(mount).iter().copied().filter(|id| id.index() < self.walkers.len())
+        self.references.followers_of(mount).iter().copied().filter(|&id| self.is_walker(id))
     }
 
     pub(super) fn has_riders(&self, mount: BodyId) -> bool {

@@ -5,8 +5,10 @@ mod references;
 mod run;
 mod vehicles;
 
+use parry3d::math::Vec3;
+
 use super::*;
-use crate::level::Overrides;
+use crate::level::{ControllerKind, Overrides};
 
 const FLOOR: &str = "character.spawn = [0, 1, 0]\n[[box]]\ncenter = [0, -0.5, 0]\nsize = [20, 1, 20]\n";
 
@@ -124,12 +126,33 @@ fn each_controller_takes_over_on_the_spot() {
 fn a_walker_that_falls_out_of_the_scene_respawns() {
     for controller in [ControllerKind::Sweep, ControllerKind::Rapier] {
         let mut simulation = standing(controller, "");
-        simulation.teleport(Vec3::X * 30.0);
+        simulation.teleport(Vec3::X * 30.0).unwrap();
         let fall = ((2.0 * (ABYSS_DEPTH + 1.0) / 9.81).sqrt() * 60.0).ceil() as usize;
         assert_eq!(events_of(&mut simulation, std::iter::repeat_n(Command::default(), fall - 1)), []);
         assert_eq!(events_of(&mut simulation, std::iter::once(Command::default())), [EventKind::Respawned]);
         assert_eq!(simulation.frame().feet, Vec3::Y);
     }
+}
+
+#[test]
+fn a_teleport_to_no_place_is_refused_by_every_controller() {
+    for &controller in ControllerKind::ALL {
+        let mut simulation = standing(controller, "");
+        let before = simulation.frame();
+        for feet in [Vec3::NAN, Vec3::INFINITY, Vec3::X * 1e20] {
+            assert_eq!(simulation.teleport(feet).unwrap_err().name, "feet", "{controller:?}");
+        }
+        assert_eq!(simulation.frame(), before);
+    }
+}
+
+#[test]
+fn a_simulation_on_another_thread_plays_the_same() {
+    let (mut here, mut there) = (standing(ControllerKind::Sweep, ""), standing(ControllerKind::Sweep, ""));
+    let command = Command::walking(Vec3::X);
+    here.step(&command);
+    std::thread::scope(|scope| _ = scope.spawn(|| there.step(&command)));
+    std::thread::scope(|scope| _ = scope.spawn(|| assert_eq!(here.frame(), there.frame())));
 }
 
 #[test]

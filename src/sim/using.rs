@@ -12,10 +12,12 @@ use super::{BodyId, BodyKind, Event, EventKind, Simulation};
 /// How far the side of a body may be from a walker's middle line for it to be used, in metres.
 const REACH: f32 = 1.5;
 
+/// A line of sight ends at this share of the way to a body, short of the floor or wall that the body touches.
+const SIGHT: f32 = 0.99;
+
 /// What the use key does to a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Action {
+pub(crate) enum Action {
     /// Takes this slot of a mount, or this role of a vehicle.
     GetOn(usize),
     /// Leaves the mount or vehicle, if there is room.
@@ -59,7 +61,7 @@ pub enum UseRefusal {
 
 impl Simulation {
     /// What `walker` would use if it pressed the key now, and how. `None` if there is nothing to use.
-    pub fn action(&self, walker: BodyId) -> Option<(BodyId, Action)> {
+    pub(crate) fn action(&self, walker: BodyId) -> Option<(BodyId, Action)> {
         self.walkers.get(walker.index())?;
         if let Some(reference) = self.references.fixed(walker) {
             return Some((reference.to, Action::GetOff));
@@ -76,7 +78,9 @@ impl Simulation {
         best.map(|(_, _, body, action)| (body, action)).or(held.map(|item| (item, Action::PutDown)))
     }
 
-    /// [`Self::action`] in a few words, such as "drive the bus" or "bus: that seat is taken".
+    /// What the use key would do now, in a few words: "drive the bus", or "bus: that seat is taken".
+    ///
+    /// `None` if `walker` has nothing to use.
     pub fn prompt(&self, walker: BodyId) -> Option<String> {
         let (body, action) = self.action(walker)?;
         let (name, is_vehicle) = (&self.bodies[body].name, self.bodies[body].kind == BodyKind::Vehicle);
@@ -143,7 +147,7 @@ impl Simulation {
             let gap = query::contact(&Pose::from_translation(feet), &line, pose, shape, REACH).ok()??;
             let sight = Ray::new(eyes, shape.project_point(pose, eyes, true).point - eyes);
             let hides = |other: ColliderHandle, collider: &Collider| other != handle && is_wall(other, collider);
-            let is_hidden = self.space.queries(QueryFilter::new().predicate(&hides)).cast_ray(&sight, 0.99, false);
+            let is_hidden = self.space.queries(QueryFilter::new().predicate(&hides)).cast_ray(&sight, SIGHT, false);
             is_hidden.is_none().then_some((body, gap.dist))
         });
         reached.collect()

@@ -7,9 +7,10 @@ use parry3d::shape::SharedShape;
 use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter};
 
 use super::body::{upright, yaw_toward};
-use super::command::Playhead;
 use super::mover::{Mover, Stride, Surroundings};
 use super::overlap::Hull;
+use super::reference::References;
+use super::script::Playhead;
 use super::space::owner;
 use super::{BodyId, BodyKind, Command, Event, EventKind, Simulation};
 use crate::controller::{self, InputError, Outcome};
@@ -84,9 +85,20 @@ pub(super) fn shape_of(hull: Hull) -> SharedShape {
     SharedShape::capsule(axis.a, axis.b, hull.radius)
 }
 
+/// The test for what stands in the way of `id` and all that is fixed to it, wherever in its chain it is.
+///
+/// Unlike a group, this is right at once after a reference has changed.
+pub(super) fn outside(references: &References, id: BodyId) -> impl Fn(ColliderHandle, &Collider) -> bool {
+    move |_, collider| owner(collider).is_none_or(|other| !references.hangs_from(other, id))
+}
+
 impl Simulation {
     pub(super) fn walker_ids(&self) -> impl Iterator<Item = BodyId> + use<> {
         (0..self.walkers.len()).map(BodyId::at)
+    }
+
+    pub(super) fn is_walker(&self, id: BodyId) -> bool {
+        id.index() < self.walkers.len()
     }
 
     /// Moves each walker that is not fixed to something. Each meets the others where they are by then.
@@ -176,10 +188,7 @@ impl Simulation {
 
     /// Puts a walker's controller at rest at `feet`, and tells nobody.
     pub(super) fn place_mover(&mut self, id: BodyId, feet: Vec3) -> Result<(), InputError> {
-        let references = &self.references;
-        let is_obstacle = |_: ColliderHandle, collider: &Collider| {
-            owner(collider).is_none_or(|other| !references.hangs_from(other, id))
-        };
+        let is_obstacle = outside(&self.references, id);
         let filter = QueryFilter::new().predicate(&is_obstacle);
         let around = Surroundings { space: &self.space, filter, method: &*self.method, carrier: None };
         self.walkers[id.index()].mover.place(&around, feet)

@@ -76,7 +76,7 @@ mod tests {
         let mut simulation = Simulation::new(&level, TickRate::default()).unwrap();
         for sign in &level.scene.signs {
             let spot = arrival(sign, &level, &simulation.scenery()).map(|(feet, _)| feet);
-            simulation.teleport(spot.unwrap_or_else(|| panic!("nowhere to read {:?} from", sign.title)));
+            simulation.teleport(spot.unwrap_or_else(|| panic!("nowhere to read {:?} from", sign.title))).unwrap();
             let frame = simulation.frame();
             assert!(frame.grounded && frame.feet.distance(spot.unwrap()) < 0.1, "{}", sign.title);
         }

@@ -68,18 +68,18 @@ impl<'a> Ray<'a> {
 
 impl Contender for Ray<'_> {
     fn start(&mut self, places: &[Vec3]) -> Result<()> {
-        let controller = RayController::new(&self.settings, &self.world);
-        self.characters = places.iter().map(|&feet| controller.spawn(feet)).collect();
+        let controller = RayController::new(&self.settings, &self.world)?;
+        self.characters = places.iter().map(|&feet| controller.spawn(feet)).collect::<Result<_, _>>()?;
         Ok(())
     }
 
     fn put_back(&mut self, character: usize, feet: Vec3) -> Result<()> {
-        self.characters[character] = RayController::new(&self.settings, &self.world).spawn(feet);
+        self.characters[character] = RayController::new(&self.settings, &self.world)?.spawn(feet)?;
         Ok(())
     }
 
     fn tick(&mut self, commands: &[Command]) -> Result<()> {
-        let controller = RayController::new(&self.settings, &self.world);
+        let controller = RayController::new(&self.settings, &self.world)?;
         for (state, command) in self.characters.iter_mut().zip(commands) {
             controller.walk(state, command.walk * TICK_SECONDS, None);
         }
@@ -87,7 +87,7 @@ impl Contender for Ray<'_> {
     }
 
     fn stance(&self, character: usize) -> Result<(Vec3, bool)> {
-        Ok((self.characters[character].feet, self.characters[character].grounded))
+        Ok((self.characters[character].feet(), self.characters[character].is_grounded()))
     }
 }
 

@@ -11,27 +11,31 @@
 //! physics.step();
 //!
 //! let (settings, world) = (Settings::default(), World::new(physics.query_pipeline()));
-//! let controller = RayController::new(&settings, &world);
-//! let mut state = controller.spawn(Vector::new(0.0, 3.0, 0.0));
-//! assert_eq!(state.feet.y, 0.5);
+//! let controller = RayController::new(&settings, &world)?;
+//! let mut state = controller.spawn(Vector::new(0.0, 3.0, 0.0))?;
+//! assert_eq!(state.feet().y, 0.5);
 //!
 //! let refusal = controller.walk(&mut state, Vector::new(5.0, 0.0, 0.0), None);
 //! assert_eq!(refusal, Some(Refusal::NoGround));
-//! assert!(state.feet.x <= 2.0);
+//! assert!(state.feet().x <= 2.0);
+//! # Ok::<(), surefoot::controller::InputError>(())
 //! ```
 
 mod geometry;
 mod method;
 mod refusal;
 mod settings;
+mod state;
 #[cfg(test)]
 mod tests;
 mod tick;
 pub mod walk;
 mod world;
 
-pub use method::{Keys, Method, Stance, Standard, Waist};
+pub use method::{Keys, Stance, Waist};
+pub(crate) use method::{Method, Standard};
 pub use refusal::Refusal;
 pub use settings::{Rules, Settings};
-pub use tick::{RayController, State};
+pub use state::State;
+pub use tick::RayController;
 pub use world::{Hit, World};

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// A step this close to the limit is told in millimetres, or the two would read the same. In metres.
+const NEAR_MISS: f32 = 0.01;
+
 /// Why a move was not made.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -28,7 +31,7 @@ impl fmt::Display for Refusal {
             Self::NoGround => write!(f, "no ground: the ray hit nothing"),
             Self::StepTooLarge { rise, limit } => {
                 let word = if rise < 0.0 { "drop" } else { "step" };
-                let decimals = if rise.abs() - limit < 0.01 { 3 } else { 2 };
+                let decimals = if rise.abs() - limit < NEAR_MISS { 3 } else { 2 };
                 write!(f, "{word} {:.decimals$} m, limit {limit:.decimals$} m", rise.abs())
             }
             Self::Wall { depth } => write!(f, "wall: the waist went {depth:.3} m into it"),

@@ -3,7 +3,10 @@
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vec3;
 
-/// The size and abilities of a kind of character.
+use crate::controller::InputError;
+use crate::controller::error::check;
+
+/// The size and abilities of a kind of character. Start from the default and change fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
@@ -35,8 +38,17 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Names the first field that is not finite, or is outside the range in which the controller works.
+    pub fn validate(&self) -> Result<(), InputError> {
+        check("radius", self.radius, 0.001..=1000.0)?;
+        check("height", self.height, 0.001..=2000.0)?;
+        check("step_height", self.step_height, 0.0..=1000.0)?;
+        check("waist_width_scale", self.waist_width_scale, 0.1..=10.0)?;
+        check("waist_height_scale", self.waist_height_scale, 0.1..=10.0)
+    }
+
     /// The character's bounding box when its feet are at the origin.
-    pub fn body(&self) -> Aabb {
+    pub(crate) fn body(&self) -> Aabb {
         Aabb::new(Vec3::new(-self.radius, 0.0, -self.radius), Vec3::new(self.radius, self.height, self.radius))
     }
 }

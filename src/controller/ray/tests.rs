@@ -42,7 +42,7 @@ impl Walker {
         }
         physics.step();
         let settings = Settings::default();
-        let state = RayController::new(&settings, &World::new(physics.query_pipeline())).spawn(spawn);
+        let state = RayController::new(&settings, &World::new(physics.query_pipeline())).unwrap().spawn(spawn).unwrap();
         Self { physics, settings, state, probes: Vec::new() }
     }
 
@@ -52,7 +52,8 @@ impl Walker {
         let mut refusal = None;
         for _ in 0..ticks {
             self.probes.clear();
-            refusal = RayController::new(&self.settings, &world).walk(&mut self.state, step, Some(&mut self.probes));
+            refusal =
+                RayController::new(&self.settings, &world).unwrap().walk(&mut self.state, step, Some(&mut self.probes));
         }
         refusal
     }
@@ -76,6 +77,22 @@ fn keys_follow_the_camera_and_diagonals_are_no_faster() {
     let diagonal = walk::walk_velocity(Keys { right: true, ..forward }, 0.0, 4.0);
     assert!(diagonal.abs_diff_eq(Vec3::new(1.0, 0.0, -1.0) * 4.0 / 2_f32.sqrt(), 1e-6));
     assert_eq!(walk::walk_velocity(Keys { back: true, ..forward }, 1.0, 4.0), Vec3::ZERO);
+}
+
+#[test]
+fn names_a_setting_or_a_place_that_it_cannot_work_with() {
+    let (physics, good) = (PhysicsWorld::new(), Settings::default());
+    let world = World::new(physics.query_pipeline());
+    for (settings, name) in [
+        (Settings { radius: -0.3, ..good }, "radius"),
+        (Settings { height: f32::NAN, ..good }, "height"),
+        (Settings { step_height: -1.0, ..good }, "step_height"),
+        (Settings { waist_width_scale: 0.0, ..good }, "waist_width_scale"),
+        (Settings { waist_height_scale: f32::INFINITY, ..good }, "waist_height_scale"),
+    ] {
+        assert_eq!(RayController::new(&settings, &world).err().map(|error| error.name), Some(name));
+    }
+    assert_eq!(RayController::new(&good, &world).unwrap().spawn(Vec3::NAN).unwrap_err().name, "feet");
 }
 
 #[test]

@@ -2,8 +2,9 @@
 
 use parry3d::math::Vec3;
 
-use super::{Method, Refusal, Settings, Stance, Standard, World};
-use crate::controller::Probe;
+use super::{Method, Refusal, Settings, Stance, Standard, State, World};
+use crate::controller::error::check_feet;
+use crate::controller::{InputError, Probe};
 
 /// Added to the step limit, in metres, so that rounding never refuses a step of exactly that height.
 const STEP_SLACK: f32 = 0.0001;
@@ -14,25 +15,6 @@ const MOST_PIECES: f32 = 100_000.0;
 /// Feet this close to the ray's hit are on the ground, in metres.
 const STANDING_GAP: f32 = 0.01;
 
-/// Where a character is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct State {
-    /// The point that it stands on.
-    pub feet: Vec3,
-    /// Whether there is ground under the feet.
-    pub grounded: bool,
-    /// The part of past moves that was too small for `feet` to hold, far from the origin.
-    remainder: Vec3,
-}
-
-impl State {
-    /// A character exactly at `feet`. [`RayController::spawn`] sets one down on the ground instead.
-    pub fn at(feet: Vec3) -> Self {
-        Self { feet, grounded: false, remainder: Vec3::ZERO }
-    }
-}
-
 /// Moves characters of one kind through one world. It only borrows, so make one whenever you need it.
 #[derive(Clone, Copy)]
 pub struct RayController<'a> {
@@ -42,20 +24,23 @@ pub struct RayController<'a> {
 }
 
 impl<'a> RayController<'a> {
-    /// A controller that runs on the rules of [`walk`](super::walk).
-    pub fn new(settings: &'a Settings, world: &'a World<'a>) -> Self {
-        Self { settings, world, method: &Standard }
+    /// Checks `settings`. The controller runs on the rules of [`walk`](super::walk).
+    pub fn new(settings: &'a Settings, world: &'a World<'a>) -> Result<Self, InputError> {
+        settings.validate()?;
+        Ok(Self::with_method(settings, world, &Standard))
     }
 
-    /// The same controller, running on somebody else's rules.
-    pub fn with_method(self, method: &'a dyn Method) -> Self {
-        Self { method, ..self }
+    /// A controller that runs on somebody else's rules, with settings that are known to be good.
+    pub(crate) fn with_method(settings: &'a Settings, world: &'a World<'a>, method: &'a dyn Method) -> Self {
+        Self { settings, world, method }
     }
 
     /// A character set down on the ground below `feet`, or left at `feet` if there is none.
-    pub fn spawn(&self, feet: Vec3) -> State {
+    pub fn spawn(&self, feet: impl Into<Vec3>) -> Result<State, InputError> {
+        let feet = feet.into();
+        check_feet(feet)?;
         let ground = self.ground_below(feet);
-        State { grounded: ground.is_some(), ..State::at(ground.unwrap_or(feet)) }
+        Ok(State { grounded: ground.is_some(), ..State::at(ground.unwrap_or(feet)) })
     }
 
     /// Moves by the level part of `step`, in metres, and says what stopped the character short, if anything did.

@@ -3,11 +3,10 @@
 use parry3d::math::Vec3;
 
 use super::measures::Measures;
-use super::nearby::{Hit, Nearby, Support};
 use super::tick::Tick;
-use super::{State, World, slide};
+use super::{Cache, State, World, slide};
 use crate::controller::error::check_feet;
-use crate::controller::{Command, InputError, Outcome, Probe, Settings};
+use crate::controller::{Command, InputError, Outcome, Settings};
 
 /// A larger `max_slope` acts as this one, in degrees: nothing can rest on an upright wall.
 const STEEPEST_SLOPE: f32 = 89.0;
@@ -71,31 +70,5 @@ impl SweepController {
 
     pub(super) fn is_walkable(&self, normal: Vec3) -> bool {
         slide::is_walkable(normal, self.max_slope_cosine)
-    }
-}
-
-/// The triangles around one character, and room to work in.
-///
-/// It is not state. A new one gives the same results to the bit, only more slowly, so it need not be saved or sent.
-#[derive(Default)]
-pub struct Cache {
-    pub(super) nearby: Nearby,
-    pub(super) touches: Vec<Hit>,
-    /// Supports that may be steps, each with its score.
-    pub(super) edges: Vec<(f32, Support)>,
-    pub(super) probes: Option<Vec<Probe>>,
-}
-
-impl Cache {
-    /// Starts or stops keeping what the controller looks at.
-    pub fn set_probing(&mut self, probing: bool) {
-        if probing != self.probes.is_some() {
-            self.probes = probing.then(Vec::new);
-        }
-    }
-
-    /// What the controller looked at during the last tick; empty unless probing is on.
-    pub fn probes(&self) -> &[Probe] {
-        self.probes.as_deref().unwrap_or_default()
     }
 }

@@ -25,6 +25,7 @@
 //! # Ok::<(), surefoot::controller::InputError>(())
 //! ```
 
+mod cache;
 mod controller;
 mod drift;
 mod escape;
@@ -48,7 +49,8 @@ mod tread;
 mod walk;
 mod world;
 
-pub use controller::{Cache, SweepController};
+pub use cache::Cache;
+pub use controller::SweepController;
 pub use planes::Plane;
 pub use state::{Ground, State};
 pub use world::World;

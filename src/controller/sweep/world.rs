@@ -33,6 +33,16 @@ impl<'a> World<'a> {
     }
 
     /// The same world, in which only the colliders that pass `offers` carry those who stand on them. All stay solid.
+    ///
+    /// ```
+    /// use surefoot::controller::sweep::World;
+    /// use surefoot::rapier3d::prelude::*;
+    ///
+    /// const ICE: u128 = 1;
+    /// let physics = PhysicsWorld::new();
+    /// let grips = |_: ColliderHandle, collider: &Collider| collider.user_data != ICE;
+    /// let world = World::new(physics.query_pipeline()).carrying_only(&grips);
+    /// ```
     pub fn carrying_only(self, offers: &'a dyn Fn(ColliderHandle, &Collider) -> bool) -> Self {
         Self { offers_reference: Some(offers), ..self }
     }

@@ -18,14 +18,12 @@ pub struct CritterState<'a> {
     pub kind: &'a str,
     /// Where it is.
     pub centre: Vec3,
-    /// Where it was a tick ago or, if it is new, where it is.
-    pub before: Vec3,
     /// In metres a second.
     pub velocity: Vec3,
     /// In metres.
     pub radius: f32,
     /// In linear RGB.
-    pub colour: [f32; 3],
+    pub(crate) colour: [f32; 3],
     /// How many more hits it can take.
     pub health: u32,
 }
@@ -38,7 +36,6 @@ impl Simulation {
             name: &critter.nature.name,
             kind: &critter.nature.kind.name,
             centre: critter.path.position.as_vec3(),
-            before: self.bodies[critter.id].before.translation,
             velocity: critter.path.velocity.as_vec3(),
             radius: critter.radius as f32,
             colour: critter.nature.colour,

@@ -6,6 +6,8 @@ use parry3d::glamx::DVec3;
 
 /// A pass that changes no vector by more than this has converged, in m/s or metres.
 const SETTLED: f64 = 1e-7;
+/// A vector this far behind a plane is on it: rounding, and far less than a pass may leave.
+const ON_PLANE: f64 = SETTLED / 1e3;
 /// The passes over a few contacts. Over many there are fewer, so that the work stays in step with their number.
 const MOST_PASSES: usize = 64;
 const FEWEST_PASSES: usize = 12;
@@ -96,7 +98,7 @@ pub fn solve(links: &mut [Link], vectors: &mut [DVec3]) {
 
 /// The vector nearest to `wish` that is at least `least` along each `normal`, for pairs `(normal, least)`.
 pub fn confine(wish: DVec3, planes: impl Iterator<Item = (DVec3, f64)> + Clone) -> DVec3 {
-    let is_allowed = |vector: DVec3| planes.clone().all(|(normal, least)| vector.dot(normal) >= least - SETTLED / 1e3);
+    let is_allowed = |vector: DVec3| planes.clone().all(|(normal, least)| vector.dot(normal) >= least - ON_PLANE);
     // Nearly always one plane is all that is in the way.
     let onto_each = planes.clone().map(|(normal, least)| wish + normal * (least - wish.dot(normal)).max(0.0));
     [wish].into_iter().chain(onto_each).find(|&vector| is_allowed(vector)).unwrap_or_else(|| {

@@ -14,6 +14,9 @@ use crate::sim::{BodyId, EventKind};
 /// A longer tick is cut into steps, in seconds, so that a pile stands as well at any rate.
 pub const LONGEST_STEP: f64 = 1.0 / 60.0;
 
+/// A tick may be longer than its steps by this share of one, so that a sixtieth that was rounded up stays in one piece.
+const STEP_ROUNDING: f64 = 1e-3;
+
 /// Two things in contact: a critter, and a later one in the order of names or a wall.
 pub type Pair = (BodyId, Partner);
 
@@ -72,8 +75,7 @@ impl World {
     /// Runs one tick, in which the walls and the walkers have already moved.
     pub fn tick(&mut self, walls: QueryPipeline, gravity: f32, seconds: f32) -> Vec<Report> {
         let (walls, seconds) = (Walls::new(walls, seconds), f64::from(seconds));
-        // The allowance keeps a sixtieth that was rounded up in one piece.
-        let steps = (seconds / LONGEST_STEP - 1e-3).ceil().max(1.0) as u32;
+        let steps = (seconds / LONGEST_STEP - STEP_ROUNDING).ceil().max(1.0) as u32;
         let time = |steps_left: u32| -seconds * f64::from(steps_left) / f64::from(steps);
         let mut reports = Vec::new();
         for left in (0..steps).rev() {

@@ -1,10 +1,11 @@
 //! The first line of a recording: its version, and the level that it was made in.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::paths::{absolute, portable, relative};
 use crate::level::{Level, Origin, Overrides, paths};
 use crate::sim::TickRate;
 
@@ -74,11 +75,7 @@ impl Header {
             spawn: spawn.map(Into::into),
             controller: controller.as_deref().map(str::parse).transpose()?,
         };
-        // Looking at a network path would connect to it.
-        let local = self.paths.iter().filter(|path| is_local(path));
-        let mut places: Vec<PathBuf> = local.map(|path| file.with_file_name("").join(path)).collect();
-        let beside = places.first().and_then(|path| path.file_name()).map(|name| file.with_file_name(name));
-        places.splice(places.len().min(1)..places.len().min(1), beside);
+        let places = self.places(file);
         let has_the_meshes =
             |path: &&PathBuf| self.meshes.keys().all(|mesh| is_local_file(&path.with_file_name(""), mesh));
         let path = places.iter().find(has_the_meshes).or(places.first());
@@ -91,6 +88,17 @@ impl Header {
             meshes: self.meshes.clone(),
         })
     }
+
+    /// Where the level may be, best first: where it was from the recording, beside the recording, and at its full path.
+    ///
+    /// A level that lies beside it keeps its own folders. The origin's spare folder is for meshes that have lost theirs.
+    fn places(&self, file: &Path) -> Vec<PathBuf> {
+        // Looking at a network path would connect to it.
+        let mut local = self.paths.iter().filter(|path| is_local(path)).map(|path| file.with_file_name("").join(path));
+        let Some(first) = local.next() else { return Vec::new() };
+        let beside = first.file_name().map(|name| file.with_file_name(name));
+        [first].into_iter().chain(beside).chain(local).collect()
+    }
 }
 
 fn is_local(name: &str) -> bool {
@@ -99,26 +107,4 @@ fn is_local(name: &str) -> bool {
 
 fn is_local_file(folder: &Path, name: &str) -> bool {
     is_local(name) && folder.join(name).is_file()
-}
-
-/// A path as every system reads it.
-pub fn portable(path: &Path) -> String {
-    path.to_string_lossy().trim_start_matches(r"\\?\").replace('\\', "/")
-}
-
-/// `path` from the root, with the links in its folder followed, as `..` would follow them.
-fn absolute(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let real = path.parent().and_then(|folder| folder.canonicalize().ok()).zip(path.file_name());
-    real.map(|(folder, name)| folder.join(name)).unwrap_or(path)
-}
-
-/// The way to `path` from the folder that holds `file`.
-pub fn relative(path: &Path, file: &Path) -> PathBuf {
-    let (path, folder) = (absolute(path), absolute(file).with_file_name(""));
-    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
-        return path;
-    }
-    folder.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared)).collect()
 }

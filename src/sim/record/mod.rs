@@ -1,7 +1,7 @@
-//! Keeping what happened: a timeline that rewinds, and recordings of it on disk.
+//! Keeping what happened: a [`Timeline`] that rewinds.
 //!
-//! The simulation is deterministic, so a level and its commands are the whole story. The positions that are stored
-//! with them show whether a later build still tells it the same way.
+//! The simulation is deterministic, so a level and its commands are the whole story. The recordings that the `surefoot`
+//! command writes also hold positions, which show whether a later build still tells it the same way.
 //!
 //! ```
 //! use surefoot::level::{Level, Overrides};
@@ -21,6 +21,7 @@
 
 mod header;
 mod line;
+mod paths;
 mod reader;
 mod sample;
 mod script;
@@ -31,11 +32,12 @@ mod writer;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use paths::unused_path;
 pub(crate) use reader::{Recording, Tick};
 pub(crate) use sample::{Position, Sample};
 pub(crate) use script::save_as_scene;
 pub use timeline::Timeline;
-pub(crate) use writer::{Recorder, Tape, unused_path};
+pub(crate) use writer::{Recorder, Tape};
 
 /// How every recording starts.
 pub(crate) const SIGNATURE: &str = "{\"surefoot\":\"recording\"";

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
-use super::header::{portable, relative};
 use super::line::Keys;
+use super::paths::{portable, relative};
 use super::{RecordError, unused_path};
 use crate::level::{Change, Level, Origin};
 use crate::sim::{Command, TickRate};

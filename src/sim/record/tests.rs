@@ -70,7 +70,7 @@ fn every_scene_in_the_scenes_folder_replays_bit_for_bit_also_after_a_rewind() {
             let level = Level::load(&path, &Overrides::default()).unwrap();
             // A crowd is the same code many times over, so a second of it is enough.
             let most = 200_000 / (1 + timeline(&level).simulation().bodies().count());
-            let commands = scene_commands(&level.scene, TickRate::default()).chain([Command::default(); 40]);
+            let commands = scene_commands(&level, TickRate::default()).chain([Command::default(); 40]);
             let (mut timeline, frames) = played(&level, commands.take(most.max(40)));
             let end = timeline.end();
             for tick in [end / 3, 0, end - 1, end / 2, end / 2 + 1, end] {
@@ -181,6 +181,21 @@ fn a_recording_moves_with_its_mesh_and_names_one_that_changed_or_is_missing() {
 }
 
 #[test]
+fn a_recording_finds_meshes_beside_it_with_or_without_their_folder() {
+    let (old, new) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    fs::create_dir(old.path().join("art")).unwrap();
+    fs::write(old.path().join("art/floor.obj"), FLOOR).unwrap();
+    fs::write(old.path().join("hall.toml"), "mesh = [{ path = 'art/floor.obj' }]").unwrap();
+    let level = Level::load(&old.path().join("hall.toml"), &Overrides::default()).unwrap();
+    let path = saved(&new, &level, &played(&level, [Command::walking(Vec3::X); 9]).0, 0);
+
+    fs::rename(old.path().join("art"), new.path().join("art")).unwrap();
+    assert_eq!(replayed(&path).len(), 10);
+    fs::rename(new.path().join("art/floor.obj"), new.path().join("floor.obj")).unwrap();
+    assert_eq!(replayed(&path).len(), 10);
+}
+
+#[test]
 fn a_recording_saved_as_a_scene_plays_the_same_and_replaces_no_file() {
     let (folder, level) = (TempDir::new().unwrap(), playground());
     let path = folder.path().join("bug.toml");
@@ -189,7 +204,7 @@ fn a_recording_saved_as_a_scene_plays_the_same_and_replaces_no_file() {
     let scene = Level::load(&path, &Overrides::default()).unwrap();
     assert_eq!(scene.warnings, level.warnings);
     let (from_scene, from_keys) =
-        (played(&scene, scene_commands(&scene.scene, rate).take(400)), played(&level, busy_commands()));
+        (played(&scene, scene_commands(&scene, rate).take(400)), played(&level, busy_commands()));
     assert!(from_scene.1 == from_keys.1);
     assert!(save_as_scene(&path, &level, rate, &[]).unwrap_err().to_string().contains("left alone"));
 }

@@ -11,10 +11,9 @@ const SNAPSHOT_MEMORY: usize = 64 << 20;
 
 /// A run of the simulation, with a cursor that can be put on any of its ticks.
 ///
-/// Commands can be laid down ahead of the ticks that have been worked out, and the work can be done a tick at a
-/// time, so that a window never stalls on it.
+/// It keeps every command, so its memory grows with its length. Its copies of the world take about 64 MiB at most.
 pub struct Timeline {
-    /// `commands[n]` leads from tick `n` to tick `n + 1`.
+    /// `commands[n]` leads from tick `n` to tick `n + 1`. They may run ahead of the ticks that have been worked out.
     commands: Vec<Command>,
     /// One for each tick that has been worked out, from tick 0.
     samples: Vec<Sample>,
@@ -28,7 +27,8 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    /// Memory is bounded up to this many ticks: ten minutes at the fastest rate, and nearly three hours at 60 Hz.
+    /// The window starts a new timeline after this many ticks: ten minutes at the fastest rate.
+    #[doc(hidden)]
     pub const MOST_TICKS: usize = 600_000;
 
     /// A timeline whose tick 0 is `start`.
@@ -63,7 +63,7 @@ impl Timeline {
         while self.approach(tick) {}
     }
 
-    /// Does one step of the work of [`Timeline::seek`]. False if there was none left.
+    /// Does one step of the work of [`Timeline::seek`], so that a window never stalls. False if there was none left.
     pub(crate) fn approach(&mut self, tick: usize) -> bool {
         let (tick, cursor) = (tick.min(self.end()), self.cursor());
         let snapshot = tick / self.spacing;
@@ -132,13 +132,21 @@ impl Timeline {
         self.samples.push(Sample::of(&frame));
         if self.known().is_multiple_of(self.spacing) {
             self.snapshots.push(self.head.clone());
-            if self.snapshots.len() > (SNAPSHOT_MEMORY / self.head.footprint()).max(2) {
+            if self.snapshots.len() > (SNAPSHOT_MEMORY / footprint(&self.head)).max(2) {
                 self.snapshots = std::mem::take(&mut self.snapshots).into_iter().step_by(2).collect();
                 self.spacing *= 2;
             }
         }
         frame
     }
+}
+
+/// A generous guess at the memory that a clone takes, in bytes.
+fn footprint(simulation: &Simulation) -> usize {
+    const BARE: usize = 32 << 10;
+    const PER_BODY: usize = 6 << 10;
+    const PER_COLLIDER: usize = 1 << 10;
+    BARE + PER_BODY * simulation.bodies.iter().count() + PER_COLLIDER * simulation.scenery().colliders.len()
 }
 
 #[cfg(test)]

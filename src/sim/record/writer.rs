@@ -102,15 +102,3 @@ impl Tape {
         self.recorder.flush()
     }
 }
-
-/// `wanted` if nothing is there, and otherwise the first of `name-2.ext`, `name-3.ext` and so on that is free.
-pub(crate) fn unused_path(wanted: &Path) -> PathBuf {
-    let numbered = (2_u64..).map(|number| {
-        let mut name = wanted.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("-{number}"));
-        name.extend(wanted.extension().into_iter().flat_map(|extension| [".".as_ref(), extension]));
-        wanted.with_file_name(name)
-    });
-    let mut candidates = std::iter::once(wanted.to_owned()).chain(numbered);
-    candidates.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
-}

@@ -47,7 +47,7 @@ pub fn run_at(hz: u32, controller: ControllerKind, spawn: [f32; 3], tables: &str
     let (level, rate) = (level(controller, spawn, tables), TickRate::new(hz).unwrap());
     let mut simulation = Simulation::new(&level, rate).unwrap();
     let mut frames = vec![simulation.frame()];
-    for command in scene_commands(&level.scene, rate) {
+    for command in scene_commands(&level, rate) {
         simulation.step(&command);
         frames.push(simulation.frame());
     }

@@ -42,8 +42,7 @@ pub(super) struct Twist {
 
 /// One of a vehicle's wheels, for drawing. Its axle is its own X axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Wheel {
+pub(crate) struct Wheel {
     /// Its centre and turn, in the vehicle's frame.
     pub pose: Pose,
     /// In metres.

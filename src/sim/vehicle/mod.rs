@@ -13,8 +13,7 @@ use super::space::blend;
 use super::{BodyId, BodyKind, Event, EventKind, Hold, Reference, Simulation};
 use crate::controller::carry;
 use crate::level;
-pub use drive::Wheel;
-use drive::{Drive, Twist};
+use drive::{Drive, Twist, Wheel};
 pub use passengers::{Passengers, PassengersError};
 pub(super) use rigid::Rigid;
 
@@ -138,13 +137,13 @@ impl Simulation {
     }
 
     /// Whether `id` is a vehicle that lies on its side or its roof.
-    pub fn is_overturned(&self, id: BodyId) -> bool {
+    pub(crate) fn is_overturned(&self, id: BodyId) -> bool {
         let vehicle = self.bodies.get(id).filter(|record| record.kind == BodyKind::Vehicle);
         vehicle.is_some_and(|record| (record.pose.rotation * Vec3::Y).y < OVERTURNED)
     }
 
     /// A vehicle's four wheels, the front ones first. Any other body has none.
-    pub fn wheels(&self, id: BodyId) -> impl Iterator<Item = Wheel> {
+    pub(crate) fn wheels(&self, id: BodyId) -> impl Iterator<Item = Wheel> {
         self.vehicle(id).into_iter().flat_map(|vehicle| vehicle.drive.drawn_wheels())
     }
 

@@ -8,6 +8,23 @@ use crate::sim::{BodyId, Simulation};
 const FORMAT: u32 = 1;
 
 /// A vehicle's table of passengers. It names them, so it means the same in every simulation of a scene.
+///
+/// ```
+/// use surefoot::level::Level;
+/// use surefoot::sim::{Simulation, TickRate};
+///
+/// let level = Level::from_toml("yard", "
+///     character.spawn = [5, 0, 0]
+///     box = [{ center = [0, -1, 0], size = [20, 2, 20] }]
+///     vehicle = [{ name = 'cart', position = [0, 0, 0], size = [2, 1, 4], seat = [{ feet = [-0.5, 0.6, -1] }] }]
+/// ")?;
+/// let mut simulation = Simulation::new(&level, TickRate::default())?;
+/// let mut table = simulation.find("cart").and_then(|cart| simulation.passengers(cart)).ok_or("no cart")?;
+/// table.roles[0] = Some("player".into());
+/// simulation.set_passengers(&table)?;
+/// assert_eq!(simulation.frame().on.as_deref(), Some("cart"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Passengers {
@@ -71,7 +88,7 @@ impl Simulation {
 
         let mut passengers = Vec::new();
         for name in &table.roles {
-            let is_new_walker = |&id: &BodyId| id.index() < self.walkers.len() && !passengers.contains(&Some(id));
+            let is_new_walker = |&id: &BodyId| self.is_walker(id) && !passengers.contains(&Some(id));
             let find =
                 |name: &String| self.find(name).filter(is_new_walker).ok_or(PassengersError::Passenger(name.clone()));
             passengers.push(name.as_ref().map(find).transpose()?);

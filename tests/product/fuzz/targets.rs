@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use surefoot::level::{Level, Overrides};
 use surefoot::parry3d::math::Vec3;
-use surefoot::sim::{Simulation, TickRate, script_commands};
+use surefoot::sim::{Simulation, TickRate, scene_commands};
 
 use super::{Target, mutate};
 use crate::support::{Folder, Outcome};
@@ -140,7 +140,7 @@ fn scene() {
     let play = |path: &Path| {
         let Some(level) = load(path) else { return false };
         let Ok(mut simulation) = Simulation::new(&level, TickRate::default()) else { return false };
-        script_commands(&level.scene.script, TickRate::default()).take(5).for_each(|command| simulation.step(&command));
+        scene_commands(&level, TickRate::default()).take(5).for_each(|command| simulation.step(&command));
         assert!(simulation.frame().feet.is_finite());
         true
     };

@@ -3,7 +3,7 @@
 //! 1. What rests on something is held up ([`support`]).
 //! 2. Everything flies along its parabola. Contacts are foreseen ([`foresee`]) and met one by one, the earliest first
 //!    ([`meet`]), and each gives its critters new paths to look along.
-//! 3. Whatever overlaps is left are ended ([`separate`]).
+//! 3. The overlaps that are left are ended ([`separate`]).
 
 mod agenda;
 mod ask;

@@ -12,7 +12,7 @@ fn on_every_controller(feet: [f32; 3], game: impl Fn(&mut Play)) {
     for &controller in ControllerKind::ALL {
         let mut simulation = Simulation::new(&level, TickRate::default()).unwrap();
         simulation.set_controller(controller);
-        simulation.teleport(feet.into());
+        simulation.teleport(feet).unwrap();
         game(&mut Play::of(simulation));
     }
 }

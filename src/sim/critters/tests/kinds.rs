@@ -160,7 +160,7 @@ fn a_bad_critter_is_an_error_that_names_the_key_and_its_line() {
     for line in bad.into_iter().chain(["homing = 'ball'", "kind = 'bal'", "velocity = [2000, 2000, 0]"]) {
         let level = Level::from_toml("scene", &format!("{AWAY}\n[[critter]]\nname = 'ball'\n{line}"));
         let error = match level {
-            Ok(level) => Simulation::new(&level, TickRate::default()).err().expect(line).to_string(),
+            Ok(level) => Simulation::new(&level, TickRate::default()).expect_err(line).to_string(),
             Err(error) => error.to_string(),
         };
         let key = line.split(' ').next().unwrap();
