@@ -8,7 +8,8 @@ use parry3d::math::{Rotation, Vec3};
 
 /// Whether a character takes a reference to the ground that it stands on, and so is carried by it.
 ///
-/// `offers` is the ground's say in this, and `accepts` is the character's. Either one can refuse.
+/// `offers` is the ground's say in this: a deck offers, and ice does not. `accepts` is the character's: a ghost hovers
+/// where it is, and lets the deck go by. Either one can refuse.
 pub fn takes_reference(offers: bool, accepts: bool) -> bool {
     // <solution>
     offers && accepts
@@ -17,18 +18,21 @@ pub fn takes_reference(offers: bool, accepts: bool) -> bool {
 
 /// What there is to tell when a body's reference goes from `held` to `wanted`, where `None` is no reference.
 ///
-/// The answer is the body that it lets go of, and then the body that it takes hold of. Events come only at the start
-/// and the end of a reference, so one that goes on has nothing to tell.
+/// The answer is a pair: the body that it lets go of, if any, and then the body that it takes hold of, if any. Events
+/// come only at the start and the end of a reference, so one that goes on has nothing to tell.
 pub fn reference_events(held: Option<usize>, wanted: Option<usize>) -> (Option<usize>, Option<usize>) {
     // <solution>
     if held == wanted { (None, None) } else { (held, wanted) }
     // </solution>
 }
 
-/// How far a point is moved by the platform that it is fixed to.
+/// How far a point is moved in one tick by the platform that it is on: its new place less its old one.
 ///
 /// The point starts at `arm` from the platform's centre. The platform turns by `turn` about that centre, and the
-/// centre moves by `shift`. However large the turn, the point stays as far from the centre as it was.
+/// centre moves by `shift`. Both vectors are along the world's axes. However large the turn, and about whatever axis,
+/// the point keeps its place on the platform.
+///
+/// A `Rotation` is a `Quat`. To look up: <https://docs.rs/glam/0.33.12/glam/f32/struct.Quat.html>
 pub fn carried_by(arm: Vec3, shift: Vec3, turn: Rotation) -> Vec3 {
     // <solution>
     shift + (turn * arm - arm)
@@ -37,7 +41,9 @@ pub fn carried_by(arm: Vec3, shift: Vec3, turn: Rotation) -> Vec3 {
 
 /// How far an upright rider is turned by a platform that turns by `turn`.
 ///
-/// The answer is in degrees about +Y, counter-clockwise seen from above, from -180 to 180.
+/// The answer is in degrees about +Y, counter-clockwise seen from above, from -180 to 180. Any tilt in `turn` is slight.
+///
+/// To look up: `atan2` and `to_degrees` in <https://doc.rust-lang.org/1.95.0/std/primitive.f32.html>
 pub fn turned_by(turn: Rotation) -> f32 {
     // <solution>
     let ahead = turn * Vec3::Z;
@@ -47,7 +53,10 @@ pub fn turned_by(turn: Rotation) -> f32 {
 
 /// The number of every body, once each, in an order in which whatever carries comes before what it carries.
 ///
-/// `carriers[n]` is the body that carries body `n`, if any does. Chains have any length, and no cycles.
+/// `carriers[n]` is the body that carries body `n`, if any does. Chains have any length, and no cycles. Most lists have
+/// many right orders, and any will do.
+///
+/// To look up: <https://doc.rust-lang.org/1.95.0/std/vec/struct.Vec.html>
 pub fn moving_order(carriers: &[Option<usize>]) -> Vec<usize> {
     // <solution>
     let mut order = Vec::with_capacity(carriers.len());

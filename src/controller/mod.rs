@@ -8,7 +8,8 @@
 //!
 //! [`Settings`], [`Command`] and [`Outcome`] serve the two that fall and jump.
 
-pub mod carry;
+#[cfg_attr(all(test, feature = "cli"), path = "../lab/carry/relay.rs")]
+pub(crate) mod carry;
 mod command;
 mod error;
 mod outcome;

@@ -33,12 +33,20 @@ const ABANDONED: Duration = Duration::from_secs(3600);
 /// What a program is built for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
-    /// Cargo's progress and errors go to the terminal.
     Checks,
-    /// The same, with the window.
+    /// The checks and the window.
     Window,
-    /// The errors are kept, and the time is limited.
-    Grading,
+}
+
+/// Where cargo's progress and errors go.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Errors {
+    /// To the terminal.
+    Shown,
+    /// Into the [`CompileError`].
+    Kept,
+    /// The same, and the time is limited.
+    Graded,
 }
 
 /// A lab's program, with the student's code in it.
@@ -63,11 +71,16 @@ pub fn cannot_start_cargo(cause: io::Error) -> LabError {
     LabError::Cargo(format!("cannot start cargo: {cause}"))
 }
 
-pub fn compile(kit: &Kit, lab: &Lab, purpose: Purpose) -> Result<Result<Program, CompileError>, LabError> {
+pub fn compile(
+    kit: &Kit,
+    lab: &Lab,
+    purpose: Purpose,
+    errors: Errors,
+) -> Result<Result<Program, CompileError>, LabError> {
     let mut trouble = String::new();
     for _ in 0..ATTEMPTS {
         let stamp = kit.stamp(lab)?;
-        let built = match build(kit, lab, purpose, &stamp)? {
+        let built = match build(kit, lab, purpose, errors, &stamp)? {
             Ok(built) => built,
             Err(error) => return Ok(Err(error)),
         };
@@ -79,8 +92,14 @@ pub fn compile(kit: &Kit, lab: &Lab, purpose: Purpose) -> Result<Result<Program,
     Err(LabError::Cargo(trouble))
 }
 
-fn build(kit: &Kit, lab: &Lab, purpose: Purpose, stamp: &str) -> Result<Result<PathBuf, CompileError>, LabError> {
-    let mut errors = tempfile::tempfile()?;
+fn build(
+    kit: &Kit,
+    lab: &Lab,
+    purpose: Purpose,
+    errors: Errors,
+    stamp: &str,
+) -> Result<Result<PathBuf, CompileError>, LabError> {
+    let mut log = tempfile::tempfile()?;
     let mut command = cargo(kit);
     command.args(["build", "--message-format=json-render-diagnostics", "--bin", &lab.name()]);
     // The program reads this variable as it is compiled, so cargo goes by what the file says and not by its date.
@@ -88,21 +107,23 @@ fn build(kit: &Kit, lab: &Lab, purpose: Purpose, stamp: &str) -> Result<Result<P
     if purpose != Purpose::Window {
         command.arg("--no-default-features");
     }
-    if purpose == Purpose::Grading {
-        command.args(["--quiet", "--color=never"]).stderr(errors.try_clone()?);
-        #[cfg(unix)]
+    if errors != Errors::Shown {
+        command.args(["--quiet", "--color=never"]).stderr(log.try_clone()?);
+    }
+    #[cfg(unix)]
+    if errors == Errors::Graded {
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
     }
 
     let mut child = command.spawn().map_err(cannot_start_cargo)?;
-    let limit = if purpose == Purpose::Grading { COMPILE_LIMIT } else { Duration::MAX };
+    let limit = if errors == Errors::Graded { COMPILE_LIMIT } else { Duration::MAX };
     let Ok(program) = await_program(&mut child, limit) else {
         stop_with_its_children(&mut child)?;
         return Ok(Err(CompileError(format!("error: the compiler was stopped after {} s", limit.as_secs()))));
     };
     match (child.wait()?.success(), program) {
         (true, Some(program)) => Ok(Ok(program)),
-        _ => Ok(Err(CompileError(first_errors(&mut errors)?))),
+        _ => Ok(Err(CompileError(first_errors(&mut log)?))),
     }
 }
 

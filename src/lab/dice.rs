@@ -1,5 +1,9 @@
 //! Seeded variations, and the hash behind them. Both give the same numbers on every machine and toolchain.
 
+use parry3d::math::Vec3;
+
+use crate::level;
+
 /// The 64-bit FNV-1a hash of `parts`.
 pub fn digest<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> u64 {
     let bytes = parts.into_iter().flat_map(|part| part.iter().chain(&[0xff]));
@@ -8,7 +12,7 @@ pub fn digest<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> u64 {
 
 /// The random numbers of one variation of one check.
 pub struct Dice {
-    state: u64,
+    rolls: level::Dice,
     /// The first variation takes no chances, so that a student's first failure has round, familiar numbers.
     plain: bool,
 }
@@ -16,13 +20,33 @@ pub struct Dice {
 impl Dice {
     pub fn new(seed: u64, check: &str, variation: usize) -> Self {
         let state = digest([&seed.to_le_bytes()[..], check.as_bytes(), &(variation as u64).to_le_bytes()]);
-        Self { state, plain: variation == 0 }
+        Self { rolls: level::Dice(state), plain: variation == 0 }
     }
 
     /// A number of whole hundredths from `low` to `high`, or `usual` in the first variation.
     pub fn vary(&mut self, usual: f32, low: f32, high: f32) -> f32 {
-        self.state = self.state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        let share = (self.state >> 40) as f32 / (1 << 24) as f32;
-        if self.plain { usual } else { ((low + (high - low) * share) * 100.0).round() / 100.0 }
+        if self.plain { usual } else { ((low + (high - low) * self.rolls.roll()) * 100.0).round() / 100.0 }
+    }
+
+    /// A whole number from 0 and below `count`, or 0 in the first variation.
+    pub fn below(&mut self, count: usize) -> usize {
+        if self.plain { 0 } else { ((self.rolls.roll() * count as f32) as usize).min(count - 1) }
+    }
+
+    /// 1 or -1.
+    pub fn sign(&mut self) -> f32 {
+        [1.0, -1.0][self.below(2)]
+    }
+
+    /// Somewhere to build a scene, so that no answer can count on the origin.
+    pub fn place(&mut self) -> Vec3 {
+        Vec3::new(self.vary(0.0, -12.0, 12.0), self.vary(0.0, -6.0, 6.0), self.vary(0.0, -12.0, 12.0))
+    }
+
+    /// Puts `items` in any order. The first variation leaves them as they are.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for index in 0..items.len() {
+            items.swap(index, index + self.below(items.len() - index));
+        }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Lab;
 
-/// For each check, and each variation of the kit's seed, the feet at every tick in whole millimetres.
+/// For each check, and each variation of the kit's seed, the subject's lowest point at every tick in whole millimetres.
 #[derive(Serialize, Deserialize)]
 pub struct Ghosts(BTreeMap<String, Vec<Vec<[i32; 3]>>>);
 
@@ -19,7 +19,8 @@ impl Ghosts {
     #[cfg(feature = "cli")]
     pub fn record(lab: &Lab) -> Self {
         let path = |check: &super::Check, variation| {
-            let (film, _) = check.try_variation(super::Code::default(), super::KIT_SEED, variation);
+            let (film, failure) = lab.try_variation(check, super::Code::SOLVED, super::KIT_SEED, variation);
+            assert_eq!(failure, None, "the solution passes {}", check.id);
             let millimetres =
                 |feet: parry3d::math::Vec3| feet.to_array().map(|metres| (metres * 1000.0).round() as i32);
             film.into_iter().flat_map(|film| film.path).map(millimetres).collect()

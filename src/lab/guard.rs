@@ -1,25 +1,47 @@
 //! Calls students' functions, and survives what they do.
 
-use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 
+use parry3d::math::Vec3;
+
 use super::Code;
-use super::report::{Failure, TO_DO};
+use super::report::{Failure, HANG, TO_DO};
 
 thread_local! {
     static IN_STUDENT_CODE: Cell<bool> = const { Cell::new(false) };
     static LAST_PANIC: RefCell<Panic> = RefCell::default();
 }
 
-/// The longest panic message that is kept, in characters.
+/// The longest panic message or answer that is repeated, in characters.
 const LONGEST_MESSAGE: usize = 300;
 
 /// How the message of a `todo!()` starts.
 const STUB_MESSAGE: &str = "not yet implemented";
+
+/// Why the engine cannot go on with an answer.
+pub struct Flaw {
+    mistake: &'static str,
+    /// Completes "`function` returned this, …".
+    complaint: String,
+}
+
+impl Flaw {
+    pub fn unless(is_sound: bool, mistake: &'static str, complaint: &str) -> Option<Self> {
+        (!is_sound).then(|| Self { mistake, complaint: complaint.to_owned() })
+    }
+
+    pub fn of_number(number: f32) -> Option<Self> {
+        Self::unless(number.is_finite(), "not-a-number", "which is not finite")
+    }
+
+    pub fn of_vector(vector: Vec3) -> Option<Self> {
+        Self::of_number(vector.length())
+    }
+}
 
 #[derive(Default)]
 struct Panic {
@@ -41,35 +63,36 @@ impl Student {
         static HOOK: Once = Once::new();
         HOOK.call_once(|| {
             let usual = panic::take_hook();
-            panic::set_hook(Box::new(move |info| {
-                if IN_STUDENT_CODE.get() || is_stub(info.payload()) { note(info) } else { usual(info) }
-            }));
+            panic::set_hook(Box::new(move |info| if IN_STUDENT_CODE.get() { note(info) } else { usual(info) }));
         });
         Arc::new(Self { code, switched_off, faults: Mutex::default(), first_fault: Mutex::default() })
     }
 
-    /// What `call` returns, unless it panics or the result is not `finite`. That is then kept as a fault of `function`.
+    /// What `call` returns, unless it panics or the answer has a flaw. That is then kept as a fault of `function`.
     pub fn call<T: Debug>(
         &self,
         function: &'static str,
         call: impl FnOnce() -> T,
-        finite: fn(&T) -> bool,
-    ) -> Option<T> {
+        flaw: impl FnOnce(&T) -> Option<Flaw>,
+    ) -> Result<T, Failure> {
         if self.switched_off.contains(&function) {
-            return None;
+            return Err(Failure::new(HANG, String::new()));
         }
         IN_STUDENT_CODE.set(true);
         let result = panic::catch_unwind(AssertUnwindSafe(call));
         IN_STUDENT_CODE.set(false);
 
         let fault = match result {
-            Ok(value) if finite(&value) => return Some(value),
-            Ok(value) => Failure::new("not-a-number", format!("`{function}` returned {value:?}, which is not finite")),
+            Ok(answer) => {
+                let Some(Flaw { mistake, complaint }) = flaw(&answer) else { return Ok(answer) };
+                let answer: String = format!("{answer:?}").chars().take(LONGEST_MESSAGE).collect();
+                Failure::new(mistake, format!("`{function}` returned {answer}, {complaint}"))
+            }
             Err(_) => LAST_PANIC.take().explain(function),
         };
         locked(&self.first_fault).get_or_insert_with(|| fault.clone());
-        locked(&self.faults).insert(function, fault);
-        None
+        locked(&self.faults).insert(function, fault.clone());
+        Err(fault)
     }
 
     /// The first thing that went wrong, as what follows is usually its consequence.
@@ -93,11 +116,6 @@ impl Panic {
             Failure::new("panic", format!("`{function}` panicked at {place}: {message}"))
         }
     }
-}
-
-/// Whether a panic came from one of the stubs that stand for the solutions in a kit's engine.
-pub fn is_stub(payload: &dyn Any) -> bool {
-    payload.downcast_ref::<&str>() == Some(&STUB_MESSAGE)
 }
 
 fn note(info: &PanicHookInfo) {

@@ -2,6 +2,11 @@
 //!
 //! All of this but `make` is also compiled into every kit, whose small programs are the reason that it is public.
 
+#[cfg(all(test, feature = "cli"))]
+mod bank;
+pub(crate) mod carry;
+mod cast;
+mod code;
 mod compile;
 mod dice;
 mod error;
@@ -14,7 +19,12 @@ mod kit;
 #[cfg(feature = "cli")]
 pub(crate) mod make;
 mod report;
+pub(crate) mod rules;
 pub mod runner;
+pub(crate) mod saddle;
+mod scenery;
+pub(crate) mod seating;
+pub(crate) mod slide;
 pub mod student;
 mod transcript;
 mod trial;
@@ -22,23 +32,18 @@ mod walk;
 #[cfg(feature = "view")]
 mod window;
 
+pub use code::Code;
 pub use error::LabError;
 use report::Failure;
 use trial::Trial;
 
+use crate::level::ControllerKind;
+
 /// Every lab, in the order of the course.
-const LABS: &[Lab] = &[walk::LAB];
+const LABS: &[Lab] = &[walk::LAB, slide::LAB, carry::LAB, saddle::LAB, seating::LAB, rules::LAB];
 
 /// The seed of the variations that students see.
 const KIT_SEED: u64 = 1;
-
-/// The functions that students write. The default is the crate's own: the solutions here, and stubs in a kit.
-#[derive(Clone, Copy, Default)]
-#[non_exhaustive]
-pub struct Code {
-    /// Lab 1.
-    pub walk: walk::Functions,
-}
 
 /// One lab of the course.
 struct Lab {
@@ -48,6 +53,10 @@ struct Lab {
     module: &'static str,
     /// The module that holds it, whose public names it may use through `super`.
     parent: &'static str,
+    /// What moves every walker in its window.
+    controller: ControllerKind,
+    /// Changes the makeshifts to what its window shows while a function is unwritten: the problem that it solves.
+    unwritten: fn(&mut Code),
     /// In the order in which students should pass them.
     checks: &'static [Check],
     /// The text of its `hints.toml`.
@@ -65,6 +74,14 @@ struct Check {
     /// Plays one variation of its scene.
     play: fn(&mut Trial) -> Result<(), Failure>,
 }
+
+/// A lab's table of checks: on each line the id, the function, the points, how it is played, and the title.
+macro_rules! checks {
+    ($($id:literal, $function:expr, $points:literal, $play:path, $title:literal;)*) => {
+        &[$(crate::lab::Check { id: $id, title: $title, function: $function, points: $points, play: $play }),*]
+    };
+}
+use checks;
 
 impl Lab {
     fn numbered(number: usize) -> Result<&'static Self, LabError> {

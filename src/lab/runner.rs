@@ -69,7 +69,7 @@ fn work(lab: &'static Lab, code: Code, stamp: &str, job: Job) -> Result<(), LabE
         Job::Check { check, seed, answer_file, token } => {
             thread::spawn(watch_over_limits);
             transcript::begin();
-            let failure = named(&check)?.first_failure(code, seed);
+            let failure = lab.first_failure(named(&check)?, code, seed);
             Ok(fs::write(answer_file, serde_json::to_vec(&Answer { token, failure }).map_err(io::Error::from)?)?)
         }
         #[cfg(feature = "view")]

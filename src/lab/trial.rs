@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use parry3d::math::Vec3;
 
+use super::cast::{Cast, OnStage};
 use super::dice::Dice;
 use super::guard::Student;
 use super::report::Failure;
 use super::transcript::{self, NEXT_VARIATION};
-use super::{Check, Code};
+use super::{Check, Code, Lab};
 use crate::controller::ray::{Method, Waist};
 use crate::level::Level;
-use crate::sim::{Command, Simulation, TickRate};
+use crate::sim::{BodyKind, Command, Frame, Simulation, TickRate};
 
 /// How many variations of its scene a check plays.
 pub const VARIATIONS: usize = 16;
@@ -21,7 +22,11 @@ pub struct Trial {
     pub student: Arc<Student>,
     pub variation: usize,
     pub dice: Dice,
-    pub film: Option<Film>,
+    /// What the engine calls for the functions that this check is not about.
+    pub makeshifts: Code,
+    own: Vec<&'static str>,
+    film: Option<Film>,
+    on_stage: Option<OnStage>,
 }
 
 /// A trial's scene, and what was played in it.
@@ -29,11 +34,20 @@ pub struct Trial {
 pub struct Film {
     pub level: Level,
     pub method: Arc<dyn Method>,
+    pub cast: Cast,
     pub commands: Vec<Command>,
-    /// The feet at the spawn, and after each command.
+    /// The body that the check is about, and that has a ghost. `None` is the character.
+    pub subject: Option<Subject>,
+    /// The subject's lowest point at the start, and after each command.
     pub path: Vec<Vec3>,
     /// Where the waist should be at the end, if the check is about that.
     pub right_waist: Option<Waist>,
+}
+
+pub struct Subject {
+    name: String,
+    /// The radius and the height of its ghost.
+    pub size: [f32; 2],
 }
 
 /// A trial's scene while it is played.
@@ -43,19 +57,27 @@ pub struct Run<'a> {
     pub film: &'a mut Film,
 }
 
-impl Check {
-    /// The first variation that `code` fails.
-    pub(super) fn first_failure(&self, code: Code, seed: u64) -> Option<Failure> {
+impl Lab {
+    /// The first variation of `check` that `code` fails.
+    pub(super) fn first_failure(&self, check: &Check, code: Code, seed: u64) -> Option<Failure> {
         (0..VARIATIONS).find_map(|variation| {
             transcript::mark(NEXT_VARIATION);
-            self.try_variation(code, seed, variation).1
+            self.try_variation(check, code, seed, variation).1
         })
     }
 
-    pub(super) fn try_variation(&self, code: Code, seed: u64, variation: usize) -> (Option<Film>, Option<Failure>) {
-        let (student, dice) = (Student::new(code, Vec::new()), Dice::new(seed, self.id, variation));
-        let mut trial = Trial { student, variation, dice, film: None };
-        let failure = (self.play)(&mut trial).err().or_else(|| trial.student.first_fault());
+    pub(super) fn try_variation(
+        &self,
+        check: &Check,
+        code: Code,
+        seed: u64,
+        variation: usize,
+    ) -> (Option<Film>, Option<Failure>) {
+        let (student, dice) = (Student::new(code, Vec::new()), Dice::new(seed, check.id, variation));
+        let own = check.function.map_or_else(|| self.functions(), |function| vec![function]);
+        let mut trial =
+            Trial { student, variation, dice, makeshifts: Code::MAKESHIFT, own, film: None, on_stage: None };
+        let failure = (check.play)(&mut trial).err().or_else(|| trial.student.first_fault());
 
         let tick = trial.film.as_ref().map_or(0, |film| film.commands.len());
         let failure = failure.map(|failure| {
@@ -67,29 +89,61 @@ impl Check {
 }
 
 impl Trial {
-    /// Spawns the character in `scene`, on the rules of `method`.
-    pub fn start(&mut self, scene: &str, method: Arc<dyn Method>) -> Run<'_> {
+    /// Starts `scene`, in which the engine calls the student's version of the check's own function.
+    pub fn start(&mut self, scene: &str) -> Run<'_> {
+        self.start_with_method(scene, self.student.clone())
+    }
+
+    /// The same, with the ray controller on the rules of `method`.
+    pub fn start_with_method(&mut self, scene: &str, method: Arc<dyn Method>) -> Run<'_> {
+        let cast = Cast { student: Arc::clone(&self.student), own: self.own.clone(), makeshifts: self.makeshifts };
+        self.on_stage.take();
+        self.on_stage = Some(cast.clone().take_stage());
+
         let level = Level::from_toml("check", scene).expect("a check writes a valid scene");
         let simulation = Simulation::with_method(&level, TickRate::default(), Arc::clone(&method));
         let mut simulation = simulation.expect("a check's scene has a spawn");
         simulation.set_probing(true);
-        let film = Film { level, method, commands: Vec::new(), path: vec![simulation.frame().feet], right_waist: None };
+        let path = vec![simulation.feet()];
+        let film = Film { level, method, cast, commands: Vec::new(), subject: None, path, right_waist: None };
         Run { simulation, student: &self.student, film: self.film.insert(film) }
     }
 }
 
 impl Run<'_> {
     pub fn feet(&self) -> Vec3 {
-        self.simulation.frame().feet
+        self.simulation.feet()
     }
 
-    /// Runs one tick and returns the feet, or the fault if the student's code has had one.
-    pub fn step(&mut self, velocity: Vec3) -> Result<Vec3, Failure> {
-        let command = Command::walking(velocity);
+    /// Makes the ghost one of the body `name`, with this radius and height. Call it before the first tick.
+    pub fn follow(&mut self, name: &str, size: [f32; 2]) {
+        self.film.subject = Some(Subject { name: name.to_owned(), size });
+        self.film.path = vec![self.film.subject_in(&self.simulation.frame())];
+    }
+
+    /// Runs one tick and returns its frame, or the fault if the student's code has had one.
+    pub fn tick(&mut self, command: Command) -> Result<Frame, Failure> {
         self.simulation.step(&command);
-        let feet = self.feet();
+        let frame = self.simulation.frame();
         self.film.commands.push(command);
-        self.film.path.push(feet);
-        self.student.first_fault().map_or(Ok(feet), Err)
+        self.film.path.push(self.film.subject_in(&frame));
+        self.student.first_fault().map_or(Ok(frame), Err)
+    }
+
+    /// Walks for one tick, and returns the feet.
+    pub fn step(&mut self, velocity: Vec3) -> Result<Vec3, Failure> {
+        Ok(self.tick(Command::walking(velocity))?.feet)
+    }
+}
+
+impl Film {
+    /// The subject's lowest point. One that is gone stays where it was last seen.
+    fn subject_in(&self, frame: &Frame) -> Vec3 {
+        let Some(Subject { name, size: [_, height] }) = &self.subject else { return frame.feet };
+        match frame.body(name) {
+            Some(body) if matches!(body.kind, BodyKind::Walker | BodyKind::Vehicle) => body.position,
+            Some(body) => body.position - Vec3::Y * (height / 2.0),
+            None => self.path.last().copied().unwrap_or(frame.feet),
+        }
     }
 }

@@ -1,34 +1,34 @@
 //! The window of a kit: a level or a failed check, moved by the student's code, with the lab's checklist.
 
 use std::fs;
-use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::cast::Cast;
 use super::ghosts::Ghosts;
-use super::guard::{Student, is_stub};
+use super::guard::Student;
 use super::kit::Kit;
 use super::report::{Failure, Report};
 use super::student::LevelChoice;
 use super::{Check, Code, KIT_SEED, Lab, LabError};
-use crate::level::{ControllerKind, Level, Overrides};
+use crate::level::{Level, Overrides};
 use crate::view::{self, Checklist, Demonstration, Options, Progress, Task};
 
 /// How often the checklist looks at the disk.
 const REFRESH: Duration = Duration::from_millis(400);
 
-const NEEDS_LATER_LAB: &str = "something in this level needs the code of a later lab, such as a platform, a mount, a \
-                               vehicle or a critter. Keep to meshes and boxes for now";
-
 pub fn play(kit: &Kit, lab: &'static Lab, code: Code, stamp: &str, choice: &LevelChoice) -> Result<(), LabError> {
     let path = choice.level.clone().unwrap_or_else(|| kit.root.join(format!("scenes/{}.toml", lab.name())));
-    let overrides = Overrides { controller: Some(ControllerKind::Ray), ..choice.overrides() };
+    let overrides = Overrides { controller: Some(lab.controller), ..choice.overrides() };
     let level = Level::load(&path, &overrides).map_err(|error| LabError::Window(error.to_string()))?;
 
     let report = kit.recall::<Report>(&lab.name());
     let rows = report.iter().flat_map(|report| report.rows(lab));
     let fatal = rows.filter(|(_, failure)| failure.is_some_and(Failure::is_fatal));
     let student = Student::new(code, fatal.filter_map(|(check, _)| check.function).collect());
+    let mut makeshifts = Code::MAKESHIFT;
+    (lab.unwritten)(&mut makeshifts);
+    let _on_stage = Cast { student: Arc::clone(&student), own: lab.functions(), makeshifts }.take_stage();
 
     let options = Options { path: Some(path), overrides, method: student.clone(), ..Options::default() };
     open(level, options, Board { kit, lab, stamp, student: Some(student) })
@@ -43,19 +43,21 @@ pub fn show(
     which: (&Check, u64, usize),
 ) -> Result<(), LabError> {
     let (check, seed, variation) = which;
-    let (Some(film), Some(failure)) = check.try_variation(code, seed, variation) else {
+    let (Some(film), Some(failure)) = lab.try_variation(check, code, seed, variation) else {
         return Err(LabError::Window("the check passed this time, so your code does not always do the same".into()));
     };
+    let _on_stage = film.cast.take_stage();
     let ghosts = fs::read(kit.root.join(Ghosts::file(lab))).ok().filter(|_| seed == KIT_SEED);
     let ghosts = ghosts.and_then(|bytes| serde_json::from_slice::<Ghosts>(&bytes).ok());
     let demonstration = Demonstration {
         commands: film.commands,
         ghost: ghosts.and_then(|ghosts| ghosts.path(check.id, variation)).unwrap_or_default(),
+        ghost_size: film.subject.map(|subject| subject.size),
         ghost_waist: film.right_waist,
         caption: format!("{}\n{}", check.title, failure.text),
         ..Demonstration::default()
     };
-    let overrides = Overrides { controller: Some(ControllerKind::Ray), ..Overrides::default() };
+    let overrides = Overrides { controller: Some(lab.controller), ..Overrides::default() };
     let options = Options { overrides, method: film.method, demonstration: Some(demonstration), ..Options::default() };
     open(film.level, options, Board { kit, lab, stamp, student: None })
 }
@@ -72,12 +74,8 @@ fn open<'a>(level: Level, options: Options<'a>, board: Board<'a>) -> Result<(), 
         }
         checklist.clone()
     };
-    let options = Options { checklist: Some(Box::new(refreshed)), ray_only: true, ..options };
-    match panic::catch_unwind(AssertUnwindSafe(|| view::open(level, options))) {
-        Ok(shown) => shown.map_err(|error| LabError::Window(error.to_string())),
-        Err(payload) if is_stub(&*payload) => Err(LabError::Window(NEEDS_LATER_LAB.to_owned())),
-        Err(payload) => panic::resume_unwind(payload),
-    }
+    let options = Options { checklist: Some(Box::new(refreshed)), in_kit: true, ..options };
+    view::open(level, options).map_err(|error| LabError::Window(error.to_string()))
 }
 
 /// What the checklist is made from.
@@ -125,7 +123,9 @@ impl Board<'_> {
             (Some(fault), ..) => format!("{}\nThe window goes on without that answer.", fault.text),
             (_, Some(failure), _) => format!("{}\nThe window goes on without it.", failure.text),
             (.., Some((_, failure))) if failure.is_to_do() => format!("Next: {}", failure.text),
-            (.., Some((check, _))) => format!("Not yet: {}.\n`cargo lab check` says what happened.", check.title),
+            (.., Some((check, _))) => {
+                format!("Not yet: {}.\n`cargo lab check {}` says what happened.", check.title, self.lab.number)
+            }
             (.., None) => "Every check passes.".to_owned(),
         }
     }

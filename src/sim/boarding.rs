@@ -53,8 +53,8 @@ impl Simulation {
         if self.walkers[mount.index()].plan.locked {
             return Err(UseRefusal::Locked);
         }
-        let slot = saddle::free_slot(&self.references.taken(mount, self.seat_count(mount)));
-        let slot = slot.ok_or(UseRefusal::NoFreeSlot)?;
+        let is_free = |&slot: &usize| self.references.occupant(mount, slot).is_none();
+        let slot = (0..self.seat_count(mount)).find(is_free).ok_or(UseRefusal::NoFreeSlot)?;
 
         let feet = self.fixed_pose(rider, Reference { to: mount, hold: Hold::Seat(slot) }).translation;
         let obstacles = self.references.obstacles_of(mount);
@@ -108,7 +108,7 @@ impl Simulation {
 
     /// Hands the commands of those who steer down their chains, from the top.
     pub(super) fn pass_commands(&mut self) {
-        for &rider in self.references.followers().iter().rev() {
+        for &rider in self.references.moving_order().iter().rev() {
             let steering = self.walkers.get(rider.index()).filter(|walker| walker.steers).map(|walker| walker.command);
             let mount = self.references.fixed(rider).and_then(|held| self.walkers.get_mut(held.to.index()));
             if let Some((command, mount)) = steering.zip(mount) {

@@ -38,9 +38,11 @@ mod rate;
 pub mod record;
 mod reference;
 mod riders;
-pub mod saddle;
+#[cfg_attr(all(test, feature = "cli"), path = "../lab/saddle/relay.rs")]
+pub(crate) mod saddle;
 mod script;
-pub mod seating;
+#[cfg_attr(all(test, feature = "cli"), path = "../lab/seating/relay.rs")]
+pub(crate) mod seating;
 mod space;
 #[cfg(test)]
 mod tests;

@@ -54,9 +54,11 @@ pub(super) struct References {
     occupants: BTreeMap<(BodyId, usize), BodyId>,
     /// The root of each body's group; empty while nothing is fixed.
     roots: Vec<usize>,
-    /// The bodies that are fixed, group by group, each after the one that it is fixed to.
+    /// The bodies that are fixed, each after the one that it is fixed to.
+    moving_order: Vec<BodyId>,
+    /// The same, group by group.
     followers: Vec<BodyId>,
-    /// The bodies whose fixed references have changed since `roots` and `followers` were made.
+    /// The bodies whose fixed references have changed since those lists were made.
     regrouped: Vec<BodyId>,
 }
 
@@ -96,8 +98,15 @@ impl References {
         self.roots.get(id.index()).map_or(id, |&root| BodyId::at(root))
     }
 
-    pub fn followers(&self) -> &[BodyId] {
-        &self.followers
+    pub fn moving_order(&self) -> &[BodyId] {
+        &self.moving_order
+    }
+
+    /// What each body is fixed to, for the first `count` bodies and as many more as have a part in a reference.
+    pub fn holders(&self, count: usize) -> Vec<Option<usize>> {
+        let ends = self.held.iter().flatten().map(|held| held.to.index() + 1);
+        let bodies = (0..ends.fold(self.held.len().max(count), usize::max)).map(BodyId::at);
+        bodies.map(|body| self.fixed(body).map(|held| held.to.index())).collect()
     }
 
     pub fn followers_of(&self, root: BodyId) -> &[BodyId] {
@@ -123,15 +132,12 @@ impl References {
 
     /// Brings the groups up to date.
     fn regroup(&mut self) {
-        let bodies = self.held.iter().flatten().map(|held| held.to.index() + 1).fold(self.held.len(), usize::max);
-        let carriers: Vec<_> =
-            (0..bodies).map(|body| self.fixed(BodyId::at(body)).map(|held| held.to.index())).collect();
-        let has_chains = carriers.iter().flatten().any(|&carrier| carriers[carrier].is_some());
-        let mut order = if has_chains { carry::moving_order(&carriers) } else { (0..bodies).collect() };
-        order.retain(|&body| carriers[body].is_some());
-        self.roots = if order.is_empty() { Vec::new() } else { saddle::groups(&carriers) };
-        order.sort_by_key(|&body| self.roots[body]);
-        self.followers = order.into_iter().map(BodyId::at).collect();
+        let holders = self.holders(0);
+        let is_fixed = |&body: &usize| holders[body].is_some();
+        self.moving_order = carry::moving_order(&holders).into_iter().filter(is_fixed).map(BodyId::at).collect();
+        self.roots = if self.moving_order.is_empty() { Vec::new() } else { saddle::groups(&holders) };
+        self.followers.clone_from(&self.moving_order);
+        self.followers.sort_by_key(|follower| self.roots[follower.index()]);
     }
 }
 
@@ -187,8 +193,8 @@ impl Simulation {
 
     /// Moves what is fixed to something, parents first.
     pub(super) fn move_followers(&mut self) {
-        for index in 0..self.references.followers.len() {
-            let id = self.references.followers[index];
+        for index in 0..self.references.moving_order.len() {
+            let id = self.references.moving_order[index];
             if let Some(pose) = self.references.fixed(id).map(|held| self.fixed_pose(id, held)) {
                 self.bodies[id].move_to(pose, self.rate.seconds_per_tick());
                 self.update_collider(id);
@@ -219,7 +225,7 @@ impl Simulation {
             (Hold::Seat(slot), _) => {
                 saddle::place_in_slot(translation, rotation, self.walkers[carrier.index].plan.slots[slot])
             }
-            _ => saddle::place_in_slot(translation, rotation, self.items[self.bodies[id].index].plan.offset),
+            _ => carrier.pose * self.items[self.bodies[id].index].plan.offset,
         };
         Pose::from_parts(position, rotation)
     }

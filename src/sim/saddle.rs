@@ -1,4 +1,4 @@
-//! Mounts: taking a slot, passing control, ignoring one's own chain, and getting off.
+//! Mounts: sitting in a slot, passing control, what a chain ignores and what it does not, and getting off.
 //!
 //! A mount is an ordinary walker with slots. A rider holds a fixed reference to one of them, and stops moving itself.
 //!
@@ -8,16 +8,9 @@ use parry3d::math::{Rotation, Vec3};
 
 use super::{Command, Spot};
 
-/// The slot that a new rider takes: the first that is free. `taken[n]` says whether slot `n` has a rider.
-pub fn free_slot(taken: &[bool]) -> Option<usize> {
-    // <solution>
-    taken.iter().position(|&is_taken| !is_taken)
-    // </solution>
-}
-
-/// Where in the world a rider's feet, or a held item, belong.
+/// Where in the world a rider's feet belong.
 ///
-/// The holder's feet are at `feet`, and it is turned by `facing`. `slot` is measured from those feet, and turns too.
+/// The mount's feet are at `feet`, and it is turned by `facing`. `slot` is measured from those feet, and turns too.
 pub fn place_in_slot(feet: Vec3, facing: Rotation, slot: Vec3) -> Vec3 {
     // <solution>
     feet + facing * slot
@@ -30,8 +23,10 @@ pub fn place_in_slot(feet: Vec3, facing: Rotation, slot: Vec3) -> Vec3 {
 /// the mount had it, so that a rider who gets off or fires does not make the mount do so.
 pub fn pass_control(rider: Command, mount: Command) -> Command {
     // <solution>
-    let Command { walk, drive, jump, jump_held, crouch, .. } = rider;
-    Command { walk, drive, jump, jump_held, crouch, ..mount }
+    let mut command = mount;
+    (command.walk, command.drive) = (rider.walk, rider.drive);
+    (command.jump, command.jump_held, command.crouch) = (rider.jump, rider.jump_held, rider.crouch);
+    command
     // </solution>
 }
 
@@ -47,6 +42,16 @@ pub fn groups(holders: &[Option<usize>]) -> Vec<usize> {
         bottoms = bottoms.iter().map(|&below| bottoms[below]).collect();
     }
     bottoms
+    // </solution>
+}
+
+/// The bodies that a shot passes through, in any order: its `shooter`, and what carries it, all the way down its chain.
+///
+/// `holders` is as for [`groups`]. But a group ignores itself only when it moves: a shot hits everybody else, be that a
+/// fellow rider or the rider of another mount.
+pub fn spared_by_shot(shooter: usize, holders: &[Option<usize>]) -> Vec<usize> {
+    // <solution>
+    std::iter::successors(Some(shooter), |&carried| holders[carried]).collect()
     // </solution>
 }
 

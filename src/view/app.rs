@@ -80,8 +80,11 @@ impl<'a> App<'a> {
     fn begin(&mut self) {
         if let Some(demonstration) = &self.options.demonstration {
             let (commands, ghost) = (demonstration.commands.clone(), demonstration.ghost.clone());
-            let trail =
-                Trail { leads: demonstration.is_recording, ..Trail::new("a right answer", demonstration.first, ghost) };
+            let trail = Trail {
+                leads: demonstration.is_recording,
+                size: demonstration.ghost_size,
+                ..Trail::new("a right answer", demonstration.first, ghost)
+            };
             // A check is opened where it failed, and a recording plays from its start.
             let at = if demonstration.is_recording { demonstration.first } else { commands.len() };
             let mut walks = commands.iter().skip(demonstration.first).map(|command| command.walk);
@@ -96,7 +99,7 @@ impl<'a> App<'a> {
     fn obey_keys(&mut self) {
         controls::look(&self.input, &mut self.stage, &self.game);
         controls::time(&self.input, &mut self.game);
-        if !self.options.ray_only {
+        if !self.options.in_kit {
             controls::controllers(&self.input, &mut self.game).into_iter().for_each(|news| self.say(news));
         }
         self.cards.shown ^= self.input.pressed(Key::H);
@@ -111,7 +114,7 @@ impl<'a> App<'a> {
     fn command(&self) -> Command {
         let command =
             controls::command(&self.input, &self.game, &self.stage.camera, &*self.options.method, self.cards.speed);
-        if self.options.ray_only {
+        if self.options.in_kit && self.game.controller() == ControllerKind::Ray {
             Command { respawn: command.respawn, ..Command::walking(command.walk) }
         } else {
             command
@@ -132,7 +135,7 @@ impl<'a> App<'a> {
         }
         let simulation = self.game.simulation();
         if simulation.controller() == ControllerKind::Ray
-            && !self.options.ray_only
+            && !self.options.in_kit
             && self.game.is_live()
             && !self.game.is_scripted()
             && let Some(advice) = self.coach.watch(simulation.probes(), self.input.pressed(Key::Space), seconds)
@@ -237,7 +240,7 @@ impl<'a> App<'a> {
         let demonstration = options.demonstration.as_ref();
         demonstration.iter().for_each(|demonstration| demonstration.draw_waist(&sketch, game));
         let checklist = options.checklist.as_mut().map(|checklist| checklist());
-        let subjects = Subjects { game, stage, governor, checklist, demonstration, ray_only: options.ray_only };
+        let subjects = Subjects { game, stage, governor, checklist, demonstration, in_kit: options.in_kit };
         if let Some(what) = self.cards.show(context, subjects, seconds) {
             self.save(what);
         }

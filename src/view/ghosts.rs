@@ -44,7 +44,7 @@ pub fn draw(sketch: &Sketch, game: &Game) {
     let recorded =
         game.given.as_ref().filter(|given| given.leads).and_then(|given| given.at(moment.latest.tick as f64));
     if recorded.is_some_and(|feet| feet != moment.latest.feet) {
-        pen.outline(moment.latest.feet, "this version", PRESENT, 0);
+        pen.outline(moment.latest.feet, None, "this version", PRESENT, 0);
     }
 }
 
@@ -57,14 +57,15 @@ impl Pen<'_> {
     fn ghost(&self, trail: &Trail, colour: Color32, row: usize) {
         self.path(|tick| trail.at(tick as f64), colour);
         if let Some(feet) = trail.at(self.game.moment().tick()) {
-            self.outline(feet, &trail.label, colour, row);
+            self.outline(feet, trail.size, &trail.label, colour, row);
         }
     }
 
     /// Labels in different rows do not cover each other when their ghosts stand in one place.
-    fn outline(&self, feet: Vec3, label: &str, colour: Color32, row: usize) {
+    fn outline(&self, feet: Vec3, size: Option<[f32; 2]>, label: &str, colour: Color32, row: usize) {
         let character = &self.game.level.scene.character;
-        self.sketch.capsule(feet, character.radius, character.height, colour, 0.25);
+        let [radius, height] = size.unwrap_or([character.radius, character.height]);
+        self.sketch.capsule(feet, radius, height, colour, 0.25);
         self.sketch.tag(feet, row, label, colour);
     }
 

@@ -53,14 +53,16 @@ pub struct Demonstration {
     pub commands: Vec<Command>,
     /// The feet of a character that does it right: at the spawn, and after each command.
     pub ghost: Vec<Vec3>,
+    /// The ghost's radius and height, if it is of another body than the character.
+    pub ghost_size: Option<[f32; 2]>,
     /// The waist that the ghost has at the end, if that is what differs.
     pub ghost_waist: Option<Waist>,
     /// What to look for.
     pub caption: String,
     /// The tick at which `ghost` starts.
-    pub(crate) first: usize,
+    pub first: usize,
     /// Whether `ghost` is where the character itself was recorded, and not a right answer.
-    pub(crate) is_recording: bool,
+    pub is_recording: bool,
 }
 
 impl Checklist {

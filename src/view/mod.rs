@@ -32,7 +32,7 @@ use std::sync::Arc;
 use crate::controller::ray::{Method, Standard};
 use crate::level::{Level, Overrides};
 use crate::sim::{Frame, SimError, TickRate};
-pub use lesson::{Checklist, Demonstration, Progress, Task};
+pub(crate) use lesson::{Checklist, Demonstration, Progress, Task};
 pub use screenshot::{Look, SCREENSHOT_SIGNATURE, screenshot};
 
 /// Why nothing could be shown.
@@ -75,12 +75,12 @@ pub struct Options<'a> {
     pub on_frame: OnFrame<'a>,
     /// The rules that the keys and the ray controller run on.
     pub method: Arc<dyn Method>,
-    /// Keep to the ray controller, as a kit does while the others are unwritten.
-    pub ray_only: bool,
+    /// Keep to one controller, since a kit has no code for the others.
+    pub(crate) in_kit: bool,
     /// Asked for a lab's checklist before each picture.
-    pub checklist: Option<Box<dyn FnMut() -> Checklist + 'a>>,
+    pub(crate) checklist: Option<Box<dyn FnMut() -> Checklist + 'a>>,
     /// Laid on the timeline at once, in place of the scene's script.
-    pub demonstration: Option<Demonstration>,
+    pub(crate) demonstration: Option<Demonstration>,
 }
 
 impl Default for Options<'_> {
@@ -94,7 +94,7 @@ impl Default for Options<'_> {
             record: None,
             on_frame: Box::new(|_| ControlFlow::Continue(())),
             method: Arc::new(Standard),
-            ray_only: false,
+            in_kit: false,
             checklist: None,
             demonstration: None,
         }

@@ -8,7 +8,7 @@ use super::planes::{MOST_PLANES, Planes, clear_of_start};
 use super::ride::Drift;
 use super::tick::Tick;
 use super::tolerance::{GRAZE, OVERLAP, TOUCH};
-use super::{Plane, slide};
+use super::{Plane, corners};
 use crate::controller::Probe;
 
 /// Bounds the work of one tick, whatever spins nearby.
@@ -99,7 +99,7 @@ impl Tick<'_> {
             Some(plane)
         } else if moves {
             // A low body shoves a standing character along the ground; it does not scoop it up.
-            slide::wall_along(plane, floor_at(tried.y))
+            corners::wall_along(plane, floor_at(tried.y))
         } else {
             let step = self.tread_at(tried.with_y(0.0), f32::INFINITY).map(|tread| floor_at(tread.feet.y));
             step.filter(|step| step.depth(tried) > GRAZE).or(Some(plane))

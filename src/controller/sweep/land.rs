@@ -7,7 +7,7 @@ use super::planes::MOST_PLANES;
 use super::state::{Footing, Ground};
 use super::tick::Tick;
 use super::tolerance::{GRAZE, OVERLAP, TOUCH};
-use super::{Plane, slide};
+use super::{Plane, corners};
 use crate::controller::Probe;
 
 /// A character that leaves its support more slowly than this is not rising, in m/s.
@@ -58,7 +58,7 @@ impl Tick<'_> {
         // At unit length, the tolerances of a move suit a velocity of any size.
         let scale = vector.length().max(1.0);
         planes.iter_mut().for_each(|plane| plane.offset /= scale);
-        Some(slide::clip(vector / scale, &planes[..self.cache.touches.len()])? * scale)
+        Some(corners::clip(vector / scale, &planes[..self.cache.touches.len()])? * scale)
     }
 
     /// Lists what the capsule touches, nearest first, leaving out the seams of a surface that is listed already.

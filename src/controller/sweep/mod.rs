@@ -27,6 +27,7 @@
 
 mod cache;
 mod controller;
+mod corners;
 mod drift;
 mod escape;
 mod gait;
@@ -38,7 +39,8 @@ mod planes;
 mod push;
 mod ride;
 mod shortcut;
-pub mod slide;
+#[cfg_attr(all(test, feature = "cli"), path = "../../lab/slide/relay.rs")]
+pub(crate) mod slide;
 mod state;
 mod stride;
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use parry3d::math::Vec3;
 
-use super::slide;
+use super::corners;
 use super::tolerance::{GRAZE, OVERLAP};
 
 /// The most planes that one move collects.
@@ -92,7 +92,7 @@ impl Planes {
     }
 
     fn nearest(&self) -> Option<Vec3> {
-        slide::clip(self.wish, &self.list[..self.count])
+        corners::clip(self.wish, &self.list[..self.count])
     }
 
     /// In a tight place, getting out of a hair's overlap would take a long move, or be impossible.

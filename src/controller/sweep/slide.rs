@@ -9,37 +9,24 @@ use parry3d::math::Vec3;
 
 use super::Plane;
 
-/// The point nearest to `wish` that all of `planes` allow, or `None` if they allow no point at all.
+/// The point on `plane` that is nearest to `wish`, on whichever side of it `wish` is.
 ///
-/// The planes count together: in a corner the answer is the same in whatever order they are listed. There may be up to
-/// 16, and some may be parallel or the same. A point may be up to 0.00001 m on the wrong side of a plane.
-pub fn clip(wish: Vec3, planes: &[Plane]) -> Option<Vec3> {
+/// This is sliding: the part of a move that goes into a wall is taken away, and the part along the wall is kept.
+pub fn clip_to_plane(wish: Vec3, plane: Plane) -> Vec3 {
     // <solution>
-    /// A point this far behind a plane is on it, in metres.
-    const ON_PLANE: f32 = 0.000_005;
-    /// Planes at a smaller angle than this are parallel, in radians.
-    const PARALLEL: f32 = 0.000_1;
+    wish + plane.normal * plane.depth(wish)
+    // </solution>
+}
 
-    // If a plane forbids the answer for the planes before it, the new answer lies on that plane. So go onto it, and
-    // solve for the earlier planes again with one direction less to move in. After three, none is left.
-    fn slide(mut point: Vec3, planes: &[Plane], locked: &[Vec3]) -> Option<Vec3> {
-        let wish = point;
-        for (index, plane) in planes.iter().enumerate() {
-            if plane.depth(point) > ON_PLANE {
-                let free = locked.iter().fold(plane.normal, |free, &lock| free.reject_from_normalized(lock));
-                let length = free.length();
-                if locked.len() == 3 || length < PARALLEL {
-                    return None;
-                }
-                let mut locks = [free / length; 3];
-                locks[..locked.len()].copy_from_slice(locked);
-                let on_plane = wish + free * (plane.depth(wish) / (length * length));
-                point = slide(on_plane, &planes[..index], &locks[..=locked.len()])?;
-            }
-        }
-        Some(point)
-    }
-    slide(wish, planes, &[])
+/// The point that lies on both planes, and is nearest to `wish`. The line that they share is their crease.
+///
+/// Planes that are parallel to within 0.0001 radians have no crease, and the answer is then `None`.
+pub fn clip_to_crease(wish: Vec3, first: Plane, second: Plane) -> Option<Vec3> {
+    // <solution>
+    let on_first = clip_to_plane(wish, first);
+    // The most direct way to the second plane that stays on the first. Its length is the sine of their angle.
+    let across = second.normal.reject_from_normalized(first.normal);
+    (across.length() >= 0.000_1).then(|| on_first + across * (second.depth(on_first) / across.length_squared()))
     // </solution>
 }
 
@@ -72,19 +59,5 @@ pub fn can_step(footing: Vec3, slope: Vec3, tread: Vec3, step_height: f32) -> bo
 pub fn resting_height(centre: Vec3, radius: f32, ground: Vec3, normal: Vec3) -> f32 {
     // <solution>
     centre.y + (radius - (centre - ground).dot(normal)) / normal.y
-    // </solution>
-}
-
-/// The upright wall that stands along the crease where `obstacle` meets `ground`.
-///
-/// Of the points that lie on `ground`, the wall allows the same ones as `obstacle` does, so a character that slides
-/// along it neither climbs the obstacle nor ducks under it. `None` if the two are parallel.
-pub fn wall_along(obstacle: Plane, ground: Plane) -> Option<Plane> {
-    // <solution>
-    // Any mix of the two planes passes through their crease, and this mix has no Y.
-    let across = (obstacle.normal * ground.normal.y - ground.normal * obstacle.normal.y).with_y(0.0);
-    let offset = obstacle.offset * ground.normal.y - ground.offset * obstacle.normal.y;
-    let length = across.length();
-    (length > 0.000_01).then(|| Plane { normal: across / length, offset: offset / length })
     // </solution>
 }

@@ -7,7 +7,7 @@ use super::nearby::Hit;
 use super::planes::{MOST_PLANES, Planes, clear_of_start};
 use super::tick::Tick;
 use super::tolerance::{GRAZE, OVERLAP, TOUCH};
-use super::{Plane, slide};
+use super::{Plane, corners};
 use crate::controller::Probe;
 
 /// Contacts whose normals are within 2.5° are of one surface: the cosine of that angle.
@@ -73,9 +73,9 @@ impl Tick<'_> {
         let wall = |slope_there: Vec3, slope_here: Vec3| {
             let at_start = || {
                 let gap = self.cache.nearby.gap(hit.piece, &self.capsule(Vec3::ZERO))?;
-                slide::wall_along(gap.plane(Vec3::ZERO), Plane::through(Vec3::ZERO, slope_here))
+                corners::wall_along(gap.plane(Vec3::ZERO), Plane::through(Vec3::ZERO, slope_here))
             };
-            let at_target = slide::wall_along(hit.plane(spot.feet), Plane::through(spot.feet, slope_there))?;
+            let at_target = corners::wall_along(hit.plane(spot.feet), Plane::through(spot.feet, slope_there))?;
             // On a ridge, the only way on may be a little to one side of where the start is.
             let is_a_nudge = hit.depth > OVERLAP && spot.slope.dot(gait.slope) > SAME_SURFACE;
             let nudge = Some(at_target).filter(|wall| is_a_nudge && wall.offset < spot.feet.length() * LARGEST_NUDGE);

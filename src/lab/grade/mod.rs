@@ -6,13 +6,13 @@ mod table;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::process::{ExitCode, Stdio};
 use std::{env, fs};
 
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::compile::{CompileError, Purpose, compile};
+use super::compile::{CompileError, Errors, Purpose, cannot_start_cargo, cargo, compile};
 use super::error::exit;
 use super::examine::examine;
 use super::kit::Kit;
@@ -60,7 +60,7 @@ impl Arguments {
         let paths = self.paths()?;
         let mut table = self.csv.as_deref().map(|path| Table::new(path, labs)).transpose()?;
         let release = harness.card()?.release;
-        warm_up(harness, &labs[0])?;
+        warm_up(harness)?;
 
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} graded, {eta} left");
         let bar = ProgressBar::new(paths.len() as u64).with_style(style.unwrap_or(ProgressStyle::default_bar()));
@@ -101,11 +101,12 @@ impl Arguments {
 }
 
 /// Builds the harness before any submission is in it, so that a fault of this machine costs nobody marks.
-fn warm_up(harness: &Kit, lab: &Lab) -> Result<(), LabError> {
+fn warm_up(harness: &Kit) -> Result<(), LabError> {
     writeln!(io::stderr(), "Building the harness. The first time, this takes some minutes.")?;
-    fs::copy(harness.root.join("engine").join(lab.source_file()), harness.root.join(lab.file()))?;
-    let built = compile(harness, lab, Purpose::Checks)?;
-    built.map(drop).map_err(|_| LabError::Cargo("the harness does not build, so nothing was graded".to_owned()))
+    let build =
+        cargo(harness).args(["build", "--no-default-features", "--bin", "grade"]).stdout(Stdio::null()).status();
+    let is_built = build.map_err(cannot_start_cargo)?.success();
+    is_built.then_some(()).ok_or(LabError::Cargo("the harness does not build, so nothing was graded".to_owned()))
 }
 
 /// The results of the checks, or why they could not be run.
@@ -116,7 +117,7 @@ fn grade_lab(harness: &Kit, lab: &Lab, submission: &Submission, seed: u64) -> Re
     };
     let path = harness.root.join(lab.file());
     fs::write(&path, source).map_err(|cause| LabError::unwritable(&path, cause))?;
-    Ok(match compile(harness, lab, Purpose::Grading)? {
+    Ok(match compile(harness, lab, Purpose::Checks, Errors::Graded)? {
         Ok(program) => examine(&program, lab, seed).map_err(|cause| format!("its checks could not be run: {cause}")),
         Err(CompileError(errors)) => Err(format!("{} does not compile: {errors}", lab.file())),
     })

@@ -89,7 +89,7 @@ fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-/// Whether a file or folder is none of the student's work. The engine has a stub with the name of each lab's file.
+/// Whether a file or folder is none of the student's work. The engine has a file with the name of each lab's file.
 fn is_ignored(name: &str) -> bool {
     ["engine", "target", "__MACOSX"].contains(&name) || name.starts_with('.') && name != "."
 }

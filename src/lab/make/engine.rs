@@ -1,6 +1,7 @@
-//! A kit's engine: this crate's library, with every solution stubbed, and without its tests and its command line.
+//! A kit's engine: this crate's library, with no solution in it, and without its tests and its command line.
 
 use super::{Files, sources, stub};
+use crate::lab::LABS;
 
 /// The folders whose every file the library may include.
 const ASSETS: &[&str] = &["meshes/", "scenes/", "shaders/"];
@@ -10,6 +11,11 @@ pub fn files() -> Files {
     let assets = sources::ALL.iter().filter(|(path, _)| is_asset(path));
     let mut files: Files = assets.map(|(path, bytes)| (format!("engine/{path}"), bytes.to_vec())).collect();
     add_module("src/lib.rs", "src", &mut files);
+    for lab in LABS {
+        if let Some(relay) = sources::find(&format!("src/lab/{}/relay.rs", lab.module)) {
+            files.insert(format!("engine/{}", lab.source_file()), stub::stubbed(&relay).into());
+        }
+    }
     files
 }
 

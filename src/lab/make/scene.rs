@@ -10,9 +10,15 @@ const SCENERY: &[&str] = &["format", "world", "character", "mesh", "box", "sign"
 
 /// The lab's `scene.toml`. If that says `on_playground = true`, its tables are added to the playground's scenery.
 pub fn of(lab: &Lab) -> String {
-    let mut own = sources::table(&format!("labs/{}/scene.toml", lab.name()));
-    let mut scene =
-        if own.remove("on_playground").is_some() { sources::table("scenes/playground.toml") } else { Table::new() };
+    let file = format!("labs/{}/scene.toml", lab.name());
+    let mut own = sources::table(&file);
+    let text = if own.remove("on_playground").is_some() { on_playground(own) } else { sources::text(&file) };
+    let text = text.replace("\"../../meshes/", "\"../meshes/").replace("\"../meshes/", "\"../engine/meshes/");
+    format!("# What `cargo run` opens in lab {}. Change it if you like: it reloads when you save.\n{text}", lab.number)
+}
+
+fn on_playground(mut own: Table) -> String {
+    let mut scene = sources::table("scenes/playground.toml");
     scene.retain(|key, _| SCENERY.contains(&key));
     // The playground's weapon names targets that are left out.
     scene.get_mut("character").and_then(Value::as_table_mut).map(|character| character.remove("weapon"));
@@ -29,6 +35,5 @@ pub fn of(lab: &Lab) -> String {
             (_, value) => drop(scene.insert(key, value)),
         }
     }
-    let text = scene.to_string().replace("\"../meshes/", "\"../engine/meshes/");
-    format!("# What `cargo run` opens in lab {}. Change it if you like: it reloads when you save.\n{text}", lab.number)
+    scene.to_string()
 }

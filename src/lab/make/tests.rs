@@ -74,8 +74,16 @@ fn each_lab_has_a_scene_that_loads_from_its_kit() {
         assert_eq!(level.warnings, [""; 0]);
         let has_sign = |title: &str| level.scene.signs.iter().any(|sign| sign.title == title);
         let handout = sources::text(&format!("labs/{0}/{0}.md", lab.name())).replace("**", "");
-        assert!(handout.split('*').skip(1).step_by(2).all(has_sign), "the handout names a place that is not there");
-        assert!(!has_sign("Horse"));
+        let prose: String = handout.split('`').step_by(2).collect();
+        for place in prose.split('*').skip(1).step_by(2) {
+            assert!(
+                has_sign(&place.replace('\n', " ")),
+                "the handout of lab {} names {place}, which has no sign",
+                lab.number
+            );
+        }
+        assert!(handout.contains(&format!("]({}.svg)", lab.name())));
+        assert!(lab.number > 1 || !has_sign("Horse"));
     }
 }
 

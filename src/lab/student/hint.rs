@@ -24,7 +24,7 @@ pub fn hint(desk: &Desk) -> Result<ExitCode, LabError> {
             &failure.mistake
         }
         Some(None) => {
-            writeln!(out, "\nEvery check passes, so you need no hint.")?;
+            writeln!(out, "\nEvery check of lab {} passes, so you need no hint.", desk.lab.number)?;
             return Ok(ExitCode::SUCCESS);
         }
     };

@@ -2,6 +2,7 @@
 
 mod hint;
 mod print;
+mod progress;
 mod watch;
 
 use std::io::{self, Write};
@@ -12,16 +13,16 @@ use clap::{Args, Parser};
 use parry3d::math::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::compile::{Program, Purpose, compile};
+use super::compile::{Errors, Program, Purpose, compile};
 use super::error::exit;
 use super::examine::examine;
 use super::kit::Kit;
 use super::report::Report;
 use super::runner::Job;
-use super::{KIT_SEED, LABS, Lab, LabError};
+use super::{KIT_SEED, Lab, LabError};
 use crate::level::{Overrides, Up};
 
-/// Checks your code, and helps when a check fails. `cargo run` opens the playground.
+/// Checks your code, and helps when a check fails. `cargo run` opens the window.
 #[derive(Parser)]
 #[command(name = "cargo lab", bin_name = "cargo lab")]
 pub(crate) enum Command {
@@ -37,6 +38,9 @@ pub(crate) enum Command {
     /// Play the first check that fails in the window, beside the ghost of a right answer
     #[command(after_help = "Example:\n  cargo lab show 1")]
     Show(Which),
+    /// List the labs, and how far you are with each
+    #[command(after_help = "Example:\n  cargo lab list")]
+    List,
 }
 
 #[derive(Args)]
@@ -52,7 +56,7 @@ pub(crate) struct Which {
 #[derive(Parser, Serialize, Deserialize)]
 #[command(name = "cargo run --", bin_name = "cargo run --")]
 pub(super) struct LevelChoice {
-    /// A mesh (.glb, .gltf, .obj, .stl) or a scene (.toml) [default: the lab's playground]
+    /// A mesh (.glb, .gltf, .obj, .stl) or a scene (.toml) [default: the lab's own scene]
     pub level: Option<PathBuf>,
     /// The lab's number [default: the first that is not finished]
     #[arg(long, value_name = "N")]
@@ -87,33 +91,37 @@ fn point(text: &str) -> Result<[f32; 3], &'static str> {
 
 /// Runs `cargo lab`.
 pub fn lab() -> ExitCode {
-    let command = Command::parse();
-    let (Command::Check(which) | Command::Watch(which) | Command::Hint(which) | Command::Show(which)) = &command;
-    exit(Desk::open(which.lab, which.seed).and_then(|desk| match command {
-        Command::Check(_) => desk.check(),
-        Command::Watch(_) => watch::watch(&desk),
-        Command::Hint(_) => hint::hint(&desk),
-        Command::Show(_) => desk.show(),
-    }))
+    let desk = |which: Which| Desk::open(which.lab, which.seed, Purpose::Checks);
+    exit(match Command::parse() {
+        Command::Check(which) => desk(which).and_then(|desk| desk.check()),
+        Command::Watch(which) => desk(which).and_then(|desk| watch::watch(&desk)),
+        Command::Hint(which) => desk(which).and_then(|desk| hint::hint(&desk)),
+        Command::Show(which) => desk(which).and_then(|desk| desk.show()),
+        Command::List => Kit::find().and_then(|kit| progress::list(&kit)),
+    })
 }
 
 /// Runs `cargo run`.
 pub fn play() -> ExitCode {
     let level = LevelChoice::parse();
-    exit(Desk::open(level.lab, KIT_SEED).and_then(|desk| desk.play(level)))
+    exit(Desk::open(level.lab, KIT_SEED, Purpose::Window).and_then(|desk| desk.play(level)))
 }
 
 /// Has the kit around the working directory run `command` with its own release of the checks.
 #[cfg(feature = "cli")]
 pub(crate) fn forward(command: &Command) -> Result<ExitCode, LabError> {
     let (name, which) = match command {
-        Command::Check(which) => ("check", which),
-        Command::Watch(which) => ("watch", which),
-        Command::Hint(which) => ("hint", which),
-        Command::Show(which) => ("show", which),
+        Command::Check(which) => ("check", Some(which)),
+        Command::Watch(which) => ("watch", Some(which)),
+        Command::Hint(which) => ("hint", Some(which)),
+        Command::Show(which) => ("show", Some(which)),
+        Command::List => ("list", None),
     };
     let mut cargo = super::compile::cargo(&Kit::find()?);
-    cargo.args(["lab", name, "--seed", &which.seed.to_string()]).args(which.lab.map(|number| number.to_string()));
+    cargo.args(["lab", name]);
+    if let Some(Which { lab, seed }) = which {
+        cargo.args(["--seed", &seed.to_string()]).args(lab.map(|number| number.to_string()));
+    }
     let status = cargo.status().map_err(super::compile::cannot_start_cargo)?;
     Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
 }
@@ -126,22 +134,28 @@ struct Desk {
 }
 
 impl Desk {
-    fn open(number: Option<usize>, seed: u64) -> Result<Self, LabError> {
+    fn open(number: Option<usize>, seed: u64, purpose: Purpose) -> Result<Self, LabError> {
         let kit = Kit::find()?;
-        let is_finished = |lab: &Lab| {
-            let report = kit.recall::<Report>(&lab.name());
-            report.is_some_and(|it| it.first_failure(lab).is_none() && kit.stamp(lab).is_ok_and(|now| now == it.stamp))
-        };
-        let current = || LABS.iter().find(|lab| !is_finished(lab)).map_or(LABS.len(), |lab| lab.number);
-        Ok(Self { lab: Lab::numbered(number.unwrap_or_else(current))?, kit, seed })
+        let lab = number.map_or_else(|| progress::current_lab(&kit, purpose), Lab::numbered)?;
+        Ok(Self { kit, lab, seed })
     }
 
     /// Builds the lab and runs its checks. `None` if it does not compile.
     fn examine(&self, purpose: Purpose) -> Result<Option<(Program, Report)>, LabError> {
-        let Ok(program) = compile(&self.kit, self.lab, purpose)? else { return Ok(None) };
+        self.examine_with(purpose, Errors::Shown)
+    }
+
+    fn examine_with(&self, purpose: Purpose, errors: Errors) -> Result<Option<(Program, Report)>, LabError> {
+        let Ok(program) = compile(&self.kit, self.lab, purpose, errors)? else { return Ok(None) };
         let report = examine(&program, self.lab, self.seed)?;
         self.kit.remember(&self.lab.name(), &report)?;
         Ok(Some((program, report)))
+    }
+
+    /// What to type to run `cargo lab name` on this lab and these variations.
+    fn command(&self, name: &str) -> String {
+        let seed = if self.seed == KIT_SEED { String::new() } else { format!(" --seed {}", self.seed) };
+        format!("cargo lab {name} {}{seed}", self.lab.number)
     }
 
     fn check(&self) -> Result<ExitCode, LabError> {
@@ -152,22 +166,29 @@ impl Desk {
 
     fn play(&self, level: LevelChoice) -> Result<ExitCode, LabError> {
         let Some((program, _)) = self.examine(Purpose::Window)? else { return print::does_not_compile(self) };
+        writeln!(io::stdout(), "Opening {}. `cargo run -- --lab N` opens another.", self.lab.heading())?;
         open_window(&program, &Job::Play { kit: self.kit.clone(), level })
     }
 
     fn show(&self) -> Result<ExitCode, LabError> {
         let Some((_, report)) = self.examine(Purpose::Checks)? else { return print::does_not_compile(self) };
         let Some((check, failure)) = report.first_failure(self.lab) else {
-            writeln!(io::stdout(), "\nEvery check passes, so there is nothing to show. `cargo run` opens the window.")?;
+            writeln!(io::stdout(), "\nEvery check of lab {} passes, so there is nothing to show.", self.lab.number)?;
             return Ok(ExitCode::SUCCESS);
         };
         print::failure(check, failure)?;
         if failure.is_fatal() {
-            writeln!(io::stdout(), "\nThat would stop the window too. `cargo lab hint` helps to find the cause.")?;
+            writeln!(
+                io::stdout(),
+                "\nThat would stop the window too. `{}` helps to find the cause.",
+                self.command("hint")
+            )?;
             return Ok(ExitCode::FAILURE);
         }
         writeln!(io::stdout(), "\nOpening the window. Building it takes some minutes the first time.")?;
-        let Ok(program) = compile(&self.kit, self.lab, Purpose::Window)? else { return print::does_not_compile(self) };
+        let Ok(program) = compile(&self.kit, self.lab, Purpose::Window, Errors::Shown)? else {
+            return print::does_not_compile(self);
+        };
         let (kit, check) = (self.kit.clone(), check.id.to_owned());
         open_window(&program, &Job::Show { kit, check, seed: self.seed, variation: failure.variation })
     }

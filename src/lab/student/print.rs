@@ -8,7 +8,7 @@ use console::{StyledObject, style};
 use super::Desk;
 use crate::lab::kit::CARD;
 use crate::lab::report::{Failure, Report};
-use crate::lab::{Check, KIT_SEED, LabError};
+use crate::lab::{Check, LabError};
 
 /// The width that text is wrapped to, in characters.
 const WIDTH: usize = 80;
@@ -33,13 +33,13 @@ pub fn report(desk: &Desk, report: &Report) -> io::Result<()> {
             failure(check, later)?;
         }
     }
-    let flags = if desk.seed == KIT_SEED { String::new() } else { format!(" --seed {}", desk.seed) };
+    let [hint, show] = ["hint", "show"].map(|name| desk.command(name));
     if first.is_to_do() {
-        writeln!(out, "\nThe steps are in handouts/{}.md. For a nudge: `cargo lab hint{flags}`.", lab.name())
+        writeln!(out, "\nThe steps are in handouts/{}.md. For a nudge: `{hint}`.", lab.name())
     } else if first.is_fatal() {
-        writeln!(out, "\nFor a nudge: `cargo lab hint{flags}`.")
+        writeln!(out, "\nFor a nudge: `{hint}`.")
     } else {
-        writeln!(out, "\nTo see it happen: `cargo lab show{flags}`. For a nudge: `cargo lab hint{flags}`.")
+        writeln!(out, "\nTo see it happen: `{show}`. For a nudge: `{hint}`.")
     }
 }
 
@@ -49,12 +49,9 @@ fn finished(desk: &Desk) -> io::Result<()> {
         Ok(card) => format!("The marks go to: {}.", card.team.join("; ")),
         Err(error) => format!("Before you hand it in, mend {error}."),
     };
-    writeln!(
-        io::stdout(),
-        "\n{}\n{}",
-        style(format!("Lab {} is done.", desk.lab.number)).green().bold(),
-        indented(&news)
-    )
+    let (number, mut out) = (desk.lab.number, io::stdout().lock());
+    writeln!(out, "\n{}\n{}", style(format!("Lab {number} is done.")).green().bold(), indented(&news))?;
+    writeln!(out, "  To play it: `cargo run -- --lab {number}`. To see what is left: `cargo lab list`.")
 }
 
 pub fn failure(check: &Check, failure: &Failure) -> io::Result<()> {
@@ -72,7 +69,7 @@ pub fn failure(check: &Check, failure: &Failure) -> io::Result<()> {
 
 pub fn does_not_compile(desk: &Desk) -> Result<ExitCode, LabError> {
     let news = style(format!("{} does not compile yet.", desk.lab.file())).red().bold();
-    writeln!(io::stdout(), "\n{news}\nStart with the first error above. `cargo lab hint` helps to read it.")?;
+    writeln!(io::stdout(), "\n{news}\nStart with the first error above. `{}` helps to read it.", desk.command("hint"))?;
     Ok(ExitCode::FAILURE)
 }
 

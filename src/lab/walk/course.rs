@@ -1,8 +1,9 @@
 //! The check of all five functions together: up some stairs and down again, to something that must stop the walk.
 
-use super::track::{BARRIER, CLOSE, FLOOR, PASSABLE, SPEED, STRIDE, Track, between_ticks, shown};
+use super::track::{SPEED, STRIDE, Track, between_ticks};
 use crate::controller::ray::{Keys, Method};
 use crate::lab::report::Failure;
+use crate::lab::scenery::{BARRIER, CLOSE, FLOOR, PASSABLE, shown};
 use crate::lab::trial::Trial;
 
 pub fn course(trial: &mut Trial) -> Result<(), Failure> {
@@ -23,8 +24,7 @@ pub fn course(trial: &mut Trial) -> Result<(), Failure> {
         _ => ("edge", end),
     };
 
-    let student = trial.student.clone();
-    let mut run = trial.start(&track.scene(), student);
+    let mut run = trial.start(&track.scene());
     let fail = |text| Err(Failure::new("course", text));
     for _ in 0..(stop / STRIDE) as usize + 10 {
         let keys = Keys { forward: true, ..Keys::default() };

@@ -5,11 +5,12 @@ use parry3d::query::Ray;
 use rapier3d::prelude::{ColliderBuilder, PhysicsWorld};
 
 use super::GROUND;
-use super::track::{CLOSE, FLOOR, PASSABLE, SPEED, STRIDE, THICKNESS, Track, between_ticks, shown};
+use super::track::{SPEED, STRIDE, Track, between_ticks};
 use crate::controller::Probe;
 use crate::controller::ray::{Method, Settings, World};
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
+use crate::lab::scenery::{CLOSE, FLOOR, PASSABLE, THICKNESS, shown};
 use crate::lab::transcript::{self, DIAGNOSIS};
 use crate::lab::trial::Trial;
 

@@ -5,9 +5,10 @@ use std::f32::consts::SQRT_2;
 use parry3d::math::Vec3;
 
 use super::KEYS;
-use super::track::{FLOOR, THICKNESS, Track, shown};
+use super::track::Track;
 use crate::controller::ray::{Keys, Method};
 use crate::lab::report::Failure;
+use crate::lab::scenery::{FLOOR, THICKNESS, shown, wrapped};
 use crate::lab::trial::{Trial, VARIATIONS};
 
 /// Every set of keys, and the way that it walks in degrees to the left of the camera. The simplest come first.
@@ -42,7 +43,7 @@ pub fn keys(trial: &mut Trial) -> Result<(), Failure> {
 }
 
 pub fn camera(trial: &mut Trial) -> Result<(), Failure> {
-    let side = if trial.dice.vary(1.0, -1.0, 1.0) < 0.0 { -1.0 } else { 1.0 };
+    let side = trial.dice.sign();
     let yaw = trial.dice.vary(60.0, 15.0, 165.0).round() * side;
     hold_keys(trial, yaw)
 }
@@ -110,10 +111,6 @@ fn wrong_way(velocity: Vec3, bearing: f32, yaw: f32) -> Option<(&'static str, St
             "with the camera {camera}, you went {went} as it sees it; you should go {wanted}. Your velocity was {velocity}"
         ),
     ))
-}
-
-fn wrapped(degrees: f32) -> f32 {
-    (degrees + 180.0).rem_euclid(360.0) - 180.0
 }
 
 fn in_words(degrees_left: f32) -> String {

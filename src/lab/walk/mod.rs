@@ -5,7 +5,7 @@ mod ground;
 mod keys;
 mod method;
 mod steps;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod track;
 mod waist;
@@ -13,7 +13,8 @@ mod walls;
 
 pub use method::Functions;
 
-use super::{Check, Lab};
+use super::{Lab, checks};
+use crate::level::ControllerKind;
 
 const KEYS: &str = "walk_velocity";
 const GROUND: &str = "ground_below";
@@ -21,17 +22,14 @@ const STEP: &str = "step_is_allowed";
 const WAIST: &str = "waist_cylinder";
 const ROLLBACK: &str = "keep_or_roll_back";
 
-macro_rules! checks {
-    ($($id:literal, $function:expr, $points:literal, $play:path, $title:literal;)*) => {
-        &[$(Check { id: $id, title: $title, function: $function, points: $points, play: $play }),*]
-    };
-}
-
 pub(super) const LAB: Lab = Lab {
     number: 1,
     title: "Walk",
     module: "walk",
     parent: "controller::ray",
+    controller: ControllerKind::Ray,
+    // The ray controller is given its functions as a `Method`, which has its own answers for unwritten ones.
+    unwritten: |_| {},
     hints: include_str!("../../../labs/lab1/hints.toml"),
     checks: checks! {
         "keys",    Some(KEYS),     10, keys::keys,       "The keys move you at the right speed";

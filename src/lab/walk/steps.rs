@@ -1,10 +1,11 @@
 //! The checks of `step_is_allowed`.
 
 use super::STEP;
-use super::track::{BARRIER, CLOSE, FLOOR, PASSABLE, SPEED, STRIDE, Track};
+use super::track::{SPEED, STRIDE, Track};
 use crate::controller::ray::Method;
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
+use crate::lab::scenery::{BARRIER, CLOSE, FLOOR, PASSABLE};
 use crate::lab::transcript::{self, DIAGNOSIS};
 use crate::lab::trial::Trial;
 

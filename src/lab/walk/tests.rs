@@ -1,8 +1,5 @@
 //! The checks against the bank of solutions, on many seeds. The tests of a real kit repeat this on one.
 
-use std::collections::BTreeSet;
-use std::fs;
-
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vec3;
 use parry3d::query::Ray;
@@ -10,53 +7,24 @@ use parry3d::shape::Cylinder;
 
 use super::{Functions, LAB};
 use crate::controller::ray::{Keys, Method, Stance, Waist, World};
+use crate::lab::Code;
+use crate::lab::bank::{right, solved_but, wrong};
 use crate::lab::guard::Student;
-use crate::lab::report::{Failure, TO_DO};
-use crate::lab::{Check, Code};
-
-/// Each wrong solution: its name, which is also its mistake's, the function that it replaces, and the whole code.
-macro_rules! bank {
-    ($($name:literal: $function:ident,)*) => {
-        [$({
-            #[allow(unused)]
-            mod wrong {
-                use super::*;
-                include!(concat!("../../../labs/lab1/bank/wrong/", $name, ".rs"));
-            }
-            ($name, stringify!($function), with(|walk| walk.$function = wrong::$function))
-        }),*]
-    };
-}
-
-mod by_hand {
-    use super::*;
-    include!("../../../labs/lab1/bank/right/by-hand.rs");
-}
 
 fn with(change: fn(&mut Functions)) -> Code {
-    let mut code = Code::default();
-    change(&mut code.walk);
-    code
-}
-
-fn failures(code: Code, seed: u64) -> impl Iterator<Item = (&'static Check, Failure)> {
-    LAB.checks.iter().filter_map(move |check| Some((check, check.first_failure(code, seed)?)))
+    solved_but(|code| change(&mut code.walk))
 }
 
 #[test]
 fn right_answers_pass_on_every_seed() {
-    use by_hand::*;
-    let walk = Functions { walk_velocity, ground_below, step_is_allowed, waist_cylinder, keep_or_roll_back };
-    for seed in 0..10 {
-        for code in [Code::default(), Code { walk }] {
-            assert_eq!(failures(code, seed).next().map(|(check, failure)| (check.id, failure)), None, "seed {seed}");
-        }
-    }
+    let by_hand = right!("lab1", walk; "by-hand": walk_velocity, ground_below, step_is_allowed, waist_cylinder, keep_or_roll_back);
+    LAB.assert_passed_by(&[by_hand], 10);
 }
 
 #[test]
 fn each_wrong_solution_is_named_and_costs_only_its_own_checks() {
-    let bank = bank! {
+    LAB.assert_catches(&wrong! {
+        "lab1", walk;
         "fast-diagonal": walk_velocity,
         "not-a-number": walk_velocity,
         "wrong-axes": walk_velocity,
@@ -80,18 +48,7 @@ fn each_wrong_solution_is_named_and_costs_only_its_own_checks() {
         "rollback-leaks": keep_or_roll_back,
         "stuck-in-wall": keep_or_roll_back,
         "free-move-undone": keep_or_roll_back,
-    };
-    for (name, function, code) in bank {
-        assert_eq!(LAB.hints_for(name).len(), 3, "{name}");
-        for seed in 1..3 {
-            let failures: Vec<_> = failures(code, seed).collect();
-            assert_eq!(failures.first().map(|(_, it)| it.mistake.as_str()), Some(name), "seed {seed}");
-            assert!(failures.iter().all(|(check, _)| check.function.is_none_or(|it| it == function)), "{name}");
-        }
-    }
-    let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/labs/lab1/bank/wrong")).unwrap();
-    let files: BTreeSet<_> = folder.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
-    assert_eq!(files, bank.map(|(name, ..)| format!("{name}.rs")).into());
+    });
 }
 
 #[test]
@@ -152,24 +109,22 @@ fn rarer_mistakes_are_named_too() {
         }),
     ];
     for (mistake, change) in cases {
-        assert_eq!(failures(with(change), 1).next().map(|(_, it)| it.mistake).as_deref(), Some(mistake));
-        assert_eq!(LAB.hints_for(mistake).len(), 3, "{mistake}");
+        LAB.assert_names(mistake, with(change));
     }
 }
 
 #[test]
 fn a_failure_is_told_in_the_terms_of_the_world() {
-    let (_, failure) = failures(with(|walk| walk.step_is_allowed = |_, _, _| true), 1).next().unwrap();
+    let (_, failure) = LAB.failures(with(|walk| walk.step_is_allowed = |_, _, _| true), 1).next().unwrap();
     assert_eq!(failure.text, "tick 49: you stepped up 0.50 m, from y = 0.45 to y = 0.95; the limit is 0.35");
 }
 
 #[test]
 fn an_unwritten_function_is_to_do_and_leaves_its_rule_off() {
     let code = with(|walk| walk.step_is_allowed = |_, _, _| todo!());
-    let failed: Vec<_> = failures(code, 1).map(|(check, failure)| (check.id, failure.is_to_do())).collect();
+    let failed: Vec<_> = LAB.failures(code, 1).map(|(check, failure)| (check.id, failure.is_to_do())).collect();
     assert_eq!(failed, [("step-up", true), ("drop", true), ("course", true)]);
     assert!(Student::new(code, Vec::new()).step_is_allowed(0.0, 9.0, 0.35));
-    assert!(LAB.functions().iter().all(|function| LAB.hints_for(&format!("{TO_DO}{function}")).len() == 3));
 }
 
 #[test]

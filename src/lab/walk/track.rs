@@ -13,21 +13,12 @@ use super::method::no_waist;
 use super::{GROUND, ROLLBACK, STEP, WAIST};
 use crate::controller::ray::{Keys, Method, Stance, Waist, World};
 use crate::lab::guard::Student;
+use crate::lab::scenery::THICKNESS;
 use crate::lab::trial::{Run, Trial};
 
 /// The speed on the track in metres a second, and so the length of a tick's move.
 pub const SPEED: f32 = 3.0;
 pub const STRIDE: f32 = SPEED / 60.0;
-
-/// Two places this close are the same, in metres: far above rounding, and far below a stride.
-pub const CLOSE: f32 = 0.005;
-
-pub const FLOOR: &str = "#c9c2ae";
-pub const PASSABLE: &str = "#6fbf73";
-pub const BARRIER: &str = "#e2584d";
-
-/// How thick a floor is, in metres.
-pub const THICKNESS: f32 = 0.25;
 
 /// The camera starts this many degrees off the track, since steps and gaps show best from the side.
 const SIDE_VIEW: f32 = 70.0;
@@ -65,7 +56,7 @@ impl Track {
     /// An empty track, with a character of some size, somewhere in the world.
     pub fn new(trial: &mut Trial) -> Self {
         let dice = &mut trial.dice;
-        let spawn = Vec3::new(dice.vary(0.0, -12.0, 12.0), dice.vary(0.0, -6.0, 6.0), dice.vary(0.0, -12.0, 12.0));
+        let spawn = dice.place();
         let (radius, height) = (dice.vary(0.3, 0.2, 0.5), dice.vary(1.8, 1.0, 2.6));
         let step_height = dice.vary(0.35, 0.12 * height, 0.3 * height);
         let heading = (trial.variation / 2 % 4) as f32 * 90.0;
@@ -124,7 +115,7 @@ impl Track {
     /// Starts `trial` here, with `function` as the only one of the student's in the controller.
     pub fn start<'a>(&self, trial: &'a mut Trial, function: &'static str) -> Run<'a> {
         let method = Isolated { student: Arc::clone(&trial.student), function, track: self.clone() };
-        trial.start(&self.scene(), Arc::new(method))
+        trial.start_with_method(&self.scene(), Arc::new(method))
     }
 }
 
@@ -164,11 +155,4 @@ impl Method for Isolated {
     fn keep_or_roll_back(&self, world: &World, before: Stance, after: Stance) -> Vec3 {
         if self.function == ROLLBACK { self.student.keep_or_roll_back(world, before, after) } else { after.feet }
     }
-}
-
-/// A point as messages show it.
-pub fn shown(point: Vec3) -> String {
-    // Adding zero turns -0.00 into 0.00.
-    let [x, y, z] = ((point * 100.0).round() / 100.0 + Vec3::ZERO).to_array();
-    format!("({x:.2}, {y:.2}, {z:.2})")
 }

@@ -4,10 +4,11 @@ use parry3d::math::Vec3;
 use parry3d::shape::Cylinder;
 
 use super::WAIST;
-use super::track::{CLOSE, FLOOR, SPEED, THICKNESS, Track, shown};
+use super::track::{SPEED, Track};
 use crate::controller::Probe;
 use crate::controller::ray::{Settings, Waist};
 use crate::lab::report::Failure;
+use crate::lab::scenery::{CLOSE, FLOOR, THICKNESS, shown};
 use crate::lab::trial::Trial;
 
 /// Where the belt starts and ends, as shares of the character's height.

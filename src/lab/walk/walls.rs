@@ -3,8 +3,9 @@
 use parry3d::math::Vec3;
 
 use super::ROLLBACK;
-use super::track::{BARRIER, CLOSE, FLOOR, SPEED, STRIDE, THICKNESS, Track, between_ticks, shown};
+use super::track::{SPEED, STRIDE, Track, between_ticks};
 use crate::lab::report::Failure;
+use crate::lab::scenery::{BARRIER, CLOSE, FLOOR, THICKNESS, shown};
 use crate::lab::trial::{Run, Trial};
 
 /// How many ticks each push lasts. After more, the window's camera would be inside the wall with the character.

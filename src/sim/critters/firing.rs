@@ -7,7 +7,7 @@ use parry3d::math::Vec3;
 use super::Kind;
 use super::critter::{Critter, Nature, Targets};
 use crate::sim::body::{upright, yaw_toward};
-use crate::sim::{BodyId, BodyKind, Event, EventKind, Simulation};
+use crate::sim::{BodyId, BodyKind, Event, EventKind, Hold, Simulation, saddle};
 
 impl Simulation {
     pub(super) fn fire_weapons(&mut self) {
@@ -75,12 +75,12 @@ impl Simulation {
 
     /// The shooter, all that it rides, and what any of those hold.
     fn spared_by(&self, shooter: BodyId) -> Vec<BodyId> {
-        let root = self.references.root(shooter);
-        let is_spared = |&id: &BodyId| {
-            let holder = self.references.fixed(id).filter(|_| self.bodies[id].kind == BodyKind::Item);
-            self.references.hangs_from(shooter, holder.map_or(id, |holder| holder.to))
+        let chain = saddle::spared_by_shot(shooter.index(), &self.references.holders(self.walkers.len()));
+        let chain: Vec<BodyId> = chain.into_iter().map(BodyId::at).collect();
+        let is_held = |&id: &BodyId| {
+            self.references.of(id).is_some_and(|held| held.hold == Hold::Hand && chain.contains(&held.to))
         };
-        self.references.followers_of(root).iter().copied().filter(is_spared).chain([root]).collect()
+        self.references.moving_order().iter().copied().filter(is_held).chain(chain.iter().copied()).collect()
     }
 
     fn name_for_shot(&mut self, shooter: BodyId) -> Arc<str> {

@@ -28,7 +28,8 @@ mod lives;
 mod neighbours;
 mod observe;
 mod path;
-pub mod rules;
+#[cfg_attr(all(test, feature = "cli"), path = "../../lab/rules/relay.rs")]
+pub(crate) mod rules;
 mod solver;
 mod step;
 #[cfg(test)]

@@ -4,7 +4,7 @@
 
 use parry3d::math::Vec3;
 
-use super::Effect;
+use super::{Effect, Fate};
 
 /// Whether a critter is the one that handles its contact with another.
 ///
@@ -48,7 +48,6 @@ pub fn swallows(basket_radius: f32, offset: Vec3, radius: f32) -> bool {
 /// A target is hurt, and the bullet dies without bouncing. Off anything else it bounces, and nobody is harmed.
 pub fn strike(is_target: bool) -> Effect {
     // <solution>
-    use super::Fate;
     if is_target { Effect::NONE.to_own(Fate::Dies).to_other(Fate::Hurt) } else { Effect::BOUNCE }
     // </solution>
 }

@@ -9,11 +9,13 @@ pub struct Trail {
     pub feet: Vec<Vec3>,
     /// Whether the figure follows this trail, and the simulation is the one that is drawn beside it.
     pub leads: bool,
+    /// The radius and the height of its ghost, if they are not the character's.
+    pub size: Option<[f32; 2]>,
 }
 
 impl Trail {
     pub fn new(label: impl Into<String>, first: usize, feet: Vec<Vec3>) -> Self {
-        Self { label: label.into(), first, feet, leads: false }
+        Self { label: label.into(), first, feet, leads: false, size: None }
     }
 
     /// The feet at `tick`, which may lie between two ticks.

@@ -2,6 +2,7 @@
 
 use egui::{Align2, Color32, RichText, Ui};
 
+use crate::level::ControllerKind;
 use crate::sim::BodyId;
 use crate::view::game::Game;
 use crate::view::{links, overlay};
@@ -15,27 +16,35 @@ pub const GOOD: Color32 = Color32::from_rgb(120, 225, 150);
 pub const CAUTION: Color32 = Color32::from_rgb(255, 208, 110);
 pub const BAD: Color32 = Color32::from_rgb(255, 135, 125);
 
-/// Each key, what it does, and whether it does so in a kit, where there is only the ray controller.
-const KEYS: &[(&str, &str, bool)] = &[
-    ("WASD", "walk", true),
-    ("Shift", "run", true),
-    ("Tab", "controller", false),
-    ("Space", "jump", false),
-    ("C", "crouch", false),
-    ("E", "use", false),
-    ("F", "fire", false),
-    ("R", "respawn", true),
-    ("drag", "look", true),
-    ("scroll", "zoom", true),
-    ("V", "first\u{a0}person", true),
-    ("G", "slopes", true),
-    ("O", "overlay", true),
-    ("B", "race", false),
-    (",\u{a0}.", "step", true),
-    ("[\u{a0}]", "slow\u{a0}motion", true),
-    ("K", "save", true),
-    ("T", "tour", true),
-    ("H", "hide", true),
+/// In which labs of a kit a key works.
+#[derive(Clone, Copy)]
+enum InKit {
+    Always,
+    AfterRay,
+    Never,
+}
+
+/// Each key, and what it does.
+const KEYS: &[(&str, &str, InKit)] = &[
+    ("WASD", "walk", InKit::Always),
+    ("Shift", "run", InKit::Always),
+    ("Tab", "controller", InKit::Never),
+    ("Space", "jump", InKit::AfterRay),
+    ("C", "crouch", InKit::AfterRay),
+    ("E", "use", InKit::AfterRay),
+    ("F", "fire", InKit::AfterRay),
+    ("R", "respawn", InKit::Always),
+    ("drag", "look", InKit::Always),
+    ("scroll", "zoom", InKit::Always),
+    ("V", "first\u{a0}person", InKit::Always),
+    ("G", "slopes", InKit::Always),
+    ("O", "overlay", InKit::Always),
+    ("B", "race", InKit::Never),
+    (",\u{a0}.", "step", InKit::Always),
+    ("[\u{a0}]", "slow\u{a0}motion", InKit::Always),
+    ("K", "save", InKit::Always),
+    ("T", "tour", InKit::Always),
+    ("H", "hide", InKit::Always),
 ];
 
 pub fn set_style(context: &egui::Context) {
@@ -94,10 +103,16 @@ pub fn legend(ui: &mut Ui, game: &Game) {
     }
 }
 
-pub fn keys(ui: &mut Ui, ray_only: bool) {
+/// Lists the keys. A kit has just one controller, and fewer keys.
+pub fn keys(ui: &mut Ui, kits_controller: Option<ControllerKind>) {
+    let works = |in_kit| match (kits_controller, in_kit) {
+        (None, _) | (_, InKit::Always) => true,
+        (Some(controller), InKit::AfterRay) => controller != ControllerKind::Ray,
+        (_, InKit::Never) => false,
+    };
     let mut line = egui::text::LayoutJob::default();
     let format = |colour| egui::TextFormat::simple(egui::FontId::proportional(13.0), colour);
-    for (key, does, _) in KEYS.iter().filter(|&&(.., in_a_kit)| in_a_kit || !ray_only) {
+    for (key, does, _) in KEYS.iter().filter(|&&(.., in_kit)| works(in_kit)) {
         line.append(key, 0.0, format(CAUTION));
         line.append(&format!("\u{a0}{does}    "), 0.0, format(TEXT));
     }

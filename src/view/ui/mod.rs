@@ -32,7 +32,7 @@ pub struct Subjects<'a> {
     pub governor: &'a mut Governor,
     pub checklist: Option<Checklist>,
     pub demonstration: Option<&'a Demonstration>,
-    pub ray_only: bool,
+    pub in_kit: bool,
 }
 
 pub struct Cards {
@@ -51,7 +51,7 @@ impl Cards {
 
     /// Lays the cards out, `seconds` after the last time.
     pub fn show(&mut self, context: &egui::Context, subjects: Subjects, seconds: f32) -> Option<Save> {
-        let Subjects { game, stage, governor, checklist, demonstration, ray_only } = subjects;
+        let Subjects { game, stage, governor, checklist, demonstration, in_kit } = subjects;
         self.energy.add(game.simulation());
         let (mut save, mut taken) = (None, 0.0);
         if self.shown {
@@ -73,7 +73,7 @@ impl Cards {
                 }
                 save = timeline::show(ui, game, width);
                 if game.is_live() {
-                    hud::keys(ui, ray_only);
+                    hud::keys(ui, in_kit.then(|| game.controller()));
                 }
             });
         }

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::controller::sweep::Plane;
-use crate::controller::sweep::slide::*;
+use crate::controller::sweep::corners::*;
 
 #[test]
 fn clip_stops_in_a_corner_follows_a_crease_and_knows_a_crush() {

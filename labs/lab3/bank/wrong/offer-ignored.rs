@@ -1,0 +1,4 @@
+/// Asks only the character.
+pub fn takes_reference(offers: bool, accepts: bool) -> bool {
+    accepts
+}

@@ -1,0 +1,105 @@
+//! The checks of `takes_reference` and `reference_events`.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use parry3d::math::Vec3;
+
+use super::deck::{Deck, TICKS};
+use crate::lab::guard::Student;
+use crate::lab::report::Failure;
+use crate::lab::scenery::{FLOOR, MOVER, PASSABLE, THICKNESS, block};
+use crate::lab::transcript::{self, DIAGNOSIS};
+use crate::lab::trial::Trial;
+use crate::sim::{Command, EventKind, Frame};
+
+/// Whether the deck offers and the character accepts, and the mistake of a wrong answer. Only the first is carried.
+const STORIES: [(bool, bool, &str, &str); 4] = [
+    (true, true, "never-carried", "the deck offers a reference and you accept"),
+    (false, true, "offer-ignored", "the deck offers no reference"),
+    (true, false, "refusal-ignored", "the character accepts no reference"),
+    (false, false, "both-refuse", "neither side wants a reference"),
+];
+
+pub fn consent(trial: &mut Trial) -> Result<(), Failure> {
+    let story_number = trial.variation % STORIES.len();
+    let (offers_reference, accepts, mistake, story) = STORIES[story_number];
+    let deck = Deck { offers_reference, ..Deck::sailing(&mut trial.dice) };
+    let mut run = trial.start(&deck.scene(Vec3::ZERO, &format!("accepts_reference = {accepts}")));
+    for _ in 0..TICKS / 2 {
+        run.tick(Command::default())?;
+    }
+    let outcome = match (run.simulation.frame().on, story_number == 0) {
+        (Some(_), false) => format!("you were carried {:.2} m", run.feet().distance(deck.top)),
+        (None, true) => format!("it went {:.2} m without you", deck.velocity.length() / 2.0),
+        _ => return Ok(()),
+    };
+    Err(Failure::new(mistake, format!("{story}, yet {outcome}")))
+}
+
+/// A walk from the shore over two decks that touch, and on to the other shore.
+pub fn events(trial: &mut Trial) -> Result<(), Failure> {
+    let (spawn, length) = (trial.dice.place(), trial.dice.vary(1.5, 1.0, 1.6));
+    let mut decks = [("yellow deck", MOVER, 1.0), ("green deck", PASSABLE, 2.0)];
+    // Their order in the scene gives them their numbers.
+    trial.dice.shuffle(&mut decks);
+    let size = Vec3::new(3.0, THICKNESS, length);
+    let centre = |place: f32| spawn - Vec3::new(0.0, THICKNESS / 2.0, place * length);
+    let mut scene = format!("[character]\ncontroller = \"rapier\"\nspawn = {spawn}\n");
+    scene += &(block(centre(0.0), size, FLOOR) + &block(centre(3.0), size, FLOOR));
+    for (name, colour, place) in decks {
+        let _ = writeln!(
+            scene,
+            "[[platform]]\nname = {name:?}\nsize = {size}\npath = [{}]\ncolor = {colour:?}",
+            centre(place)
+        );
+    }
+
+    let (mut run, mut before) = (trial.start(&scene), None);
+    for _ in 0..TICKS {
+        let frame = run.tick(Command::walking(Vec3::NEG_Z * 3.0 * length))?;
+        if let Some(text) = untrue_events(&frame, &before) {
+            return Err(Failure::new(diagnose(run.student), text));
+        }
+        before = frame.on;
+    }
+    // The character is body 0, so no deck in a scene can be.
+    match run.student.reference_events(Some(0), None)? {
+        (Some(0), None) => Ok(()),
+        told => Err(Failure::new(
+            "events-wrong",
+            format!("the walk went well, but on letting go of body 0 you told {told:?}"),
+        )),
+    }
+}
+
+/// Somebody who hears only the events must know what the character is on, and must hear nothing needless.
+pub fn untrue_events(frame: &Frame, before: &Option<Arc<str>>) -> Option<String> {
+    let (mut believed, mut told, mut makes_sense) = (before.clone(), Vec::new(), true);
+    for event in frame.events.iter().filter(|event| event.is_players()) {
+        let (verb, from, to) = match event.kind {
+            EventKind::Detached => ("let go of", event.other.clone(), None),
+            EventKind::Attached => ("took hold of", None, event.other.clone()),
+            _ => continue,
+        };
+        makes_sense &= std::mem::replace(&mut believed, to) == from && frame.on != *before;
+        told.push(format!("{verb} the {}", event.other.as_deref().unwrap_or_default()));
+    }
+    let [from, to] = [before, &frame.on].map(|deck| deck.as_deref().unwrap_or("shore"));
+    let did = if from == to { format!("stayed on the {to}") } else { format!("stepped from the {from} to the {to}") };
+    let told = if told.is_empty() { "nothing".to_owned() } else { format!("that you {}", told.join(" and ")) };
+    (!makes_sense || believed != frame.on).then(|| format!("you {did}, and the events said {told}"))
+}
+
+fn diagnose(student: &Student) -> &'static str {
+    transcript::mark(DIAGNOSIS);
+    let ask = |held, wanted| student.reference_events(held, wanted).unwrap_or_default();
+    match (ask(None, Some(1)), ask(Some(1), Some(1)), ask(Some(1), Some(2)), ask(Some(1), None)) {
+        ((Some(_), None), ..) => "events-swapped",
+        ((None, None), ..) => "start-untold",
+        (_, going_on, ..) if going_on != (None, None) => "events-every-tick",
+        (.., (None, None)) => "end-untold",
+        (_, _, (None, _) | (_, None), _) => "transfer-missed",
+        _ => "events-wrong",
+    }
+}

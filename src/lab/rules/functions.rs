@@ -1,0 +1,34 @@
+//! The functions of lab 6: what stands in for each, and which answers the engine cannot go on with.
+
+use parry3d::math::Vec3;
+
+use crate::lab::code::functions;
+use crate::lab::guard::Flaw;
+use crate::sim::critters::{Effect, Fate, Kind};
+
+functions! {
+    rules in sim::critters;
+
+    fn handles(priority: u32, rank: usize, other_priority: u32, other_rank: usize) -> bool {
+        // Enough for a shot and a wall.
+        makeshift: priority >= Kind::BULLET && other_priority != Kind::WALL,
+        flaw: |_| None,
+    }
+    fn bounce(velocity: Vec3, normal: Vec3, inverse_mass: f32, other_inverse_mass: f32, bounciness: f32) -> Vec3 {
+        makeshift: Vec3::ZERO,
+        flaw: |&impulse| Flaw::of_vector(impulse),
+    }
+    fn swallows(basket_radius: f32, offset: Vec3, radius: f32) -> bool {
+        makeshift: false,
+        flaw: |_| None,
+    }
+    fn strike(is_target: bool) -> Effect {
+        // It hurts whatever it meets, and flies on.
+        makeshift: Effect::NONE.to_other(Fate::Hurt),
+        flaw: |_| None,
+    }
+    fn home(velocity: Vec3, to_target: Vec3, max_turn: f32) -> Vec3 {
+        makeshift: velocity,
+        flaw: |&velocity| Flaw::of_vector(velocity),
+    }
+}

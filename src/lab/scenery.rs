@@ -1,0 +1,36 @@
+//! What the checks of every lab build their scenes and their messages from.
+
+use parry3d::math::Vec3;
+
+pub const FLOOR: &str = "#c9c2ae";
+pub const PASSABLE: &str = "#6fbf73";
+pub const BARRIER: &str = "#e2584d";
+pub const MOVER: &str = "#f2c14e";
+
+/// How thick a floor is, in metres.
+pub const THICKNESS: f32 = 0.25;
+
+/// Two places this close are the same, in metres: far above rounding, and far below a stride.
+pub const CLOSE: f32 = 0.005;
+
+/// The table of a fixed box.
+pub fn block(centre: Vec3, size: Vec3, colour: &str) -> String {
+    format!("[[box]]\ncenter = {centre}\nsize = {size}\ncolor = \"{colour}\"\n")
+}
+
+/// The table of a square floor, whose top has its middle at `middle`.
+pub fn floor(middle: Vec3, width: f32) -> String {
+    block(middle - Vec3::Y * (THICKNESS / 2.0), Vec3::new(width, THICKNESS, width), FLOOR)
+}
+
+/// A point as messages show it.
+pub fn shown(point: Vec3) -> String {
+    // Adding zero turns -0.00 into 0.00.
+    let [x, y, z] = ((point * 100.0).round() / 100.0 + Vec3::ZERO).to_array();
+    format!("({x:.2}, {y:.2}, {z:.2})")
+}
+
+/// The same angle, from -180 to 180 degrees.
+pub fn wrapped(degrees: f32) -> f32 {
+    (degrees + 180.0).rem_euclid(360.0) - 180.0
+}
