@@ -5,11 +5,14 @@
 //! | [`controller`] | none | Character controllers for a rapier world that you own. |
 //! | `level` | `sim` | Loads OBJ, glTF, STL and scene files. |
 //! | `sim` | `sim` | Plays a level at a fixed rate. |
-//! | `check` | `sim` | Judges controllers: the referee and the obstacle course. |
+//! | `check` | `sim` | Judges controllers: the referee. |
 //! | `view` | `view` | The window. |
 //!
 //! The default features give all of these; `default-features = false` gives the controllers alone. One more
 //! feature, `parallel`, is off by default: it shares the walkers of a large crowd between rayon's threads.
+//!
+//! To put a controller into a game, start at [`controller::sweep`]. Units are metres, seconds and kilograms, and Y is
+//! up. Use the [`rapier3d`], [`parry3d`] and [`nalgebra`] that are re-exported here, and the versions cannot disagree.
 
 // Helpers that only the window or the commands call are left unused by a build without them.
 #![cfg_attr(not(all(feature = "cli", feature = "view")), allow(dead_code, unused_imports))]

@@ -77,6 +77,10 @@ impl Simulation {
         self.move_platforms();
         self.settle_vehicles();
         self.start_references(scene);
+        // Riders have only now left their spawns, which may all be one spot, and the tree still groups them by those.
+        if self.walkers.iter().any(|walker| walker.starts_on.is_some()) {
+            self.space.rebuild();
+        }
         self.place_walkers()
     }
 

@@ -69,8 +69,8 @@ impl Command {
         }
     }
 
-    /// What is left of this command on the next tick, if no key changes.
-    pub(crate) fn without_presses(self) -> Self {
+    /// What is left of this command on the next tick, if no key changes. Use it when a frame runs several ticks.
+    pub fn without_presses(self) -> Self {
         Self {
             jump: false,
             r#use: false,

@@ -4,13 +4,12 @@
 //!
 //! ```
 //! use surefoot::level::Level;
-//! use surefoot::parry3d::math::Vec3;
 //! use surefoot::sim::{Command, Simulation, TickRate};
 //!
 //! let level = Level::from_toml("floor", "character.spawn = [0, 0, 0]\n[[box]]\ncenter = [0, -1, 0]\nsize = [20, 2, 20]")?;
 //! let mut simulation = Simulation::new(&level, TickRate::default())?;
 //! for _ in 0..60 {
-//!     simulation.step(&Command::walking(Vec3::X * 4.0));
+//!     simulation.step(&Command::walking([4.0, 0.0, 0.0]));
 //! }
 //! assert!((simulation.frame().feet.x - 4.0).abs() < 0.001);
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -47,12 +47,12 @@ impl Simulation {
     }
 
     /// Starts or stops keeping what the player's controller looks at.
-    pub(crate) fn set_probing(&mut self, probing: bool) {
+    pub fn set_probing(&mut self, probing: bool) {
         self.probes = probing.then(Vec::new);
     }
 
     /// What the player's controller looked at during the last tick; empty unless probing is on.
-    pub(crate) fn probes(&self) -> &[Probe] {
+    pub fn probes(&self) -> &[Probe] {
         self.probes.as_deref().unwrap_or_default()
     }
 

@@ -1,4 +1,6 @@
+use parry3d::bounding_volume::BoundingVolume;
 use parry3d::math::Pose;
+use parry3d::partitioning::TraversalAction;
 
 use super::run::*;
 use super::vehicles::{bus, door};
@@ -92,6 +94,23 @@ fn a_long_chain_is_one_group_and_moves_from_the_bottom_up() {
     let carriers: Vec<_> = (0..=1000).map(|body| (body < 999).then_some(body + 1)).collect();
     assert!(carry::moving_order(&carriers).into_iter().eq((0..1000).rev().chain([1000])));
     assert!(saddle::groups(&carriers).into_iter().eq([999; 1000].into_iter().chain([1000])));
+}
+
+#[test]
+fn a_search_around_a_rider_passes_over_most_of_a_tall_chain() {
+    const LINKS: usize = 500;
+    let link = |n: usize| format!("{{ name = 'm{n}', slots = [[0, 1.2, 0]], riding = 'm{}' }}", n - 1);
+    let chain: Vec<_> = (1..LINKS).map(link).collect();
+    let bottom = "{ name = 'm0', slots = [[0, 1.2, 0]], spawn = [3, 0, 0] }";
+    let simulation = start(Ray, [0.0; 3], &format!("box = [{FLOOR}]\nmount = [{bottom}, {}]", chain.join(", ")));
+
+    let around = simulation.capsule(simulation.find("m250").unwrap()).local_aabb();
+    let mut visits = 0;
+    simulation.scenery().bvh.traverse(|node| {
+        visits += 1;
+        if node.aabb().intersects(&around) { TraversalAction::Continue } else { TraversalAction::Prune }
+    });
+    assert!(visits < LINKS / 10, "{visits} nodes");
 }
 
 #[test]
