@@ -56,8 +56,8 @@ fn main() -> Result<()> {
 }
 
 fn measure(level: &str) -> Result<()> {
-    let (start, overrides) = (Instant::now(), Overrides::default());
-    let level = Level::built_in(level, &overrides).unwrap_or_else(|| Level::load(Path::new(level), &overrides))?;
+    let start = Instant::now();
+    let level = Level::load(level, &Overrides::default())?;
     let mut frames = Vec::new();
     let mut options = Options::default();
     options.start_script = true;

@@ -88,8 +88,7 @@ fn load(argument: &str, controller: ControllerKind) -> Result<Level, Box<dyn Err
         };
         (name, overrides.spawn) = (level, Some(Vec3::new(x, y, z)));
     }
-    let built_in = Level::built_in(name, &overrides).filter(|_| !Path::new(name).is_file());
-    Ok(built_in.unwrap_or_else(|| Level::load(Path::new(name), &overrides))?)
+    Ok(Level::load(name, &overrides)?)
 }
 
 /// Prints what the referee found, and says whether that was nothing.

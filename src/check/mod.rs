@@ -1,5 +1,6 @@
-//! Judging controllers: a [`Referee`] for any trace, a [`Wanderer`] that makes traces at random, and the
-//! [`Station`]s of the obstacle course.
+//! Judging controllers: a [`Referee`] for any trace, and a [`Wanderer`] that makes traces at random.
+//!
+//! The obstacle course and the level audit are built on these, and are run by `surefoot course` and `surefoot audit`.
 
 #[cfg(feature = "cli")]
 pub(crate) mod audit;
@@ -7,6 +8,6 @@ mod course;
 mod referee;
 mod wanderer;
 
-pub use course::{CourseError, Measure, Score, Station, Unit};
+pub(crate) use course::{CourseError, Score, Station};
 pub use referee::{Fault, FaultKind, Referee};
 pub use wanderer::Wanderer;

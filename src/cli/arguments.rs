@@ -164,10 +164,8 @@ impl Loading {
 
     /// Loads a file or, where there is no such file, the built-in scene of that name.
     pub fn load_quietly(&self, path: &Path) -> Result<Level, Error> {
-        let overrides = self.overrides();
         let spinner = output::spinner(format!("Loading {}", path.display()));
-        let built_in = path.to_str().filter(|_| !path.is_file()).and_then(|name| Level::built_in(name, &overrides));
-        let level = built_in.unwrap_or_else(|| Level::load(path, &overrides));
+        let level = Level::load(path, &self.overrides());
         spinner.finish_and_clear();
         Ok(level?)
     }

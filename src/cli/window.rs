@@ -64,6 +64,6 @@ pub fn check_screenshot_path(path: &Path) -> Result<(), Error> {
 }
 
 pub fn save_screenshot(path: &Path, level: &Level, simulation: &Simulation, look: Option<Vec3>) -> Result<(), Error> {
-    let look = look.map(|look| Look { yaw: look.x, pitch: look.y, distance: look.z });
+    let look = look.map(|look| Look::new(look.x, look.y, look.z));
     std::fs::write(path, view::screenshot(level, simulation, look)?).map_err(|cause| cannot_write(path, &cause))
 }

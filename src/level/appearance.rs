@@ -24,7 +24,6 @@ static CUBE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
 
 /// How a body is drawn.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Appearance {
     /// Its model, or a unit cube. Bodies with the same model share this allocation.
     pub mesh: Arc<Mesh>,

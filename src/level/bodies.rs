@@ -51,13 +51,8 @@ fn complete_platform(platform: &mut Platform, models: &mut Models) -> Result<(),
     };
     let Appearance { mesh, transform, .. } = &platform.appearance;
     models.count(mesh)?;
-    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
-    for part in &mesh.parts {
-        let first = vertices.len() as u32;
-        vertices.extend(part.positions.iter().map(|&point| transform.transform_point3(point)));
-        triangles.extend(part.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
-    }
-    platform.shape = SharedShape::trimesh(vertices, triangles)
+    platform.shape = mesh
+        .to_shape(|point| transform.transform_point3(point))
         .map_err(|error| source.blame(models.scene, Fault::damaged(error.to_string())))?;
     Ok(())
 }

@@ -13,22 +13,12 @@ use super::files::Files;
 use super::formats::{self, Model};
 use super::mesh::{Batches, Mesh, Part};
 use super::scene::{BoxEntry, MeshEntry, SceneFile};
-use super::{Up, advice, limits};
+use super::{Solid, Up, advice, limits};
 
 /// A triangle whose height is under this share of its longest side is a line, as far as `f32` can tell.
 const THINNEST: f64 = 2.0 * f32::EPSILON as f64;
 /// A triangle under this area, in square metres, is a point: about 0.01 mm across.
 const SMALLEST_AREA: f64 = 5e-11;
-
-/// A fixed thing to collide with.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Solid {
-    /// Where the shape is. A triangle mesh is in world space already, so its pose is the identity.
-    pub pose: Pose,
-    /// A triangle mesh or a cuboid.
-    pub shape: SharedShape,
-}
 
 /// How much geometry a level has.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -76,14 +66,8 @@ impl Geometry {
 
         let mut mesh = model.mesh.transformed(&transform);
         mesh.points().chain(marked).try_for_each(check_within_reach)?;
-        let (mut vertices, mut triangles) = (Vec::new(), Vec::with_capacity(mesh.triangle_count()));
-        for part in &mut mesh.parts {
-            self.drop_degenerate(part);
-            let first = vertices.len() as u32;
-            vertices.extend_from_slice(&part.positions);
-            triangles.extend(part.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
-        }
-        let shape = SharedShape::trimesh(vertices, triangles).map_err(|_| {
+        mesh.parts.iter_mut().for_each(|part| self.drop_degenerate(part));
+        let shape = mesh.to_shape(|point| point).map_err(|_| {
             Fault::new("none of its triangles has any area", "Check the objects' scale in the editor, and --scale.")
         })?;
         self.add_solid(Pose::IDENTITY, shape);

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use parry3d::bounding_volume::Aabb;
 use parry3d::glamx::Affine3A;
 use parry3d::math::Vec3;
+use parry3d::shape::{SharedShape, TriMeshBuilderError};
 
 /// A model, in metres with Y up.
 #[derive(Clone, Debug, Default)]
@@ -44,18 +45,29 @@ pub struct Material {
 
 impl Mesh {
     /// The number of triangles in all parts.
-    pub fn triangle_count(&self) -> usize {
+    pub(crate) fn triangle_count(&self) -> usize {
         self.parts.iter().map(|part| part.triangles.len()).sum()
     }
 
     /// The box around the vertices, or `None` if there are none.
-    pub fn bounds(&self) -> Option<Aabb> {
+    pub(crate) fn bounds(&self) -> Option<Aabb> {
         let mut points = self.points().peekable();
         points.peek().is_some().then(|| Aabb::from_points(points))
     }
 
     pub(super) fn points(&self) -> impl Iterator<Item = Vec3> {
         self.parts.iter().flat_map(|part| &part.positions).copied()
+    }
+
+    /// All parts as one shape to collide with, with each vertex where `place` puts it.
+    pub(super) fn to_shape(&self, place: impl Fn(Vec3) -> Vec3) -> Result<SharedShape, TriMeshBuilderError> {
+        let (mut vertices, mut triangles) = (Vec::new(), Vec::with_capacity(self.triangle_count()));
+        for part in &self.parts {
+            let first = vertices.len() as u32;
+            vertices.extend(part.positions.iter().copied().map(&place));
+            triangles.extend(part.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
+        }
+        SharedShape::trimesh(vertices, triangles)
     }
 
     pub(super) fn transformed(mut self, transform: &Affine3A) -> Self {
@@ -74,11 +86,11 @@ impl Mesh {
 #[derive(Default)]
 pub(super) struct Batches {
     parts: Vec<Part>,
-    by_look: HashMap<Look, usize>,
+    by_key: HashMap<BatchKey, usize>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-struct Look {
+struct BatchKey {
     colour_bits: Option<[u32; 3]>,
     texture_address: Option<usize>,
     has_uvs: bool,
@@ -90,13 +102,13 @@ impl Batches {
         if part.triangles.is_empty() {
             return;
         }
-        let look = Look {
+        let key = BatchKey {
             colour_bits: part.material.colour.map(|colour| colour.map(f32::to_bits)),
             texture_address: part.material.texture.as_ref().map(|bytes| bytes.as_ptr().addr()),
             has_uvs: !part.uvs.is_empty(),
             has_colours: !part.colours.is_empty(),
         };
-        match self.by_look.entry(look) {
+        match self.by_key.entry(key) {
             Entry::Vacant(entry) => {
                 entry.insert(self.parts.len());
                 self.parts.push(part);

@@ -4,7 +4,7 @@
 //! use surefoot::level::Level;
 //!
 //! let level = Level::from_toml("slab", "[[box]]\ncenter = [0, -0.5, 0]\nsize = [20, 1, 20]")?;
-//! assert_eq!(level.summary.triangles, 12);
+//! assert_eq!(level.solids.len(), 1);
 //! assert_eq!(level.spawn.map(|feet| feet.y), Some(0.0));
 //! # Ok::<(), surefoot::level::LoadError>(())
 //! ```
@@ -13,6 +13,7 @@ mod advice;
 mod appearance;
 mod bodies;
 mod built_in;
+mod choice;
 mod dice;
 mod error;
 mod figure;
@@ -29,6 +30,7 @@ pub(crate) mod paths;
 #[cfg(test)]
 mod saving_tests;
 mod scene;
+mod solid;
 mod spawn;
 #[cfg(test)]
 mod testing;
@@ -42,23 +44,22 @@ use std::path::{Path, PathBuf};
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vec3;
 
-pub use appearance::Appearance;
-pub(crate) use dice::Dice;
+pub use choice::{ControllerKind, ParseChoiceError, Up};
 pub use error::LoadError;
-pub use geometry::{Solid, Summary};
-pub use mesh::{Material, Mesh, Part};
+pub use overrides::Overrides;
+pub use scene::{Change, Character, Scene, Setting};
+pub use solid::Solid;
+
+pub(crate) use appearance::Appearance;
+pub(crate) use dice::Dice;
+pub(crate) use mesh::{Material, Mesh, Part};
 pub(crate) use origin::Origin;
-pub use overrides::{ControllerKind, Overrides, Up};
-pub(crate) use scene::PLAYER;
-pub use scene::{
-    Change, Character, Critter, Item, Npc, Platform, Scene, ScriptEntry, Seat, Setting, Sign, Vehicle, Weapon,
-    WorldSettings,
-};
+pub(crate) use scene::{Critter, Item, Npc, PLAYER, Platform, ScriptEntry, Seat, Sign, Vehicle, Weapon};
 
 use appearance::Models;
 use error::Fault;
 use files::Files;
-use geometry::Geometry;
+use geometry::{Geometry, Summary};
 use scene::SceneFile;
 
 /// A scene with everything that it refers to, ready to be simulated and drawn.
@@ -69,28 +70,69 @@ pub struct Level {
     pub name: String,
     /// The settings, with the overrides applied. A bare mesh gets the defaults.
     pub scene: Scene,
-    /// Everything fixed that is drawn, in world space.
-    pub meshes: Vec<Mesh>,
     /// Everything fixed that is collided with: a triangle mesh for each `[[mesh]]`, then a cuboid for each `[[box]]`.
     pub solids: Vec<Solid>,
-    /// The character's model at its radius and height, with its feet at the origin, facing -Z.
-    pub figure: Mesh,
     /// Where the character's feet start, or `None` if no spawn is given and there is nowhere to stand.
     pub spawn: Option<Vec3>,
     /// The box around the solids. With no solids, it is the spawn point or the origin.
     pub bounds: Aabb,
-    /// How much geometry there is.
-    pub summary: Summary,
     /// What looked wrong but did not stop the load.
     pub warnings: Vec<String>,
+    // The next three are public only so that the fuzz test can check them.
+    /// Everything fixed that is drawn, in world space.
+    #[doc(hidden)]
+    pub scenery: Mesh,
+    /// The character's model at its radius and height, with its feet at the origin, facing -Z.
+    #[doc(hidden)]
+    pub figure: Mesh,
+    /// How much geometry there is.
+    #[doc(hidden)]
+    pub summary: Summary,
     /// Every file on disk that was read or looked for: when one changes, the level is out of date.
-    pub files: Vec<PathBuf>,
+    pub(crate) files: Vec<PathBuf>,
     pub(crate) origin: Origin,
 }
 
 impl Level {
-    /// Loads a scene (`.toml`) or a bare mesh (`.obj`, `.gltf`, `.glb` or `.stl`).
-    pub fn load(path: &Path, overrides: &Overrides) -> Result<Self, LoadError> {
+    /// Loads a scene (`.toml`) or a bare mesh (`.obj`, `.gltf`, `.glb` or `.stl`) or, where there is no such file, the
+    /// built-in scene of that name.
+    ///
+    /// ```
+    /// use surefoot::level::{Level, Overrides};
+    ///
+    /// assert_eq!(Level::load("doorway", &Overrides::default())?.name, "doorway");
+    ///
+    /// let error = Level::load("castle.glb", &Overrides::default()).unwrap_err();
+    /// assert_eq!(error.cause, "there is no such file");
+    /// # Ok::<(), surefoot::level::LoadError>(())
+    /// ```
+    pub fn load(path: impl AsRef<Path>, overrides: &Overrides) -> Result<Self, LoadError> {
+        let path = path.as_ref();
+        let built_in = path.to_str().filter(|_| !path.is_file()).and_then(|name| Self::built_in(name, overrides));
+        built_in.unwrap_or_else(|| Self::from_file(path, overrides))
+    }
+
+    /// Loads the built-in playground.
+    pub fn playground(overrides: &Overrides) -> Result<Self, LoadError> {
+        Self::from_text("playground", built_in::PLAYGROUND, overrides)
+    }
+
+    /// Loads a scene from its text. Its mesh paths name built-in meshes; the disk is not read.
+    pub fn from_toml(name: &str, text: &str) -> Result<Self, LoadError> {
+        Self::from_text(name, text, &Overrides::default())
+    }
+
+    /// Loads one of the scenes that are compiled in, or returns `None` if none has this name.
+    pub(crate) fn built_in(name: &str, overrides: &Overrides) -> Option<Result<Self, LoadError>> {
+        built_in::scene(name).map(|text| Self::from_text(name, text, overrides))
+    }
+
+    #[cfg(test)]
+    pub(crate) fn built_in_names() -> impl Iterator<Item = &'static str> {
+        built_in::scene_names()
+    }
+
+    fn from_file(path: &Path, overrides: &Overrides) -> Result<Self, LoadError> {
         let mut origin = Origin { path: path.to_owned(), overrides: overrides.clone(), ..Origin::default() };
         if files::extension(path) == "toml" {
             let bytes = Files::on_disk().read(path, limits::SCENE_BYTES).map_err(|fault| fault.in_file(path))?;
@@ -107,26 +149,6 @@ impl Level {
         level.files.extend(origin.scene.map(|_| origin.path));
         level.files.sort();
         Ok(level)
-    }
-
-    /// Loads one of the scenes that are compiled in, or returns `None` if none has this name.
-    pub fn built_in(name: &str, overrides: &Overrides) -> Option<Result<Self, LoadError>> {
-        built_in::scene(name).map(|text| Self::from_text(name, text, overrides))
-    }
-
-    /// The names that [`Level::built_in`] knows.
-    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-        built_in::scene_names()
-    }
-
-    /// Loads the built-in playground.
-    pub fn playground(overrides: &Overrides) -> Result<Self, LoadError> {
-        Self::from_text("playground", built_in::PLAYGROUND, overrides)
-    }
-
-    /// Loads a scene from its text. Its mesh paths name built-in meshes; the disk is not read.
-    pub fn from_toml(name: &str, text: &str) -> Result<Self, LoadError> {
-        Self::from_text(name, text, &Overrides::default())
     }
 
     fn from_text(name: &str, text: &str, overrides: &Overrides) -> Result<Self, LoadError> {
@@ -158,7 +180,7 @@ impl Level {
         Ok(Self {
             name: name.to_owned(),
             scene: file.scene,
-            meshes: vec![geometry.drawn],
+            scenery: geometry.drawn,
             solids: geometry.solids,
             figure,
             spawn,

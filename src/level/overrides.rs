@@ -1,15 +1,22 @@
 //! Choices made outside the scene file, which win over it.
 
-use std::fmt;
-use std::str::FromStr;
-
 use parry3d::math::Vec3;
 
 use super::error::Fault;
 use super::scene::SceneFile;
 use super::scene::values::{COORDINATE, Range, SCALE};
+use super::{ControllerKind, Up};
 
 /// Settings that replace those of the file. `None` leaves the file's own.
+///
+/// ```
+/// use surefoot::level::{ControllerKind, Level, Overrides};
+///
+/// let mut overrides = Overrides::default();
+/// overrides.controller = Some(ControllerKind::Sweep);
+/// assert_eq!(Level::load("doorway", &overrides)?.scene.character.controller, ControllerKind::Sweep);
+/// # Ok::<(), surefoot::level::LoadError>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Overrides {
@@ -46,78 +53,4 @@ fn check(flag: &str, values: impl IntoIterator<Item = f32>, range: Range) -> Res
         Some(value) => Err(Fault::new(format!("{flag} cannot be {value}"), format!("Give a number {range}."))),
         None => Ok(()),
     }
-}
-
-/// The axis that points up in a mesh file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Up {
-    /// As in glTF, and in the simulation.
-    #[default]
-    Y,
-    /// As in most CAD programs. The file's +Y becomes forward, -Z.
-    Z,
-}
-
-impl fmt::Display for Up {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Y => "y",
-            Self::Z => "z",
-        })
-    }
-}
-
-impl FromStr for Up {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        choose(text, &[Self::Y, Self::Z])
-    }
-}
-
-/// The method that moves a walker.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ControllerKind {
-    /// A ray straight down and a cylinder at the waist.
-    #[default]
-    Ray,
-    /// A capsule that slides, climbs, falls and jumps.
-    Sweep,
-    /// Rapier's own controller, for comparison.
-    Rapier,
-}
-
-impl ControllerKind {
-    /// Every controller.
-    pub const ALL: &[Self] = &[Self::Ray, Self::Sweep, Self::Rapier];
-}
-
-impl fmt::Display for ControllerKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Ray => "ray",
-            Self::Sweep => "sweep",
-            Self::Rapier => "rapier",
-        })
-    }
-}
-
-impl FromStr for ControllerKind {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        choose(text, Self::ALL)
-    }
-}
-
-/// The choice that is displayed as `text`, in either case.
-pub(super) fn choose<T: Copy + fmt::Display>(text: &str, choices: &[T]) -> Result<T, String> {
-    let found = choices.iter().find(|choice| choice.to_string().eq_ignore_ascii_case(text.trim()));
-    found.copied().ok_or_else(|| format!("expected {}", one_of(choices)))
-}
-
-pub(super) fn one_of<T: fmt::Display>(choices: &[T]) -> String {
-    let names: Vec<_> = choices.iter().map(|choice| format!("\"{choice}\"")).collect();
-    format!("one of {}", names.join(", "))
 }

@@ -19,7 +19,7 @@ fn assert_whole(how: &str, [scene, obj, mtl]: [Vec<u8>; 3]) {
     folder.write("Gelände/façade.png", PNG);
     let level = folder.load("Scene.TOML", scene).unwrap_or_else(|error| panic!("{how}: {error}"));
     assert_eq!((level.summary.area, level.scene.character.yaw, level.warnings), (5.0, 90.0, vec![]), "{how}");
-    let [red, textured] = &level.meshes[0].parts[..] else { panic!("{how}: two materials make two parts") };
+    let [red, textured] = &level.scenery.parts[..] else { panic!("{how}: two materials make two parts") };
     assert_eq!(
         (red.material.colour, textured.material.texture.as_deref()),
         (Some([1.0, 0.0, 0.0]), Some(PNG)),

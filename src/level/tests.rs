@@ -74,7 +74,7 @@ fn a_box_turns_about_x_then_y_then_z() {
         Level::from_toml("box", "[[box]]\ncenter = [0, 0, 0]\nsize = [2, 4, 6]\nrotation = [90, 90, 0]").unwrap();
     assert_bounds(&level, [-2.0, -3.0, -1.0], [2.0, 3.0, 1.0]);
     assert_eq!(level.summary, Summary { triangles: 12, dropped: 0, area: 2.0 * (8.0 + 24.0 + 12.0) });
-    assert!(level.meshes[0].bounds().unwrap().maxs.abs_diff_eq(level.bounds.maxs, 1e-4));
+    assert!(level.scenery.bounds().unwrap().maxs.abs_diff_eq(level.bounds.maxs, 1e-4));
 }
 
 #[test]
@@ -87,9 +87,9 @@ fn things_that_look_alike_are_drawn_as_one_part() {
         )
     };
     let level = folder.load("scene.toml", [0, 2, 4].map(entry).concat()).unwrap();
-    let counts: Vec<_> = level.meshes[0].parts.iter().map(|part| part.triangles.len()).collect();
+    let counts: Vec<_> = level.scenery.parts.iter().map(|part| part.triangles.len()).collect();
     assert_eq!((level.solids.len(), counts), (6, vec![6, 36]));
-    assert_eq!(level.meshes[0].parts[1].colours[0], [1.0, 0.0, 0.0]);
+    assert_eq!(level.scenery.parts[1].colours[0], [1.0, 0.0, 0.0]);
     assert_bounds(&level, [-0.5, 0.0, -0.5], [6.0, 9.5, 2.5]);
 }
 

@@ -41,7 +41,7 @@ pub struct Cast {
 
 impl Cast {
     pub fn new(simulation: &Simulation, renderer: &Renderer, warnings: &mut Vec<String>) -> Self {
-        let mut upload = |mesh: &Mesh| renderer.upload(std::slice::from_ref(mesh), warnings);
+        let mut upload = |mesh: &Mesh| renderer.upload(mesh, warnings);
         let shapes = [shapes::ball(14), shapes::ball(5), shapes::cage(), shapes::wheel(), shapes::stand_in()];
         let mut models: Vec<Model> = shapes.iter().map(&mut upload).collect();
         let mut by_mesh = HashMap::new();

@@ -33,7 +33,8 @@ use crate::controller::ray::{Method, Standard};
 use crate::level::{Level, Overrides};
 use crate::sim::{Frame, SimError, TickRate};
 pub(crate) use lesson::{Checklist, Demonstration, Progress, Task};
-pub use screenshot::{Look, SCREENSHOT_SIGNATURE, screenshot};
+pub(crate) use screenshot::SCREENSHOT_SIGNATURE;
+pub use screenshot::{Look, screenshot};
 
 /// Why nothing could be shown.
 #[derive(Debug, thiserror::Error)]
@@ -43,6 +44,7 @@ pub enum ViewError {
     #[error(transparent)]
     Sim(#[from] SimError),
     /// The recording cannot be written. The message has the file, the cause and the remedy.
+    #[doc(hidden)]
     #[error("{0}")]
     Record(String),
     /// The display or the graphics driver refused.
@@ -56,21 +58,22 @@ pub enum ViewError {
 /// Called after each picture with the ticks that it brought. `Break` closes the window.
 pub type OnFrame<'a> = Box<dyn FnMut(&[Frame]) -> ControlFlow<()> + 'a>;
 
-/// How the window starts.
+/// How the window starts. Take the default, and set what should differ.
 #[non_exhaustive]
 pub struct Options<'a> {
     /// Ticks a second.
     pub rate: TickRate,
     /// The file that the level came from, to load again when it is saved.
-    pub path: Option<PathBuf>,
+    pub(crate) path: Option<PathBuf>,
     /// What the level was loaded with.
-    pub overrides: Overrides,
+    pub(crate) overrides: Overrides,
     /// Play the scene's script at once.
     pub start_script: bool,
-    /// Do not lower the quality of the picture when frames are slow.
+    /// Do not lower the quality of the picture when frames are slow. It is for the benchmark.
+    #[doc(hidden)]
     pub keep_quality: bool,
     /// Where to write a recording of the timeline. A file that is there is replaced.
-    pub record: Option<PathBuf>,
+    pub(crate) record: Option<PathBuf>,
     /// See [`OnFrame`].
     pub on_frame: OnFrame<'a>,
     /// The rules that the keys and the ray controller run on.
@@ -112,6 +115,21 @@ pub fn has_display() -> bool {
 }
 
 /// Opens `level` in a window, and returns when that is closed. Call it on the main thread.
+///
+/// ```no_run
+/// use std::ops::ControlFlow;
+///
+/// use surefoot::level::{Level, Overrides};
+/// use surefoot::view::{self, Options};
+///
+/// let mut options = Options::default();
+/// options.on_frame = Box::new(|frames| {
+///     let has_fallen = frames.iter().any(|frame| frame.feet.y < -10.0);
+///     if has_fallen { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+/// });
+/// view::open(Level::playground(&Overrides::default())?, options)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn open(level: Level, options: Options) -> Result<(), ViewError> {
     let game = game::Game::new(level, options.rate, &options.method)?;
     let mut screen = screen::Screen::open(&title(&game.level))?;

@@ -13,8 +13,12 @@ use crate::sim::Simulation;
 /// How a screenshot's file says where it came from: a PNG text chunk, with its keyword.
 pub const SCREENSHOT_SIGNATURE: &str = "Software\0surefoot";
 
+/// The farthest that the camera goes back, in metres. Beyond that there is only fog.
+const FARTHEST: f32 = 1000.0;
+
 /// Where a screenshot is taken from.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Look {
     /// Degrees to the left of -Z.
     pub yaw: f32,
@@ -24,7 +28,27 @@ pub struct Look {
     pub distance: f32,
 }
 
-/// Draws the last tick of `simulation` as a PNG file. Without a `look`, the camera is over the character's shoulder.
+impl Look {
+    /// From `distance` metres behind the character, facing `yaw` degrees left of -Z and `pitch` degrees down.
+    pub fn new(yaw: f32, pitch: f32, distance: f32) -> Self {
+        Self { yaw, pitch, distance }
+    }
+}
+
+/// Draws the last tick of `simulation`, which plays `level`, as the bytes of a PNG file. It needs no display.
+///
+/// Without a `look`, the camera is over the character's shoulder.
+///
+/// ```no_run
+/// use surefoot::level::{Level, Overrides};
+/// use surefoot::sim::{Simulation, TickRate};
+/// use surefoot::view::{self, Look};
+///
+/// let level = Level::playground(&Overrides::default())?;
+/// let simulation = Simulation::new(&level, TickRate::default())?;
+/// std::fs::write("spawn.png", view::screenshot(&level, &simulation, Some(Look::new(30.0, 20.0, 8.0)))?)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn screenshot(level: &Level, simulation: &Simulation, look: Option<Look>) -> Result<Vec<u8>, ViewError> {
     let mut screen = Screen::off_screen()?;
     let frame = simulation.frame();
@@ -38,7 +62,7 @@ pub fn screenshot(level: &Level, simulation: &Simulation, look: Option<Look>) ->
     if let Some(look) = look {
         stage.camera.yaw = look.yaw.to_radians();
         stage.camera.pitch = look.pitch.to_radians();
-        stage.camera.zoom = look.distance.clamp(0.0, 1000.0) / level.scene.character.height;
+        stage.camera.zoom = look.distance.clamp(0.0, FARTHEST) / level.scene.character.height;
     }
     stage.follow(moment, f32::INFINITY);
     screen.lay_out(|context| drop(stage.annotate(context, moment)));

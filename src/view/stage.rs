@@ -39,7 +39,7 @@ impl Stage {
     /// Sets the stage for `level`, and adds to `warnings` what cannot be drawn.
     pub fn new(level: &Level, simulation: &Simulation, warnings: &mut Vec<String>) -> Self {
         let mut renderer = Renderer::new();
-        renderer.set_scenery(renderer.upload(&level.meshes, warnings));
+        renderer.set_scenery(renderer.upload(&level.scenery, warnings));
         Self {
             camera: Camera::behind(level.scene.character.yaw),
             layers: Layers { probes: true, stage: None, slopes: false, signs: true },
@@ -50,7 +50,7 @@ impl Stage {
     }
 
     pub fn set_level(&mut self, level: &Level, simulation: &Simulation, warnings: &mut Vec<String>) {
-        self.renderer.set_scenery(self.renderer.upload(&level.meshes, warnings));
+        self.renderer.set_scenery(self.renderer.upload(&level.scenery, warnings));
         self.cast = Cast::new(simulation, &self.renderer, warnings);
     }
 

@@ -19,7 +19,8 @@ fn marks(scorecard: &str) -> Vec<String> {
 fn the_sweep_controller_passes_every_station_and_the_manual_has_the_same_scorecard() {
     let scorecard = Folder::new().run("course").success();
     let rows = marks(&scorecard);
-    assert_eq!(rows.len(), surefoot::check::Station::all().count());
+    let scenes = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/course")).unwrap();
+    assert_eq!(rows.len(), scenes.count(), "each scene of the course is a station");
     assert!(rows.iter().all(|row| row.split(' ').nth(2) == Some("✓")), "{scorecard}");
     assert!(scorecard.lines().all(|line| line.chars().count() <= 80), "{scorecard}");
 

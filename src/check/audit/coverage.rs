@@ -68,20 +68,11 @@ pub(super) fn upward_area(level: &Level) -> f64 {
 /// The triangles that are within the slope limit on either side, and their areas.
 fn gentle(level: &Level) -> impl Iterator<Item = (Triangle, f64)> {
     let least_upward = level.scene.character.max_slope.to_radians().cos();
-    level.solids.iter().flat_map(triangles).filter_map(move |triangle| {
+    level.solids.iter().flat_map(Solid::triangles).filter_map(move |triangle| {
         let normal = triangle.scaled_normal();
         let area = normal.length() / 2.0;
         (area > 0.0 && normal.y.abs() >= least_upward * normal.length()).then_some((triangle, area.into()))
     })
-}
-
-fn triangles(solid: &Solid) -> impl Iterator<Item = Triangle> {
-    let of_mesh = solid.shape.as_trimesh().into_iter().flat_map(|mesh| mesh.triangles());
-    let of_box = solid.shape.as_cuboid().into_iter().flat_map(|cuboid| {
-        let (corners, faces) = cuboid.to_trimesh();
-        faces.into_iter().map(move |face| Triangle::from(face.map(|corner| corners[corner as usize])))
-    });
-    of_mesh.chain(of_box).map(|triangle| triangle.transformed(&solid.pose))
 }
 
 fn faces_up(triangle: &Triangle) -> bool {

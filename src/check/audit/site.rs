@@ -41,7 +41,7 @@ impl Site {
             level.origin.overrides.controller = Some(ControllerKind::Sweep);
         }
         let mut level = without_bodies(level, scene)?;
-        level.meshes.clear();
+        level.scenery.parts.clear();
 
         let gauge = Gauge::new(&level.scene.character, coverage::upward_area(&level), options.most_spots);
         let start = Simulation::new(&level, options.rate)?;

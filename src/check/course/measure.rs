@@ -8,7 +8,6 @@ use serde::Serialize;
 ///
 /// It prints as its name, its value and its limit: `bob 0.2/1 mm`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Measure {
     /// One word for what is wrong if the value is large.
     pub name: &'static str,
@@ -25,7 +24,6 @@ pub struct Measure {
 /// The unit of a [`Measure`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Unit {
     /// A length.
     Metres,

@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::{FaultKind, Referee};
 use crate::level::{ControllerKind, Level, LoadError, Overrides};
 use crate::sim::{Command, Frame, SimError, Simulation, TickRate};
-pub use measure::{Measure, Unit};
+use measure::Measure;
 use run::Run;
 use variation::{Change, Variation};
 
@@ -20,16 +20,6 @@ use variation::{Change, Variation};
 const BREACH: f64 = 0.01;
 
 /// One test of a controller.
-///
-/// ```
-/// use surefoot::check::Station;
-/// use surefoot::level::ControllerKind;
-///
-/// let station = Station::all().find(|station| station.name() == "wall-slide").unwrap();
-/// assert!(station.score(ControllerKind::Sweep)?.passed);
-/// assert!(!station.score(ControllerKind::Ray)?.passed);
-/// # Ok::<(), surefoot::check::CourseError>(())
-/// ```
 #[derive(Debug)]
 pub struct Station {
     /// The name of its scene in `scenes/course`.
@@ -42,7 +32,6 @@ pub struct Station {
 
 /// How one controller did at one station.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Score {
     /// Whether every measure is within its limit.
     pub passed: bool,
@@ -54,7 +43,6 @@ pub struct Score {
 
 /// Why a station could not be run.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum CourseError {
     /// Its scene is not compiled in.
     #[error("the station {0} has no scene. Add scenes/course/{0}.toml")]

@@ -23,31 +23,37 @@ pub enum FaultKind {
     /// The position or the velocity is not a finite number.
     NotFinite,
     /// It got to the other side of a triangle, and had no way around.
+    #[non_exhaustive]
     PassedThrough {
         /// Where it crossed the triangle.
         at: Vec3,
     },
     /// Its body overlaps a triangle.
+    #[non_exhaustive]
     Sank {
         /// By how much.
         depth: f64,
     },
     /// It claims to be grounded, and nothing holds it up.
+    #[non_exhaustive]
     FalselyGrounded {
         /// The slope under it, in degrees, or `None` if it touches nothing below.
         slope: Option<f64>,
     },
     /// It claims to be in the air, and it rests on walkable ground.
+    #[non_exhaustive]
     FalselyAirborne {
         /// The slope under it, in degrees.
         slope: f64,
     },
     /// It stays in the air without falling.
+    #[non_exhaustive]
     Hung {
         /// For how long.
         seconds: f64,
     },
     /// It went back and forth while its command stayed the same.
+    #[non_exhaustive]
     Jitter {
         /// The size of the space that it moved in.
         extent: f64,
@@ -55,6 +61,7 @@ pub enum FaultKind {
         path: f64,
     },
     /// It went farther sideways than its commands and gravity account for.
+    #[non_exhaustive]
     GainedSpeed {
         /// How far it went.
         moved: f64,
@@ -62,6 +69,7 @@ pub enum FaultKind {
         allowed: f64,
     },
     /// It ended higher or lower than steps, slopes, jumps and gravity account for.
+    #[non_exhaustive]
     Flung {
         /// How far it went up, or down if negative.
         rise: f64,
@@ -69,6 +77,7 @@ pub enum FaultKind {
         allowed: f64,
     },
     /// It was asked to move, the way was clear, and it did not.
+    #[non_exhaustive]
     Stuck {
         /// How far it was asked to go.
         asked: f64,

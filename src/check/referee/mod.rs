@@ -13,6 +13,7 @@ mod terrain;
 mod tests;
 mod way;
 
+use std::fmt;
 use std::sync::Arc;
 
 use crate::level::{Change, Level};
@@ -51,6 +52,22 @@ const JOSTLED_DETOUR: f64 = 1.5;
 /// }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
+///
+/// To judge a controller of your own, fill in the frames yourself. This one claims to stand on thin air:
+///
+/// ```
+/// use surefoot::check::{FaultKind, Referee};
+/// use surefoot::level::Level;
+/// use surefoot::sim::{Command, Frame};
+///
+/// let level = Level::from_toml("pit", "character.controller = 'sweep'\n[[box]]\ncenter = [0, -9, 0]\nsize = [9, 1, 9]")?;
+/// let mut frame = Frame::default();
+/// let mut referee = Referee::new(&level, &frame);
+/// (frame.tick, frame.time, frame.grounded) = (1, 1.0 / 60.0, true);
+/// let faults = referee.judge(&Command::default(), &frame);
+/// assert!(matches!(faults[0].kind, FaultKind::FalselyGrounded { .. }));
+/// # Ok::<(), surefoot::level::LoadError>(())
+/// ```
 #[derive(Clone)]
 pub struct Referee {
     terrain: Arc<Terrain>,
@@ -58,6 +75,12 @@ pub struct Referee {
     body: Body,
     memory: Memory,
     ticks_in_company: u64,
+}
+
+impl fmt::Debug for Referee {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Referee").field("ticks_in_company", &self.ticks_in_company).finish_non_exhaustive()
+    }
 }
 
 /// What the referee keeps from one frame to the next.

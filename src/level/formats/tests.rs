@@ -117,7 +117,7 @@ fn materials_are_found_however_their_paths_are_written() {
             .load("a.obj", format!("mtllib .\\mur é.MTL\n{}", SQUARE.replace("f 1 2 3\nf 1 3 4", faces)))
             .unwrap();
         assert_eq!(level.warnings, [""; 0]);
-        let [textured, plain] = &level.meshes[0].parts[..] else { panic!("two materials make two parts") };
+        let [textured, plain] = &level.scenery.parts[..] else { panic!("two materials make two parts") };
         assert_eq!(textured.material.texture.as_deref(), Some(PNG));
         let uv = |triangle: usize| textured.uvs[textured.triangles[triangle][0] as usize];
         assert_eq!([uv(0), uv(1)], [[0.0, 0.75], [1.0, 0.0]]);
@@ -144,7 +144,7 @@ fn missing_materials_and_textures_are_warnings() {
 fn vertex_colours_are_read_on_either_scale() {
     for full in [1, 255] {
         let level = load("a.obj", format!("v 0 0 0 {full} 0 0\nv 0 0 2\nv 2 0 0 0 0 {full}\nf 1 2 3")).unwrap();
-        assert_eq!(level.meshes[0].parts[0].colours, [[1.0, 0.0, 0.0], [1.0; 3], [0.0, 0.0, 1.0]]);
+        assert_eq!(level.scenery.parts[0].colours, [[1.0, 0.0, 0.0], [1.0; 3], [0.0, 0.0, 1.0]]);
     }
 }
 

@@ -6,7 +6,7 @@ use parry3d::math::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::table::Table;
-use super::values::{COORDINATE, Choice, Range, Triple};
+use super::values::{ANGLE, COORDINATE, Choice, GRACE, Range, SHARE, SLOPE, SPEED, Triple};
 use crate::level::ControllerKind;
 
 /// Holds the range of every setting.
@@ -30,30 +30,44 @@ pub enum Change {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each is the field of the same name in a controller's settings")]
 pub enum Setting {
+    /// The way that it faces, in degrees about +Y from -Z.
     Yaw,
+    /// The highest step that it takes, in metres.
     StepHeight,
+    /// The steepest ground that it walks on, in degrees.
     MaxSlope,
+    /// Its upward speed as a jump starts, in m/s.
     JumpSpeed,
+    /// The share of its upward speed that it keeps when jump is let go.
     JumpRelease,
+    /// How long after walking off an edge a jump still counts, in seconds.
     CoyoteTime,
+    /// How long before landing a jump already counts, in seconds.
     JumpBuffer,
-    /// Zero reaches any speed at once.
+    /// How quickly it reaches the wished velocity, in m/s². With zero, at once.
     Acceleration,
+    /// The share of its steering that it keeps in the air.
     AirControl,
+    /// Multiplies the radius of the ray controller's waist.
     WaistWidthScale,
+    /// Multiplies the height of the ray controller's waist.
     WaistHeightScale,
+    /// A switch: the ray controller refuses a move with no ground under it.
     NeedGround,
+    /// A switch: the ray controller refuses a step that is too large.
     LimitSteps,
+    /// A switch: the ray controller stands on its ray's hit.
     StandOnHit,
+    /// A switch: the ray controller goes back when its waist overlaps a wall.
     RollBack,
+    /// A switch: the ray controller cuts a long move into pieces.
     CutLongMoves,
 }
 
 impl Setting {
     /// Every setting.
-    pub const ALL: &[Self] = &[
+    pub(crate) const ALL: &[Self] = &[
         Self::Yaw,
         Self::StepHeight,
         Self::MaxSlope,
@@ -74,14 +88,14 @@ impl Setting {
 
     fn range(self) -> Range {
         match self {
-            Self::Yaw => super::values::ANGLE,
-            Self::MaxSlope => Range::new(0.0, 90.0, " degrees"),
+            Self::Yaw => ANGLE,
+            Self::MaxSlope => SLOPE,
             Self::StepHeight => Range::new(0.0, 1000.0, " m"),
-            Self::JumpSpeed => super::values::SPEED,
-            Self::CoyoteTime | Self::JumpBuffer => Range::new(0.0, 60.0, " s"),
+            Self::JumpSpeed => SPEED,
+            Self::CoyoteTime | Self::JumpBuffer => GRACE,
             Self::Acceleration => Range::new(0.0, 1e6, " m/s²"),
             Self::WaistWidthScale | Self::WaistHeightScale => Range::new(0.1, 10.0, ""),
-            _ => super::values::SHARE,
+            _ => SHARE,
         }
     }
 

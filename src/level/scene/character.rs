@@ -5,20 +5,18 @@ use parry3d::math::Vec3;
 use super::names::Names;
 use super::table::Table;
 use super::values::{
-    ANGLE, BODY_LENGTH, COORDINATE, Choice, CountFrom, Flag, List, MASS, OFFSET, Range, SHARE, SPEED, Triple,
+    ANGLE, BODY_LENGTH, COORDINATE, Choice, CountFrom, Flag, GRACE, List, MASS, OFFSET, Range, SHARE, SLOPE, SPEED,
+    Triple,
 };
 use super::{Source, Weapon};
 use crate::level::ControllerKind;
 
-/// How early or late a jump may be pressed.
-const GRACE: Range = Range::new(0.0, 60.0, " s");
-
-/// A walker's size and abilities.
+/// A walker's size and abilities, as a scene's `[character]` table gives them.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Character {
     /// Where its feet start, if the scene or an override says.
-    pub spawn: Option<Vec3>,
+    pub(crate) spawn: Option<Vec3>,
     /// The way it faces at first, in degrees about +Y from -Z.
     pub yaw: f32,
     /// What moves it.
@@ -54,15 +52,15 @@ pub struct Character {
     /// Its height while crouching, in metres. With `None`, it cannot crouch.
     pub crouch_height: Option<f32>,
     /// The mount or vehicle that it starts on.
-    pub riding: Option<String>,
+    pub(crate) riding: Option<String>,
     /// The slot or role that it starts in. With `None`, the first that is free.
-    pub seat: Option<usize>,
+    pub(crate) seat: Option<usize>,
     /// Where riders' feet go, relative to its own feet and facing. With any, it is a mount, and slot 0 steers it.
-    pub slots: Vec<Vec3>,
+    pub(crate) slots: Vec<Vec3>,
     /// Whether nobody can get on it.
-    pub locked: bool,
+    pub(crate) locked: bool,
     /// What it fires.
-    pub weapon: Weapon,
+    pub(crate) weapon: Weapon,
     pub(in crate::level) look: Look,
 }
 
@@ -126,7 +124,7 @@ impl Character {
             radius: look.radius.unwrap_or(default.radius),
             height: look.height.unwrap_or(default.height),
             step_height: table.get("step_height", Range::new(0.0, 100.0, " m")).unwrap_or(default.step_height),
-            max_slope: table.get("max_slope", Range::new(0.0, 90.0, " degrees")).unwrap_or(default.max_slope),
+            max_slope: table.get("max_slope", SLOPE).unwrap_or(default.max_slope),
             jump_speed: table.get("jump_speed", SPEED).unwrap_or(default.jump_speed),
             coyote_time: table.get("coyote_time", GRACE).unwrap_or(default.coyote_time),
             jump_buffer: table.get("jump_buffer", GRACE).unwrap_or(default.jump_buffer),

@@ -21,7 +21,6 @@ const ROLLING_FRICTION: f32 = 0.1;
 
 /// A sphere that collides by the rule of its kind.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Critter {
     /// Its name in traces and in other tables.
     pub name: String,
@@ -107,7 +106,6 @@ impl Critter {
 
 /// What a walker fires.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Weapon {
     /// Of a shot, in m/s.
     pub speed: f32,

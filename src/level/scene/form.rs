@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::values::Range;
-use crate::level::overrides::one_of;
+use crate::level::choice::one_of;
 
 #[derive(Clone)]
 pub enum Form {

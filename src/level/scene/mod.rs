@@ -46,33 +46,32 @@ use values::{COORDINATE, CountFrom, Range, Text, Triple};
 /// The version of the scene format.
 const FORMAT: u32 = 1;
 
-/// What a scene sets, apart from its fixed geometry.
+/// What a scene sets, apart from its fixed geometry. A simulation tells of its other bodies.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Scene {
     /// The `[world]` table.
-    pub world: WorldSettings,
+    pub(crate) world: WorldSettings,
     /// The `[character]` table: the player.
     pub character: Character,
     /// What the player does when nobody is at the keys.
-    pub script: Vec<ScriptEntry>,
-    /// The `[[npc]]` tables, and then the `[[mount]]` tables.
-    pub npcs: Vec<Npc>,
+    pub(crate) script: Vec<ScriptEntry>,
+    /// The `[[npc]]` tables, then the `[[mount]]` tables, then the walkers of each `[[crowd]]`.
+    pub(crate) npcs: Vec<Npc>,
     /// The `[[platform]]` tables.
-    pub platforms: Vec<Platform>,
+    pub(crate) platforms: Vec<Platform>,
     /// The `[[item]]` tables.
-    pub items: Vec<Item>,
+    pub(crate) items: Vec<Item>,
     /// The `[[vehicle]]` tables.
-    pub vehicles: Vec<Vehicle>,
+    pub(crate) vehicles: Vec<Vehicle>,
     /// The `[[critter]]` tables.
-    pub critters: Vec<Critter>,
+    pub(crate) critters: Vec<Critter>,
     /// The `[[sign]]` tables.
-    pub signs: Vec<Sign>,
+    pub(crate) signs: Vec<Sign>,
 }
 
 /// What holds for every body.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct WorldSettings {
     /// The acceleration downward, in m/s².
     pub gravity: f32,
@@ -92,7 +91,6 @@ impl WorldSettings {
 
 /// Words that the window shows at a place in the level.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Sign {
     /// Where the words are.
     pub position: Vec3,

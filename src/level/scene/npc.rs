@@ -17,7 +17,6 @@ const SADDLE: Vec3 = Vec3::new(0.0, 1.2, 0.0);
 
 /// A walker other than the player.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Npc {
     /// Its name in traces and in other tables.
     pub name: String,

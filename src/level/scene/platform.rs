@@ -16,7 +16,6 @@ const PHASE: Range = Range::new(0.0, limits::SCRIPT_SECONDS, " s");
 
 /// A solid thing that follows a path, turns, or comes and goes.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Platform {
     /// Its name in traces and in other tables.
     pub name: String,
@@ -81,7 +80,6 @@ impl Platform {
 
 /// A solid box that is held, or lies somewhere.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Item {
     /// Its name in traces and in other tables.
     pub name: String,

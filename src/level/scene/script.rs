@@ -11,7 +11,6 @@ const DURATION: Range = Range::new(0.0, limits::SCRIPT_SECONDS, " s (24 hours)")
 
 /// What a walker is told to do for a while.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct ScriptEntry {
     /// How long the entry lasts.
     pub seconds: f64,

@@ -6,7 +6,7 @@ use parry3d::math::Vec3;
 use toml::de::DeValue;
 
 use super::form::Form;
-use crate::level::overrides::choose;
+use crate::level::choice::choose;
 use crate::level::{limits, mesh};
 
 /// A place, in metres.
@@ -21,6 +21,9 @@ pub const BODY_LENGTH: Range = Range::new(0.01, 100.0, " m");
 pub const ANGLE: Range = Range::new(-36_000.0, 36_000.0, " degrees");
 pub const SPEED: Range = Range::new(0.0, limits::SPEED, " m/s");
 pub const VELOCITY: Range = Range::new(-limits::SPEED, limits::SPEED, " m/s");
+/// How early or late a jump may be pressed.
+pub const GRACE: Range = Range::new(0.0, 60.0, " s");
+pub const SLOPE: Range = Range::new(0.0, 90.0, " degrees");
 pub const MASS: Range = Range::new(0.001, 1e9, " kg");
 pub const SHARE: Range = Range::new(0.0, 1.0, "");
 pub const SCALE: Range = Range::new(1e-6, 1e6, "");

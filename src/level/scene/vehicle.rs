@@ -12,7 +12,6 @@ use crate::level::error::quoted;
 
 /// A rigid body on four wheels, with seats. It faces -Z, and its frame's origin is the ground under it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Vehicle {
     /// Its name in traces and in other tables.
     pub name: String,
@@ -35,7 +34,6 @@ pub struct Vehicle {
 
 /// One role of a vehicle. Its places are in the vehicle's frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Seat {
     /// Whoever has their eyes in this box asks for this role.
     pub entry: Aabb,

@@ -39,13 +39,8 @@ impl<'a> Probe<'a> {
         self.tests.get() > BUDGET
     }
 
-    pub fn for_each_triangle(&self, mut visit: impl FnMut(Triangle)) {
-        for solid in self.solids {
-            match solid.shape.as_trimesh() {
-                Some(mesh) => mesh.triangles().for_each(&mut visit),
-                None => box_triangles(solid).for_each(&mut visit),
-            }
-        }
+    pub fn for_each_triangle(&self, visit: impl FnMut(Triangle)) {
+        self.solids.iter().flat_map(Solid::triangles).for_each(visit);
     }
 
     /// Every surface on the vertical line through `point`, from `below` under it to `above` over it, lowest first.
@@ -104,7 +99,7 @@ impl<'a> Probe<'a> {
             let solid = &self.solids[index as usize];
             match solid.shape.as_trimesh() {
                 Some(mesh) => mesh.bvh().leaves(|node| wanted(&node.aabb())).for_each(|i| counted(mesh.triangle(i))),
-                None => box_triangles(solid).for_each(&mut counted),
+                None => solid.triangles().for_each(&mut counted),
             }
         }
     }
@@ -112,11 +107,6 @@ impl<'a> Probe<'a> {
 
 pub fn normal(triangle: &Triangle) -> Vec3 {
     triangle.scaled_normal().normalize_or_zero()
-}
-
-fn box_triangles(solid: &Solid) -> impl Iterator<Item = Triangle> {
-    let (corners, triangles) = solid.shape.as_cuboid().map(|cuboid| cuboid.to_trimesh()).unwrap_or_default();
-    triangles.into_iter().map(move |triangle| triangle.map(|index| solid.pose * corners[index as usize]).into())
 }
 
 /// Where the vertical line through `point` meets a triangle. Its edges count, so that no line slips between two.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::paths::{absolute, portable, relative};
-use crate::level::{Level, Origin, Overrides, paths};
+use crate::level::{Level, Origin, Overrides, ParseChoiceError, paths};
 use crate::sim::TickRate;
 
 /// The version of the recording format.
@@ -69,11 +69,12 @@ impl Header {
     /// Where to load the level from, for a recording that is now at `file`.
     pub fn origin(&self, file: &Path) -> Result<Origin, String> {
         let Flags { scale, up, spawn, controller } = &self.flags;
+        let unknown = |error: ParseChoiceError| error.to_string();
         let overrides = Overrides {
             scale: *scale,
-            up: up.as_deref().map(str::parse).transpose()?,
+            up: up.as_deref().map(str::parse).transpose().map_err(unknown)?,
             spawn: spawn.map(Into::into),
-            controller: controller.as_deref().map(str::parse).transpose()?,
+            controller: controller.as_deref().map(str::parse).transpose().map_err(unknown)?,
         };
         let places = self.places(file);
         let has_the_meshes =

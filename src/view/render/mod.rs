@@ -82,15 +82,15 @@ impl Renderer {
             uniforms: ViewBuffer::new(&pipelines),
             sun: Sun::new(&pipelines, if is_software() { 2048 } else { 4096 }),
             no_image: pipelines.bind_image(&blank, wgpu::AddressMode::Repeat),
-            scenery: Model::new(&[], &pipelines, &mut Vec::new()),
+            scenery: Model::new(&Mesh::default(), &pipelines, &mut Vec::new()),
             pipelines,
             targets: None,
             fog_distance: None,
         }
     }
 
-    pub fn upload(&self, meshes: &[Mesh], warnings: &mut Vec<String>) -> Model {
-        Model::new(meshes, &self.pipelines, warnings)
+    pub fn upload(&self, mesh: &Mesh, warnings: &mut Vec<String>) -> Model {
+        Model::new(mesh, &self.pipelines, warnings)
     }
 
     pub fn set_scenery(&mut self, scenery: Model) {

@@ -89,10 +89,10 @@ pub struct Model {
 }
 
 impl Model {
-    /// Uploads `meshes`. What cannot be drawn is left out, with a line in `warnings`.
-    pub fn new(meshes: &[Mesh], pipelines: &Pipelines, warnings: &mut Vec<String>) -> Self {
+    /// Uploads `mesh`. What cannot be drawn is left out, with a line in `warnings`.
+    pub fn new(mesh: &Mesh, pipelines: &Pipelines, warnings: &mut Vec<String>) -> Self {
         let mut by_texture: Vec<(Option<&ImageFile>, Vec<&Part>)> = Vec::new();
-        for part in meshes.iter().flat_map(|mesh| &mesh.parts).filter(|part| !part.triangles.is_empty()) {
+        for part in mesh.parts.iter().filter(|part| !part.triangles.is_empty()) {
             let image = part.material.texture.as_ref().filter(|_| !part.uvs.is_empty());
             match by_texture.iter_mut().find(|(other, _)| other.map(Arc::as_ptr) == image.map(Arc::as_ptr)) {
                 Some((_, parts)) => parts.push(part),
@@ -116,7 +116,7 @@ impl Model {
             |part: &Part| part.material.colour.is_some() || !part.colours.is_empty() || !part.uvs.is_empty();
         Self {
             triangles: chunks().map(|chunk| chunk.triangles.len()).sum(),
-            is_unpainted: !meshes.iter().flat_map(|mesh| &mesh.parts).any(has_paint),
+            is_unpainted: !mesh.parts.iter().any(has_paint),
             bounds: chunks().fold(Aabb::new_invalid(), |bounds, chunk| bounds.merged(&chunk.bounds)),
             batches,
         }

@@ -40,7 +40,7 @@ fn load(path: &Path) -> Option<Level> {
         assert!(!error.cause.contains("the decoder failed"), "a decoder panicked: {error}");
     });
     let level = level.ok()?;
-    for part in level.meshes.iter().chain([&level.figure]).flat_map(|mesh| &mesh.parts) {
+    for part in level.scenery.parts.iter().chain(&level.figure.parts) {
         let vertices = part.positions.len();
         assert!(part.positions.iter().all(|point| point.is_finite()));
         assert!(part.triangles.as_flattened().iter().all(|&index| (index as usize) < vertices));

@@ -32,7 +32,7 @@ fn triangles(level: &Level) -> Vec<[[f32; 8]; 3]> {
         let [u, v] = part.uvs.get(index as usize).copied().unwrap_or_default();
         [x, y, z, red, green, blue, u, v]
     };
-    let parts = level.meshes[0].parts.iter();
+    let parts = level.scenery.parts.iter();
     parts.flat_map(|part| part.triangles.iter().map(move |triangle| triangle.map(|at| corner(part, at)))).collect()
 }
 

@@ -54,7 +54,7 @@ fn a_mirrored_instance_is_not_inside_out() {
     let level =
         load_changed(json!({"nodes": [{"mesh": 0, "children": [1]}, {"mesh": 0, "scale": [-1, 1, 1]}]})).unwrap();
     assert_eq!(normals(&level), [Vec3::Y; 2]);
-    assert_eq!(level.meshes[0].parts.len(), 1);
+    assert_eq!(level.scenery.parts.len(), 1);
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn textures_and_colours_are_kept_and_a_missing_image_is_a_warning() {
         level.unwrap()
     };
     let level = with_image(&data_uri(PNG));
-    let part = &level.meshes[0].parts[0];
+    let part = &level.scenery.parts[0];
     assert_eq!((part.material.texture.as_deref(), part.material.colour), (Some(PNG), Some([1.0, 0.5, 0.0])));
     assert_eq!((part.uvs[2], part.colours[1]), ([7.0, 0.0], [0.0, 0.0, 2.0]));
     assert_warned(&with_image("gone.png"), &["gone.png"]);
