@@ -8,6 +8,15 @@ use parry3d::glamx::{DAffine3, DQuat, DVec2, DVec3};
 
 use crate::palette::Paint;
 
+/// Twice the area under which a triangle has none, in square metres. The smallest on a grid of millimetres has 1e-6.
+const NO_AREA: f64 = 1e-7;
+
+/// The share of a floor's area that its triangles may miss through rounding.
+const AREA_ROUNDING: f64 = 1e-9;
+
+/// Keeps exact halves from rounding differently on different machines, in millimetres.
+const NUDGE: f64 = 1e-4;
+
 /// A place on the ground, as X and Z.
 pub type Spot = [f64; 2];
 
@@ -81,7 +90,7 @@ impl Sketch {
                 [0, last - 1, last].map(|index| to_millimetres(self.frame.transform_point3(corners[index])));
             let normal = (b - a).cross(c - a);
             let face_down = normal.y < 0.0 && [a, b, c].iter().all(|corner| corner.y == 0.0);
-            if normal.length() > 1e-7 && !face_down {
+            if normal.length() > NO_AREA && !face_down {
                 self.triangles.entry(paint).or_default().push([a, b, c]);
             }
         }
@@ -107,7 +116,7 @@ impl Sketch {
         let mut indices = Vec::new();
         Earcut::new().earcut(spots.iter().copied(), &hole_starts, &mut indices);
         let error = earcut::deviation(spots.iter().copied(), &hole_starts, &indices);
-        assert!(error < 1e-9, "holes overlap in the floor that starts at {:?}", outline[0]);
+        assert!(error < AREA_ROUNDING, "holes overlap in the floor that starts at {:?}", outline[0]);
         earcut::refine(&mut indices, &spots);
         for triangle in indices.as_chunks::<3>().0 {
             let [a, b, c] = triangle.map(|index| raised(spots[index as usize], y));
@@ -178,7 +187,7 @@ impl Sketch {
     }
 }
 
-/// The nudge keeps exact halves from rounding differently on different machines; adding zero turns -0 into 0.
+/// Adding zero turns -0 into 0.
 fn to_millimetres(point: DVec3) -> DVec3 {
-    (point * 1000.0 + 1e-4).round() / 1000.0 + DVec3::ZERO
+    (point * 1000.0 + NUDGE).round() / 1000.0 + DVec3::ZERO
 }

@@ -10,6 +10,14 @@ use crate::sim::{Command, TickRate};
 /// The speeds that a wanderer picks from, in m/s: mostly a run, but also a rest, a creep and a dash.
 const SPEEDS: [f32; 10] = [0.0, 0.1, 1.5, 4.0, 4.0, 4.0, 4.0, 4.0, 8.0, 20.0];
 
+/// The chances that a new plan starts with a jump, that this jump is held, and that the plan is to crouch.
+const JUMPS: f32 = 0.25;
+const HOLDS: f32 = 0.7;
+const CROUCHES: f32 = 0.15;
+
+/// It keeps to a plan for up to this many seconds.
+const LONGEST_PLAN: f64 = 2.0;
+
 /// An endless stream of commands that walks, rests, jumps and crouches at random, changing its mind about once a second.
 #[derive(Clone, Debug)]
 pub struct Wanderer {
@@ -28,11 +36,11 @@ impl Wanderer {
     fn change_mind(&mut self) {
         let (sine, cosine) = (self.dice.roll() * TAU).sin_cos();
         let speed = SPEEDS[(self.dice.roll() * SPEEDS.len() as f32) as usize];
-        let jump = self.dice.roll() < 0.25;
-        let (jump_held, crouch) = (jump && self.dice.roll() < 0.7, self.dice.roll() < 0.15);
+        let jump = self.dice.roll() < JUMPS;
+        let (jump_held, crouch) = (jump && self.dice.roll() < HOLDS, self.dice.roll() < CROUCHES);
         let walk = Vec3::new(cosine, 0.0, sine) * speed;
         self.command = Command { jump, jump_held, crouch, ..Command::walking(walk) };
-        self.ticks_left = self.rate.ticks_in(f64::from(self.dice.roll()) * 2.0);
+        self.ticks_left = self.rate.ticks_in(f64::from(self.dice.roll()) * LONGEST_PLAN);
     }
 }
 

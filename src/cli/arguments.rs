@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf, absolute};
 use clap::{Args, Parser};
 use parry3d::math::Vec3;
 
-use super::{Error, output, tell};
+use super::{Error, output, progress, tell};
 use crate::level::{ControllerKind, Level, Overrides, Up};
 use crate::sim::{TickRate, record};
 
@@ -164,7 +164,7 @@ impl Loading {
 
     /// Loads a file or, where there is no such file, the built-in scene of that name.
     pub fn load_quietly(&self, path: &Path) -> Result<Level, Error> {
-        let spinner = output::spinner(format!("Loading {}", path.display()));
+        let spinner = progress::spinner(format!("Loading {}", path.display()));
         let level = Level::load(path, &self.overrides());
         spinner.finish_and_clear();
         Ok(level?)

@@ -10,7 +10,7 @@ use parry3d::bounding_volume::Aabb;
 use serde_json::{Value, json};
 
 use super::arguments::Loading;
-use super::{Error, output, tell};
+use super::{Error, output, progress, tell};
 use crate::check::audit::{Audit, Finding, Options};
 use crate::sim::TickRate;
 use crate::sim::record::unused_path;
@@ -20,6 +20,9 @@ const FORMAT: u32 = 1;
 
 /// Only so many findings get a recording, each of which holds the scene's whole text.
 const MOST_RECORDINGS: usize = 500;
+
+/// A share from this up is printed as 100%.
+const ALL_OF_IT: f64 = 0.995;
 
 #[derive(clap::Args)]
 #[command(mut_arg("controller", |flag| flag.help("What moves the bots [default: the scene's own, or sweep]")))]
@@ -62,15 +65,15 @@ pub fn audit(arguments: &Arguments) -> Result<ExitCode, Error> {
     let threads = arguments.threads.or(std::thread::available_parallelism().ok()).unwrap_or(NonZero::<usize>::MIN);
     let options = Options { rate: arguments.hz, seed: arguments.seed, most_spots: arguments.spots.get(), threads };
 
-    let bar = output::progress_bar(1, "spots");
+    let bar = progress::bar(1, "spots");
     let audit = Audit::run(level, options, &|done, known| {
         bar.set_length(known as u64);
         bar.set_position(done as u64);
     });
     bar.finish_and_clear();
-    let audit = audit.map_err(|error| Error::Other(error.to_string()))?;
+    let audit = audit?;
 
-    let spinner = output::spinner("Writing the map and the recordings".into());
+    let spinner = progress::spinner("Writing the map and the recordings".into());
     let files = write_files(&audit, arguments);
     spinner.finish_and_clear();
     let files = files?;
@@ -86,11 +89,8 @@ pub fn audit(arguments: &Arguments) -> Result<ExitCode, Error> {
     } else {
         as_text(&audit, &files, arguments)
     };
-    // The verdict stands even if the reader has seen enough, as with `| head`.
-    match writeln!(io::stdout(), "{report}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(if audit.findings.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
-    }
+    output::unless_unread(writeln!(io::stdout(), "{report}"))?;
+    Ok(if audit.findings.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn make_folder(folder: &Path) -> Result<(), Error> {
@@ -125,7 +125,7 @@ fn as_text(audit: &Audit, files: &Files, arguments: &Arguments) -> String {
         audit.controller(),
         coverage.walked_area,
         coverage.share * 100.0,
-        if coverage.complete && coverage.share < 0.995 { ". They found no way to the rest" } else { "" },
+        if coverage.complete && coverage.share < ALL_OF_IT { ". They found no way to the rest" } else { "" },
     )];
     for (index, finding) in audit.findings.iter().enumerate() {
         lines.push(format!("{:>3}. {finding}", index + 1));

@@ -5,8 +5,7 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::Error;
-use super::output::progress_bar;
+use super::{Error, output, progress};
 use crate::check::{CourseError, Score, Station};
 use crate::level::ControllerKind;
 
@@ -36,17 +35,17 @@ pub fn course(arguments: &Arguments) -> Result<ExitCode, Error> {
         [] => Station::all().collect(),
         names => names.iter().map(|name| find(name)).collect::<Result<Vec<_>, _>>()?,
     };
-    let progress = progress_bar(stations.len() as u64, "stations");
-    let rows: Result<Vec<_>, _> = progress.wrap_iter(stations.into_iter()).map(Row::of).collect();
-    progress.finish_and_clear();
-    let rows = rows.map_err(|error| Error::Other(error.to_string()))?;
+    let bar = progress::bar(stations.len() as u64, "stations");
+    let rows: Result<Vec<_>, _> = bar.wrap_iter(stations.into_iter()).map(Row::of).collect();
+    bar.finish_and_clear();
+    let rows = rows?;
 
     let text = match (arguments.json, arguments.stations.is_empty()) {
         (true, _) => as_json(&rows),
         (false, true) => scorecard(&rows),
         (false, false) => rows.iter().map(Row::details).collect::<Vec<_>>().join("\n\n"),
     };
-    writeln!(io::stdout(), "{text}")?;
+    output::unless_unread(writeln!(io::stdout(), "{text}"))?;
     Ok(if sweep_passes(&rows) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

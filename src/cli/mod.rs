@@ -8,10 +8,12 @@ mod inspect;
 mod lab;
 mod output;
 mod play;
+mod progress;
 mod replay;
 mod run;
 mod schema;
 mod summary;
+mod trace;
 #[cfg(feature = "view")]
 mod window;
 
@@ -27,6 +29,10 @@ use arguments::{Arguments, Subcommand};
 enum Error {
     #[error(transparent)]
     Load(#[from] crate::level::LoadError),
+    #[error(transparent)]
+    Audit(#[from] crate::check::audit::AuditError),
+    #[error(transparent)]
+    Course(#[from] crate::check::CourseError),
     #[error(transparent)]
     Lab(#[from] crate::lab::LabError),
     #[error(transparent)]

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use super::output::{self, Trace};
-use super::{Error, arguments, tell};
+use super::output::{self, unless_unread};
+use super::trace::Trace;
+use super::{Error, arguments, progress, tell};
 use crate::sim::record::{Position, Recording, save_as_scene};
 use crate::sim::{Command, Simulation};
 
@@ -34,7 +35,7 @@ pub fn replay(arguments: &arguments::Replay) -> Result<ExitCode, Error> {
 fn check(recording: &mut Recording, arguments: &arguments::Replay) -> Result<ExitCode, Error> {
     let mut trace = arguments.trace.as_deref().map(Trace::create).transpose()?;
     let mut simulation = Simulation::new(&recording.level, recording.rate)?;
-    let progress = output::spinner(format!("Replaying {}", arguments.file.display()));
+    let spinner = progress::spinner(format!("Replaying {}", arguments.file.display()));
     let (mut last, mut difference) = (None, None);
     for tick in &mut recording.ticks {
         let tick = tick?;
@@ -49,7 +50,7 @@ fn check(recording: &mut Recording, arguments: &arguments::Replay) -> Result<Exi
             break;
         }
     }
-    progress.finish_and_clear();
+    spinner.finish_and_clear();
     unless_unread(trace.iter_mut().try_for_each(Trace::flush))?;
 
     let file = arguments.file.display();
@@ -63,13 +64,8 @@ fn check(recording: &mut Recording, arguments: &arguments::Replay) -> Result<Exi
         (None, []) => format!("the same, bit for bit, up to its last tick, {last}"),
         (None, changed) => format!("no tick differs, but the level does, in {}", changed.join(", ")),
     };
-    unless_unread(output::announce(arguments.trace.as_deref(), format!("{file}: {verdict}")).map_err(Error::from))?;
+    unless_unread(output::announce(arguments.trace.as_deref(), format!("{file}: {verdict}")))?;
     Ok(if difference.is_none() && recording.changed_meshes.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-/// The verdict stands whether or not anybody is still reading.
-fn unless_unread(written: Result<(), Error>) -> Result<(), Error> {
-    written.or_else(|error| if error.is_closed_pipe() { Ok(()) } else { Err(error) })
 }
 
 fn write_scene(recording: &mut Recording, path: &Path) -> Result<ExitCode, Error> {

@@ -2,9 +2,9 @@
 
 use std::process::ExitCode;
 
-use super::output::{self, Trace, progress_bar};
 use super::summary::Summary;
-use super::{Error, arguments, tell};
+use super::trace::Trace;
+use super::{Error, arguments, output, progress, tell};
 use crate::level::Level;
 use crate::sim::record::{Position, Recorder};
 use crate::sim::{Command, Frame, Simulation, scene_commands, scene_ticks};
@@ -37,14 +37,15 @@ pub fn play_script(level: &Level, ticking: &arguments::Ticking, most_ticks: Opti
     let mut recorder = record.map(|path| Recorder::create(path, level, ticking.hz, "")).transpose()?;
     let mut write = |command: &Command, frame: &Frame| -> Result<(), Error> {
         trace.iter_mut().try_for_each(|trace| trace.write(frame))?;
-        Ok(recorder
-            .iter_mut()
-            .try_for_each(|recorder| recorder.write(frame.tick, command, Some(Position::of(frame))))?)
+        if let Some(recorder) = &mut recorder {
+            recorder.write(frame.tick, command, Some(Position::of(frame)))?;
+        }
+        Ok(())
     };
     write(&Command::default(), &simulation.frame())?;
 
     let ticks = scene_ticks(&level.scene, ticking.hz).min(most_ticks.unwrap_or(u64::MAX));
-    let progress = progress_bar(ticks, "ticks");
+    let bar = progress::bar(ticks, "ticks");
     for (tick, command) in (1..=ticks).zip(scene_commands(level, ticking.hz)) {
         // A screenshot shows what the controller saw on the last tick.
         simulation.set_probing(tick == ticks);
@@ -52,9 +53,9 @@ pub fn play_script(level: &Level, ticking: &arguments::Ticking, most_ticks: Opti
         let frame = simulation.frame();
         write(&command, &frame)?;
         summary.add(frame);
-        progress.inc(1);
+        bar.inc(1);
     }
-    progress.finish_and_clear();
+    bar.finish_and_clear();
 
     trace.iter_mut().try_for_each(Trace::flush)?;
     recorder.iter_mut().try_for_each(Recorder::flush)?;

@@ -6,7 +6,8 @@ use std::process::ExitCode;
 
 use parry3d::math::Vec3;
 
-use super::output::{Trace, cannot_write, check_replaceable};
+use super::output::{cannot_write, check_replaceable};
+use super::trace::Trace;
 use super::{Error, arguments};
 use crate::level::Level;
 use crate::sim::record::{Recording, Tick, Timeline};

@@ -19,6 +19,10 @@ const FURNITURE_HEIGHT: f32 = 50.0;
 const SUSPECT_WIDTH: f32 = 1000.0;
 /// Triangles whose typical side is longer than this are too coarse to be meant in metres.
 const COARSE_SIDE: f32 = 15.0;
+/// A level with Z up measures less along Z than this share of its other sides.
+const SHALLOW: f32 = 0.8;
+/// It also has this many times as much area facing along Z as along any other axis.
+const MOSTLY: f32 = 1.2;
 /// The triangles that are measured to find the typical side.
 const SIDE_SAMPLES: usize = 2000;
 
@@ -42,11 +46,11 @@ pub fn on_units_and_axes(file: &SceneFile, geometry: &Geometry, character_height
 
 /// Levels are wider than they are tall, and have more floor than wall.
 fn lies_on_its_side(mesh: &Mesh, size: Vec3) -> bool {
-    if size.z > 0.8 * size.x.min(size.y) {
+    if size.z > SHALLOW * size.x.min(size.y) {
         return false;
     }
     let facing: Vec3 = triangles(mesh).map(|[a, b, c]| (b - a).cross(c - a).abs()).sum();
-    facing.z > 1.2 * facing.y.max(facing.x)
+    facing.z > MOSTLY * facing.y.max(facing.x)
 }
 
 fn is_oversized(mesh: &Mesh, size: Vec3) -> bool {

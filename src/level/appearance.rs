@@ -84,6 +84,6 @@ impl<'a> Models<'a> {
     /// Counts one more copy of `mesh` toward the limit.
     pub fn count(&mut self, mesh: &Mesh) -> Result<(), LoadError> {
         self.triangles += mesh.triangle_count() as u64;
-        limits::check_triangles(self.triangles).map_err(|fault| fault.in_file(self.scene))
+        limits::check_triangles(self.triangles).map_err(|flaw| flaw.in_file(self.scene))
     }
 }

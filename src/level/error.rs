@@ -19,18 +19,18 @@ pub struct LoadError {
 
 /// A [`LoadError`] from code that does not know which file it is reading.
 #[derive(Clone, Debug)]
-pub(super) struct Fault {
+pub(super) struct Flaw {
     pub line: Option<usize>,
     pub cause: String,
     pub remedy: String,
 }
 
-impl Fault {
+impl Flaw {
     pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { line: None, cause: cause.into(), remedy: remedy.into() }
     }
 
-    /// A fault in a mesh file that nobody would mend by hand.
+    /// A flaw in a mesh file that nobody would mend by hand.
     pub fn damaged(cause: impl Into<String>) -> Self {
         Self::new(cause, "The file is damaged or incomplete: copy or export it again.")
     }

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::error::{Fault, quoted};
+use super::error::{Flaw, quoted};
 use super::paths::{self, Listings};
 use super::{built_in, limits, origin};
 
@@ -25,7 +25,7 @@ pub struct Files {
     touched: BTreeSet<PathBuf>,
     pub hashes: BTreeMap<PathBuf, u64>,
     listings: Listings,
-    textures: HashMap<PathBuf, Result<Arc<[u8]>, Fault>>,
+    textures: HashMap<PathBuf, Result<Arc<[u8]>, Flaw>>,
     texture_bytes: u64,
     warnings: BTreeSet<String>,
 }
@@ -40,15 +40,15 @@ impl Files {
     }
 
     /// Reads a whole file of at most `limit` bytes.
-    pub fn read(&mut self, path: &Path, limit: u64) -> Result<Vec<u8>, Fault> {
+    pub fn read(&mut self, path: &Path, limit: u64) -> Result<Vec<u8>, Flaw> {
         let bytes = self.fetch(path, limit)?;
         self.hashes.extend(origin::hash(path, &bytes).map(|hash| (path.to_owned(), hash)));
         Ok(bytes)
     }
 
-    fn fetch(&mut self, path: &Path, limit: u64) -> Result<Vec<u8>, Fault> {
+    fn fetch(&mut self, path: &Path, limit: u64) -> Result<Vec<u8>, Flaw> {
         if self.built_in {
-            let missing = || Fault::new("no built-in file has this name", "Load the scene from a file instead.");
+            let missing = || Flaw::new("no built-in file has this name", "Load the scene from a file instead.");
             return built_in::file(path).map(<[u8]>::to_vec).ok_or_else(missing);
         }
         self.touched.insert(path.to_owned());
@@ -56,27 +56,27 @@ impl Files {
         let metadata = fs::metadata(path).map_err(|error| unreadable(path, &error))?;
         if !metadata.is_file() {
             let kind = if metadata.is_dir() { "a folder" } else { "a pipe or a device" };
-            return Err(Fault::new(format!("it is {kind}, not a file"), "Give the path of an ordinary file."));
+            return Err(Flaw::new(format!("it is {kind}, not a file"), "Give the path of an ordinary file."));
         }
         if metadata.len() > limit {
             let cause =
                 format!("it holds {} MiB, and the limit is {} MiB", metadata.len().div_ceil(1 << 20), limit >> 20);
-            return Err(Fault::new(cause, "Make it smaller, or split it."));
+            return Err(Flaw::new(cause, "Make it smaller, or split it."));
         }
         let mut bytes = Vec::with_capacity(metadata.len() as usize);
         let read = File::open(path).and_then(|file| file.take(metadata.len()).read_to_end(&mut bytes));
         read.map_err(|error| unreadable(path, &error))?;
         if bytes.starts_with(b"version https://git-lfs") {
-            return Err(Fault::new("it is a Git LFS pointer, not the file itself", "Fetch it with `git lfs pull`."));
+            return Err(Flaw::new("it is a Git LFS pointer, not the file itself", "Fetch it with `git lfs pull`."));
         }
         Ok(bytes)
     }
 
     /// The file that the file `from` means by `name`, which may have been written on Windows. It need not exist.
-    pub fn resolve(&self, from: &Path, name: &str) -> Result<PathBuf, Fault> {
+    pub fn resolve(&self, from: &Path, name: &str) -> Result<PathBuf, Flaw> {
         let name = paths::with_slashes(name);
         if paths::is_remote(&name) {
-            return Err(Fault::new(
+            return Err(Flaw::new(
                 "it is a network address, and nothing is ever fetched",
                 "Download the file, and refer to it by a relative path.",
             ));
@@ -91,7 +91,7 @@ impl Files {
     }
 
     /// Like [`Files::resolve`], but also looks beside `from`: exporters write paths that held on the artist's machine.
-    pub fn search(&self, from: &Path, name: &str) -> Result<PathBuf, Fault> {
+    pub fn search(&self, from: &Path, name: &str) -> Result<PathBuf, Flaw> {
         let written = self.resolve(from, name);
         if self.built_in || written.as_ref().is_ok_and(|path| path.exists()) {
             return written;
@@ -112,19 +112,19 @@ impl Files {
             }
             self.textures[&path].clone()
         });
-        texture.map_err(|fault| self.warn_without(from, &format!("the texture {}", quoted(name)), &fault)).ok()
+        texture.map_err(|flaw| self.warn_without(from, &format!("the texture {}", quoted(name)), &flaw)).ok()
     }
 
     /// Accepts the bytes of an image that the window can decode.
-    pub fn image(&mut self, bytes: &[u8]) -> Result<Arc<[u8]>, Fault> {
+    pub fn image(&mut self, bytes: &[u8]) -> Result<Arc<[u8]>, Flaw> {
         let is_webp = bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WEBP");
         if !(is_webp || bytes.starts_with(b"\x89PNG") || bytes.starts_with(b"\xff\xd8\xff")) {
-            return Err(Fault::new("it is not a PNG, JPEG or WebP image", "Convert it to one of those."));
+            return Err(Flaw::new("it is not a PNG, JPEG or WebP image", "Convert it to one of those."));
         }
         self.texture_bytes += bytes.len() as u64;
         if self.texture_bytes > limits::ALL_TEXTURE_BYTES {
             let cause = format!("the level's images pass the limit of {} GiB", limits::ALL_TEXTURE_BYTES >> 30);
-            return Err(Fault::new(cause, "Scale them down."));
+            return Err(Flaw::new(cause, "Scale them down."));
         }
         Ok(bytes.into())
     }
@@ -134,8 +134,8 @@ impl Files {
     }
 
     /// Warns that `file` is drawn without something that it asks for.
-    pub fn warn_without(&mut self, file: &Path, what: &str, fault: &Fault) {
-        self.warn(file, &format!("drawn without {what}: {}. {}", fault.cause, fault.remedy));
+    pub fn warn_without(&mut self, file: &Path, what: &str, flaw: &Flaw) {
+        self.warn(file, &format!("drawn without {what}: {}. {}", flaw.cause, flaw.remedy));
     }
 
     /// The paths that were touched, and the warnings.
@@ -151,12 +151,12 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> Fault {
+fn unreadable(path: &Path, error: &io::Error) -> Flaw {
     match error.kind() {
         io::ErrorKind::NotFound if path.with_added_extension("txt").is_file() => {
-            Fault::new("there is no such file, but there is one with `.txt` added to this name", DROP_TXT)
+            Flaw::new("there is no such file, but there is one with `.txt` added to this name", DROP_TXT)
         }
-        io::ErrorKind::NotFound => Fault::new("there is no such file", "Check the path and its spelling."),
-        _ => Fault::new(format!("it cannot be read: {error}"), "Check the path and the file's permissions."),
+        io::ErrorKind::NotFound => Flaw::new("there is no such file", "Check the path and its spelling."),
+        _ => Flaw::new(format!("it cannot be read: {error}"), "Check the path and the file's permissions."),
     }
 }

@@ -8,7 +8,7 @@ use parry3d::glamx::Affine3A;
 use parry3d::math::{Pose, Vec3};
 use parry3d::shape::{Cuboid, SharedShape};
 
-use super::error::{Fault, LoadError};
+use super::error::{Flaw, LoadError};
 use super::files::Files;
 use super::formats::{self, Model};
 use super::mesh::{Batches, Mesh, Part};
@@ -47,7 +47,7 @@ impl Geometry {
         let mut geometry = Self::default();
         let mut drawn = Batches::default();
         for (entry, model) in file.meshes.iter().zip(load_models(file, files)?) {
-            let mesh = geometry.add_model(entry, model).map_err(|fault| entry.source.blame(&file.path, fault))?;
+            let mesh = geometry.add_model(entry, model).map_err(|flaw| entry.source.blame(&file.path, flaw))?;
             mesh.parts.into_iter().for_each(|part| drawn.add(part));
         }
         for entry in &file.boxes {
@@ -58,7 +58,7 @@ impl Geometry {
     }
 
     /// Adds a model's solid, and returns what is drawn for it.
-    fn add_model(&mut self, entry: &MeshEntry, model: Model) -> Result<Mesh, Fault> {
+    fn add_model(&mut self, entry: &MeshEntry, model: Model) -> Result<Mesh, Flaw> {
         let transform = placement(entry);
         let marker = model.nodes.iter().find(|node| node.bounds.is_none() && node.name.eq_ignore_ascii_case("spawn"));
         let marked = marker.map(|node| transform.transform_point3(node.transform.translation.into()));
@@ -68,7 +68,7 @@ impl Geometry {
         mesh.points().chain(marked).try_for_each(check_within_reach)?;
         mesh.parts.iter_mut().for_each(|part| self.drop_degenerate(part));
         let shape = mesh.to_shape(|point| point).map_err(|_| {
-            Fault::new("none of its triangles has any area", "Check the objects' scale in the editor, and --scale.")
+            Flaw::new("none of its triangles has any area", "Check the objects' scale in the editor, and --scale.")
         })?;
         self.add_solid(Pose::IDENTITY, shape);
         Ok(mesh)
@@ -124,7 +124,7 @@ fn load_models(file: &SceneFile, files: &mut Files) -> Result<Vec<Model>, LoadEr
         let first = *first_use.entry(entry.source.path()).or_insert(index);
         models.push(if first == index { formats::load(&entry.source, &file.path, files)? } else { Model::default() });
         triangles += models[first].mesh.triangle_count() as u64;
-        limits::check_triangles(triangles).map_err(|fault| fault.in_file(&file.path))?;
+        limits::check_triangles(triangles).map_err(|flaw| flaw.in_file(&file.path))?;
     }
     for (index, entry) in file.meshes.iter().enumerate() {
         let first = first_use[entry.source.path()];
@@ -145,11 +145,11 @@ fn placement(entry: &MeshEntry) -> Affine3A {
     Affine3A::from_cols(x, y, z, entry.position.into())
 }
 
-fn check_within_reach(point: Vec3) -> Result<(), Fault> {
+fn check_within_reach(point: Vec3) -> Result<(), Flaw> {
     if point.abs().cmple(Vec3::splat(limits::COORDINATE as f32)).all() {
         return Ok(());
     }
-    Err(Fault::new(
+    Err(Flaw::new(
         format!("it has a point at {point}, and the limit is {} km from the origin", limits::COORDINATE / 1000.0),
         format!("Move the level to the origin, or pass {}.", advice::SCALES),
     ))

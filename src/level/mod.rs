@@ -47,17 +47,17 @@ use parry3d::math::Vec3;
 pub use choice::{ControllerKind, ParseChoiceError, Up};
 pub use error::LoadError;
 pub use overrides::Overrides;
-pub use scene::{Change, Character, Scene, Setting};
+pub use scene::{Change, Character, Setting};
 pub use solid::Solid;
 
 pub(crate) use appearance::Appearance;
 pub(crate) use dice::Dice;
 pub(crate) use mesh::{Material, Mesh, Part};
 pub(crate) use origin::Origin;
-pub(crate) use scene::{Critter, Item, Npc, PLAYER, Platform, ScriptEntry, Seat, Sign, Vehicle, Weapon};
+pub(crate) use scene::{Critter, Item, Npc, PLAYER, Platform, Scene, ScriptEntry, Seat, Sign, Vehicle, Weapon};
 
 use appearance::Models;
-use error::Fault;
+use error::Flaw;
 use files::Files;
 use geometry::{Geometry, Summary};
 use scene::SceneFile;
@@ -68,8 +68,6 @@ use scene::SceneFile;
 pub struct Level {
     /// The file's name, or the name of a built-in scene.
     pub name: String,
-    /// The settings, with the overrides applied. A bare mesh gets the defaults.
-    pub scene: Scene,
     /// Everything fixed that is collided with: a triangle mesh for each `[[mesh]]`, then a cuboid for each `[[box]]`.
     pub solids: Vec<Solid>,
     /// Where the character's feet start, or `None` if no spawn is given and there is nowhere to stand.
@@ -88,6 +86,8 @@ pub struct Level {
     /// How much geometry there is.
     #[doc(hidden)]
     pub summary: Summary,
+    /// The settings and the moving bodies, with the overrides applied. A bare mesh gets the defaults.
+    pub(crate) scene: Scene,
     /// Every file on disk that was read or looked for: when one changes, the level is out of date.
     pub(crate) files: Vec<PathBuf>,
     pub(crate) origin: Origin,
@@ -122,6 +122,11 @@ impl Level {
         Self::from_text(name, text, &Overrides::default())
     }
 
+    /// The player's size and abilities, with the overrides applied.
+    pub fn character(&self) -> &Character {
+        &self.scene.character
+    }
+
     /// Loads one of the scenes that are compiled in, or returns `None` if none has this name.
     pub(crate) fn built_in(name: &str, overrides: &Overrides) -> Option<Result<Self, LoadError>> {
         built_in::scene(name).map(|text| Self::from_text(name, text, overrides))
@@ -135,13 +140,13 @@ impl Level {
     fn from_file(path: &Path, overrides: &Overrides) -> Result<Self, LoadError> {
         let mut origin = Origin { path: path.to_owned(), overrides: overrides.clone(), ..Origin::default() };
         if files::extension(path) == "toml" {
-            let bytes = Files::on_disk().read(path, limits::SCENE_BYTES).map_err(|fault| fault.in_file(path))?;
+            let bytes = Files::on_disk().read(path, limits::SCENE_BYTES).map_err(|flaw| flaw.in_file(path))?;
             let text = text::decode(&bytes);
             // An editor that is in the middle of saving leaves an empty file, which must not replace a level.
             if text.is_empty() {
-                return Err(Fault::new("it is empty", "Add a [[mesh]] or a [[box]] to stand on.").in_file(path));
+                return Err(Flaw::new("it is empty", "Add a [[mesh]] or a [[box]] to stand on.").in_file(path));
             }
-            formats::refuse_impostors(&bytes).map_err(|fault| fault.in_file(path))?;
+            formats::refuse_impostors(&bytes).map_err(|flaw| flaw.in_file(path))?;
             origin.scene = Some(text.into());
         }
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
@@ -157,7 +162,7 @@ impl Level {
     }
 
     fn assemble(name: &str, mut file: SceneFile, mut files: Files, origin: Origin) -> Result<Self, LoadError> {
-        origin.overrides.apply(&mut file).map_err(|fault| fault.in_file(&file.path))?;
+        origin.overrides.apply(&mut file).map_err(|flaw| flaw.in_file(&file.path))?;
         let geometry = Geometry::build(&file, &mut files)?;
         let mut models = Models::new(&file.path, &mut files);
         let (figure, fit) = figure::fit(&mut file.scene.character, built_in::FIGURE, &mut models)?;

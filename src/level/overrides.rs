@@ -2,7 +2,7 @@
 
 use parry3d::math::Vec3;
 
-use super::error::Fault;
+use super::error::Flaw;
 use super::scene::SceneFile;
 use super::scene::values::{COORDINATE, Range, SCALE};
 use super::{ControllerKind, Up};
@@ -14,7 +14,7 @@ use super::{ControllerKind, Up};
 ///
 /// let mut overrides = Overrides::default();
 /// overrides.controller = Some(ControllerKind::Sweep);
-/// assert_eq!(Level::load("doorway", &overrides)?.scene.character.controller, ControllerKind::Sweep);
+/// assert_eq!(Level::load("doorway", &overrides)?.character().controller, ControllerKind::Sweep);
 /// # Ok::<(), surefoot::level::LoadError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,7 +31,7 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    pub(super) fn apply(&self, file: &mut SceneFile) -> Result<(), Fault> {
+    pub(super) fn apply(&self, file: &mut SceneFile) -> Result<(), Flaw> {
         check("--scale", self.scale, SCALE)?;
         check("--spawn", self.spawn.iter().flat_map(Vec3::to_array), COORDINATE)?;
         for mesh in &mut file.meshes {
@@ -48,9 +48,9 @@ impl Overrides {
     }
 }
 
-fn check(flag: &str, values: impl IntoIterator<Item = f32>, range: Range) -> Result<(), Fault> {
+fn check(flag: &str, values: impl IntoIterator<Item = f32>, range: Range) -> Result<(), Flaw> {
     match values.into_iter().find(|&value| !range.holds(value.into())) {
-        Some(value) => Err(Fault::new(format!("{flag} cannot be {value}"), format!("Give a number {range}."))),
+        Some(value) => Err(Flaw::new(format!("{flag} cannot be {value}"), format!("Give a number {range}."))),
         None => Ok(()),
     }
 }

@@ -7,7 +7,7 @@ use parry3d::glamx::Affine3A;
 use parry3d::math::Vec3;
 
 use super::appearance::Models;
-use super::error::{Fault, LoadError, quoted};
+use super::error::{Flaw, LoadError, quoted};
 use super::formats::NamedNode;
 use super::scene::SeatPlan;
 use super::scene::values::BODY_LENGTH;
@@ -37,7 +37,7 @@ pub fn complete(vehicle: &mut Vehicle, models: &mut Models) -> Result<(), LoadEr
         return Ok(());
     };
     let model = models.get(source)?;
-    let blame = |fault| source.blame(models.scene, fault);
+    let blame = |flaw| source.blame(models.scene, flaw);
     vehicle.chassis = plan.size.map_or_else(|| chassis_of(model.bounds), |size| Ok(raised_box(size))).map_err(blame)?;
     vehicle.seats = seats_of(&model.nodes, &plan.seats).map_err(blame)?;
     vehicle.appearance.mesh = Arc::clone(&model.mesh);
@@ -53,13 +53,13 @@ fn raised_box(size: Vec3) -> Aabb {
 }
 
 /// The box around a model, less the part that only its wheels are in.
-fn chassis_of(bounds: Aabb) -> Result<Aabb, Fault> {
+fn chassis_of(bounds: Aabb) -> Result<Aabb, Flaw> {
     let chassis = Aabb::new(bounds.mins.with_y(clearance(bounds.maxs.y)), bounds.maxs);
     let size = chassis.extents();
     if size.to_array().iter().all(|&side| BODY_LENGTH.holds(side.into())) && chassis.center().length() < size.length() {
         return Ok(chassis);
     }
-    Err(Fault::new(
+    Err(Flaw::new(
         format!("it reaches from {} to {}, which cannot be a chassis", bounds.mins, bounds.maxs),
         format!("Stand the model on its origin, with each side {BODY_LENGTH}, or give a `size`."),
     ))
@@ -76,12 +76,12 @@ fn with_defaults(plan: &SeatPlan, chassis: &Aabb) -> Seat {
 }
 
 /// Every role that the model or the scene speaks of. What the scene does not give, the model must.
-fn seats_of(nodes: &[NamedNode], plans: &[SeatPlan]) -> Result<Vec<Seat>, Fault> {
+fn seats_of(nodes: &[NamedNode], plans: &[SeatPlan]) -> Result<Vec<Seat>, Flaw> {
     let mut roles = plans.len().max(1);
     for (node, role) in nodes.iter().filter_map(|node| Some((node, role_of(&node.name)?))) {
         if role >= Vehicle::MOST_SEATS {
             let cause = format!("it has a node {}, and the limit is {} seats", quoted(&node.name), Vehicle::MOST_SEATS);
-            return Err(Fault::new(cause, "Number the roles from 0 to 7."));
+            return Err(Flaw::new(cause, "Number the roles from 0 to 7."));
         }
         roles = roles.max(role + 1);
     }
@@ -93,11 +93,11 @@ fn role_of(name: &str) -> Option<usize> {
     name.strip_prefix("entrybox").or_else(passenger)?.parse().ok()
 }
 
-fn seat_of(nodes: &[NamedNode], role: usize, plan: SeatPlan) -> Result<Seat, Fault> {
+fn seat_of(nodes: &[NamedNode], role: usize, plan: SeatPlan) -> Result<Seat, Flaw> {
     let node = |name: &str, key: &str| {
         let remedy = format!("Add one to the model, or give `{key}` in the [[vehicle.seat]] of role {role}.");
         let found = nodes.iter().find(|node| node.name == name && node.transform.is_finite());
-        found.ok_or_else(|| Fault::new(format!("it has no node named `{name}`"), remedy))
+        found.ok_or_else(|| Flaw::new(format!("it has no node named `{name}`"), remedy))
     };
     let point = |key: &str| Ok(node(&format!("vehicle_passenger{role}_{key}"), key)?.transform.translation.into());
     let entry = || {

@@ -1,17 +1,12 @@
 //! The camera: it follows the character, or looks through its eyes, and stays out of walls.
 
-use kiss3d::glamx::{Mat4, Pose3, Rot3, Vec2, Vec3, Vec4};
+use kiss3d::glamx::{Pose3, Rot3, Vec2, Vec3};
 use parry3d::query::{Ray, ShapeCastOptions};
 use parry3d::shape::{Ball, Cylinder};
 use rapier3d::prelude::QueryPipeline;
 
+use super::viewpoint::Viewpoint;
 use crate::sim::BROW;
-
-/// The tangent of half the vertical field of view, which is 55°.
-const HALF_HEIGHT: f32 = 0.52;
-
-/// Nothing nearer than this is drawn, in metres.
-pub const NEAR: f32 = 0.02;
 
 /// The camera is a ball of this share of the character's height. That is less than the waist cylinder holds.
 const BALL: f32 = 0.08;
@@ -23,36 +18,23 @@ const RETREAT_RATE: f32 = 5.0;
 /// How far down the camera looks to begin with, in radians.
 const RESTING_PITCH: f32 = 0.3;
 
-/// How far under the head the camera looks, so that the feet clear the cards: usually, and with the timeline open.
-const DIP: (f32, f32) = (0.05, 0.17);
+/// How far under the head the camera looks, so that the feet clear the cards, in radians.
+const DIP: f32 = 0.05;
+const DIP_OVER_TIMELINE: f32 = 0.17;
 
 /// The limits of the zoom, in heights of the character.
-const ZOOM: (f32, f32) = (0.7, 40.0);
+const NEAREST_ZOOM: f32 = 0.7;
+const FARTHEST_ZOOM: f32 = 40.0;
 
-/// Where the picture is taken from.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Viewpoint {
-    pub eye: Vec3,
-    pub rotation: Rot3,
-}
+/// The camera lags behind a step by at most this share of the character's height.
+const LONGEST_LAG: f32 = 0.4;
 
-impl Viewpoint {
-    /// Projects a position that is relative to the eye. Depth runs from 1 at the near plane to 0 at infinity.
-    pub fn clip_from_relative(&self, aspect: f32) -> Mat4 {
-        let lens = Mat4::from_cols(Vec4::X / (HALF_HEIGHT * aspect), Vec4::Y / HALF_HEIGHT, -Vec4::W, Vec4::Z * NEAR);
-        lens * Mat4::from_quat(self.rotation.inverse())
-    }
+/// The shares of the character's radius and height that are tested for being in a wall. They fit inside its waist.
+const CORE_RADIUS: f32 = 0.9;
+const CORE_HALF_HEIGHT: f32 = 0.1;
 
-    /// Whether a ball lies wholly behind the eye.
-    pub fn is_behind(&self, centre: Vec3, radius: f32) -> bool {
-        (centre - self.eye).dot(self.rotation * Vec3::Z) > radius
-    }
-
-    /// From the middle of the picture to its right edge and to its top, and from the eye to its middle.
-    pub fn screen_axes(&self, aspect: f32) -> [Vec3; 3] {
-        [Vec3::X * HALF_HEIGHT * aspect, Vec3::Y * HALF_HEIGHT, Vec3::NEG_Z].map(|axis| self.rotation * axis)
-    }
-}
+/// The ball stops short of a wall by this share of its radius, so that its next run does not start in a touch.
+const STAND_OFF: f32 = 0.1;
 
 /// What the camera follows.
 #[derive(Clone, Copy)]
@@ -93,7 +75,7 @@ impl Camera {
             zoom: 3.0,
             first_person: false,
             makes_room: false,
-            dip: DIP.0,
+            dip: DIP,
             pivot_height: None,
             distance: f32::MAX,
             vehicle: None,
@@ -113,7 +95,7 @@ impl Camera {
     }
 
     pub fn zoom_by(&mut self, factor: f32) {
-        self.zoom = (self.zoom * factor).clamp(ZOOM.0, ZOOM.1);
+        self.zoom = (self.zoom * factor).clamp(NEAREST_ZOOM, FARTHEST_ZOOM);
     }
 
     /// Where a shot should go. From behind, the camera looks down at a character who looks ahead.
@@ -150,13 +132,13 @@ impl Camera {
 
         let eyes = feet.y + height - BROW.min(height / 4.0);
         let lagging = ease(self.pivot_height.unwrap_or(eyes), eyes, GLIDE_RATE);
-        let lagging = lagging.clamp(eyes - standing / 2.5, eyes + standing / 2.5);
+        let lagging = lagging.clamp(eyes - standing * LONGEST_LAG, eyes + standing * LONGEST_LAG);
         self.pivot_height = Some(lagging);
 
         // The waist is the one place that every controller keeps clear, so the camera feels its way out from there.
         let waist = feet + Vec3::Y * height / 2.0;
         // With a rule off or unwritten even that is in a wall, and the camera looks past whatever the body is in.
-        let core = Cylinder::new(height / 10.0, radius * 0.9);
+        let core = Cylinder::new(height * CORE_HALF_HEIGHT, radius * CORE_RADIUS);
         let is_in_a_wall = scenery.intersect_shape(Pose3::from_translation(waist), &core).next().is_some();
         let run = |path: Ray, most: f32| {
             let blind = if is_in_a_wall { most.min(height / 2.0) } else { 0.0 };
@@ -172,9 +154,9 @@ impl Camera {
         let dip = if self.first_person {
             0.0
         } else if self.makes_room {
-            DIP.1
+            DIP_OVER_TIMELINE
         } else {
-            DIP.0
+            DIP
         };
         self.dip = ease(self.dip, dip, GLIDE_RATE);
         Viewpoint { eye: backward.point_at(self.distance), rotation: rotation * Rot3::from_rotation_x(-self.dip) }
@@ -188,7 +170,7 @@ fn clear_run(scenery: &QueryPipeline, ball: &Ball, path: Ray, most: f32) -> f32 
     let swept = scenery.cast_shape(&Pose3::from_translation(path.origin), path.dir, ball, options);
     // The sweep lets a ball leave what it touches at the start, so a ray backs it up.
     let pierced = scenery.cast_ray(&path, most + ball.radius, false);
-    let swept = swept.map_or(most, |(_, hit)| hit.time_of_impact - ball.radius / 10.0);
+    let swept = swept.map_or(most, |(_, hit)| hit.time_of_impact - ball.radius * STAND_OFF);
     swept.min(pierced.map_or(most, |(_, far)| far - ball.radius)).max(0.0)
 }
 
@@ -197,6 +179,7 @@ mod tests {
     use rapier3d::prelude::{ColliderBuilder, PhysicsWorld};
 
     use super::*;
+    use crate::view::viewpoint::NEAR;
 
     const STANDING: Subject = Subject { feet: Vec3::ZERO, radius: 0.3, height: 1.8, standing: 1.8 };
 

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use parry3d::glamx::{Affine3A, FloatExt};
 use parry3d::math::{Pose, Rot3, Vec3};
 
-use super::camera::Viewpoint;
 use super::moment::Moment;
 use super::render::{Model, Placement, Renderer};
 use super::shapes;
+use super::viewpoint::Viewpoint;
 use crate::level::Mesh;
 use crate::sim::{Body, BodyId, BodyKind, Simulation};
 

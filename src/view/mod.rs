@@ -24,6 +24,7 @@ mod stage;
 mod trace_clock;
 mod ui;
 mod ui_events;
+mod viewpoint;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;

@@ -12,7 +12,7 @@ use kiss3d::renderer::EguiRenderer;
 use kiss3d::resource::MaterialManager2d;
 use kiss3d::window::{CanvasSetup, NumSamples, Window};
 
-use super::render::{Frame, blank_texture};
+use super::render::{Output, blank_texture};
 use super::ui::hud;
 use super::{ViewError, ui_events};
 
@@ -99,14 +99,14 @@ impl Screen {
     }
 
     /// Shows what `draw` draws, under the panels.
-    pub fn present(&mut self, draw: impl FnOnce(Frame)) {
+    pub fn present(&mut self, draw: impl FnOnce(Output)) {
         let Some(next) = self.window.canvas().get_current_texture() else { return std::thread::sleep(HIDDEN_FRAME) };
         self.compose(&next.texture, draw);
         self.window.canvas().present(next);
     }
 
     /// The same picture, as an image.
-    pub fn capture(&mut self, draw: impl FnOnce(Frame)) -> image::RgbImage {
+    pub fn capture(&mut self, draw: impl FnOnce(Output)) -> image::RgbImage {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         let texture = blank_texture(self.window.size().into(), Context::get().surface_format, usage);
         self.compose(&texture, draw);
@@ -114,10 +114,10 @@ impl Screen {
         self.window.snap_image()
     }
 
-    fn compose(&mut self, texture: &wgpu::Texture, draw: impl FnOnce(Frame)) {
+    fn compose(&mut self, texture: &wgpu::Texture, draw: impl FnOnce(Output)) {
         let (view, [width, height]) = (texture.create_view(&Default::default()), [texture.width(), texture.height()]);
         let mut encoder = Context::get().create_command_encoder(None);
-        draw(Frame { encoder: &mut encoder, view: &view, size: [width, height] });
+        draw(Output { encoder: &mut encoder, view: &view, size: [width, height] });
         Context::get().submit([encoder.finish()]);
         self.panels.render(&view, self.window.canvas().depth_view(), width, height, self.ui().pixels_per_point());
     }

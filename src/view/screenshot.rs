@@ -66,7 +66,7 @@ pub fn screenshot(level: &Level, simulation: &Simulation, look: Option<Look>) ->
     }
     stage.follow(moment, f32::INFINITY);
     screen.lay_out(|context| drop(stage.annotate(context, moment)));
-    encode(&screen.capture(|frame| stage.draw(frame, moment, LADDER[0].1)))
+    encode(&screen.capture(|output| stage.draw(output, moment, LADDER[0].1)))
         .map_err(|cause| ViewError::Graphics(cause.to_string()))
 }
 

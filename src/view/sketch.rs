@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke};
 use kiss3d::glamx::{Mat4, Vec3, Vec4};
 
-use super::camera::{NEAR, Viewpoint};
+use super::viewpoint::{NEAR, Viewpoint};
 
 /// How many straight pieces make a circle.
 const CIRCLE_SIDES: usize = 24;

@@ -3,11 +3,12 @@
 use parry3d::math::Vec3;
 use parry3d::query::Ray;
 
-use super::camera::{Camera, Subject, Viewpoint};
+use super::camera::{Camera, Subject};
 use super::cast::{self, Cast};
 use super::moment::Moment;
-use super::render::{Frame, Picture, Quality, Renderer};
+use super::render::{Output, Picture, Quality, Renderer};
 use super::sketch::Sketch;
+use super::viewpoint::Viewpoint;
 use super::{links, overlay, signs};
 use crate::level::{ControllerKind, Level, Setting};
 use crate::sim::{BodyId, BodyKind, Simulation};
@@ -16,7 +17,8 @@ use crate::sim::{BodyId, BodyKind, Simulation};
 const TOO_CLOSE: f32 = 2.2;
 
 /// How many times as far back the camera follows a mount, and a vehicle.
-const CHASE: (f32, f32) = (1.4, 2.2);
+const BEHIND_A_MOUNT: f32 = 1.4;
+const BEHIND_A_VEHICLE: f32 = 2.2;
 
 /// What is drawn besides the level.
 pub struct Layers {
@@ -62,7 +64,8 @@ impl Stage {
         let vehicle = cast::fixed_to(simulation, BodyId::PLAYER).filter(|root| root.kind == BodyKind::Vehicle);
         self.camera.ride(vehicle.as_ref().map(|vehicle| self.cast.pose(vehicle.id).rotation));
 
-        let further = if vehicle.is_some() { CHASE.1 } else { moment.latest.seat.map_or(1.0, |_| CHASE.0) };
+        let further =
+            if vehicle.is_some() { BEHIND_A_VEHICLE } else { moment.latest.seat.map_or(1.0, |_| BEHIND_A_MOUNT) };
         let standing = moment.level.scene.character.height * further;
         let subject =
             Subject { feet, radius: moment.level.scene.character.radius, height: simulation.height(), standing };
@@ -85,7 +88,7 @@ impl Stage {
         sketch
     }
 
-    pub fn draw(&mut self, frame: Frame, moment: Moment, quality: Quality) {
+    pub fn draw(&mut self, output: Output, moment: Moment, quality: Quality) {
         let radius = moment.level.scene.character.radius;
         let picture = Picture {
             viewpoint: self.viewpoint,
@@ -94,7 +97,7 @@ impl Stage {
             blob: (ground_under(moment), radius * 1.6),
             slope_limit: self.layers.slopes.then(|| moment.simulation.setting(Setting::MaxSlope)),
         };
-        self.renderer.draw(&picture, frame);
+        self.renderer.draw(&picture, output);
     }
 
     fn draw_probes(&self, sketch: &Sketch, moment: Moment) {

@@ -1,5 +1,6 @@
 //! The product, from outside. These are one test program because each program takes a while to link.
 
+mod architecture;
 mod audit;
 mod commands;
 mod course;

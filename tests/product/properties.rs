@@ -117,7 +117,7 @@ fn a_cold_cache_gives_the_same_bits_as_a_warm_one() {
         physics.step();
 
         let mut settings = Settings::default();
-        (settings.radius, settings.height) = (level.scene.character.radius, level.scene.character.height);
+        (settings.radius, settings.height) = (level.character().radius, level.character().height);
         let (controller, mut cache) = (SweepController::new(settings).unwrap(), Cache::default());
         let mut warm = controller.spawn(&World::new(physics.query_pipeline()), &mut cache, Vec3::Y * 3.0).unwrap();
         for (tick, order) in commands(case).enumerate() {

@@ -14,7 +14,7 @@ use crate::level::{ControllerKind, Level, LoadError, Overrides};
 use crate::sim::{Command, Frame, SimError, Simulation, TickRate};
 use measure::Measure;
 use run::Run;
-use variation::{Change, Variation};
+use variation::{Tweak, Variation};
 
 /// An overlap deeper than this, in metres, fails any station.
 const BREACH: f64 = 0.01;
@@ -25,7 +25,7 @@ pub struct Station {
     /// The name of its scene in `scenes/course`.
     name: &'static str,
     /// How each run differs from the scene as it is written.
-    runs: &'static [&'static [Change]],
+    runs: &'static [&'static [Tweak]],
     /// What is measured on each run, the main thing first.
     rule: fn(&Run) -> Vec<Measure>,
 }
@@ -83,8 +83,8 @@ impl Station {
         let mut level = self.level()?;
         level.scene.character.controller = controller;
         let mut score = Score { passed: true, measures: Vec::new(), faults: 0 };
-        for changes in self.runs {
-            let variation = Variation::of(&level, changes);
+        for tweaks in self.runs {
+            let variation = Variation::of(&level, tweaks);
             let frames = play(&variation.level, variation.rate, &variation.commands)?;
             let mut referee = Referee::new(&variation.level, &frames[0]);
             let ticks = variation.commands.iter().zip(&frames[1..]);

@@ -15,7 +15,7 @@ const LANE_WIDTH: f32 = 8.0;
 const WANDERING: f64 = 30.0;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Change {
+pub enum Tweak {
     /// Ticks a second.
     Hz(u32),
     /// Starts this many lanes to the right.
@@ -34,9 +34,9 @@ pub enum Change {
     Wander(u64),
 }
 
-/// A scene with some changes made.
+/// A scene with some tweaks made.
 pub struct Variation {
-    changes: &'static [Change],
+    tweaks: &'static [Tweak],
     pub level: Level,
     pub rate: TickRate,
     pub lane: usize,
@@ -44,19 +44,19 @@ pub struct Variation {
 }
 
 impl Variation {
-    pub fn of(level: &Level, changes: &'static [Change]) -> Self {
+    pub fn of(level: &Level, tweaks: &'static [Tweak]) -> Self {
         let (mut level, mut rate, mut lane, mut seed) = (level.clone(), TickRate::default(), 0, None);
-        for change in changes {
+        for tweak in tweaks {
             let (script, character) = (&mut level.scene.script, &mut level.scene.character);
-            match *change {
-                Change::Hz(hz) => rate = TickRate::new(hz).expect("a station's tick rate is in range"),
-                Change::Lane(index) => lane = index,
-                Change::Ahead(metres) => level.spawn = level.spawn.map(|feet| feet - Vec3::Z * metres),
-                Change::Turn(degrees) => change_walks(script, degrees, 1.0, 1.0),
-                Change::Slant(degrees) => change_walks(script, degrees, 1.0, degrees.to_radians().cos().recip()),
-                Change::Pace(pace) => change_walks(script, 0.0, pace, pace.recip()),
-                Change::Size(radius, height) => (character.radius, character.height) = (radius, height),
-                Change::Wander(from) => seed = Some(from),
+            match *tweak {
+                Tweak::Hz(hz) => rate = TickRate::new(hz).expect("a station's tick rate is in range"),
+                Tweak::Lane(index) => lane = index,
+                Tweak::Ahead(metres) => level.spawn = level.spawn.map(|feet| feet - Vec3::Z * metres),
+                Tweak::Turn(degrees) => change_walks(script, degrees, 1.0, 1.0),
+                Tweak::Slant(degrees) => change_walks(script, degrees, 1.0, degrees.to_radians().cos().recip()),
+                Tweak::Pace(pace) => change_walks(script, 0.0, pace, pace.recip()),
+                Tweak::Size(radius, height) => (character.radius, character.height) = (radius, height),
+                Tweak::Wander(from) => seed = Some(from),
             }
         }
         level.spawn = level.spawn.map(|feet| feet + Vec3::X * (lane as f32 * LANE_WIDTH));
@@ -64,7 +64,7 @@ impl Variation {
             Some(seed) => Wanderer::new(seed, rate).take(rate.ticks_in(WANDERING) as usize).collect(),
             None => script_commands(&level.scene.script, rate).collect(),
         };
-        Self { changes, level, rate, lane, commands }
+        Self { tweaks, level, rate, lane, commands }
     }
 }
 
@@ -78,14 +78,14 @@ fn change_walks(script: &mut [ScriptEntry], degrees: f32, speed: f32, time: f32)
 impl fmt::Display for Variation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} Hz", self.rate)?;
-        self.changes.iter().try_for_each(|change| match *change {
-            Change::Hz(_) => Ok(()),
-            Change::Lane(lane) => write!(f, ", lane {}", lane + 1),
-            Change::Ahead(metres) => write!(f, ", {metres} m ahead"),
-            Change::Turn(degrees) | Change::Slant(degrees) => write!(f, ", turned {degrees}°"),
-            Change::Pace(pace) => write!(f, ", {pace} times the speed"),
-            Change::Size(radius, height) => write!(f, ", radius {radius} m and height {height} m"),
-            Change::Wander(seed) => write!(f, ", random commands from seed {seed}"),
+        self.tweaks.iter().try_for_each(|tweak| match *tweak {
+            Tweak::Hz(_) => Ok(()),
+            Tweak::Lane(lane) => write!(f, ", lane {}", lane + 1),
+            Tweak::Ahead(metres) => write!(f, ", {metres} m ahead"),
+            Tweak::Turn(degrees) | Tweak::Slant(degrees) => write!(f, ", turned {degrees}°"),
+            Tweak::Pace(pace) => write!(f, ", {pace} times the speed"),
+            Tweak::Size(radius, height) => write!(f, ", radius {radius} m and height {height} m"),
+            Tweak::Wander(seed) => write!(f, ", random commands from seed {seed}"),
         })
     }
 }

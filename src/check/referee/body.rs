@@ -13,6 +13,9 @@ const RAPIER_SKIN: f64 = 0.025;
 /// A slope this close to the limit may be taken either way, in degrees.
 const SLOPE_DOUBT: f64 = 0.25;
 
+/// Taken off the Y of a walkable normal as well, because near level ground a quarter of a degree is lost in rounding.
+const NORMAL_DOUBT: f64 = 0.000_1;
+
 /// No slope limit counts as more than this, in degrees, so that its gradient is finite.
 const STEEPEST: f64 = 89.0;
 
@@ -43,7 +46,7 @@ impl Body {
             radius: character.radius.min(character.height / 2.0).into(),
             step_height: character.step_height.into(),
             touch: TOUCH + if character.controller == ControllerKind::Rapier { RAPIER_SKIN } else { 0.0 },
-            perhaps_walkable: (slope + SLOPE_DOUBT).to_radians().cos() - 0.000_1,
+            perhaps_walkable: (slope + SLOPE_DOUBT).to_radians().cos() - NORMAL_DOUBT,
             surely_walkable: (slope - SLOPE_DOUBT).max(0.0).to_radians().cos(),
             gradient: (slope + SLOPE_DOUBT).to_radians().tan(),
         }

@@ -18,7 +18,7 @@ pub fn narrow(vector: Vector) -> Vec3 {
 }
 
 /// `vector` without its height.
-pub fn level(vector: Vector) -> Vector {
+pub fn horizontal(vector: Vector) -> Vector {
     Vector::new(vector.x, 0.0, vector.z)
 }
 
@@ -104,7 +104,7 @@ impl Triangle {
         let mut best = (f64::INFINITY, bottom, bottom);
         for (start, end) in self.edges() {
             // Find the edge's point that is nearest from above, go to the axis from there, and come back.
-            let (way, flat) = (end - start, level(end - start));
+            let (way, flat) = (end - start, horizontal(end - start));
             let share = (bottom - start).dot(&flat) / flat.dot(&flat).max(f64::MIN_POSITIVE);
             let on_edge = nearest_on_segment(start, end, on_axis(start.y + way.y * share.clamp(0.0, 1.0)));
             let apart = on_axis(on_edge.y) - on_edge;

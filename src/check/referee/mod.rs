@@ -21,7 +21,7 @@ use crate::sim::{Command, EventKind, Frame};
 use body::Body;
 use company::Company;
 pub use fault::{Fault, FaultKind};
-use geometry::{Vector, level, widen};
+use geometry::{Vector, horizontal, widen};
 use speed::Speed;
 use stillness::Stillness;
 use support::Support;
@@ -187,7 +187,7 @@ impl Referee {
             terrain,
             body,
             command,
-            wish: if command.walk.is_finite() { level(widen(command.walk)) } else { Vector::zeros() },
+            wish: if command.walk.is_finite() { horizontal(widen(command.walk)) } else { Vector::zeros() },
             seconds: frame.time - memory.time,
             from,
             to,

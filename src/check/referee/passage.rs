@@ -6,11 +6,14 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
-use super::geometry::{UP, Vector, level, narrow, nearest_on_segment};
+use super::geometry::{UP, Vector, horizontal, narrow, nearest_on_segment};
 use super::{FaultKind, Move};
 
 /// After this many places, the search for a way around gives the character the benefit of the doubt.
 const LONGEST_SEARCH: usize = 200_000;
+
+/// A way may always be this many times as long as the straight line, so that rounding does not rule that line out.
+const STRAIGHT: f64 = 1.001;
 
 const NEIGHBOURS: [[i32; 3]; 6] = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
 
@@ -59,9 +62,10 @@ impl Detour<'_> {
 
     /// Whether the move was long enough to come by `place`, and had the height or the ground to do so.
     fn is_in_range(&self, place: Vector) -> bool {
-        let (start, end, flat) = (level(self.start), level(self.end), level(place));
+        let (start, end, flat) = (horizontal(self.start), horizontal(self.end), horizontal(place));
         let nearest = flat + (nearest_on_segment(start, end, flat) - flat).cap_magnitude(self.cell);
-        let is_near = (nearest - start).norm() + (end - nearest).norm() <= self.range.max((end - start).norm() * 1.001);
+        let is_near =
+            (nearest - start).norm() + (end - nearest).norm() <= self.range.max((end - start).norm() * STRAIGHT);
 
         let body = self.seen.body;
         let apex = if self.seen.is_walk() { 0.0 } else { body.gravity * self.seen.seconds.powi(2) / 8.0 };
@@ -69,7 +73,7 @@ impl Detour<'_> {
             .contains(&place.y);
         let legs = (self.start - self.seen.from).y + body.step_height + 2.0 * self.cell;
         let has_ground = |aside: &[i32; 3]| {
-            let top = place + level(Vector::from(aside.map(f64::from))) * self.cell;
+            let top = place + horizontal(Vector::from(aside.map(f64::from))) * self.cell;
             self.seen.terrain.crossing(top, top - UP * legs).is_some()
         };
         is_near && (is_between || NEIGHBOURS.iter().any(has_ground))

@@ -1,6 +1,6 @@
 //! Whether the character went farther than it could have. The referee keeps upper bounds on its speeds.
 
-use super::geometry::{UPRIGHT, Vector, level};
+use super::geometry::{UPRIGHT, Vector, horizontal};
 use super::terrain::Contact;
 use super::{FaultKind, Move};
 
@@ -36,7 +36,7 @@ impl Speed {
     /// The first frame is taken at its word, and jump may have been pressed on it.
     pub fn starting(feet: Vector, velocity: Vector) -> Self {
         Self {
-            walk: level(velocity).norm(),
+            walk: horizontal(velocity).norm(),
             rise: velocity.y.max(0.0),
             flight: velocity.y.abs(),
             glanced: false,
@@ -54,7 +54,7 @@ impl Speed {
 
     /// Whether the character stands, with no more speed than its own walk gives it.
     pub fn is_its_own(&self, seen: &Move) -> bool {
-        seen.is_walk() && level(seen.velocity).norm() <= self.walk * ROUNDING
+        seen.is_walk() && horizontal(seen.velocity).norm() <= self.walk * ROUNDING
     }
 
     /// Brings the bounds up to date, and says how far the character could go sideways during this tick.
@@ -122,7 +122,7 @@ impl Speed {
         let allowed = (self.walk + if self.glanced { self.flight } else { 0.0 }) * seen.seconds * ROUNDING;
         self.stretch.1 += allowed;
         let fault = [(seen.from, allowed), self.stretch].into_iter().find_map(|(start, allowed)| {
-            let moved = level(seen.to - start).norm();
+            let moved = horizontal(seen.to - start).norm();
             (moved > allowed + NUDGE + 2.0 * seen.coarseness).then_some(FaultKind::GainedSpeed { moved, allowed })
         });
         if fault.is_some() || self.stretch.1 > STRETCH {

@@ -1,6 +1,6 @@
 //! The faults that take several ticks to show: shaking, hanging in the air, and sticking.
 
-use super::geometry::{Bounds, Vector, level};
+use super::geometry::{Bounds, Vector, horizontal};
 use super::{FaultKind, Move, way};
 
 /// A move under this is not seen as shaking, in metres.
@@ -23,6 +23,9 @@ const STALL_SHARE: f64 = 0.05;
 /// A stall is judged once it has lasted this many seconds, and cost this many metres.
 const STALL_SECONDS: f64 = 0.03;
 const STALL_DISTANCE: f64 = 0.02;
+
+/// Far from the origin, a stall must also have cost a move of this many `f32` spacings.
+const STALL_SPACINGS: f64 = 4.0;
 
 /// A wish that changes by less than this share is the same wish.
 const SAME_WISH: f64 = 0.01;
@@ -110,14 +113,14 @@ impl Stillness {
     fn judge_sticking(&mut self, seen: &Move, walk: f64) -> Option<FaultKind> {
         self.stall.seconds += seen.seconds;
         let wish = seen.wish.norm();
-        let (asked, moved) = (wish * self.stall.seconds, level(seen.to - self.stall.start).norm());
-        let is_moving = level(seen.way()).norm() > STALL_SHARE * wish * seen.seconds + 2.0 * seen.coarseness;
+        let (asked, moved) = (wish * self.stall.seconds, horizontal(seen.to - self.stall.start).norm());
+        let is_moving = horizontal(seen.way()).norm() > STALL_SHARE * wish * seen.seconds + 2.0 * seen.coarseness;
         if !seen.is_walk() || is_moving || moved >= STALL_SHARE * asked {
             self.stall = Spell::at(seen.to);
             return None;
         }
         let to_turn_round = seen.body.character.acceleration.map_or(0.0, |rate| (walk + wish) / f64::from(rate));
-        let to_show = (STALL_DISTANCE + seen.coarseness / STALL_SHARE * 4.0) / wish;
+        let to_show = (STALL_DISTANCE + seen.coarseness / STALL_SHARE * STALL_SPACINGS) / wish;
         let turn = self.stall.reaches(to_turn_round + to_show.max(STALL_SECONDS)).then(|| way::find(seen))??;
         Some(FaultKind::Stuck { asked, moved, turn })
     }

@@ -1,6 +1,6 @@
 //! Whether `grounded` is true to the facts, both ways.
 
-use super::geometry::{Bounds, UP, UPRIGHT, Vector, level};
+use super::geometry::{Bounds, UP, UPRIGHT, Vector, horizontal};
 use super::terrain::{Capsule, Contact};
 use super::{FaultKind, Move};
 
@@ -81,14 +81,14 @@ impl Support {
         }
         let mut found = self.footing.is_some_and(|footing| (APART..=step).contains(&(edge.y - footing)));
 
-        let outward = level(contact.normal).normalize();
+        let outward = horizontal(contact.normal).normalize();
         let reach = 2.0 * body.radius + step / body.gradient.max(1.0 / LONGEST_RISER);
         seen.terrain.search(&Bounds::around(edge, edge, reach + step), &mut |ground| {
             let over_ground = (edge.y - ground.bounds.max[1]).min(ground.height_of(edge) / ground.normal.y);
             if !found && ground.normal.y >= body.perhaps_walkable && over_ground <= step {
                 let foot = ground.nearest_to_point(edge + outward * body.radius) - edge;
                 let is_other_ground = foot.dot(&outward) > APART || foot.y < -APART;
-                found = is_other_ground && foot.y <= step && level(foot).norm() <= reach;
+                found = is_other_ground && foot.y <= step && horizontal(foot).norm() <= reach;
             }
         });
         found

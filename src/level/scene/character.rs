@@ -61,12 +61,12 @@ pub struct Character {
     pub(crate) locked: bool,
     /// What it fires.
     pub(crate) weapon: Weapon,
-    pub(in crate::level) look: Look,
+    pub(in crate::level) plan: FigurePlan,
 }
 
 /// The model and the size as the scene gives them, from which the radius and height are worked out.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(in crate::level) struct Look {
+pub(in crate::level) struct FigurePlan {
     pub mesh: Option<Source>,
     /// The turn that makes the model face -Z, in degrees.
     pub mesh_yaw: f32,
@@ -102,7 +102,7 @@ impl Default for Character {
             slots: Vec::new(),
             locked: false,
             weapon: Weapon::default(),
-            look: Look::default(),
+            plan: FigurePlan::default(),
         }
     }
 }
@@ -110,7 +110,7 @@ impl Default for Character {
 impl Character {
     pub(super) fn read(table: &mut Table, names: &mut Names, name: &str, default_slots: &[Vec3]) -> Self {
         let default = Self::default();
-        let look = Look {
+        let plan = FigurePlan {
             mesh: Source::optional(table, "mesh"),
             mesh_yaw: table.get("mesh_yaw", ANGLE).unwrap_or_default(),
             keeps_proportions: table.get("keep_proportions", Flag),
@@ -121,8 +121,8 @@ impl Character {
             spawn: table.get("spawn", Triple(COORDINATE)),
             yaw: table.get("yaw", ANGLE).unwrap_or(default.yaw),
             controller: table.get("controller", Choice(ControllerKind::ALL)).unwrap_or(default.controller),
-            radius: look.radius.unwrap_or(default.radius),
-            height: look.height.unwrap_or(default.height),
+            radius: plan.radius.unwrap_or(default.radius),
+            height: plan.height.unwrap_or(default.height),
             step_height: table.get("step_height", Range::new(0.0, 100.0, " m")).unwrap_or(default.step_height),
             max_slope: table.get("max_slope", SLOPE).unwrap_or(default.max_slope),
             jump_speed: table.get("jump_speed", SPEED).unwrap_or(default.jump_speed),
@@ -141,7 +141,7 @@ impl Character {
             slots: table.get("slots", List(Triple(OFFSET))).unwrap_or_else(|| default_slots.to_vec()),
             locked: table.get("locked", Flag).unwrap_or(default.locked),
             weapon: Weapon::read(table, names),
-            look,
+            plan,
         };
         if character.seat.is_some() && character.riding.is_none() {
             table.refuse("seat", "is given, but `riding` is not", "Name the mount or vehicle that it starts on.");

@@ -1,20 +1,17 @@
-//! The `[[critter]]` tables, and the `weapon` table of a walker.
+//! The `[[critter]]` table.
 
 use parry3d::math::Vec3;
 
 use super::names::Names;
-use super::table::{Table, nearest};
+use super::table::{Table, did_you_mean};
 use super::values::{
     COORDINATE, Colour, CountFrom, Flag, LENGTH, List, MASS, Range, SHARE, SPEED, Text, Triple, VELOCITY,
 };
-use crate::level::error::{Fault, quoted};
+use crate::level::error::{Flaw, quoted};
 use crate::level::{LoadError, limits};
 
-const RADIUS: Range = Range::new(0.001, 1000.0, " m");
+pub(super) const RADIUS: Range = Range::new(0.001, 1000.0, " m");
 const DELAY: Range = Range::new(0.0, limits::SCRIPT_SECONDS, " s");
-/// How long a shot lasts, and how often one is fired. Together they limit how many there can be.
-const LIFETIME: Range = Range::new(0.01, 600.0, " s");
-const INTERVAL: Range = Range::new(0.01, limits::SCRIPT_SECONDS, " s");
 
 /// The `friction` of a critter that loses energy in a bounce, so that it also rolls to a stop.
 const ROLLING_FRICTION: f32 = 0.1;
@@ -97,88 +94,18 @@ impl Critter {
 
     /// The error for a `kind` that is none of `known`, which only the simulation can tell.
     pub(crate) fn unknown_kind(&self, scene: &str, known: &[&str]) -> LoadError {
-        let suggestion = nearest(&self.kind, known).map(|kind| format!("Did you mean `{kind}`? "));
-        let remedy = format!("{}The kinds are: {}.", suggestion.unwrap_or_default(), known.join(", "));
+        let remedy = format!("{}The kinds are: {}.", did_you_mean(&self.kind, known), known.join(", "));
         let cause = format!("`kind` in [[critter]] cannot be {}", quoted(&self.kind));
-        Fault::new(cause, remedy).on_line(self.kind_line).in_file(scene.as_ref())
+        Flaw::new(cause, remedy).on_line(self.kind_line).in_file(scene.as_ref())
     }
 }
 
-/// What a walker fires.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Weapon {
-    /// Of a shot, in m/s.
-    pub speed: f32,
-    /// Of a shot, in metres.
-    pub radius: f32,
-    /// Of a shot, in kilograms.
-    pub mass: f32,
-    /// How many seconds a shot lasts.
-    pub lifetime: f32,
-    /// Whether gravity pulls a shot.
-    pub falls: bool,
-    /// The bodies that a shot damages. With `None`, every walker and critter.
-    pub targets: Option<Vec<String>>,
-    /// The body that a shot turns toward.
-    pub homing: Option<String>,
-    /// It fires by itself at the nearest of its targets, with this many seconds between shots.
-    pub every: Option<f32>,
-    /// How near a target must be for that, in metres.
-    pub range: f32,
-    /// Of a shot, in linear RGB. With `None`, that of any bullet.
-    pub colour: Option<[f32; 3]>,
-}
-
-impl Default for Weapon {
-    fn default() -> Self {
-        Self {
-            speed: 40.0,
-            radius: 0.05,
-            mass: 0.05,
-            lifetime: 3.0,
-            falls: false,
-            targets: None,
-            homing: None,
-            every: None,
-            range: 20.0,
-            colour: None,
-        }
-    }
-}
-
-impl Weapon {
-    /// Reads the weapon that belongs to `owner`.
-    pub(super) fn read(owner: &mut Table, names: &mut Names) -> Self {
-        owner.table("weapon", |table| Self::read_keys(table, names)).unwrap_or_default()
-    }
-
-    fn read_keys(table: &mut Table, names: &mut Names) -> Self {
-        let default = Self::default();
-        let weapon = Self {
-            speed: table.get("speed", SPEED).unwrap_or(default.speed),
-            radius: table.get("radius", RADIUS).unwrap_or(default.radius),
-            mass: table.get("mass", MASS).unwrap_or(default.mass),
-            lifetime: table.get("lifetime", LIFETIME).unwrap_or(default.lifetime),
-            falls: table.get("falls", Flag).unwrap_or(default.falls),
-            targets: read_targets(table, names),
-            homing: read_homing(table, names),
-            every: table.get("every", INTERVAL),
-            range: table.get("range", LENGTH).unwrap_or(default.range),
-            colour: table.get("color", Colour),
-        };
-        if weapon.every.is_some() && weapon.targets.is_none() {
-            table.refuse("every", "has nobody to fire at", "Add `targets`, such as [\"player\"].");
-        }
-        weapon
-    }
-}
-
-fn read_targets(table: &mut Table, names: &mut Names) -> Option<Vec<String>> {
+pub(super) fn read_targets(table: &mut Table, names: &mut Names) -> Option<Vec<String>> {
     table
         .get("targets", List(Text))
         .inspect(|targets| targets.iter().for_each(|name| names.mention(table, "targets", name)))
 }
 
-fn read_homing(table: &mut Table, names: &mut Names) -> Option<String> {
+pub(super) fn read_homing(table: &mut Table, names: &mut Names) -> Option<String> {
     table.get("homing", Text).inspect(|name| names.mention(table, "homing", name))
 }

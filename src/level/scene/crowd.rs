@@ -46,7 +46,7 @@ pub(super) fn read(table: &mut Table, names: &mut Names) -> Vec<Npc> {
         colour: table.get("color", Colour),
         dice: Dice(table.get("seed", CountFrom(0)).unwrap_or_default().into()),
     };
-    if let Some((key, complaint, remedy)) = crowd.fault(names) {
+    if let Some((key, complaint, remedy)) = crowd.flaw(names) {
         table.refuse(key, &complaint, remedy);
         return Vec::new();
     }
@@ -60,7 +60,7 @@ pub(super) fn read(table: &mut Table, names: &mut Names) -> Vec<Npc> {
 
 impl Crowd {
     /// The key that is wrong, how, and what to do about it.
-    fn fault(&self, names: &Names) -> Option<(&'static str, String, &'static str)> {
+    fn flaw(&self, names: &Names) -> Option<(&'static str, String, &'static str)> {
         if self.name.chars().count() > LONGEST_NAME {
             Some(("name", format!("is longer than {LONGEST_NAME} characters"), "Choose a shorter one."))
         } else if self.character.riding.is_some() || !self.character.slots.is_empty() {

@@ -7,7 +7,7 @@ use parry3d::math::{Pose, Rotation, Vec3};
 use super::table::Table;
 use super::values::{ANGLE, COORDINATE, Choice, Colour, LENGTH, SCALE, Text, Triple};
 use crate::level::Up;
-use crate::level::error::{Fault, LoadError, quoted};
+use crate::level::error::{Flaw, LoadError, quoted};
 
 /// A mesh file that is to be read.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,13 +31,13 @@ impl Source {
         }
     }
 
-    /// Reports a fault of the whole file at the place where the user asked for it.
-    pub fn blame(&self, scene: &Path, fault: Fault) -> LoadError {
+    /// Reports a flaw of the whole file at the place where the user asked for it.
+    pub fn blame(&self, scene: &Path, flaw: Flaw) -> LoadError {
         match self {
-            Self::Bare(path) => fault.in_file(path),
+            Self::Bare(path) => flaw.in_file(path),
             Self::Named { name, line } => {
-                let cause = format!("cannot use {}: {}", quoted(name), fault.cause);
-                Fault { cause, ..fault }.on_line(*line).in_file(scene)
+                let cause = format!("cannot use {}: {}", quoted(name), flaw.cause);
+                Flaw { cause, ..flaw }.on_line(*line).in_file(scene)
             }
         }
     }

@@ -8,6 +8,7 @@ mod critter;
 mod crowd;
 mod fixed;
 mod form;
+mod item;
 mod names;
 mod npc;
 mod platform;
@@ -19,6 +20,7 @@ mod table;
 mod tests;
 pub(super) mod values;
 mod vehicle;
+mod weapon;
 
 use std::path::{Path, PathBuf};
 
@@ -26,19 +28,21 @@ use parry3d::math::Vec3;
 
 pub use change::{Change, Setting};
 pub use character::Character;
-pub use critter::{Critter, Weapon};
+pub use critter::Critter;
 pub(super) use fixed::{BoxEntry, MeshEntry, Source};
+pub use item::Item;
 pub(super) use names::Names;
 pub(crate) use names::PLAYER;
 pub use npc::Npc;
 pub(super) use npc::{MOUNT_HEIGHT, MOUNT_RADIUS};
-pub(super) use platform::Form;
-pub use platform::{Item, Platform};
+pub(super) use platform::BoxPlan;
+pub use platform::Platform;
 pub use script::ScriptEntry;
 pub(super) use vehicle::SeatPlan;
 pub use vehicle::{Seat, Vehicle};
+pub use weapon::Weapon;
 
-use super::error::{Fault, LoadError};
+use super::error::{Flaw, LoadError};
 use super::limits;
 use table::{Document, Table};
 use values::{COORDINATE, CountFrom, Range, Text, Triple};
@@ -46,28 +50,27 @@ use values::{COORDINATE, CountFrom, Range, Text, Triple};
 /// The version of the scene format.
 const FORMAT: u32 = 1;
 
-/// What a scene sets, apart from its fixed geometry. A simulation tells of its other bodies.
+/// What a scene sets, apart from its fixed geometry.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Scene {
     /// The `[world]` table.
-    pub(crate) world: WorldSettings,
+    pub world: WorldSettings,
     /// The `[character]` table: the player.
     pub character: Character,
     /// What the player does when nobody is at the keys.
-    pub(crate) script: Vec<ScriptEntry>,
+    pub script: Vec<ScriptEntry>,
     /// The `[[npc]]` tables, then the `[[mount]]` tables, then the walkers of each `[[crowd]]`.
-    pub(crate) npcs: Vec<Npc>,
+    pub npcs: Vec<Npc>,
     /// The `[[platform]]` tables.
-    pub(crate) platforms: Vec<Platform>,
+    pub platforms: Vec<Platform>,
     /// The `[[item]]` tables.
-    pub(crate) items: Vec<Item>,
+    pub items: Vec<Item>,
     /// The `[[vehicle]]` tables.
-    pub(crate) vehicles: Vec<Vehicle>,
+    pub vehicles: Vec<Vehicle>,
     /// The `[[critter]]` tables.
-    pub(crate) critters: Vec<Critter>,
+    pub critters: Vec<Critter>,
     /// The `[[sign]]` tables.
-    pub(crate) signs: Vec<Sign>,
+    pub signs: Vec<Sign>,
 }
 
 /// What holds for every body.
@@ -134,13 +137,13 @@ impl SceneFile {
     }
 
     pub fn parse(path: &Path, text: &str) -> Result<Self, LoadError> {
-        let file = Document::new(text).read(Self::read).map_err(|fault| fault.in_file(path))?;
+        let file = Document::new(text).read(Self::read).map_err(|flaw| flaw.in_file(path))?;
         let bodies = file.body_count();
         if bodies > limits::BODIES {
             let cause = format!("it has {bodies} bodies, and the limit is {}", limits::BODIES);
-            return Err(Fault::new(cause, "Export the fixed ones as one mesh.").in_file(path));
+            return Err(Flaw::new(cause, "Export the fixed ones as one mesh.").in_file(path));
         }
-        file.names.check().map_err(|fault| fault.in_file(path))?;
+        file.names.check().map_err(|flaw| flaw.in_file(path))?;
         Ok(Self { path: path.to_owned(), ..file })
     }
 

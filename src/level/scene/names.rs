@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::table::{Table, nearest};
+use super::table::{Table, did_you_mean};
 use super::values::Text;
-use crate::level::error::{Fault, quoted};
+use crate::level::error::{Flaw, quoted};
 
 /// The character's name in traces and scene files.
 pub const PLAYER: &str = "player";
@@ -68,8 +68,8 @@ impl Names {
         Some(name)
     }
 
-    /// A fault on the line that says what `carried` starts on. `complaint` completes "`key` is `name`, …".
-    pub fn refuse_carrier(&self, carried: &str, complaint: &str, remedy: &str) -> Fault {
+    /// A flaw on the line that says what `carried` starts on. `complaint` completes "`key` is `name`, …".
+    pub fn refuse_carrier(&self, carried: &str, complaint: &str, remedy: &str) -> Flaw {
         self.mentions[self.carriers[carried]].refuse(complaint, remedy)
     }
 
@@ -78,13 +78,12 @@ impl Names {
     }
 
     /// Refuses a name that no body has, and bodies that carry each other.
-    pub(super) fn check(&self) -> Result<(), Fault> {
+    pub(super) fn check(&self) -> Result<(), Flaw> {
         let is_unknown = |mention: &&Mention| mention.name != PLAYER && !self.claimed.contains_key(&mention.name);
         if let Some(mention) = self.mentions.iter().find(is_unknown) {
             let mut known: Vec<&str> = self.claimed.keys().map(String::as_str).chain([PLAYER]).collect();
             known.sort_unstable();
-            let suggestion = nearest(&mention.name, &known).map(|name| format!("Did you mean {}? ", quoted(name)));
-            let remedy = format!("{}Give the `name` of a body in this scene.", suggestion.unwrap_or_default());
+            let remedy = format!("{}Give the `name` of a body in this scene.", did_you_mean(&mention.name, &known));
             return Err(mention.refuse("but no body has that name", &remedy));
         }
         self.on_a_cycle().map_or(Ok(()), |name| Err(self.refuse_cycle(name)))
@@ -109,7 +108,7 @@ impl Names {
         None
     }
 
-    fn refuse_cycle(&self, start: &str) -> Fault {
+    fn refuse_cycle(&self, start: &str) -> Flaw {
         let next = |name: &&str| self.carrier_of(name).filter(|&carrier| carrier != start);
         let mut names: Vec<_> = std::iter::successors(Some(start), next).map(quoted).collect();
         if names.len() > LONGEST_CYCLE_SHOWN {
@@ -121,7 +120,7 @@ impl Names {
 }
 
 impl Mention {
-    fn refuse(&self, complaint: &str, remedy: &str) -> Fault {
-        Fault::new(format!("`{}` is {}, {complaint}", self.key, quoted(&self.name)), remedy).on_line(self.line)
+    fn refuse(&self, complaint: &str, remedy: &str) -> Flaw {
+        Flaw::new(format!("`{}` is {}, {complaint}", self.key, quoted(&self.name)), remedy).on_line(self.line)
     }
 }

@@ -1,4 +1,4 @@
-//! The `[[platform]]` and `[[item]]` tables.
+//! The `[[platform]]` table.
 
 use parry3d::math::Vec3;
 use parry3d::shape::SharedShape;
@@ -6,7 +6,7 @@ use parry3d::shape::SharedShape;
 use super::Source;
 use super::names::Names;
 use super::table::Table;
-use super::values::{ANGLE, COORDINATE, Colour, Flag, LENGTH, List, OFFSET, Pair, Precise, Range, SPEED, Triple};
+use super::values::{ANGLE, COORDINATE, Colour, Flag, LENGTH, List, Pair, Precise, Range, SPEED, Triple};
 use crate::level::{Appearance, limits};
 
 /// Half a turn in a tick cannot be told from half a turn the other way, and the longest tick is 0.1 s.
@@ -37,17 +37,17 @@ pub struct Platform {
     pub blink: Option<[f64; 2]>,
     /// How it is drawn.
     pub appearance: Appearance,
-    pub(in crate::level) form: Form,
+    pub(in crate::level) plan: BoxPlan,
 }
 
-/// A model and a size, as the scene gives them.
+/// The model and the size of a platform or an item, as the scene gives them.
 #[derive(Clone, Debug)]
-pub(in crate::level) struct Form {
+pub(in crate::level) struct BoxPlan {
     pub mesh: Option<Source>,
     pub size: Option<Vec3>,
 }
 
-impl Form {
+impl BoxPlan {
     pub(super) fn read(table: &mut Table) -> Self {
         Self { mesh: Source::optional(table, "mesh"), size: table.get("size", Triple(LENGTH)) }
     }
@@ -57,7 +57,7 @@ impl Platform {
     pub(super) fn read(table: &mut Table, names: &mut Names) -> Self {
         let platform = Self {
             name: names.claim(table),
-            form: Form::read(table),
+            plan: BoxPlan::read(table),
             shape: SharedShape::cuboid(1.0, 0.1, 1.0),
             path: table.get("path", List(Triple(COORDINATE))).unwrap_or(vec![Vec3::ZERO]),
             speed: table.get("speed", SPEED).unwrap_or(1.0),
@@ -75,45 +75,5 @@ impl Platform {
             table.refuse("blink", "takes no time", "Give the seconds that it is solid and gone, as in [3, 1].");
         }
         platform
-    }
-}
-
-/// A solid box that is held, or lies somewhere.
-#[derive(Clone, Debug)]
-pub struct Item {
-    /// Its name in traces and in other tables.
-    pub name: String,
-    /// The box's full lengths, in metres.
-    pub size: Vec3,
-    /// The body that holds it at first.
-    pub held_by: Option<String>,
-    /// Where its centre lies at first, if nobody holds it.
-    pub position: Vec3,
-    /// The way it lies at first, in degrees about +Y.
-    pub yaw: f32,
-    /// Its centre while it is held, relative to the holder's feet and facing.
-    pub offset: Vec3,
-    /// How it is drawn.
-    pub appearance: Appearance,
-    pub(in crate::level) form: Form,
-}
-
-impl Item {
-    pub(super) fn read(table: &mut Table, names: &mut Names) -> Self {
-        let name = names.claim(table);
-        let (held_by, position) = (names.carrier(table, "held_by", &name), table.get("position", Triple(COORDINATE)));
-        if held_by.is_some() && position.is_some() {
-            table.refuse("position", "is given, and so is `held_by`", "Keep one: an item is held, or it lies.");
-        }
-        Self {
-            name,
-            form: Form::read(table),
-            size: Vec3::new(0.1, 0.1, 1.0),
-            held_by,
-            position: position.unwrap_or_default(),
-            yaw: table.get("yaw", ANGLE).unwrap_or_default(),
-            offset: table.get("offset", Triple(OFFSET)).unwrap_or(Vec3::new(0.4, 1.0, -0.5)),
-            appearance: Appearance::tinted(table.get("color", Colour)),
-        }
     }
 }

@@ -1,14 +1,14 @@
 //! Reads the keys of a TOML table, and says where and why one is wrong.
 //!
 //! A key is known because some code asks for it, so there is no second list of keys to keep up to date. Asking never
-//! fails: a table remembers its first fault, and reports it when it is closed.
+//! fails: a table remembers its first flaw, and reports it when it is closed.
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::form::Form;
 use super::values::Kind;
-use crate::level::error::{Fault, quoted};
+use crate::level::error::{Flaw, quoted};
 
 /// How messages refer to the top table.
 const TOP: &str = "the scene";
@@ -38,8 +38,8 @@ impl<'a> Document<'a> {
     }
 
     /// Parses the text, and reads its top table with `read`.
-    pub fn read<T>(&self, read: impl FnOnce(&mut Table) -> T) -> Result<T, Fault> {
-        let top = DeTable::parse(self.text).map_err(|error| self.syntax_fault(&error))?;
+    pub fn read<T>(&self, read: impl FnOnce(&mut Table) -> T) -> Result<T, Flaw> {
+        let top = DeTable::parse(self.text).map_err(|error| self.syntax_flaw(&error))?;
         let mut table = Table::new(self, top.get_ref(), TOP.to_owned(), 0);
         let value = read(&mut table);
         table.close().map(|()| value)
@@ -49,7 +49,7 @@ impl<'a> Document<'a> {
         self.line_starts.partition_point(|&start| start <= offset)
     }
 
-    fn syntax_fault(&self, error: &toml::de::Error) -> Fault {
+    fn syntax_flaw(&self, error: &toml::de::Error) -> Flaw {
         let line = error.span().map(|span| self.line_at(span.start));
         let written = line.and_then(|line| self.text.lines().nth(line - 1)).unwrap_or_default().trim();
         let remedy = if written.contains('\\') {
@@ -59,7 +59,7 @@ impl<'a> Document<'a> {
         } else {
             "A scene is TOML: [table] or [[table]] headings, then `key = value` lines, with numbers written like 0.5."
         };
-        Fault { line, ..Fault::new(format!("{} in {}", error.message().trim(), quoted(written)), remedy) }
+        Flaw { line, ..Flaw::new(format!("{} in {}", error.message().trim(), quoted(written)), remedy) }
     }
 }
 
@@ -72,12 +72,12 @@ pub struct Table<'a> {
     offset: usize,
     /// The keys that were asked for, or `None` once unknown keys no longer matter.
     known: Option<Vec<&'static str>>,
-    fault: Option<Fault>,
+    flaw: Option<Flaw>,
 }
 
 impl<'a> Table<'a> {
     fn new(document: &'a Document<'a>, entries: &'a DeTable<'a>, title: String, offset: usize) -> Self {
-        Self { document, entries, title, offset, known: Some(Vec::new()), fault: None }
+        Self { document, entries, title, offset, known: Some(Vec::new()), flaw: None }
     }
 
     /// The value of an optional key.
@@ -120,13 +120,13 @@ impl<'a> Table<'a> {
         items.iter().map_while(|item| self.child(key, item, title.clone(), &mut read)).collect()
     }
 
-    /// Records a fault in a key. `complaint` completes "`key` in [table] …".
+    /// Records a flaw in a key. `complaint` completes "`key` in [table] …".
     pub fn refuse(&mut self, key: &str, complaint: &str, remedy: &str) {
-        let fault = Fault::new(format!("`{key}` in {} {complaint}", self.title), remedy).on_line(self.line_of(key));
-        self.fault.get_or_insert(fault);
+        let flaw = Flaw::new(format!("`{key}` in {} {complaint}", self.title), remedy).on_line(self.line_of(key));
+        self.flaw.get_or_insert(flaw);
     }
 
-    /// Gives up on the keys that have not been read, so that the fault already recorded is the one reported.
+    /// Gives up on the keys that have not been read, so that the flaw already recorded is the one reported.
     pub fn abandon(&mut self) {
         self.known = None;
     }
@@ -167,35 +167,35 @@ impl<'a> Table<'a> {
         };
         let mut table = Table::new(self.document, entries, title, value.span().start);
         let read = read(&mut table);
-        if let Err(fault) = table.close() {
-            self.fault.get_or_insert(fault);
+        if let Err(flaw) = table.close() {
+            self.flaw.get_or_insert(flaw);
             return None;
         }
         Some(read)
     }
 
     /// An unknown key is reported first, because a key that seems to be missing is usually misspelt.
-    fn close(self) -> Result<(), Fault> {
-        self.unknown_key().or(self.fault).map_or(Ok(()), Err)
+    fn close(self) -> Result<(), Flaw> {
+        self.unknown_key().or(self.flaw).map_or(Ok(()), Err)
     }
 
-    fn unknown_key(&self) -> Option<Fault> {
+    fn unknown_key(&self) -> Option<Flaw> {
         let known = self.known.as_ref()?;
         let unknown = self.entries.keys().filter(|key| !known.contains(&key.get_ref().as_ref()));
         let key = unknown.min_by_key(|key| key.span().start)?;
-        let suggestion = nearest(key.get_ref(), known).map(|name| format!("Did you mean `{name}`? "));
-        let fault = Fault::new(
+        let flaw = Flaw::new(
             format!("unknown key {} in {}", quoted(key.get_ref()), self.title),
-            format!("{}The keys here are: {}.", suggestion.unwrap_or_default(), known.join(", ")),
+            format!("{}The keys here are: {}.", did_you_mean(key.get_ref(), known), known.join(", ")),
         );
-        Some(fault.on_line(self.document.line_at(key.span().start)))
+        Some(flaw.on_line(self.document.line_at(key.span().start)))
     }
 }
 
-/// The known name that `name` is most likely a misspelling of.
-pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+/// A sentence that offers the known name which `name` is most likely a misspelling of, and a space; or nothing.
+pub fn did_you_mean(name: &str, known: &[&str]) -> String {
     // No key is this long, and comparing takes the product of the lengths.
     let name: String = name.chars().take(64).flat_map(char::to_lowercase).collect();
-    let scored = known.iter().map(|known| (strsim::jaro_winkler(&name, known), *known));
-    scored.filter(|(score, _)| *score > SUGGESTED_LIKENESS).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+    let scored = known.iter().map(|known| (strsim::jaro_winkler(&name, known), known));
+    let nearest = scored.filter(|(score, _)| *score > SUGGESTED_LIKENESS).max_by(|a, b| a.0.total_cmp(&b.0));
+    nearest.map(|(_, name)| format!("Did you mean {}? ", quoted(name))).unwrap_or_default()
 }

@@ -29,7 +29,7 @@ pub struct Vehicle {
     pub top_speed: f32,
     /// How it is drawn.
     pub appearance: Appearance,
-    pub(in crate::level) plan: Plan,
+    pub(in crate::level) plan: VehiclePlan,
 }
 
 /// One role of a vehicle. Its places are in the vehicle's frame.
@@ -49,7 +49,7 @@ pub struct Seat {
 
 /// A vehicle as the scene gives it, before its model fills in the rest.
 #[derive(Clone, Debug)]
-pub(in crate::level) struct Plan {
+pub(in crate::level) struct VehiclePlan {
     pub mesh: Option<Source>,
     pub size: Option<Vec3>,
     pub seats: Vec<SeatPlan>,
@@ -78,7 +78,7 @@ impl Vehicle {
             locked: table.get("locked", Flag).unwrap_or_default(),
             top_speed: table.get("top_speed", Range::new(0.1, 100.0, " m/s")).unwrap_or(14.0),
             appearance: Appearance::tinted(table.get("color", Colour)),
-            plan: Plan {
+            plan: VehiclePlan {
                 mesh: Source::optional(table, "mesh"),
                 size: table.get("size", Triple(BODY_LENGTH)),
                 seats: table.tables("seat", SeatPlan::read),

@@ -2,7 +2,7 @@
 //!
 //! Points are spread over the walkable surfaces by area. Those where the character fits are scored, and the best wins.
 
-mod probe;
+mod feeler;
 mod surroundings;
 #[cfg(test)]
 mod tests;
@@ -11,7 +11,7 @@ use parry3d::math::Vec3;
 use parry3d::shape::Triangle;
 
 use super::{Character, Solid};
-use probe::{Hit, Probe};
+use feeler::{Feeler, Hit};
 use surroundings::{Cover, Surveyor};
 
 /// The points that are tried, however large the level is.
@@ -31,16 +31,16 @@ const OFF_CENTRE: f32 = -0.75;
 
 /// The feet of a character on clear, roomy, walkable ground, if there is any.
 pub fn find(solids: &[Solid], character: &Character) -> Option<Vec3> {
-    let probe = Probe::new(solids)?;
-    let surveyor = Surveyor::new(&probe, character);
-    let spots = spots(&probe, &surveyor);
-    let mut ranked: Vec<(f32, Hit)> = spots.iter().map(|spot| (promise(spot, &spots, &probe), *spot)).collect();
+    let feeler = Feeler::new(solids)?;
+    let surveyor = Surveyor::new(&feeler, character);
+    let spots = spots(&feeler, &surveyor);
+    let mut ranked: Vec<(f32, Hit)> = spots.iter().map(|spot| (promise(spot, &spots, &feeler), *spot)).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
 
     let mut best: Option<(f32, Vec3)> = None;
     for (promise, spot) in ranked {
         let beats_best = |score: f32| best.is_none_or(|(best, _)| score > best);
-        if !beats_best(promise + ROOMY) || probe.is_spent() {
+        if !beats_best(promise + ROOMY) || feeler.is_spent() {
             break;
         }
         if let Some(score) = score(&spot, promise, &surveyor, beats_best) {
@@ -63,22 +63,22 @@ fn score(spot: &Hit, promise: f32, surveyor: &Surveyor, good_enough: impl Fn(f32
 }
 
 /// Points on walkable surfaces: over the middle of the level, and all over it.
-fn spots(probe: &Probe, surveyor: &Surveyor) -> Vec<Hit> {
+fn spots(feeler: &Feeler, surveyor: &Surveyor) -> Vec<Hit> {
     let walkable_area = |triangle: &Triangle| {
         let doubled = triangle.scaled_normal();
         if surveyor.is_walkable(doubled.normalize_or_zero()) { f64::from(doubled.y.abs()) } else { 0.0 }
     };
     let mut total = 0.0;
-    probe.for_each_triangle(|triangle| total += walkable_area(&triangle));
+    feeler.for_each_triangle(|triangle| total += walkable_area(&triangle));
 
     let (mut passed, mut spots) = (0.0, Vec::new());
-    probe.for_each_triangle(|triangle| {
+    feeler.for_each_triangle(|triangle| {
         passed += walkable_area(&triangle);
         while (spots.len() as f64 + 0.5) * total < passed * SAMPLES as f64 {
-            spots.push(Hit { point: point_in(&triangle, spots.len()), normal: probe::normal(&triangle) });
+            spots.push(Hit { point: point_in(&triangle, spots.len()), normal: feeler::normal(&triangle) });
         }
     });
-    let middle = probe.column(probe.bounds.center(), f32::INFINITY, f32::INFINITY);
+    let middle = feeler.column(feeler.bounds.center(), f32::INFINITY, f32::INFINITY);
     spots.extend(middle.into_iter().filter(|hit| surveyor.is_walkable(hit.normal)).take(SAMPLES));
     spots
 }
@@ -91,14 +91,14 @@ fn point_in(triangle: &Triangle, index: usize) -> Vec3 {
 }
 
 /// The part of a spot's score that is known without looking around it.
-fn promise(spot: &Hit, all: &[Hit], probe: &Probe) -> f32 {
+fn promise(spot: &Hit, all: &[Hit], feeler: &Feeler) -> f32 {
     let share = |test: &dyn Fn(f32) -> bool| {
         all.iter().filter(|other| test(other.point.y - spot.point.y)).count() as f32 / all.len() as f32
     };
-    let from_centre = (spot.point - probe.bounds.center()).with_y(0.0).length();
+    let from_centre = (spot.point - feeler.bounds.center()).with_y(0.0).length();
     ON_THE_MAIN_STOREY * share(&|rise| rise.abs() <= STOREY)
         + HIGH_UP * share(&|rise| rise < -STOREY)
-        + OFF_CENTRE * from_centre / probe.bounds.half_extents().with_y(0.0).length()
+        + OFF_CENTRE * from_centre / feeler.bounds.half_extents().with_y(0.0).length()
         + STEEP * spot.normal.with_y(0.0).length()
         + if spot.normal.y < 0.0 { ON_A_BACK_FACE } else { 0.0 }
 }

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use parry3d::math::Vec3;
 
-use super::probe::{Hit, Probe};
+use super::feeler::{Feeler, Hit};
 use crate::level::Character;
 
 /// The directions in which the surroundings are looked at.
@@ -17,6 +17,12 @@ const ELBOW_ROOM: f32 = 1.15;
 const SAME_HEIGHT: f32 = 0.02;
 /// A surface whose normal has less than this of Y is a wall; one whose normal has less than this sideways is flat.
 const UPRIGHT: f32 = 0.05;
+/// Nobody starts on ground that is steeper than this, in degrees, whatever they can climb.
+const STEEPEST_START: f32 = 60.0;
+/// Keeps a ramp of exactly the greatest slope walkable in spite of rounding, in degrees.
+const SLOPE_SLACK: f32 = 0.1;
+/// The most gaps in the stack of balls that stands for a character, however thin that is.
+const MOST_GAPS: f32 = 32.0;
 /// The floors under a spot that are looked at, to tell whether it is on a roof.
 const FLOORS_BELOW: usize = 4;
 
@@ -39,16 +45,15 @@ pub struct Outing {
 }
 
 pub struct Surveyor<'a> {
-    probe: &'a Probe<'a>,
+    feeler: &'a Feeler<'a>,
     character: &'a Character,
     /// The least Y of a walkable normal.
     least_up: f32,
 }
 
 impl<'a> Surveyor<'a> {
-    pub fn new(probe: &'a Probe<'a>, character: &'a Character) -> Self {
-        // The slack keeps a ramp of exactly the greatest slope walkable.
-        Self { probe, character, least_up: (character.max_slope.min(60.0) + 0.1).to_radians().cos() }
+    pub fn new(feeler: &'a Feeler<'a>, character: &'a Character) -> Self {
+        Self { feeler, character, least_up: (character.max_slope.min(STEEPEST_START) + SLOPE_SLACK).to_radians().cos() }
     }
 
     /// Triangles are two-sided, so ground that faces down is walkable too.
@@ -62,14 +67,14 @@ impl<'a> Surveyor<'a> {
         let wide = radius * ELBOW_ROOM;
         let lowest = wide / spot.normal.y.abs() + SAME_HEIGHT;
         let highest = (height - wide + SAME_HEIGHT).max(lowest);
-        let gaps = ((highest - lowest) / (radius / 2.0)).ceil().clamp(1.0, 32.0);
+        let gaps = ((highest - lowest) / (radius / 2.0)).ceil().clamp(1.0, MOST_GAPS);
         let centre = |ball: usize| spot.point + Vec3::Y * (lowest + (highest - lowest) * ball as f32 / gaps);
-        (0..=gaps as usize).all(|ball| self.probe.is_clear(centre(ball), wide))
+        (0..=gaps as usize).all(|ball| self.feeler.is_clear(centre(ball), wide))
     }
 
     /// From inside a solid or under terrain, one sees only the backs of faces. In a room one sees fronts as well.
     pub fn cover(&self, spot: &Hit) -> Cover {
-        let column = self.probe.column(spot.point, f32::INFINITY, f32::INFINITY);
+        let column = self.feeler.column(spot.point, f32::INFINITY, f32::INFINITY);
         let (below, above) = column.split_at(column.partition_point(|hit| hit.point.y <= spot.point.y + SAME_HEIGHT));
         let Some(ceiling) = above.first() else { return Cover::Sky };
         // Where one solid stands on another, the lower one's top and the upper one's bottom are at one height.
@@ -78,7 +83,7 @@ impl<'a> Surveyor<'a> {
             return Cover::Ceiling;
         }
         let waist = spot.point + Vec3::Y * self.character.height / 2.0;
-        let seen: Vec<Hit> = directions().filter_map(|way| self.probe.cast(waist, way, f32::MAX)).collect();
+        let seen: Vec<Hit> = directions().filter_map(|way| self.feeler.cast(waist, way, f32::MAX)).collect();
         let fronts = seen.iter().filter(|hit| hit.normal.dot(hit.point - waist) < 0.0).count();
         let has_bottom = below.iter().map(|hit| hit.normal.y.signum()).sum::<f32>() <= 0.0;
         let walled = seen.iter().filter(|hit| hit.normal.y.abs() < UPRIGHT).count() >= DIRECTIONS * 3 / 4;
@@ -94,7 +99,7 @@ impl<'a> Surveyor<'a> {
 
     /// Whether one could also stand somewhere straight below a point.
     pub fn has_room_below(&self, point: Vec3) -> bool {
-        let column = self.probe.column(point, f32::INFINITY, -self.character.height);
+        let column = self.feeler.column(point, f32::INFINITY, -self.character.height);
         let mut floors = column.iter().rev().filter(|hit| self.is_walkable(hit.normal)).take(FLOORS_BELOW);
         floors.any(|floor| self.cover(floor) != Cover::Buried)
     }
@@ -114,12 +119,13 @@ impl<'a> Surveyor<'a> {
 
     fn stride(&self, feet: Vec3, way: Vec3) -> Option<Vec3> {
         let length = 2.0 * self.character.radius;
-        if self.probe.is_spent() || self.probe.cast(feet + Vec3::Y * self.character.height / 2.0, way, length).is_some()
+        if self.feeler.is_spent()
+            || self.feeler.cast(feet + Vec3::Y * self.character.height / 2.0, way, length).is_some()
         {
             return None;
         }
         let reach = self.character.step_height.max(length / 2.0);
-        let ground = self.probe.column(feet + way * length, reach, self.character.height).pop()?;
+        let ground = self.feeler.column(feet + way * length, reach, self.character.height).pop()?;
         (ground.point.y - feet.y <= reach && self.is_walkable(ground.normal)).then_some(ground.point)
     }
 }

@@ -35,17 +35,19 @@ impl Game {
         }
     }
 
-    /// The controller, counting a change that has been asked for and has not yet had its tick; and so the next two.
+    /// The controller, counting a change that has been asked for and has not yet had its tick.
     pub fn controller(&self) -> ControllerKind {
         let asked = self.asked(|change| if let Change::Controller(kind) = change { Some(kind) } else { None });
         asked.unwrap_or(self.simulation().controller())
     }
 
+    /// The tick rate, likewise.
     pub fn hz(&self) -> u32 {
         let asked = self.asked(|change| if let Change::Rate(hz) = change { Some(hz) } else { None });
         asked.unwrap_or(self.simulation().rate().hz())
     }
 
+    /// A setting, likewise.
     pub fn setting(&self, setting: Setting) -> f32 {
         let asked = self.asked(|change| match change {
             Change::Set(changed, value) if changed == setting => Some(value),

@@ -60,7 +60,7 @@ impl Chunk {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::view::camera::Viewpoint;
+    use crate::view::viewpoint::Viewpoint;
 
     #[test]
     fn every_triangle_ends_in_one_chunk_that_holds_it() {

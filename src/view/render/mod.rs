@@ -18,7 +18,7 @@ use kiss3d::context::Context;
 use parry3d::glamx::Affine3A;
 use parry3d::math::Vec3;
 
-use super::camera::Viewpoint;
+use super::viewpoint::Viewpoint;
 use crate::level::Mesh;
 use chunks::Chunk;
 use model::Batch;
@@ -52,7 +52,7 @@ pub struct Picture<'a> {
 }
 
 /// What a picture is drawn into.
-pub struct Frame<'a> {
+pub struct Output<'a> {
     pub encoder: &'a mut wgpu::CommandEncoder,
     pub view: &'a wgpu::TextureView,
     /// In pixels.
@@ -99,13 +99,13 @@ impl Renderer {
         self.fog_distance = None;
     }
 
-    pub fn draw(&mut self, picture: &Picture, frame: Frame) {
-        let size = frame.size;
+    pub fn draw(&mut self, picture: &Picture, output: Output) {
+        let size = output.size;
         let Picture { viewpoint, quality, .. } = *picture;
         let aspect = size[0] as f32 / size[1] as f32;
         let placements = upload_placements(picture);
         if quality.sun_shadows {
-            self.sun.update(frame.encoder, &self.pipelines, (&self.scenery, &placements), picture.blob.0);
+            self.sun.update(output.encoder, &self.pipelines, (&self.scenery, &placements), picture.blob.0);
         }
 
         let (chunks, reach) = nearest_in_view(&self.scenery, viewpoint, aspect, quality.triangles);
@@ -115,7 +115,7 @@ impl Renderer {
 
         let fitting = self.targets.take().filter(|targets| targets.fit(size, quality));
         let targets = fitting.unwrap_or_else(|| Targets::new(&self.pipelines, size, quality));
-        targets.draw(frame.encoder, &self.pipelines, frame.view, |pass| {
+        targets.draw(output.encoder, &self.pipelines, output.view, |pass| {
             pass.set_bind_group(0, &self.uniforms.group, &[]);
             pass.set_bind_group(1, &self.sun.group, &[]);
             pass.set_vertex_buffer(1, placements.slice(..));

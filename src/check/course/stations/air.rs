@@ -2,7 +2,7 @@
 
 use super::{NEAR, PACE, height};
 use crate::check::course::run::{Run, Span};
-use crate::check::course::variation::Change::Hz;
+use crate::check::course::variation::Tweak::Hz;
 use crate::check::course::{Measure, Station};
 
 pub const ALL: &[Station] = &[

@@ -6,11 +6,14 @@ use super::steps::FLIGHT;
 use super::{NEAR, PACE, STILL, bob, height, pace, short};
 use crate::check::FaultKind;
 use crate::check::course::run::Run;
-use crate::check::course::variation::Change::{Ahead, Hz, Lane, Pace, Size, Wander};
+use crate::check::course::variation::Tweak::{Ahead, Hz, Lane, Pace, Size, Wander};
 use crate::check::course::{Measure, Station};
 
 /// In an enclosed place, a character covers at least this share of what it is asked to.
 const GETS_AROUND: f64 = 0.15;
+
+/// A place is right to within this at 99 km, where neighbouring positions are 8 mm apart, in metres.
+const FAR_OUT: f64 = 0.01;
 
 pub const ALL: &[Station] = &[
     Station {
@@ -34,8 +37,7 @@ pub const ALL: &[Station] = &[
     Station {
         name: "far-creep",
         runs: &[&[Hz(1000)], &[Ahead(94_000.0)], &[Ahead(94_000.0), Hz(1000), Pace(20.0)]],
-        // At 99 km, neighbouring positions are 8 mm apart.
-        rule: |run| vec![Measure::length("miss", run.entry(1).miss(), 0.01)],
+        rule: |run| vec![Measure::length("miss", run.entry(1).miss(), FAR_OUT)],
     },
     Station {
         name: "bowl",

@@ -4,11 +4,11 @@ use parry3d::glamx::DVec3;
 
 use super::{NEAR, PACE, STILL, air, pace, shake};
 use crate::check::course::run::Span;
-use crate::check::course::variation::Change::{self, Hz};
+use crate::check::course::variation::Tweak::{self, Hz};
 use crate::check::course::{Measure, Station};
 use crate::sim::{EventKind, Frame};
 
-const RATES: &[&[Change]] = &[&[], &[Hz(30)], &[Hz(240)]];
+const RATES: &[&[Tweak]] = &[&[], &[Hz(30)], &[Hz(240)]];
 
 /// Half the thickness of the pushing wall, in metres.
 const HALF_WALL: f64 = 0.2;

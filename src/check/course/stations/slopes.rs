@@ -2,7 +2,7 @@
 
 use super::air::apex;
 use super::{NEAR, PACE, air, height, pace, shake, short};
-use crate::check::course::variation::Change::{Lane, Turn};
+use crate::check::course::variation::Tweak::{Lane, Turn};
 use crate::check::course::{Measure, Station};
 
 pub const ALL: &[Station] = &[

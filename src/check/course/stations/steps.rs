@@ -2,7 +2,7 @@
 
 use super::{NEAR, PACE, STILL, air, height, pace, short};
 use crate::check::course::run::Run;
-use crate::check::course::variation::Change::{Hz, Lane, Pace, Size, Slant};
+use crate::check::course::variation::Tweak::{Hz, Lane, Pace, Size, Slant};
 use crate::check::course::{Measure, Station};
 
 /// The height of the scenes' twelve stairs, in metres.

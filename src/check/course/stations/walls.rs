@@ -2,8 +2,11 @@
 
 use super::{NEAR, PACE, STILL, air, bob, pace, shake, short};
 use crate::check::course::run::Span;
-use crate::check::course::variation::Change::{Hz, Lane, Pace, Turn};
+use crate::check::course::variation::Tweak::{Hz, Lane, Pace, Turn};
 use crate::check::course::{Measure, Station};
+
+/// The share of its way that a character may lose to a doorway's sill.
+const SILL: f64 = 0.05;
 
 pub const ALL: &[Station] = &[
     Station {
@@ -42,7 +45,7 @@ pub const ALL: &[Station] = &[
             vec![shake(run.entry(2)), Measure::length("gap", from_walls - run.radius(), NEAR)]
         },
     },
-    Station { name: "doorway", runs: &[&[]], rule: |run| vec![pace(run.entry(1), 0.05)] },
+    Station { name: "doorway", runs: &[&[]], rule: |run| vec![pace(run.entry(1), SILL)] },
     Station {
         name: "crawlway",
         runs: &[&[]],

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::container::Container;
 use super::schema::{Sparse, item};
-use crate::level::error::Fault;
+use crate::level::error::Flaw;
 use crate::level::limits;
 
 pub struct Accessor<'a> {
@@ -19,9 +19,9 @@ pub struct Accessor<'a> {
 
 impl<'a> Accessor<'a> {
     /// Opens an accessor whose elements have at least `least_width` components.
-    pub fn open(container: &'a Container, index: usize, least_width: usize) -> Result<Self, Fault> {
+    pub fn open(container: &'a Container, index: usize, least_width: usize) -> Result<Self, Flaw> {
         let accessor = item(&container.document.accessors, index, "accessor")?;
-        let damaged = |what: &str| Fault::damaged(format!("accessor {index} {what}"));
+        let damaged = |what: &str| Flaw::damaged(format!("accessor {index} {what}"));
         let width = match accessor.r#type.as_str() {
             "SCALAR" => 1,
             "VEC2" => 2,

@@ -104,7 +104,7 @@ fn all_streams_of_a_file_share_one_limit() {
 }
 
 #[test]
-fn a_decoders_panic_is_a_fault() {
-    let fault = guarded("Draco", || -> Result<(), String> { std::panic::resume_unwind(Box::new(())) }).unwrap_err();
-    assert!(fault.cause.contains("Draco"), "{fault:?}");
+fn a_decoders_panic_is_a_flaw() {
+    let flaw = guarded("Draco", || -> Result<(), String> { std::panic::resume_unwind(Box::new(())) }).unwrap_err();
+    assert!(flaw.cause.contains("Draco"), "{flaw:?}");
 }

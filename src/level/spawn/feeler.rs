@@ -21,14 +21,14 @@ pub struct Hit {
     pub normal: Vec3,
 }
 
-pub struct Probe<'a> {
+pub struct Feeler<'a> {
     solids: &'a [Solid],
     bvh: Bvh,
     pub bounds: Aabb,
     tests: Cell<usize>,
 }
 
-impl<'a> Probe<'a> {
+impl<'a> Feeler<'a> {
     pub fn new(solids: &'a [Solid]) -> Option<Self> {
         let boxes: Vec<Aabb> = solids.iter().map(|solid| solid.shape.compute_aabb(&solid.pose)).collect();
         let bounds = boxes.iter().copied().reduce(|a, b| a.merged(&b))?;
