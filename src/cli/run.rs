@@ -52,7 +52,7 @@ pub fn play_script(level: &Level, ticking: &arguments::Ticking, most_ticks: Opti
         simulation.step(&command);
         let frame = simulation.frame();
         write(&command, &frame)?;
-        summary.add(frame);
+        summary.add(&command, frame);
         bar.inc(1);
     }
     bar.finish_and_clear();

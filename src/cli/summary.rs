@@ -5,7 +5,8 @@ use std::fmt;
 
 use parry3d::math::Vec3;
 
-use crate::sim::{Event, EventKind, Frame};
+use crate::level::Change;
+use crate::sim::{Command, Event, EventKind, Frame};
 
 /// How many events are listed one by one. The rest are only counted.
 const MOST_LISTED: usize = 20;
@@ -25,8 +26,9 @@ impl Summary {
         Self { start: first.feet, last: first, walked: 0.0, listed: Vec::new(), unlisted: 0, counts: BTreeMap::new() }
     }
 
-    pub fn add(&mut self, frame: Frame) {
-        if !frame.events.iter().any(|event| event.kind == EventKind::Respawned) {
+    /// Takes in the `frame` that `command` made.
+    pub fn add(&mut self, command: &Command, frame: Frame) {
+        if !frame.player_respawned() && !matches!(command.change, Some(Change::Teleport(_))) {
             self.walked += f64::from((frame.feet - self.last.feet).with_y(0.0).length());
         }
         for event in &frame.events {

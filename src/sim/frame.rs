@@ -44,6 +44,11 @@ impl Frame {
     pub fn body(&self, name: &str) -> Option<&Body> {
         self.bodies.iter().find(|body| *body.name == *name)
     }
+
+    /// Whether the player went back to its spawn during the tick.
+    pub(crate) fn player_respawned(&self) -> bool {
+        self.events.iter().any(|event| event.kind == EventKind::Respawned && event.is_players())
+    }
 }
 
 /// One body after a tick.

@@ -223,6 +223,12 @@ fn other_bodies_are_left_out_and_the_recordings_still_replay() {
 }
 
 #[test]
+fn a_player_that_starts_in_a_seat_is_audited_on_foot() {
+    let rider = "character.riding = 'horse'\ncharacter.seat = 0\n[[mount]]\nname = 'horse'\nspawn = [1, 0, 0]\n";
+    assert!(audit(&(rider.to_owned() + &floor()), "").share() > 0.99);
+}
+
+#[test]
 fn a_huge_level_is_cut_short_with_a_warning() {
     let folder = Folder::new();
     folder.write("plain.toml", &block([-5000.0, -1.0, -5000.0], [5000.0, 0.0, 5000.0]));

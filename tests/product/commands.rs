@@ -29,6 +29,16 @@ fn a_trace_on_standard_output_is_a_line_for_each_tick_and_nothing_else() {
 }
 
 #[test]
+fn the_distance_walked_leaves_out_a_teleport_and_nothing_that_others_do() {
+    let scene = "character.spawn = [0, 0, 0]
+        box = [{ center = [0, -0.5, 0], size = [40, 1, 40] }]
+        critter = [{ name = 'spark', position = [9, 5, 9], velocity = [9, 0, 0], range = 0.5, respawn = 0.1 }]
+        script = [{ seconds = 1, walk = [0, -4] }, { seconds = 0.1, teleport = [-9, 0, 9] }]";
+    let summary = Folder::new().write("field.toml", scene).run("run field.toml").success();
+    assert!(summary.contains("spark: respawned") && summary.contains("Walked 4.00 m"), "{summary}");
+}
+
+#[test]
 fn a_spawn_may_be_negative() {
     let trace = Folder::new().write("room.toml", ROOM).run("run room.toml --spawn -3,0,-1 --trace -").success();
     assert_eq!(feet(&frames(&trace)[0]), [-3.0, 0.0, -1.0]);

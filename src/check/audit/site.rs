@@ -12,8 +12,8 @@ use crate::sim::Simulation;
 /// The tables of a scene that are kept.
 const FIXED: [&str; 6] = ["format", "world", "character", "mesh", "box", "sign"];
 
-/// The keys of `[character]` that name other bodies.
-const ABOUT_OTHERS: [&str; 2] = ["riding", "weapon"];
+/// The keys of `[character]` that are about other bodies.
+const ABOUT_OTHERS: [&str; 3] = ["riding", "seat", "weapon"];
 
 /// A gap that is too small by less than this share of the radius, on each side, looks as if it were meant as a way.
 pub const NEAR_MISS: f32 = 0.05;

@@ -17,7 +17,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::level::{Change, Level};
-use crate::sim::{Command, EventKind, Frame};
+use crate::sim::{Command, Frame};
 use body::Body;
 use company::Company;
 pub use fault::{Fault, FaultKind};
@@ -154,7 +154,7 @@ impl Referee {
     /// What is wrong with `frame`, which `command` made from the frame before it.
     #[must_use]
     pub fn judge(&mut self, command: &Command, frame: &Frame) -> Vec<Fault> {
-        let respawned = frame.events.iter().any(|event| event.kind == EventKind::Respawned && event.is_players());
+        let respawned = frame.player_respawned();
         if let Some(Change::Controller(controller)) = command.change {
             self.body = self.body.under(controller);
         }

@@ -17,7 +17,7 @@ use super::moment::Moment;
 use crate::controller::ray::Method;
 use crate::level::{Change, Level};
 use crate::sim::record::Timeline;
-use crate::sim::{Command, EventKind, Frame, SimError, Simulation, TickRate};
+use crate::sim::{Command, Frame, SimError, Simulation, TickRate};
 pub use race::Race;
 pub use trail::Trail;
 pub use what_if::WhatIf;
@@ -224,7 +224,7 @@ impl Game {
     }
 
     fn show(&mut self, frame: Frame) {
-        let respawned = frame.events.iter().any(|event| event.kind == EventKind::Respawned && event.is_players());
+        let respawned = frame.player_respawned();
         self.fresh.push(frame.clone());
         self.earlier = std::mem::replace(&mut self.latest, frame);
         if respawned {
