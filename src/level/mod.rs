@@ -54,7 +54,7 @@ pub(crate) use appearance::Appearance;
 pub(crate) use dice::Dice;
 pub(crate) use mesh::{Material, Mesh, Part};
 pub(crate) use origin::Origin;
-pub(crate) use scene::{Critter, Item, Npc, PLAYER, Platform, Scene, ScriptEntry, Seat, Sign, Vehicle, Weapon};
+pub(crate) use scene::{Critter, Item, Npc, PLAYER, Platform, Scene, ScriptEntry, Seat, Sign, Vehicle};
 
 use appearance::Models;
 use error::Flaw;

@@ -103,7 +103,7 @@ fn a_windows_path_works_in_either_quotes_or_gets_the_remedy() {
 fn what_an_editor_did_to_a_file_is_named() {
     let folder = Folder::new();
     assert_refused(folder.load("a.toml.txt", SCENE), &["Notepad"]);
-    assert_refused(super::Level::load(&folder.path("a.toml"), &super::Overrides::default()), &["`.txt` added"]);
+    assert_refused(super::Level::load(folder.path("a.toml"), &super::Overrides::default()), &["`.txt` added"]);
     for name in ["b.toml", "b.obj"] {
         assert_refused(folder.load(name, r"{\rtf1\ansi v 0 0 0}"), &["plain text"]);
     }

@@ -33,7 +33,7 @@ impl Folder {
     }
 
     pub fn load(&self, name: &str, content: impl AsRef<[u8]>) -> Result<Level, LoadError> {
-        Level::load(&self.write(name, content), &Overrides::default())
+        Level::load(self.write(name, content), &Overrides::default())
     }
 }
 

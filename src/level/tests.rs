@@ -2,7 +2,7 @@ use super::testing::*;
 use super::*;
 
 fn load_with(name: &str, content: &str, overrides: Overrides) -> Result<Level, LoadError> {
-    Level::load(&Folder::new().write(name, content), &overrides)
+    Level::load(Folder::new().write(name, content), &overrides)
 }
 
 /// A room of 12 m by 9 m with a crate in it, with each point passed through `place`.
@@ -108,7 +108,7 @@ fn overrides_win_over_the_scene() {
     let scene = "[character]\nspawn = [1, 1, 1]\ncontroller = 'sweep'\n[[mesh]]\npath = 'a.obj'\nscale = 5";
     let (spawn, controller) = (Some(Vec3::NEG_X), Some(ControllerKind::Rapier));
     let overrides = Overrides { scale: Some(2.0), up: Some(Up::Z), spawn, controller };
-    let level = Level::load(&folder.write("scene.toml", scene), &overrides).unwrap();
+    let level = Level::load(folder.write("scene.toml", scene), &overrides).unwrap();
     assert_eq!((level.spawn, Some(level.scene.character.controller)), (spawn, controller));
     assert_bounds(&level, [0.0; 3], [4.0, 5.0, 0.0]);
 }
@@ -178,8 +178,8 @@ fn missing_files_are_watched_too() {
 fn what_is_not_an_ordinary_file_is_refused_unread() {
     let folder = Folder::new();
     folder.write("level.obj/inside", "");
-    assert_refused(Level::load(&folder.path("level.obj"), &Overrides::default()), &["level.obj", "folder"]);
-    assert_refused(Level::load(&folder.path("absent.glb"), &Overrides::default()), &["absent.glb", "no such file"]);
+    assert_refused(Level::load(folder.path("level.obj"), &Overrides::default()), &["level.obj", "folder"]);
+    assert_refused(Level::load(folder.path("absent.glb"), &Overrides::default()), &["absent.glb", "no such file"]);
     assert_refused(folder.load("a.toml", "\n[[mesh]]\npath = 'absent.obj'"), &["a.toml, line 3", "absent.obj"]);
 
     let large = folder.write("large.toml", "");
@@ -192,5 +192,5 @@ fn what_is_not_an_ordinary_file_is_refused_unread() {
 fn a_pipe_does_not_hang_the_load() {
     let folder = Folder::new();
     assert!(std::process::Command::new("mkfifo").arg(folder.path("pipe.obj")).status().unwrap().success());
-    assert_refused(Level::load(&folder.path("pipe.obj"), &Overrides::default()), &["pipe.obj", "a pipe"]);
+    assert_refused(Level::load(folder.path("pipe.obj"), &Overrides::default()), &["pipe.obj", "a pipe"]);
 }

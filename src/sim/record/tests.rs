@@ -166,7 +166,7 @@ fn a_recording_plays_up_to_wherever_it_is_cut() {
 fn a_recording_moves_with_its_mesh_and_names_one_that_changed_or_is_missing() {
     let (old, new) = (TempDir::new().unwrap(), TempDir::new().unwrap());
     fs::write(old.path().join("floor.obj"), FLOOR).unwrap();
-    let level = Level::load(&old.path().join("floor.obj"), &Overrides::default()).unwrap();
+    let level = Level::load(old.path().join("floor.obj"), &Overrides::default()).unwrap();
     saved(&old, &level, &played(&level, [Command::walking(Vec3::X); 9]).0, 0);
     for name in ["run.rec", "floor.obj"] {
         fs::rename(old.path().join(name), new.path().join(name)).unwrap();
