@@ -6,7 +6,7 @@ use parry3d::math::{Rotation, Vec3};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::{BodyId, BodyKind, Event};
+use super::{BodyId, BodyKind, Event, EventKind};
 
 /// The player and every other body after one tick, and what happened during it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

@@ -179,7 +179,9 @@ fn ground_beyond_a_jump_or_a_crawl_is_reached() {
 #[test]
 fn a_lintel_that_is_a_finger_too_low_is_a_snag() {
     let lintel = |height| floor() + &block([0.0, height, -2.0], [0.3, 4.0, 2.0]);
-    audit(&lintel(1.78), "").only("snag", 0.0);
+    let audited = audit(&lintel(1.78), "");
+    audited.only("snag", 0.0);
+    assert!(audited.findings()[0]["detail"].as_str().unwrap().ends_with("too low"), "{}", audited.report);
     assert_eq!(audit(&lintel(1.82), "").kinds(), [""; 0]);
     assert_eq!(audit(&lintel(1.5), "").kinds(), [""; 0]);
 }

@@ -5,9 +5,9 @@ use parry3d::math::Vec3;
 use super::errand::{AXES, Errand, Gait};
 use super::feeler::Feeler;
 use super::finding::{Incident, Kind, Symptom};
-use super::site::{NEAR_MISS, Site};
-use super::void;
+use super::site::Site;
 use super::watch::Watch;
+use super::{near_miss, void};
 use crate::check::Referee;
 use crate::level::Change;
 use crate::sim::record::Position;
@@ -178,9 +178,7 @@ impl<'a> Bot<'a> {
         };
         let twin = self.slim_twin.get_or_insert_with(|| slim_start.clone());
         if radii_gained(twin) > THROUGH_A_GAP - 1.0 && radii_gained(&mut start.clone()) < 1.0 {
-            let size = 2.0 * NEAR_MISS * gauge.radius;
-            let detail = format!("stopped at a gap that is less than {size:.3} m too low or too narrow");
-            self.watch.note(Symptom { kind: Kind::Snag, at, size, detail });
+            self.watch.note(near_miss::snag(at, walk.normalize(), &Feeler::of(&self.simulation), gauge));
         }
     }
 

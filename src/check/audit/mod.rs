@@ -13,6 +13,7 @@ mod feeler;
 mod finding;
 mod gauge;
 mod map;
+mod near_miss;
 mod platforms;
 mod search;
 mod site;

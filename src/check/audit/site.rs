@@ -3,6 +3,7 @@
 use toml::{Table, Value};
 
 use super::gauge::Gauge;
+use super::near_miss::NEAR_MISS;
 use super::platforms::Platforms;
 use super::{AuditError, Options, coverage};
 use crate::check::Referee;
@@ -14,9 +15,6 @@ const FIXED: [&str; 6] = ["format", "world", "character", "mesh", "box", "sign"]
 
 /// The keys of `[character]` that are about other bodies.
 const ABOUT_OTHERS: [&str; 3] = ["riding", "seat", "weapon"];
-
-/// A gap that is too small by less than this share of the radius, on each side, looks as if it were meant as a way.
-pub const NEAR_MISS: f32 = 0.05;
 
 pub struct Site {
     pub level: Level,

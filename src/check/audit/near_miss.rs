@@ -1,0 +1,63 @@
+//! Says what stops a character at a place where a slightly smaller one gets on.
+
+use parry3d::math::Vec3;
+
+use super::feeler::Feeler;
+use super::finding::{Kind, Symptom};
+use super::gauge::Gauge;
+
+/// The smaller character is smaller by this share of the radius, on each side. A gap that close looks meant as a way.
+pub const NEAR_MISS: f32 = 0.05;
+
+/// What is within this share of the radius, overhead or to one side, hems the character in. It is more than a skin.
+const HEMMED_IN: f32 = 0.25;
+
+/// The snag of a character that stands `at` a place, and cannot go on along the unit vector `heading`.
+pub fn snag(at: Vec3, heading: Vec3, feeler: &Feeler, gauge: &Gauge) -> Symptom {
+    let size = 2.0 * NEAR_MISS * gauge.radius;
+    let is_blocked = |way: Vec3| !feeler.has_room(at + way * HEMMED_IN * gauge.radius, gauge);
+    let side = heading.cross(Vec3::Y);
+    let ahead = feeler.below(at + heading * gauge.radius + Vec3::Y * gauge.height / 2.0, gauge.height);
+    let steep = ahead.map(|ground| ground.slope()).filter(|&slope| slope > gauge.max_slope);
+
+    let detail = if is_blocked(Vec3::Y) {
+        format!("stopped at a gap that is less than {size:.3} m too low")
+    } else if is_blocked(side) && is_blocked(-side) {
+        format!("stopped at a gap that is less than {size:.3} m too narrow")
+    } else if let Some(slope) = steep {
+        format!("stopped at a slope of {slope:.0}°, where a character {size:.3} m slimmer gets on")
+    } else {
+        format!("stopped on uneven ground, where a character {size:.3} m slimmer gets on")
+    };
+    Symptom { kind: Kind::Snag, at, size, detail }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::level::Level;
+    use crate::sim::{Simulation, TickRate};
+
+    /// Why a character at the origin, on its way along -Z, stops among `boxes`.
+    fn cause(boxes: &str) -> String {
+        let scene = format!("box = [{{ center = [0, -1, 0], size = [9, 2, 9] }}, {boxes}]");
+        let level = Level::from_toml("snag", &scene).unwrap();
+        let simulation = Simulation::new(&level, TickRate::default()).unwrap();
+        snag(Vec3::ZERO, Vec3::NEG_Z, &Feeler::of(&simulation), &Gauge::new(level.character(), 1.0, 100)).detail
+    }
+
+    #[test]
+    fn only_a_gap_is_called_one() {
+        let lintel = "{ center = [0, 2.28, -0.61], size = [4, 1, 1] }";
+        let post = |x: f32| format!("{{ center = [{x}, 1, -0.58], size = [1, 2, 1] }}");
+        let slope = "{ center = [0, 0, -0.29], size = [4, 0.2, 4], rotation = [60, 0, 0] }";
+        for (boxes, words) in [
+            (lintel.to_owned(), "too low"),
+            (format!("{}, {}", post(-0.79), post(0.79)), "too narrow"),
+            (slope.to_owned(), "a slope of 60°"),
+            (post(0.79), "uneven ground"),
+        ] {
+            assert!(cause(&boxes).contains(words), "{words}: {}", cause(&boxes));
+        }
+    }
+}
