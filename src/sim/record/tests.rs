@@ -186,7 +186,7 @@ fn a_recording_finds_meshes_beside_it_with_or_without_their_folder() {
     fs::create_dir(old.path().join("art")).unwrap();
     fs::write(old.path().join("art/floor.obj"), FLOOR).unwrap();
     fs::write(old.path().join("hall.toml"), "mesh = [{ path = 'art/floor.obj' }]").unwrap();
-    let level = Level::load(&old.path().join("hall.toml"), &Overrides::default()).unwrap();
+    let level = Level::load(old.path().join("hall.toml"), &Overrides::default()).unwrap();
     let path = saved(&new, &level, &played(&level, [Command::walking(Vec3::X); 9]).0, 0);
 
     fs::rename(old.path().join("art"), new.path().join("art")).unwrap();
