@@ -16,6 +16,17 @@ impl Step<'_, '_> {
         (self.critter(index).id, Partner::Wall(touch.collider.into_raw_parts().0))
     }
 
+    /// Each of the two that says that it handles their contact, and then the other one.
+    pub(super) fn handlers(&self, first: usize, second: usize) -> impl Iterator<Item = (usize, usize)> {
+        let handles =
+            |&(own, other): &(usize, usize)| rules::handles(self.priority(own), own, self.priority(other), other);
+        [(first, second), (second, first)].into_iter().filter(handles)
+    }
+
+    fn priority(&self, index: usize) -> u32 {
+        self.critter(index).nature.kind.priority
+    }
+
     /// What a contact now would do, with `first` as its `own`, less what it has done already.
     pub(super) fn effect(&self, first: usize, second: usize) -> Effect {
         let (a, b) = (self.critter(first), self.critter(second));
@@ -30,14 +41,10 @@ impl Step<'_, '_> {
                 Effect { push: -effect.push, own: effect.other, other: effect.own, ..effect }
             }
         };
-        let priority = |index: usize| self.critter(index).nature.kind.priority;
-        let handles = |&(own, other): &(usize, usize)| rules::handles(priority(own), own, priority(other), other);
-        let Some((own, other)) = [(first, second), (second, first)].into_iter().find(handles) else {
-            return Effect::NONE;
-        };
+        let Some((own, other)) = self.handlers(first, second).next() else { return Effect::NONE };
         let mut effect = ask(own);
         // Between equals, a name must not decide whether a bullet hits the bullet that it is after.
-        if priority(own) == priority(other) && !effect.acts() {
+        if self.priority(own) == self.priority(other) && !effect.acts() {
             effect = Some(ask(other)).filter(Effect::acts).unwrap_or(effect);
         }
         self.unspent(effect, self.pair(first, second))

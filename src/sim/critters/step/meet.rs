@@ -51,7 +51,8 @@ impl Step<'_, '_> {
     fn meet_critter(&mut self, first: usize, second: usize, from_outside: bool) {
         let effect = self.effect(first, second);
         let bounce = if effect.bounces { self.bounce_between(first, second) } else { DVec3::ZERO };
-        let impulse = bounce - effect.push.as_dvec3();
+        // Whoever handles the contact kicks both, which is why only one of the two may.
+        let impulse = (bounce - effect.push.as_dvec3()) * self.handlers(first, second).count() as f64;
         let (a, b) = (self.critter(first), self.critter(second));
         // A stalled critter does not get out of the way, so whatever runs into it has to wait too.
         let is_blocked = effect.bounces && (a.path.stalled || b.path.stalled);
