@@ -6,6 +6,9 @@ use crate::lab::code::functions;
 use crate::lab::guard::Flaw;
 use crate::sim::critters::{Effect, Fate, Kind};
 
+/// A bullet that is steered to more than this has run away, in m/s. The engine's work grows with its speed.
+const FASTEST: f32 = 10_000.0;
+
 functions! {
     rules in sim::critters;
 
@@ -29,6 +32,9 @@ functions! {
     }
     fn home(velocity: Vec3, to_target: Vec3, max_turn: f32) -> Vec3 {
         makeshift: velocity,
-        flaw: |&velocity| Flaw::of_vector(velocity),
+        flaw: |&turned| {
+            let is_possible = turned.length() <= FASTEST.max(velocity.length());
+            Flaw::of_vector(turned).or_else(|| Flaw::unless(is_possible, "speed-changed", "which is far too fast"))
+        },
     }
 }

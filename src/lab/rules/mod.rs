@@ -1,11 +1,23 @@
 //! Lab 6, Critters: its checks.
 
+mod basket;
+mod bouncing;
+mod bullet;
+mod collision;
 pub mod functions;
+mod game;
+mod handling;
+mod homing;
+mod stage;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 
 pub use functions::Functions;
+use parry3d::math::Vec3;
 
 use super::{Code, Lab, checks};
 use crate::level::ControllerKind;
+use crate::sim::critters::Effect;
 
 pub(super) const LAB: Lab = Lab {
     number: 6,
@@ -15,9 +27,24 @@ pub(super) const LAB: Lab = Lab {
     controller: ControllerKind::Rapier,
     unwritten,
     hints: include_str!("../../../labs/lab6/hints.toml"),
-    checks: checks! {},
+    checks: checks! {
+        "once",     Some("handles"),  10, handling::once,     "A contact between equals is handled once";
+        "priority", Some("handles"),  10, handling::priority, "The higher priority handles a contact";
+        "wall",     Some("bounce"),   15, bouncing::wall,     "A ball glances off a wall";
+        "masses",   Some("bounce"),   20, bouncing::masses,   "Two balls bounce by their masses";
+        "basket",   Some("swallows"), 10, basket::basket,     "A basket swallows what is wholly inside it";
+        "bullet",   Some("strike"),   10, bullet::bullet,     "A bullet hurts its target, and nothing else";
+        "homing",   Some("home"),     10, homing::homing,     "A homing bullet curves onto its target";
+        "behind",   Some("home"),      5, homing::behind,     "It turns back for a target straight behind";
+        "game",     None,             10, game::game,         "A pot and a homing shot score four points";
+    },
 };
 
 fn unwritten(code: &mut Code) {
-    let _ = code;
+    code.rules.handles = |_, _, _, _| false;
+    // A ball sticks to a wall. With no impulse at all, it would meet that wall hundreds of times in every tick.
+    code.rules.bounce = |velocity, _, inverse_mass, other_inverse_mass, _| {
+        if other_inverse_mass == 0.0 && inverse_mass > 0.0 { -velocity / inverse_mass } else { Vec3::ZERO }
+    };
+    code.rules.strike = |_| Effect::NONE;
 }

@@ -1,0 +1,4 @@
+/// Uses the test for two spheres that overlap.
+pub fn swallows(basket_radius: f32, offset: Vec3, radius: f32) -> bool {
+    offset.length() <= basket_radius + radius
+}

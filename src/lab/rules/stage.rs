@@ -1,0 +1,78 @@
+//! The scene of every check: critters that float in front of the character, where nothing but a rule acts on them.
+
+use parry3d::math::Vec3;
+
+use crate::lab::dice::Dice;
+use crate::lab::report::Failure;
+use crate::lab::scenery::floor;
+use crate::lab::trial::Run;
+use crate::sim::{Command, Event};
+
+pub const RED: &str = "color = '#e2584d'";
+pub const BLUE: &str = "color = '#3d8bd9'";
+
+/// Two velocities this close are the same, in m/s: far above rounding, and a hundredth of the slowest critter's speed.
+pub const SAME_VELOCITY: f32 = 0.01;
+
+/// Direct questions wait for this variation, so that a mistake that a scene can show is shown.
+pub const FIRST_QUIZ: usize = 2;
+
+/// From the character's feet to the middle of the stage, which the camera sees over its head.
+const MIDDLE: Vec3 = Vec3::new(0.0, 1.8, -3.0);
+
+/// A scene while it is written. Its places are from the middle of the stage.
+pub struct Stage {
+    pub middle: Vec3,
+    pub scene: String,
+}
+
+impl Stage {
+    pub fn new(dice: &mut Dice) -> Self {
+        let feet = dice.place();
+        let scene = format!("[character]\ncontroller = \"rapier\"\nspawn = {feet}\n{}", floor(feet, 24.0));
+        Self { middle: feet + MIDDLE, scene }
+    }
+
+    /// Adds a critter, with any more `keys` of its table.
+    pub fn add(&mut self, name: &str, radius: f32, place: Vec3, velocity: Vec3, keys: &[&str]) {
+        let (position, keys) = (self.middle + place, keys.join("\n"));
+        self.scene += &format!(
+            "[[critter]]\nname = \"{name}\"\nradius = {radius}\nposition = {position}\nvelocity = {velocity}\n\
+             falls = false\n{keys}\n"
+        );
+    }
+}
+
+/// Gives a ghost to the critter `name`.
+pub fn follow(run: &mut Run, name: &str, radius: f32) {
+    run.follow(name, [radius, 2.0 * radius]);
+}
+
+/// Stands still, and returns what happened.
+pub fn watch(run: &mut Run, ticks: usize) -> Result<Vec<Event>, Failure> {
+    let mut events = Vec::new();
+    for _ in 0..ticks {
+        events.extend(run.tick(Command::default())?.events);
+    }
+    Ok(events)
+}
+
+/// The velocity of a critter. One that is gone has none.
+pub fn velocity_of(run: &Run, name: &str) -> Vec3 {
+    run.simulation.critters().find(|critter| critter.name == name).map_or(Vec3::ZERO, |critter| critter.velocity)
+}
+
+/// The health of a critter, which is 0 once it is gone.
+pub fn health_of(run: &Run, name: &str) -> u32 {
+    run.simulation.critters().find(|critter| critter.name == name).map_or(0, |critter| critter.health)
+}
+
+/// A unit vector: +X in the first variation, and otherwise any.
+pub fn any_direction(dice: &mut Dice) -> Vec3 {
+    Vec3::X.rotate_z(dice.vary(0.0, -1.5, 1.5)).rotate_y(dice.vary(0.0, -3.1, 3.1))
+}
+
+/// A makeshift `bounce` that is right only for a critter of 1 kg that flies straight at a fixed one.
+pub fn straight_back(velocity: Vec3, _: Vec3, _: f32, _: f32, _: f32) -> Vec3 {
+    velocity * -2.0
+}
