@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io::Write;
-use std::process::Command;
 
 use serde_json::Value;
 use zip::ZipWriter;
@@ -86,6 +85,8 @@ fn a_class_gets_a_row_for_each_member_whatever_was_handed_in() {
 #[cfg(unix)]
 #[ignore = "builds a grader, and needs unzip"]
 fn the_zip_for_gradescope_grades_by_its_own_scripts() {
+    use std::process::Command;
+
     let folder = Folder::new();
     folder.run("lab export gradescope grader.zip --seed 7 --lab 1").success();
     Outcome::of(Command::new("unzip").args(["-q", "grader.zip", "-d", "source"]).current_dir(folder.path("")))
