@@ -19,9 +19,6 @@ use super::{ViewError, ui_events};
 /// The size of a new window, in points. It fits a small laptop, and a software renderer can keep up with it.
 const SIZE: (u32, u32) = (1120, 630);
 
-/// In pixels.
-const SCREENSHOT_SIZE: (u32, u32) = (1280, 720);
-
 /// How long to wait when there is nothing to draw on, as when the window is minimised.
 const HIDDEN_FRAME: Duration = Duration::from_millis(16);
 
@@ -38,9 +35,9 @@ impl Screen {
         Self::start(|setup| Window::new_with_setup(title, SIZE.0, SIZE.1, setup))
     }
 
-    /// A screen that nobody sees, and that needs no display.
-    pub fn off_screen() -> Result<Self, ViewError> {
-        Self::start(|setup| Window::new_headless_with_setup(SCREENSHOT_SIZE.0, SCREENSHOT_SIZE.1, setup))
+    /// A screen of so many pixels that nobody sees, and that needs no display.
+    pub fn off_screen([width, height]: [u32; 2]) -> Result<Self, ViewError> {
+        Self::start(|setup| Window::new_headless_with_setup(width, height, setup))
     }
 
     fn start<F: Future<Output = Window>>(make: impl FnOnce(CanvasSetup) -> F) -> Result<Self, ViewError> {

@@ -16,6 +16,9 @@ pub const SCREENSHOT_SIGNATURE: &str = "Software\0surefoot";
 /// The farthest that the camera goes back, in metres. Beyond that there is only fog.
 const FARTHEST: f32 = 1000.0;
 
+/// In pixels.
+const SIZE: [u32; 2] = [1280, 720];
+
 /// Where a screenshot is taken from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -50,7 +53,7 @@ impl Look {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn screenshot(level: &Level, simulation: &Simulation, look: Option<Look>) -> Result<Vec<u8>, ViewError> {
-    let mut screen = Screen::off_screen()?;
+    let mut screen = Screen::off_screen(SIZE)?;
     let frame = simulation.frame();
     let moment = Moment::between(level, simulation, (&frame, &frame), 1.0);
 
