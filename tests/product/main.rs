@@ -6,10 +6,12 @@ mod commands;
 mod course;
 #[cfg(feature = "view")]
 mod desktop;
+mod docs;
 mod fuzz;
 mod help;
 mod lab;
 mod lab_proof;
+mod package;
 mod properties;
 mod replay;
 mod support;

@@ -104,7 +104,20 @@ fn engine_manifest(product: &Table, version: &str) -> String {
     // The tests' dependencies are never built. They stay, as the lock file would not fit without them.
     let shared = ["features", "dependencies", "dev-dependencies", "target"];
     manifest.extend(product.clone().into_iter().filter(|(key, _)| shared.contains(&key.as_str())));
+    let dependencies = manifest.iter_mut().filter(|(key, _)| key.ends_with("dependencies"));
+    dependencies
+        .flat_map(|(_, table)| table.as_table_mut())
+        .flat_map(Table::iter_mut)
+        .for_each(|(_, dependency)| shorten(dependency));
     manifest.to_string()
+}
+
+/// `cargo package` spells `"1"` as `{ version = "1" }`, which must not make it another kit.
+fn shorten(dependency: &mut Value) {
+    let only_version = dependency.as_table().filter(|keys| keys.len() == 1).and_then(|keys| keys.get("version"));
+    if let Some(version) = only_version {
+        *dependency = version.clone();
+    }
 }
 
 /// This crate's lock file, with the engine in its place and the kit added.
