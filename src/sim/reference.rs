@@ -186,8 +186,9 @@ impl Simulation {
             self.references.regroup();
             let mut roots: Vec<BodyId> = changed.into_iter().map(|id| self.references.root(id)).collect();
             roots.sort_unstable();
-            roots.dedup();
-            roots.into_iter().for_each(|root| self.bring_followers(root));
+            let mut followers = self.references.moving_order.clone();
+            followers.retain(|&id| roots.binary_search(&self.references.root(id)).is_ok());
+            self.put_in_place(followers);
         }
     }
 
@@ -204,7 +205,11 @@ impl Simulation {
 
     /// Brings along what is fixed to a `root` that has been put somewhere else.
     pub(super) fn bring_followers(&mut self, root: BodyId) {
-        for id in self.references.followers_of(root).to_vec() {
+        self.put_in_place(self.references.followers_of(root).to_vec());
+    }
+
+    fn put_in_place(&mut self, followers: Vec<BodyId>) {
+        for id in followers {
             let pose = self.references.fixed(id).map(|held| self.fixed_pose(id, held));
             if let Some(pose) = pose.filter(|&pose| pose != self.bodies[id].pose) {
                 self.bodies[id].jump_to(pose);
