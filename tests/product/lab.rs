@@ -1,6 +1,6 @@
 //! The teaching kit, as far as it can be tested without building one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
@@ -10,6 +10,16 @@ use zip::ZipArchive;
 use crate::support::Folder;
 
 pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
+
+/// Each lab's file in the crate's `src`, and in a kit.
+pub const LABS: [(&str, &str); 6] = [
+    ("controller/ray/walk.rs", "src/lab1/walk.rs"),
+    ("controller/sweep/slide.rs", "src/lab2/slide.rs"),
+    ("controller/carry.rs", "src/lab3/carry.rs"),
+    ("sim/saddle.rs", "src/lab4/saddle.rs"),
+    ("sim/seating.rs", "src/lab5/seating.rs"),
+    ("sim/critters/rules.rs", "src/lab6/rules.rs"),
+];
 
 /// A line of a solution that is shorter than this could be anybody's.
 const TELLING_LENGTH: usize = 40;
@@ -83,12 +93,21 @@ fn no_kit_or_grader_holds_a_solution_a_test_or_the_generator() {
 }
 
 #[test]
-fn a_solved_lab_is_filled_in_and_nothing_else_is() {
+fn the_labs_up_to_any_one_can_be_filled_in_and_nothing_else_is() {
     let folder = Folder::new();
-    folder.run("lab new kit --solved-through 1").success();
-    let leaks = leaks(&files_in(&folder.path("kit")));
-    assert!(leaks.len() >= 5);
-    assert!(leaks.iter().all(|it| it.starts_with("src/lab1/walk.rs has, from controller/ray/walk.rs")), "{leaks:?}");
+    for last in 1..=LABS.len() {
+        folder.run(&format!("lab new kit{last} --solved-through {last}")).success();
+        let files = files_in(&folder.path(&format!("kit{last}")));
+        for (index, (_, file)) in LABS.iter().enumerate() {
+            assert_eq!(files[*file].contains("todo!()"), index >= last, "{file}");
+        }
+        let solved: BTreeSet<_> =
+            LABS[..last].iter().map(|(source, file)| format!("{file} has, from {source}")).collect();
+        assert_eq!(
+            leaks(&files).iter().map(|leak| leak.split(':').next().unwrap().to_owned()).collect::<BTreeSet<_>>(),
+            solved
+        );
+    }
     folder.run("lab new other --solved-through 99").assert_refused(&["no lab 99"]);
 }
 

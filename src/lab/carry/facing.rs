@@ -32,9 +32,10 @@ pub fn facing(trial: &mut Trial) -> Result<(), Failure> {
         return Err(Failure::new(diagnose(run.student), text));
     }
 
-    // The second is the same turn, made the long way round.
-    for given in [0.0, large_turn, large_turn - 360.0 * side] {
-        let answer = run.student.turned_by(Rotation::from_rotation_y(given.to_radians()))?;
+    // Large turns wait until both ways have been ridden. The last is the one before it, made the long way round.
+    let turns = if trial.variation < 2 { &[][..] } else { &[0.0, large_turn, large_turn - 360.0 * side] };
+    for &given in turns {
+        let answer = trial.student.turned_by(Rotation::from_rotation_y(given.to_radians()))?;
         if (answer - wrapped(given)).abs() > SAME_HEADING {
             let text = format!(
                 "the ride went well. But for one turn of {given} degrees you gave {answer:.0}, and not {}",

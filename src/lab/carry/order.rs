@@ -43,13 +43,12 @@ impl Stack {
         }
     }
 
-    pub fn tables(&self, deck: &Deck) -> String {
+    pub fn tables(&self) -> String {
         let mut tables = String::new();
         for &level in &self.listed {
             let ((holder, offset), colour) = (Self::lashing(level), [BARRIER, PASSABLE][level % 2]);
-            let position = deck.centre() + (1..=level).map(|below| Self::lashing(below).1).sum::<Vec3>();
             let _ = writeln!(tables, "[[item]]\nname = \"crate {level}\"\nheld_by = {holder:?}\ncolor = {colour:?}");
-            let _ = writeln!(tables, "size = {}\noffset = {offset}\nposition = {position}", Vec3::splat(CRATE));
+            let _ = writeln!(tables, "size = {}\noffset = {offset}", Vec3::splat(CRATE));
         }
         tables
     }
@@ -69,7 +68,7 @@ pub fn order(trial: &mut Trial) -> Result<(), Failure> {
     let mut deck = Deck::sailing(&mut trial.dice);
     deck.velocity *= 4.0;
     let (stack, carriers) = (Stack::new(&mut trial.dice), long_list(&mut trial.dice));
-    let mut run = trial.start(&(deck.scene(Vec3::ZERO, "") + &stack.tables(&deck)));
+    let mut run = trial.start(&(deck.scene(Vec3::ZERO, "") + &stack.tables()));
     run.follow(&format!("crate {}", stack.listed.len()), [CRATE / 2.0, CRATE]);
     for _ in 0..TICKS {
         run.tick(Command::default())?;

@@ -16,7 +16,7 @@ pub fn voyage(trial: &mut Trial) -> Result<(), Failure> {
         ..Deck::sailing(&mut trial.dice)
     };
     let stack = Stack::new(&mut trial.dice);
-    let mut run = trial.start(&(deck.scene(Vec3::new(-1.5, 0.1, 1.0), "") + &stack.tables(&deck)));
+    let mut run = trial.start(&(deck.scene(Vec3::new(-1.5, 0.1, 1.0), "") + &stack.tables()));
     let fail = |text| Err(Failure::new("voyage", text));
 
     let (mut before, mut boarded) = (None, None);

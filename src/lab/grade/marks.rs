@@ -15,7 +15,11 @@ pub struct Marks {
 
 impl Marks {
     pub fn score(&self) -> u32 {
-        self.results.iter().map(|(lab, result)| result.as_ref().map_or(0, |report| report.points(lab))).sum()
+        self.lab_scores().sum()
+    }
+
+    pub fn lab_scores(&self) -> impl Iterator<Item = u32> {
+        self.results.iter().map(|(lab, result)| result.as_ref().map_or(0, |report| report.points(lab)))
     }
 
     pub fn max_score(&self) -> u32 {

@@ -20,7 +20,7 @@ impl Table {
         let checks = labs.iter().flat_map(|lab| lab.checks.iter().map(|check| format!("{}.{}", lab.name(), check.id)));
         let [before, after] = [&["member", "submission", "score", "max_score"][..], &["seed", "note"]]
             .map(|names| names.iter().map(|name| name.to_string()));
-        let header: Vec<String> = before.chain(checks).chain(after).collect();
+        let header: Vec<String> = before.chain(labs.iter().map(Lab::name)).chain(checks).chain(after).collect();
 
         let unwritable = |cause| LabError::unwritable(path, cause);
         let ours = format!("{}\n", header.join(","));
@@ -51,7 +51,8 @@ impl Table {
         };
         let (name, team) = (&marks.submission.name, &marks.submission.team);
         for member in if team.is_empty() { std::slice::from_ref(name) } else { team } {
-            let numbers = [marks.score(), marks.max_score()].into_iter().chain(marks.points());
+            let numbers =
+                [marks.score(), marks.max_score()].into_iter().chain(marks.lab_scores()).chain(marks.points());
             let row = [as_text(member), as_text(name)].into_iter().chain(numbers.map(|number| number.to_string()));
             writer.write_record(row.chain([marks.seed.to_string(), as_text(&marks.note())]))?;
         }

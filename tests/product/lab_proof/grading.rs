@@ -7,7 +7,7 @@ use serde_json::Value;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::{WALK, in_shared_build_folder, solution, starting_with};
+use super::{WALK, file_of, in_shared_build_folder, solution, solution_to, starting_with};
 use crate::support::{Folder, Outcome};
 
 fn put(folder: &Folder, path: &str, text: &str) {
@@ -74,11 +74,31 @@ fn a_class_gets_a_row_for_each_member_whatever_was_handed_in() {
     }
     assert!(!folder.path("out").exists());
 
-    let results: Value = serde_json::from_str(&grade(&folder, "class/c-zipped.zip --json")).unwrap();
+    let results: Value = serde_json::from_str(&grade(&folder, "class/c-zipped.zip --lab 1 --json")).unwrap();
     let (tests, drop) = (results["tests"].as_array().unwrap(), &results["tests"][6]);
     assert_eq!(tests.iter().map(|test| test["score"].as_u64().unwrap()).sum::<u64>(), results["score"]);
     assert_eq!([&drop["number"], &drop["status"], &drop["visibility"]], ["1.07", "failed", "visible"]);
     assert!(drop["max_score"] == 10 && drop["output"].as_str().unwrap().contains("you stepped down 0.50 m"), "{drop}");
+}
+
+#[test]
+#[ignore = "builds a grader"]
+fn one_lab_never_costs_marks_in_another() {
+    let folder = Folder::new();
+    folder.run("lab new team --solved-through 4").success();
+    put(&folder, &format!("team/{}", file_of(1)), "fn");
+    fs::remove_file(folder.path("team").join(file_of(3))).unwrap();
+    put(&folder, &format!("team/{}", file_of(6)), &solution_to(6));
+
+    let results: Value = serde_json::from_str(&grade(&folder, "team --seed 4711 --json --csv marks.csv")).unwrap();
+    let of_lab = |lab: usize, key: &str| -> u64 {
+        let tests = results["tests"].as_array().unwrap().iter();
+        let own = tests.filter(|test| test["number"].as_str().unwrap().starts_with(&format!("{lab}.")));
+        own.map(|test| test[key].as_u64().unwrap()).sum()
+    };
+    assert_eq!([1, 2, 3, 4, 5, 6].map(|lab| of_lab(lab, "score")), [0, 100, 0, 100, 0, 100], "{results}");
+    assert_eq!([1, 2, 3, 4, 5, 6].map(|lab| of_lab(lab, "max_score")), [100; 6]);
+    assert!(folder.read("marks.csv").contains("\nteam,team,300,600,0,100,0,100,0,100,"));
 }
 
 #[test]

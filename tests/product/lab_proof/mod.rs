@@ -1,5 +1,6 @@
 //! Real kits and graders, built by cargo. They share this crate's build folder, which has their dependencies in it.
 
+mod course;
 mod grading;
 mod student;
 #[cfg(feature = "view")]
@@ -12,7 +13,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 use std::{env, fs, thread};
 
-use crate::lab::REPOSITORY;
+use crate::lab::{LABS, REPOSITORY};
 use crate::support::{Folder, Outcome};
 
 const WALK: &str = "src/lab1/walk.rs";
@@ -33,8 +34,12 @@ struct Kit(Folder);
 
 impl Kit {
     fn new() -> Self {
+        Self::solved_through(0)
+    }
+
+    fn solved_through(lab: usize) -> Self {
         let folder = Folder::new();
-        folder.run("lab new .").success();
+        folder.run(&format!("lab new . --solved-through {lab}")).success();
         Self(folder)
     }
 
@@ -55,16 +60,18 @@ impl Kit {
     }
 }
 
+/// The solution to lab 1.
 fn solution() -> String {
-    fs::read_to_string(Path::new(REPOSITORY).join("src/controller/ray/walk.rs")).unwrap()
+    solution_to(1)
 }
 
-/// The solution, with the functions of `bank_file` in place of those of the same names.
-fn solution_but(bank_file: &str) -> String {
-    let names = bank_file.lines().filter_map(|line| line.strip_prefix("pub fn ")?.split('(').next());
-    let set_aside =
-        |source: String, name| source.replace(&format!("pub fn {name}("), &format!("#[cfg(any())] pub fn {name}("));
-    names.fold(solution(), set_aside) + bank_file
+fn solution_to(lab: usize) -> String {
+    fs::read_to_string(Path::new(REPOSITORY).join("src").join(LABS[lab - 1].0)).unwrap()
+}
+
+/// A lab's file in a kit.
+fn file_of(lab: usize) -> &'static str {
+    LABS[lab - 1].1
 }
 
 /// `source`, with `statement` as the first of `function`.

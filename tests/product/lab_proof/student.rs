@@ -1,22 +1,12 @@
 //! What a student does in a kit, short of opening the window.
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::path::Path;
-use std::time::SystemTime;
 
-use super::{Kit, Running, WALK, in_shared_build_folder, solution, solution_but, starting_with};
-use crate::lab::{REPOSITORY, files_in};
+use super::{Kit, Running, WALK, in_shared_build_folder, solution, starting_with};
 use crate::support::Outcome;
 
-fn bank(kind: &str) -> impl Iterator<Item = (String, String)> {
-    let files = files_in(&Path::new(REPOSITORY).join("labs/lab1/bank").join(kind));
-    assert!(!files.is_empty());
-    files.into_iter().map(|(name, text)| (name.replace(".rs", ""), solution_but(&text)))
-}
-
 /// Standard output, without the line breaks that wrapping gave it.
-fn unwrapped(outcome: &Outcome) -> String {
+pub fn unwrapped(outcome: &Outcome) -> String {
     outcome.out.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -42,29 +32,6 @@ fn the_stubs_build_without_a_warning_and_are_all_to_do() {
 
 #[test]
 #[ignore = "builds a kit"]
-fn right_answers_pass_and_each_wrong_one_gets_its_own_hint() {
-    let kit = Kit::new();
-    let crlf = solution().replace('\n', "\r\n");
-    for source in bank("right").map(|(_, source)| source).chain([crlf]) {
-        assert!(kit.save(&source).cargo("lab check").success().contains("11 of 11 checks pass"));
-    }
-    let hints = kit.0.read("engine/labs/kit/hints.toml") + &kit.0.read("engine/labs/lab1/hints.toml");
-    let hints: toml::Table = hints.parse().unwrap();
-    for (mistake, source) in bank("wrong") {
-        // Cargo by itself would take a file with an old date to be built already.
-        File::options()
-            .write(true)
-            .open(kit.save(&source).0.path(WALK))
-            .unwrap()
-            .set_modified(SystemTime::UNIX_EPOCH)
-            .unwrap();
-        let said = unwrapped(&kit.cargo("lab hint"));
-        assert!(said.contains("Fails:") && said.contains(hints[&mistake][0].as_str().unwrap()), "{mistake}: {said}");
-    }
-}
-
-#[test]
-#[ignore = "builds a kit"]
 fn code_that_goes_astray_fails_only_its_own_checks() {
     let recursion = "fn dive(n: u64) -> u64 { std::hint::black_box(dive(n + 1)) + 1 } dive(0)";
     let hoard = "let mut all = Vec::new(); while from != to { all.push([1_u8; 4096]) } std::hint::black_box(all)";
@@ -78,7 +45,7 @@ fn code_that_goes_astray_fails_only_its_own_checks() {
     ] {
         source = starting_with(&source, function, statement);
     }
-    let outcome = Kit::new().save(&source).cargo("lab check");
+    let outcome = Kit::new().save(&source).cargo("lab check 1");
     let said = unwrapped(&outcome);
     assert_eq!(outcome.status, Some(1), "{outcome:?}");
     for words in [

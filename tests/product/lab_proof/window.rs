@@ -51,7 +51,7 @@ fn the_window_outlives_stubs_panics_and_hangs_and_shows_a_failed_check() {
         "step_is_allowed",
         r#"if to > from + 0.4 { println!("too high"); return true }"#,
     ));
-    let window = open(&kit, &desktop, "lab show", "Opening the window");
+    let window = open(&kit, &desktop, "lab show 1", "Opening the window");
     // Once as the check is played to find its bad tick, and once as the window reaches that tick.
     (0..2).for_each(|_| window.wait_for("too high"));
     close(window, &desktop);
