@@ -42,6 +42,8 @@ pub struct Film {
     pub path: Vec<Vec3>,
     /// Where the waist should be at the end, if the check is about that.
     pub right_waist: Option<Waist>,
+    /// Whether the check moves the character itself, so that the window must show nothing of its controller.
+    pub is_puppet: bool,
 }
 
 pub struct Subject {
@@ -105,7 +107,16 @@ impl Trial {
         let mut simulation = simulation.expect("a check's scene has a spawn");
         simulation.set_probing(true);
         let path = vec![simulation.feet()];
-        let film = Film { level, method, cast, commands: Vec::new(), subject: None, path, right_waist: None };
+        let film = Film {
+            level,
+            method,
+            cast,
+            commands: Vec::new(),
+            subject: None,
+            path,
+            right_waist: None,
+            is_puppet: false,
+        };
         Run { simulation, student: &self.student, film: self.film.insert(film) }
     }
 }

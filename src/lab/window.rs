@@ -54,6 +54,7 @@ pub fn show(
         ghost: ghosts.and_then(|ghosts| ghosts.path(check.id, variation)).unwrap_or_default(),
         ghost_size: film.subject.map(|subject| subject.size),
         ghost_waist: film.right_waist,
+        is_puppet: film.is_puppet,
         caption: format!("{}\n{}", check.title, failure.text),
         ..Demonstration::default()
     };

@@ -88,7 +88,9 @@ impl<'a> App<'a> {
             // A check is opened where it failed, and a recording plays from its start.
             let at = if demonstration.is_recording { demonstration.first } else { commands.len() };
             let mut walks = commands.iter().skip(demonstration.first).map(|command| command.walk);
-            walks.find_map(Vec3::try_normalize).into_iter().for_each(|heading| self.stage.camera.watch(heading));
+            let heading = walks.find_map(Vec3::try_normalize).filter(|_| !demonstration.is_puppet);
+            heading.into_iter().for_each(|heading| self.stage.camera.watch(heading));
+            self.stage.layers.is_puppet = demonstration.is_puppet;
             self.game.load(commands, trail, at);
             self.game.paused = !demonstration.is_recording;
         } else if self.options.start_script {
@@ -114,7 +116,9 @@ impl<'a> App<'a> {
     fn command(&self) -> Command {
         let command =
             controls::command(&self.input, &self.game, &self.stage.camera, &*self.options.method, self.cards.speed);
-        if self.options.in_kit && self.game.controller() == ControllerKind::Ray {
+        if self.stage.layers.is_puppet {
+            Command::default()
+        } else if self.options.in_kit && self.game.controller() == ControllerKind::Ray {
             Command { respawn: command.respawn, ..Command::walking(command.walk) }
         } else {
             command
@@ -218,7 +222,7 @@ impl<'a> App<'a> {
             self.stage.camera = Camera::behind(game.level.scene.character.yaw);
             self.governor.start_over();
         }
-        (self.game, self.options.demonstration) = (game, None);
+        (self.game, self.options.demonstration, self.stage.layers.is_puppet) = (game, None, false);
         let mut warnings = self.game.level.warnings.clone();
         self.stage.set_level(&self.game.level, self.game.simulation(), &mut warnings);
 

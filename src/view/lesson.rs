@@ -63,6 +63,8 @@ pub struct Demonstration {
     pub first: usize,
     /// Whether `ghost` is where the character itself was recorded, and not a right answer.
     pub is_recording: bool,
+    /// Whether the commands put the character where a student's function said, so that no controller had a say.
+    pub is_puppet: bool,
 }
 
 impl Checklist {

@@ -27,6 +27,8 @@ pub struct Layers {
     pub stage: Option<usize>,
     pub slopes: bool,
     pub signs: bool,
+    /// The character is a check's puppet: its capsule is drawn, and nothing of the controller that holds it.
+    pub is_puppet: bool,
 }
 
 pub struct Stage {
@@ -44,7 +46,7 @@ impl Stage {
         renderer.set_scenery(renderer.upload(&level.scenery, warnings));
         Self {
             camera: Camera::behind(level.scene.character.yaw),
-            layers: Layers { probes: true, stage: None, slopes: false, signs: true },
+            layers: Layers { probes: true, stage: None, slopes: false, signs: true, is_puppet: false },
             viewpoint: Viewpoint::default(),
             cast: Cast::new(simulation, &renderer, warnings),
             renderer,
@@ -103,6 +105,9 @@ impl Stage {
     fn draw_probes(&self, sketch: &Sketch, moment: Moment) {
         let Moment { simulation, feet, latest, .. } = moment;
         let (radius, height) = (moment.level.scene.character.radius, simulation.height());
+        if self.layers.is_puppet {
+            return overlay::draw_capsule(sketch, feet, radius, height);
+        }
         let probes = simulation.probes();
         let probes = self.layers.stage.and_then(|last| probes.get(..=last)).unwrap_or(probes);
         let refusal = overlay::refusal(probes);

@@ -11,6 +11,9 @@ use crate::controller::{Command, InputError, Outcome, Settings};
 /// A larger `max_slope` acts as this one, in degrees: nothing can rest on an upright wall.
 const STEEPEST_SLOPE: f32 = 89.0;
 
+/// Taken off the cosine of `max_slope`, so that rounding never refuses a slope of exactly that angle.
+const SLOPE_SLACK: f32 = 0.000_1;
+
 /// Moves every character of one kind. It holds checked [`Settings`] and nothing that changes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SweepController {
@@ -29,7 +32,7 @@ impl SweepController {
         let (sine, cosine) = settings.max_slope.min(STEEPEST_SLOPE).to_radians().sin_cos();
         let max_gradient = sine / cosine;
         let measures = [false, true].map(|crouched| Measures::new(&settings, crouched, max_gradient));
-        Ok(Self { settings, max_slope_cosine: cosine, max_gradient, measures })
+        Ok(Self { settings, max_slope_cosine: cosine - SLOPE_SLACK, max_gradient, measures })
     }
 
     /// The settings that it was made with.
@@ -69,6 +72,7 @@ impl SweepController {
     }
 
     pub(super) fn is_walkable(&self, normal: Vec3) -> bool {
-        slide::is_walkable(normal, self.max_slope_cosine)
+        // Rounding can leave a level normal a hair longer than 1, which is the cosine of no angle.
+        slide::is_walkable(normal.with_y(normal.y.clamp(-1.0, 1.0)), self.max_slope_cosine)
     }
 }

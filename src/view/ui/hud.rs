@@ -71,14 +71,18 @@ pub fn card(context: &egui::Context, name: &str, place: Align2, inset: f32, fill
     card.response.rect.height() + MARGIN / 2.0
 }
 
-pub fn status(ui: &mut Ui, game: &Game, frames_a_second: Option<f32>) {
+pub fn status(ui: &mut Ui, game: &Game, frames_a_second: Option<f32>, is_puppet: bool) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     let (frame, controller) = (game.moment().latest, game.simulation().controller());
     let [x, y, z] = frame.feet.to_array();
     let speed = frame.velocity.with_y(0.0).length();
     let rate = frames_a_second.map(|rate| format!(", {rate:.0} frames/s")).unwrap_or_default();
-    ui.label(RichText::new(format!("{} · {controller} controller", game.level.name)).size(16.0).color(Color32::WHITE));
+    let mover = if is_puppet { "moved by one function".to_owned() } else { format!("{controller} controller") };
+    ui.label(RichText::new(format!("{} · {mover}", game.level.name)).size(16.0).color(Color32::WHITE));
     ui.label(format!("feet {x:.2}, {y:.2}, {z:.2}"));
+    if is_puppet {
+        return;
+    }
     ui.label(format!("{speed:.1} m/s, {}{rate}", if frame.grounded { "grounded" } else { "not grounded" }));
     if game.simulation().critters().next().is_some() || frame.health != game.level.scene.character.health {
         let line = format!("health {}    score {}", frame.health, game.simulation().score());

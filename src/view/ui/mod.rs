@@ -56,8 +56,10 @@ impl Cards {
         let (mut save, mut taken) = (None, 0.0);
         if self.shown {
             hud::card(context, "status", Align2::LEFT_TOP, 0.0, |ui| {
-                hud::status(ui, game, governor.frames_a_second());
-                if game.paused {
+                hud::status(ui, game, governor.frames_a_second(), stage.layers.is_puppet);
+                if stage.layers.is_puppet {
+                    ui.label("T plays it again. The , and . keys step.");
+                } else if game.paused {
                     let moved = std::mem::replace(&mut self.last_stage, stage.layers.stage) != stage.layers.stage;
                     stages::show(ui, game.simulation().probes(), &mut stage.layers.stage, moved);
                 } else if stage.layers.probes {
@@ -65,14 +67,16 @@ impl Cards {
                 }
                 checklist.iter().for_each(|checklist| checklist.show(ui));
             });
-            Panel { game, stage, governor, speed: &mut self.speed, energy: &self.energy }.show(context);
+            if !stage.layers.is_puppet {
+                Panel { game, stage, governor, speed: &mut self.speed, energy: &self.energy }.show(context);
+            }
             let width = WIDEST.min(context.viewport_rect().width() - 4.0 * hud::MARGIN).max(0.0);
             taken += hud::card(context, "timeline", Align2::CENTER_BOTTOM, taken, |ui| {
                 if let Some(demonstration) = demonstration.filter(|_| game.given.is_some()) {
                     demonstration.show_caption(ui);
                 }
                 save = timeline::show(ui, game, width);
-                if game.is_live() {
+                if game.is_live() && !stage.layers.is_puppet {
                     hud::keys(ui, in_kit.then(|| game.controller()));
                 }
             });

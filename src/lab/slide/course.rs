@@ -1,0 +1,111 @@
+//! The check of all five functions together, in the real sweep controller: down a chute, along a wall, up a ramp and
+//! over stairs, to something that must stop the walk.
+
+use std::ops::RangeInclusive;
+
+use parry3d::math::{Rotation, Vec3};
+
+use super::site::{Site, rising, sides};
+use crate::check::Referee;
+use crate::lab::dice::Dice;
+use crate::lab::report::Failure;
+use crate::lab::scenery::{BARRIER, CLOSE, FLOOR, PASSABLE};
+use crate::lab::trial::Trial;
+use crate::sim::Command;
+
+const SLIDING_TICKS: usize = 35;
+const WALKING_TICKS: usize = 100;
+
+/// In metres a second.
+const SPEED: f32 = 6.0;
+
+/// How far ahead the last obstacle is, in metres.
+const END: f32 = 7.8;
+
+const WIDTH: f32 = 3.0;
+
+pub fn course(trial: &mut Trial) -> Result<(), Failure> {
+    let dice = &mut trial.dice;
+    let (mut site, side) = (Site::new(dice, 120.0), dice.sign());
+    site.floor(0.0);
+    chute(&mut site);
+    let wall = Rotation::from_rotation_y(side * 55_f32.to_radians()) * rising(90.0);
+    site.face(Vec3::new(-0.1 * side, 0.5, -1.65), wall, [1.2, 1.0], BARRIER);
+    let level = ramp_and_stairs(&mut site, dice);
+    let (obstacle, stop) = last_obstacle(&mut site, dice, trial.variation, Vec3::new(0.35 * side, level, -END));
+
+    let mut run = trial.start(&site.scene("sweep"));
+    let mut referee = Referee::new(&run.film.level, &run.simulation.frame());
+    let fail = |text| Err(Failure::new("course", text));
+    let ahead = site.turn() * Vec3::NEG_Z;
+    let gone = |feet: Vec3| (feet - site.origin).dot(ahead);
+    for tick in 1..=SLIDING_TICKS + WALKING_TICKS {
+        let command = Command::walking(if tick > SLIDING_TICKS { ahead * SPEED } else { Vec3::ZERO });
+        let frame = run.tick(command)?;
+        if let Some(fault) = referee.judge(&command, &frame).first() {
+            return fail(format!("the character broke a rule of motion: {}", fault.kind));
+        }
+        if tick >= SLIDING_TICKS && !frame.grounded {
+            let text = if tick == SLIDING_TICKS { "did not slide down the chute to" } else { "did not keep to" };
+            return fail(format!("you {text} the ground"));
+        }
+        if gone(frame.feet) > stop.end() + CLOSE {
+            return fail(format!("the {obstacle} did not stop you"));
+        }
+    }
+    match stop.start() - gone(run.feet()) {
+        short if short > CLOSE => fail(format!("walking straight on, you ended {short:.2} m short of the {obstacle}")),
+        _ => Ok(()),
+    }
+}
+
+/// A chute that comes down to the origin from behind, with the character in it.
+fn chute(site: &mut Site) {
+    let bed = rising(-60.0);
+    site.trough(bed * Vec3::Z * 0.7, sides(bed, 30.0), [0.9, 2.2], BARRIER);
+    site.start = bed * Vec3::new(0.0, 1.25 * site.radius, 0.9) - Vec3::Y * site.radius;
+}
+
+/// A ramp, one step up and two down. Returns the height at which they end.
+fn ramp_and_stairs(site: &mut Site, dice: &mut Dice) -> f32 {
+    let (top, rise) = (dice.vary(0.5, 0.45, 0.6), site.step_height * dice.vary(0.8, 0.5, 0.9));
+    let (foot, crest) = (Vec3::NEG_Z * 2.6, Vec3::new(0.0, top, -3.8));
+    let ramp = rising(top.atan2(foot.z - crest.z).to_degrees());
+    site.face(foot.midpoint(crest), ramp, [WIDTH, foot.distance(crest)], PASSABLE);
+
+    let mut edge = crest.z;
+    for (height, length) in [(top, 0.7), (top + rise, 0.7), (top, 0.7), (top - rise, 3.0)] {
+        let (middle, size) = (Vec3::new(0.0, height, edge - length / 2.0), Vec3::new(WIDTH, height + 0.1, length));
+        site.block(middle, Rotation::IDENTITY, size, if height < top { FLOOR } else { PASSABLE });
+        edge -= length;
+    }
+    top - rise
+}
+
+/// Builds one at `foot`. Returns its name, and how far ahead the feet may come to rest.
+fn last_obstacle(
+    site: &mut Site,
+    dice: &mut Dice,
+    variation: usize,
+    foot: Vec3,
+) -> (&'static str, RangeInclusive<f32>) {
+    let within_touch = END - site.radius..=END;
+    match variation % 3 {
+        0 => {
+            let raised = dice.vary(60.0, 48.0, 62.0);
+            site.trough(foot + Vec3::Y * 0.5, sides(rising(90.0), raised), [1.4, 1.0], BARRIER);
+            let seat = END - site.radius / raised.to_radians().cos();
+            ("corner", seat..=seat)
+        }
+        1 => {
+            let slope = rising(site.max_slope + 5.0);
+            site.face(foot.with_x(0.0) + slope * Vec3::NEG_Z * 0.8, slope, [WIDTH, 1.6], BARRIER);
+            ("steep slope", within_touch)
+        }
+        _ => {
+            let size = Vec3::new(WIDTH, site.step_height + 0.05, 1.0);
+            site.block(foot.with_x(0.0) + Vec3::new(0.0, size.y, -0.5), Rotation::IDENTITY, size, BARRIER);
+            ("high step", within_touch)
+        }
+    }
+}
