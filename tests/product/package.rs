@@ -62,8 +62,7 @@ fn the_package_holds_every_file_that_the_build_the_tests_and_the_docs_read() {
 fn the_command_installed_from_the_package_writes_the_same_kit() {
     let folder = Folder::new();
     let package = unpacked(&folder);
-    // With an example, the dependencies get the features that they have in the tests, so they are built already.
-    let install = "install --debug --locked --bin surefoot --example own_world --root .";
+    let install = "install --debug --locked --root .";
     cargo(&folder, &folder.path(""), &format!("{install} --path {PACKAGE} {OWN_PROFILE}"));
     fs::remove_dir_all(package).unwrap();
 
@@ -118,4 +117,17 @@ fn every_file_of_the_crate_and_of_a_kit_has_a_name_that_windows_and_macos_take()
             assert!(is_plain && !is_device && in_any_case.insert(path.clone()), "{path} in {}", root.display());
         }
     }
+}
+
+#[test]
+#[ignore = "asks the registry"]
+fn the_tests_turn_on_no_feature_that_would_build_a_dependency_again() {
+    let folder = Folder::new();
+    let tree = |edges: &str| {
+        let arguments = format!("tree --locked --prefix none --no-dedupe --format {{p}}:{{f}} --edges {edges}");
+        cargo(&folder, Path::new(REPOSITORY), &arguments).lines().map(String::from).collect::<HashSet<_>>()
+    };
+    let (plain, tested) = (tree("normal,no-proc-macro"), tree("normal,dev,no-proc-macro"));
+    assert!(plain.iter().any(|line| line.starts_with("rapier3d")));
+    assert_eq!(plain.difference(&tested).collect::<Vec<_>>(), [""; 0]);
 }
