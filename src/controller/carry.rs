@@ -8,8 +8,8 @@ use parry3d::math::{Rotation, Vec3};
 
 /// Whether a character takes a reference to the ground that it stands on, and so is carried by it.
 ///
-/// `offers` is the ground's say in this: a deck offers, and ice does not. `accepts` is the character's: a ghost hovers
-/// where it is, and lets the deck go by. Either one can refuse.
+/// `offers` is the ground's say in this: a deck offers, and ice does not. `accepts` is the character's: a skater lets
+/// any deck go by underneath. Either one can refuse.
 pub fn takes_reference(offers: bool, accepts: bool) -> bool {
     // <solution>
     offers && accepts

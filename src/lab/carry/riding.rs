@@ -29,7 +29,7 @@ pub fn ferry(trial: &mut Trial) -> Result<(), Failure> {
 
 pub fn turntable(trial: &mut Trial) -> Result<(), Failure> {
     let deck = if trial.variation < 4 { Deck::new(&mut trial.dice) } else { Deck::sailing(&mut trial.dice) };
-    let deck = Deck { spin: trial.dice.vary(180.0, 120.0, 240.0).round() * trial.dice.sign(), ..deck };
+    let deck = Deck { spin: trial.dice.vary(240.0, 120.0, 240.0).round() * trial.dice.sign(), ..deck };
     let run = ride(trial, &deck)?;
     // No platform tilts, but a bus does, and carries those on its roof.
     let way = run.student.carried_by(Vec3::Y, Vec3::ZERO, Rotation::from_rotation_x(FRAC_PI_2))?;
@@ -42,7 +42,7 @@ pub fn turntable(trial: &mut Trial) -> Result<(), Failure> {
 
 /// Stands still on `deck`, away from its middle.
 fn ride<'a>(trial: &'a mut Trial, deck: &Deck) -> Result<Run<'a>, Failure> {
-    let from_middle = Vec3::Z.rotate_y(trial.dice.vary(0.0, -3.1, 3.1)) * trial.dice.vary(2.0, 1.5, 2.5);
+    let from_middle = Vec3::X.rotate_y(trial.dice.vary(0.0, -3.1, 3.1)) * trial.dice.vary(2.0, 1.5, 2.5);
     let mut run = trial.start(&deck.scene(from_middle, ""));
     let start = place_on_deck(&run.simulation.frame()).with_y(0.0);
     for _ in 0..TICKS {
