@@ -10,8 +10,9 @@ use crate::lab::{LABS, REPOSITORY, files_in};
 
 /// Each file of a lab's bank by its name, as the solution with that file's functions in place of its own.
 fn bank(lab: usize, kind: &str) -> Vec<(String, String)> {
-    let set_aside =
-        |source: String, name| source.replace(&format!("pub fn {name}("), &format!("#[cfg(any())] pub fn {name}("));
+    let set_aside = |source: String, name: &str| {
+        source.replace(&format!("pub fn {name}("), &format!("#[cfg(any())] pub fn {name}("))
+    };
     let pasted = |text: &str| {
         let names = text.lines().filter_map(|line| line.strip_prefix("pub fn ")?.split('(').next());
         names.fold(solution_to(lab), set_aside) + text
