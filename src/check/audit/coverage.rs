@@ -5,10 +5,9 @@ use parry3d::shape::Triangle;
 use serde::Serialize;
 
 use super::atlas::Atlas;
-use super::errand::Dice;
 use super::feeler::Feeler;
 use super::site::Site;
-use crate::level::{Level, Solid};
+use crate::level::{Dice, Level, Solid};
 
 /// How many points are spread over the gentle triangles.
 const SAMPLES: f64 = 20_000.0;
@@ -33,7 +32,7 @@ pub struct Coverage {
 impl Coverage {
     pub(super) fn of(site: &Site, atlas: &Atlas) -> Self {
         let area_of_sample = gentle(&site.level).map(|(_, area)| area).sum::<f64>() / SAMPLES;
-        let (feeler, mut dice) = (Feeler::of(&site.start), Dice::new(0, 0, 0));
+        let (feeler, mut dice) = (Feeler::of(&site.start), Dice(0));
         let (mut standable_area, mut walked_area, mut unsampled) = (0.0, 0.0, 0.0);
         for (triangle, area) in gentle(&site.level) {
             unsampled += area;

@@ -3,7 +3,8 @@
 use std::f32::consts::TAU;
 
 use parry3d::math::Vec3;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::level::Dice;
 
 /// One trip. It starts at rest, so it goes the same way whenever it is run.
 #[derive(Clone, Copy, Debug)]
@@ -32,25 +33,10 @@ impl Errand {
     }
 }
 
-/// Seeded numbers for one spot, which do not depend on the order in which spots are worked on.
-pub struct Dice(u64);
-
-impl Dice {
-    pub fn new(seed: u64, spot: usize, round: u8) -> Self {
-        Self(xxh3_64_with_seed(&((spot as u64) << 8 | u64::from(round)).to_le_bytes(), seed))
-    }
-
-    /// A number from 0 up to 1.
-    pub fn roll(&mut self) -> f32 {
-        self.0 = xxh3_64_with_seed(&self.0.to_le_bytes(), 0);
-        (self.0 >> 40) as f32 / (1 << 24) as f32
-    }
-
-    /// `count` level directions, evenly spread, and all turned by one random angle.
-    pub fn headings(&mut self, count: u32) -> impl Iterator<Item = Vec3> + use<> {
-        let turn = self.roll();
-        (0..count).map(move |index| Vec3::X.rotate_y((index as f32 + turn) * TAU / count as f32))
-    }
+/// `count` level directions, evenly spread, and all turned by one random angle.
+pub fn headings(count: u32, dice: &mut Dice) -> impl Iterator<Item = Vec3> + use<> {
+    let turn = dice.roll();
+    (0..count).map(move |index| Vec3::X.rotate_y((index as f32 + turn) * TAU / count as f32))
 }
 
 /// Corridors and beams mostly follow the axes, so these are always tried.

@@ -2,12 +2,15 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 use super::atlas::{Atlas, Spot};
 use super::bot::{Bot, Outing};
-use super::errand::{AXES, Dice, Errand, Gait};
+use super::errand::{AXES, Errand, Gait, headings};
 use super::finding::{Incident, Incidents};
 use super::site::Site;
 use super::{AuditError, crew, traps};
+use crate::level::Dice;
 
 /// The most spots whose outings are held at once.
 const WAVE: usize = 4096;
@@ -104,11 +107,11 @@ impl<'a> Search<'a> {
     /// Walks every way from a spot, and jumps or crawls where that is not enough.
     fn round(&self, bot: &mut Bot, spot: usize) -> Vec<Outing> {
         let (Spot { feet: start, rounds, .. }, gauge) = (&self.atlas.spots[spot], &self.site.gauge);
-        let (mut dice, is_escape) = (Dice::new(self.site.options.seed, spot, *rounds), *rounds > 0);
+        let (mut dice, is_escape) = (dice_for(self.site.options.seed, spot, *rounds), *rounds > 0);
         let headings: Vec<_> = match (is_escape, gauge.is_ray) {
-            (true, _) => dice.headings(ESCAPE_HEADINGS).collect(),
-            (false, true) => dice.headings(RAY_HEADINGS).chain(AXES).collect(),
-            (false, false) => dice.headings(HEADINGS).chain(AXES).collect(),
+            (true, _) => headings(ESCAPE_HEADINGS, &mut dice).collect(),
+            (false, true) => headings(RAY_HEADINGS, &mut dice).chain(AXES).collect(),
+            (false, false) => headings(HEADINGS, &mut dice).chain(AXES).collect(),
         };
         let mut jumps_anyway = dice.roll() < IDLE_JUMPS;
 
@@ -130,4 +133,9 @@ impl<'a> Search<'a> {
         }
         outings
     }
+}
+
+/// Each round at each spot has dice of its own, so the order in which spots are worked on changes nothing.
+fn dice_for(seed: u64, spot: usize, round: u8) -> Dice {
+    Dice(xxh3_64_with_seed(&((spot as u64) << 8 | u64::from(round)).to_le_bytes(), seed))
 }
