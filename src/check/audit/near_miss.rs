@@ -2,7 +2,7 @@
 
 use parry3d::math::Vec3;
 
-use super::feeler::Feeler;
+use super::feeler::{Feeler, Ground};
 use super::finding::{Kind, Symptom};
 use super::gauge::Gauge;
 
@@ -17,8 +17,9 @@ pub fn snag(at: Vec3, heading: Vec3, feeler: &Feeler, gauge: &Gauge) -> Symptom 
     let size = 2.0 * NEAR_MISS * gauge.radius;
     let is_blocked = |way: Vec3| !feeler.has_room(at + way * HEMMED_IN * gauge.radius, gauge);
     let side = heading.cross(Vec3::Y);
-    let ahead = feeler.below(at + heading * gauge.radius + Vec3::Y * gauge.height / 2.0, gauge.height);
-    let steep = ahead.map(|ground| ground.slope()).filter(|&slope| slope > gauge.max_slope);
+    let waist = at + Vec3::Y * gauge.height / 2.0;
+    let around = [heading, side, -side, -heading].map(|way| feeler.below(waist + way * gauge.radius, gauge.height));
+    let steep = around.iter().flatten().map(Ground::slope).find(|&slope| slope > gauge.max_slope);
 
     let detail = if is_blocked(Vec3::Y) {
         format!("stopped at a gap that is less than {size:.3} m too low")
@@ -50,11 +51,14 @@ mod tests {
     fn only_a_gap_is_called_one() {
         let lintel = "{ center = [0, 2.28, -0.61], size = [4, 1, 1] }";
         let post = |x: f32| format!("{{ center = [{x}, 1, -0.58], size = [1, 2, 1] }}");
-        let slope = "{ center = [0, 0, -0.29], size = [4, 0.2, 4], rotation = [60, 0, 0] }";
+        let slope = |side: f32| {
+            format!("{{ center = [0, 0, {}], size = [4, 0.2, 4], rotation = [{}, 0, 0] }}", 0.29 * side, -60.0 * side)
+        };
         for (boxes, words) in [
             (lintel.to_owned(), "too low"),
             (format!("{}, {}", post(-0.79), post(0.79)), "too narrow"),
-            (slope.to_owned(), "a slope of 60°"),
+            (slope(-1.0), "a slope of 60°"),
+            (slope(1.0), "a slope of 60°"),
             (post(0.79), "uneven ground"),
         ] {
             assert!(cause(&boxes).contains(words), "{words}: {}", cause(&boxes));
