@@ -18,13 +18,13 @@ const LEAD: f32 = (CONTACT as f32 - 0.5) / 60.0;
 pub fn wall(trial: &mut Trial) -> Result<(), Failure> {
     let dice = &mut trial.dice;
     let (mass, bounciness) = (dice.vary(1.0, 0.3, 5.0), bounciness(dice, trial.variation));
-    let velocity = Vec3::new(dice.vary(3.0, 2.0, 4.0), dice.vary(0.0, -0.5, 0.5), dice.vary(-2.0, -3.0, -2.0));
-    let collision = Collision { velocity, normal: Vec3::Z, inverse_masses: [1.0 / mass, 0.0], bounciness };
+    let velocity = Vec3::new(dice.vary(3.0, 2.0, 4.0), dice.vary(2.0, 1.0, 2.0), dice.vary(0.0, -1.5, 1.5));
+    let collision = Collision { velocity, normal: Vec3::NEG_X, inverse_masses: [1.0 / mass, 0.0], bounciness };
     let mut stage = Stage::new(dice);
-    let touching = Vec3::NEG_Z * 1.5;
+    let touching = Vec3::X * 2.0;
     let keys = format!("mass = {mass}\nbounce = {bounciness}");
     stage.add("red", RADIUS, touching - velocity * LEAD, velocity, &[&keys, RED]);
-    stage.scene += &block(stage.middle + touching - Vec3::Z * (RADIUS + 0.1), Vec3::new(8.0, 3.6, 0.2), PASSABLE);
+    stage.scene += &block(stage.middle + touching + Vec3::X * (RADIUS + 0.1), Vec3::new(0.2, 3.6, 3.0), PASSABLE);
     let (question, is_quiz) = (any_collision(dice, collision.inverse_masses), trial.variation >= FIRST_QUIZ);
 
     let run = play(trial, &stage, &collision, &format!("a ball of {mass} kg hit a wall"))?;

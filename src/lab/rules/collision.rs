@@ -27,7 +27,7 @@ impl Collision {
         let [closing, parting] = [-velocity, after].map(|velocity| velocity.dot(normal));
         let sideways = (after - velocity).reject_from(normal).length();
         if sideways > SAME_VELOCITY {
-            Some(format!("their sliding past each other changed by {sideways:.2} m/s. What is smooth cannot do that"))
+            Some(format!("their sliding past each other changed by {sideways:.2} m/s, though both are smooth"))
         } else if (parting - bounciness * closing).abs() > SAME_VELOCITY {
             // Adding zero turns -0.00 into 0.00.
             let parting = (parting * 100.0).round() / 100.0 + 0.0;
