@@ -136,7 +136,10 @@ fn tour(written: usize) -> (u64, usize) {
     let mut events = Vec::new();
     for command in scene_commands(&level, TickRate::default()) {
         simulation.step(&command);
-        events.extend(simulation.frame().events);
+        let frame = simulation.frame();
+        let [left, right] = ["left", "right"].map(|name| frame.body(name).map_or(0.0, |ball| ball.velocity.x));
+        assert_eq!(left, -right, "the balls of Head on keep in step");
+        events.extend(frame.events);
     }
     assert!(events.len() < 100, "{written} written: {events:?}");
     (simulation.score(), events.iter().filter(|event| event.kind == EventKind::Hit && *event.who == *"buoy").count())
