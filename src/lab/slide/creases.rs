@@ -21,12 +21,12 @@ const NARROW: f32 = 2.0;
 
 pub fn corner(trial: &mut Trial) -> Result<(), Failure> {
     let dice = &mut trial.dice;
-    let (mut site, opening) = (Site::new(dice, 10.0), dice.vary(30.0, 25.0, 140.0).round());
+    let (mut site, opening) = (Site::new(dice, 60.0), dice.vary(20.0, 20.0, 140.0).round());
     let (approach, raised) = (Approach::new(Vec3::NEG_Z, Vec3::Y, 0.0), 90.0 - opening / 2.0);
     let walls = sides(rising(90.0), raised);
     let crease = approach.touch() + Vec3::NEG_Z * (site.radius / raised.to_radians().cos());
     site.floor(0.0);
-    site.trough(crease.with_y(0.4), walls, [2.4, 0.8], BARRIER);
+    site.trough(crease.with_y(0.4), walls, [2.8, 0.8], BARRIER);
     slide(trial, &site, &approach, walls, &format!("corner of {opening} degrees")).map(drop)
 }
 

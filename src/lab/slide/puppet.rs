@@ -21,7 +21,7 @@ pub const STRIDE: f32 = 0.05;
 /// A wild answer moves the puppet no further than this, in metres, so that the scene stays in view.
 const LONGEST_LEAP: f32 = 2.0;
 
-/// A level move under this is rounding, in metres, and must not turn the figure round.
+/// A move under this is rounding, in metres, and must not turn the figure round or mark the timeline.
 const TREMOR: f32 = 0.000_1;
 
 /// A miss of this size is plain to see in the window, in metres. A smaller one is given until the last tick to grow.
@@ -53,7 +53,7 @@ impl<'a> Puppet<'a> {
         let (from, to) = (self.run.feet(), self.site.in_world(self.feet));
         let level = Some((to - from).with_y(0.0)).filter(|level| level.length() > TREMOR).unwrap_or_default();
         let walk = level / self.run.simulation.rate().seconds_per_tick();
-        let change = (to.y != from.y).then_some(Change::Teleport(from.with_y(to.y)));
+        let change = ((to.y - from.y).abs() > TREMOR).then_some(Change::Teleport(from.with_y(to.y)));
         self.run.tick(Command { change, ..Command::walking(walk) }).map(drop)
     }
 

@@ -63,3 +63,16 @@ fn the_way_down_a_ramp_is_in_hops_until_the_ball_rests_on_it() {
     let hops = |written| visit("Ramp", written, &legs).iter().rev().take(30).any(|frame| !frame.grounded);
     assert!(hops(3) && !hops(4));
 }
+
+#[test]
+fn the_corner_and_only_the_red_block_stop_a_walk() {
+    let frames = visit("Corner", 2, &[(Command::walking(FORWARD), 140)]);
+    let against_both_walls = Vec3::new(-7.0, 0.0, -5.0 + 0.3 / 20_f32.to_radians().sin());
+    assert!(frames[130..].iter().all(|frame| frame.feet.distance(against_both_walls) < CLOSE));
+
+    let crosses = |rightward: f32| {
+        let legs = [(Command::walking(Vec3::X * rightward), 60), (Command::walking(FORWARD), 90)];
+        visit("Blocks", 5, &legs).pop().unwrap().feet.z < 5.0
+    };
+    assert_eq!([-2.5, 0.0, 2.5].map(crosses), [true, true, false]);
+}

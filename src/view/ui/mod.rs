@@ -75,7 +75,7 @@ impl Cards {
                 if let Some(demonstration) = demonstration.filter(|_| game.given.is_some()) {
                     demonstration.show_caption(ui);
                 }
-                save = timeline::show(ui, game, width);
+                save = timeline::show(ui, game, width, stage.layers.is_puppet);
                 if game.is_live() && !stage.layers.is_puppet {
                     hud::keys(ui, in_kit.then(|| game.controller()));
                 }

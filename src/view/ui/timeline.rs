@@ -31,11 +31,13 @@ pub enum Save {
 }
 
 /// One line while the game is live, and everything once it is paused or in the past.
-pub fn show(ui: &mut Ui, game: &mut Game, width: f32) -> Option<Save> {
+pub fn show(ui: &mut Ui, game: &mut Game, width: f32, is_puppet: bool) -> Option<Save> {
     ui.set_width(width);
     let mut save = None;
     if !game.is_live() {
-        what_if(ui, game);
+        if !is_puppet {
+            what_if(ui, game);
+        }
         plots(ui, game);
         ui.horizontal(|ui| save = tools(ui, game));
     }
