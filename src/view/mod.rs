@@ -34,6 +34,8 @@ use std::sync::Arc;
 use crate::controller::ray::{Method, Standard};
 use crate::level::{Level, Overrides};
 use crate::sim::{Frame, SimError, TickRate};
+// Only for the example that films the README's animation.
+#[doc(hidden)]
 pub use film::{Film, Shot};
 pub(crate) use lesson::{Checklist, Demonstration, Progress, Task};
 pub(crate) use screenshot::SCREENSHOT_SIGNATURE;
@@ -80,7 +82,7 @@ pub struct Options<'a> {
     /// See [`OnFrame`].
     pub on_frame: OnFrame<'a>,
     /// The rules that the keys and the ray controller run on.
-    pub method: Arc<dyn Method>,
+    pub(crate) method: Arc<dyn Method>,
     /// Keep to one controller, since a kit has no code for the others.
     pub(crate) in_kit: bool,
     /// Asked for a lab's checklist before each picture.
