@@ -91,6 +91,7 @@ impl<'a> App<'a> {
             let heading = walks.find_map(Vec3::try_normalize).filter(|_| !demonstration.is_puppet);
             heading.into_iter().for_each(|heading| self.stage.camera.watch(heading));
             self.stage.layers.is_puppet = demonstration.is_puppet;
+            self.stage.camera.stays_outside = !demonstration.is_recording;
             self.game.load(commands, trail, at);
             self.game.paused = !demonstration.is_recording;
         } else if self.options.start_script {

@@ -54,6 +54,8 @@ pub struct Camera {
     /// How far behind the character it would like to be, in heights of the character.
     pub zoom: f32,
     pub first_person: bool,
+    /// Whether it stays outside when the character gets into a vehicle, from where a ghost can be seen.
+    pub stays_outside: bool,
     /// Whether the timeline is open, and covers the bottom of the window.
     pub makes_room: bool,
     /// How far under the character's head it looks, in radians.
@@ -74,6 +76,7 @@ impl Camera {
             pitch: RESTING_PITCH,
             zoom: 3.0,
             first_person: false,
+            stays_outside: false,
             makes_room: false,
             dip: DIP,
             pivot_height: None,
@@ -109,8 +112,8 @@ impl Camera {
         let heading = vehicle.map(|rotation| rotation * Vec3::Z).map(|back| back.x.atan2(back.z));
         self.vehicle = match (self.vehicle, heading) {
             (None, Some(heading)) => {
-                (self.yaw, self.pitch) = (heading, RESTING_PITCH / 2.0);
-                Some((heading, std::mem::replace(&mut self.first_person, true)))
+                (self.yaw, self.pitch) = (heading, RESTING_PITCH / if self.stays_outside { 1.0 } else { 2.0 });
+                Some((heading, std::mem::replace(&mut self.first_person, !self.stays_outside)))
             }
             (Some((before, was_first_person)), Some(heading)) => {
                 self.yaw += heading - before;
