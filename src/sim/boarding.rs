@@ -69,7 +69,8 @@ impl Simulation {
         let (pose, plan) = (self.bodies[vehicle].pose, &self.vehicles[self.bodies[vehicle].index].plan);
         let boxes: Vec<_> = plan.seats.iter().map(|seat| seat.entry).collect();
         let role = seating::role_from_eyes(self.eyes_of(walker), pose.translation, pose.rotation, &boxes);
-        seating::try_to_enter(role, &self.references.taken(vehicle, boxes.len()), plan.locked)
+        let taken = seating::taken_roles(vehicle.index(), boxes.len(), &self.references.seats());
+        seating::try_to_enter(role, &taken, plan.locked)
     }
 
     /// Gives a walker its own or else the first free place on the body that the scene starts it on, even if locked.

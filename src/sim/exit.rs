@@ -78,18 +78,15 @@ impl Simulation {
         points.into_iter().map(spot).collect()
     }
 
-    /// The spot that is at most `depth` under `above`.
+    /// The spot that is at most `depth` under `above`. With no ground there, it is in the air, level with `start`.
     fn judge(&self, walker: BodyId, root: BodyId, start: Vec3, above: Vec3, depth: f32) -> Spot {
         let mover = &self.walkers[walker.index()].mover;
         let (hull, settings) = (mover.hull(), mover.controllers.sweep.settings());
-        let ground = self.ground_under(above, depth).filter(|(_, _, normal)| normal.y > 0.0);
-        let Some((_, point, normal)) =
-            ground.filter(|(_, _, normal)| normal.y >= settings.max_slope.to_radians().cos())
-        else {
-            return Spot { feet: above, ..Spot::default() };
-        };
+        let is_walkable = |normal: Vec3| normal.y > 0.0 && normal.y >= settings.max_slope.to_radians().cos();
+        let ground = self.ground_under(above, depth).filter(|&(_, _, normal)| is_walkable(normal));
         // On a slope, a capsule rests above the point that is under its middle.
-        let feet = point + Vec3::Y * hull.radius * (1.0 / normal.y - 1.0);
+        let resting = ground.map(|(_, point, normal)| point + Vec3::Y * hull.radius * (1.0 / normal.y - 1.0));
+        let feet = resting.unwrap_or(above.with_y(start.y));
 
         let (not_its_own, not_the_group) = (outside(&self.references, walker), outside(&self.references, root));
         let body = Feeler { space: &self.space, filter: QueryFilter::new().predicate(&not_its_own), hull, reach: 0.0 };
@@ -99,7 +96,7 @@ impl Simulation {
             ..body
         };
         let is_reachable = stepping.first_in_the_way(Place::now(start), Place::now(feet)).is_none();
-        Spot { feet, has_ground: true, is_clear: body.is_clear(feet), is_reachable }
+        Spot { feet, has_ground: ground.is_some(), is_clear: body.is_clear(feet), is_reachable }
     }
 
     /// The first wall or floor within `depth` under `above`: its collider, the point, and the upward normal.

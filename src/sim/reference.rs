@@ -79,9 +79,9 @@ impl References {
         self.occupants.get(&(carrier, seat)).copied()
     }
 
-    /// Whether each of a body's first `count` slots or roles is taken.
-    pub fn taken(&self, carrier: BodyId, count: usize) -> Vec<bool> {
-        (0..count).map(|seat| self.occupant(carrier, seat).is_some()).collect()
+    /// The carrier that each body sits on, and its slot or role there.
+    pub fn seats(&self) -> Vec<Option<(usize, usize)>> {
+        self.held.iter().map(|held| held.and_then(|held| Some((held.to.index(), held.seat()?)))).collect()
     }
 
     /// The bodies that hold a reference to `id`.
@@ -102,10 +102,12 @@ impl References {
         &self.moving_order
     }
 
-    /// What each body is fixed to, for the first `count` bodies and as many more as have a part in a reference.
+    /// What each body is fixed to, for the first `count` bodies and as many more as have a part in a fixed reference.
+    ///
+    /// That leaves out the critters, so no number in the list is of a body that can be removed.
     pub fn holders(&self, count: usize) -> Vec<Option<usize>> {
-        let ends = self.held.iter().flatten().map(|held| held.to.index() + 1);
-        let bodies = (0..ends.fold(self.held.len().max(count), usize::max)).map(BodyId::at);
+        let end = |body: usize| self.fixed(BodyId::at(body)).map(|held| body.max(held.to.index()) + 1);
+        let bodies = (0..(0..self.held.len()).filter_map(end).fold(count, usize::max)).map(BodyId::at);
         bodies.map(|body| self.fixed(body).map(|held| held.to.index())).collect()
     }
 

@@ -1,4 +1,4 @@
-//! Vehicles: the role from the eyes, the entry chain, and placing a passenger.
+//! Vehicles: the role from the eyes, the entry chain, who sits where, and placing a passenger.
 //!
 //! A vehicle has up to eight roles, numbered from 0. Each has an entry box, and a place for feet and for eyes.
 //!
@@ -12,7 +12,10 @@ use super::{Placement, UseRefusal};
 
 /// The role whose entry box holds `eyes`, which are in the world. `entry_boxes[n]` is the box of role `n`.
 ///
-/// Where boxes overlap, the lowest role wins.
+/// Where boxes overlap, the lowest role wins. If no box holds the eyes, there is no role.
+///
+/// To look up: <https://docs.rs/parry3d/0.31.1/parry3d/bounding_volume/struct.Aabb.html> and, as a `Rotation` is a
+/// `Quat`, <https://docs.rs/glam/0.33.12/glam/f32/struct.Quat.html>
 pub fn role_from_eyes(eyes: Vec3, position: Vec3, rotation: Rotation, entry_boxes: &[Aabb]) -> Option<usize> {
     // <solution>
     let seen_from_the_vehicle = rotation.inverse() * (eyes - position);
@@ -22,8 +25,14 @@ pub fn role_from_eyes(eyes: Vec3, position: Vec3, rotation: Rotation, entry_boxe
 
 /// The role that a walker gets, or the reason why it stays outside.
 ///
-/// `role` is what [`role_from_eyes`] found, and `taken[n]` says whether role `n` has a passenger. The reasons, first
-/// one first: [`UseRefusal::NoEntryBox`], [`UseRefusal::RoleTaken`], [`UseRefusal::Locked`].
+/// `role` is what [`role_from_eyes`] found, and `taken[n]` says whether role `n` has a passenger. A walker gets
+/// the role that it asks for, or none. Of these reasons, give the first that holds:
+///
+/// 1. `UseRefusal::NoEntryBox`: it asks for no role.
+/// 2. `UseRefusal::RoleTaken`: that role has a passenger.
+/// 3. `UseRefusal::Locked`: the vehicle is `locked`.
+///
+/// To look up: <https://doc.rust-lang.org/1.95.0/std/result/index.html>
 pub fn try_to_enter(role: Option<usize>, taken: &[bool], locked: bool) -> Result<usize, UseRefusal> {
     // <solution>
     match role {
@@ -35,7 +44,21 @@ pub fn try_to_enter(role: Option<usize>, taken: &[bool], locked: bool) -> Result
     // </solution>
 }
 
+/// For each of the `roles` of the body with the number `vehicle`, whether it has a passenger.
+///
+/// Only passengers know where they sit. `seats[n]` is `Some((carrier, role))` if body `n` sits in that role of the body
+/// `carrier`, which may be any vehicle or mount, and `None` if it sits nowhere.
+///
+/// To look up: <https://doc.rust-lang.org/1.95.0/std/macro.vec.html>
+pub fn taken_roles(vehicle: usize, roles: usize, seats: &[Option<(usize, usize)>]) -> Vec<bool> {
+    // <solution>
+    (0..roles).map(|role| seats.contains(&Some((vehicle, role)))).collect()
+    // </solution>
+}
+
 /// Where in the world a passenger's feet and eyes are, given the `feet` and `eyes` of its role.
+///
+/// Both are measured from the vehicle's origin, in its frame. A `Placement` has two fields, `feet` and `eyes`.
 pub fn place_passenger(position: Vec3, rotation: Rotation, feet: Vec3, eyes: Vec3) -> Placement {
     // <solution>
     Placement { feet: position + rotation * feet, eyes: position + rotation * eyes }

@@ -19,10 +19,18 @@ functions! {
         makeshift: role.ok_or(UseRefusal::NoEntryBox),
         flaw: |role| unknown(role.ok(), taken.len()),
     }
+    fn taken_roles(vehicle: usize, roles: usize, seats: &[Option<(usize, usize)>]) -> Vec<bool> {
+        makeshift: vec![false; roles],
+        flaw: |taken| Flaw::unless(taken.len() == roles, "wrong-length", &format!("but the vehicle has {roles} roles")),
+    }
     fn place_passenger(position: Vec3, rotation: Rotation, feet: Vec3, eyes: Vec3) -> Placement {
         // In the middle of the vehicle, at the right height.
         makeshift: Placement { feet: position + Vec3::Y * feet.y, eyes: position + Vec3::Y * eyes.y },
-        flaw: |place| Flaw::of_number(place.feet.length() + place.eyes.length()),
+        flaw: |place| {
+            let size = place.feet.length() + place.eyes.length();
+            let is_possible = size <= 8.0 * (position.length() + feet.length() + eyes.length()) + 10.0;
+            Flaw::of_number(size).or_else(|| Flaw::unless(is_possible, "seat-wrong", "which is far from the vehicle"))
+        },
     }
 }
 
