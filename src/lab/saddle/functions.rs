@@ -11,11 +11,10 @@ functions! {
 
     fn place_in_slot(feet: Vec3, facing: Rotation, slot: Vec3) -> Vec3 {
         makeshift: feet + Vec3::Y * slot.y,
-        flaw: |&place| Flaw::of_vector(place),
-    }
-    fn pass_control(rider: Command, mount: Command) -> Command {
-        makeshift: Command::walking(rider.walk),
-        flaw: |command| Flaw::of_vector(command.walk),
+        flaw: |&place| {
+            let is_possible = place.length() <= 4.0 * (feet.length() + slot.length()) + 10.0;
+            Flaw::of_vector(place).or_else(|| Flaw::unless(is_possible, "slot-wrong", "which is far from the mount"))
+        },
     }
     fn groups(holders: &[Option<usize>]) -> Vec<usize> {
         // Enough for a passenger in a vehicle, and for no longer chain.
@@ -24,6 +23,10 @@ functions! {
             let complaint = format!("but there are {} bodies", holders.len());
             Flaw::unless(bottoms.len() == holders.len(), "wrong-length", &complaint).or_else(|| unknown(bottoms, holders))
         },
+    }
+    fn pass_control(rider: Command, mount: Command) -> Command {
+        makeshift: Command::walking(rider.walk),
+        flaw: |command| Flaw::of_vector(command.walk),
     }
     fn spared_by_shot(shooter: usize, holders: &[Option<usize>]) -> Vec<usize> {
         makeshift: [shooter].into_iter().chain(holders[shooter]).collect(),

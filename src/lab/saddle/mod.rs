@@ -1,6 +1,15 @@
 //! Lab 4, Mounts: its checks.
 
+mod control;
 pub mod functions;
+mod getting_off;
+mod groups;
+mod hunt;
+mod paddock;
+mod shots;
+mod slot;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 
 pub use functions::Functions;
 
@@ -15,10 +24,26 @@ pub(super) const LAB: Lab = Lab {
     controller: ControllerKind::Rapier,
     unwritten,
     hints: include_str!("../../../labs/lab4/hints.toml"),
-    checks: checks! {},
+    checks: checks! {
+        "slot",     Some("place_in_slot"),   10, slot::slot,           "You keep your slot when the horse turns";
+        "rider",    Some("groups"),          10, groups::rider,        "A mare blocks your horse, and you do not";
+        "sword",    Some("groups"),          15, groups::sword,        "Nor does the sword in your hand";
+        "reins",    Some("pass_control"),    10, control::reins,       "The horse moves as its rider says";
+        "trigger",  Some("pass_control"),    10, control::trigger,     "The horse fires only when it is told to";
+        "own-shot", Some("spared_by_shot"),   5, shots::own_shot,      "Your shot spares you and your horse";
+        "arrows",   Some("spared_by_shot"),  10, shots::arrows,        "Arrows still hit a rider";
+        "nearest",  Some("spot_to_get_off"),  5, getting_off::nearest, "You get off at the nearest spot";
+        "hazards",  Some("spot_to_get_off"), 15, getting_off::hazards, "But not through a wall or over a cliff";
+        "hunt",     None,                    10, hunt::hunt,           "You mount, ride, fire and get off";
+    },
 };
 
 fn unwritten(code: &mut Code) {
+    code.saddle.place_in_slot = |feet, _, slot| feet + slot;
+    // Only the character, body 0, is in its horse's way. A squire who was would send it bolting before anybody came.
+    code.saddle.groups =
+        |holders| (0..holders.len()).map(|body| holders[body].filter(|_| body != 0).unwrap_or(body)).collect();
     code.saddle.pass_control = |_, mount| mount;
-    code.saddle.groups = |holders| (0..holders.len()).collect();
+    code.saddle.spared_by_shot = |_, _| Vec::new();
+    code.saddle.spot_to_get_off = |_, spots| spots.first().map(|ahead| ahead.feet);
 }

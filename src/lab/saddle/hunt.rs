@@ -1,0 +1,48 @@
+//! The check of all five functions together: onto a horse with a sword, along a fence with a squire, a shot, and off.
+
+use parry3d::math::Vec3;
+
+use super::getting_off::{BESIDE, fence};
+use super::paddock::{HORSE, PLAIN, SLOTS, SWORD, befell, character, horse, horse_in, npc, play, way_from};
+use crate::lab::report::Failure;
+use crate::lab::scenery::{CLOSE, floor};
+use crate::lab::trial::Trial;
+use crate::sim::{Command, EventKind};
+
+pub fn hunt(trial: &mut Trial) -> Result<(), Failure> {
+    let (place, speed) = (trial.dice.place(), trial.dice.vary(4.0, 3.0, 5.0));
+    let scene = [
+        floor(place, 20.0) + &fence(place, Vec3::NEG_X),
+        character(&format!("spawn = {}", place + Vec3::X * 1.5)),
+        horse(HORSE, place, SLOTS, "yaw = -60"),
+        npc("squire", &format!("riding = {HORSE:?}\nseat = 1")) + SWORD,
+    ];
+    let (mut run, press_use) = (trial.start(&scene.concat()), Command { r#use: true, ..Command::default() });
+    let fail = |text: &str| Err(Failure::new("hunt", text.to_owned()));
+
+    play(&mut run, press_use, 1)?;
+    play(&mut run, Command::walking(Vec3::NEG_Z * speed), 30)?;
+    if way_from(place, &run).distance(Vec3::NEG_Z * speed / 2.0) > PLAIN {
+        return fail("the horse did not go where you steered it");
+    }
+    let frame = run.simulation.frame();
+    let riders = [frame.feet, frame.body("squire").map_or(frame.feet, |squire| squire.position)];
+    if riders
+        .iter()
+        .zip(SLOTS)
+        .any(|(&feet, slot)| horse_in(&frame).inverse_transform_point(feet).distance(slot) > CLOSE)
+    {
+        return fail("you and the squire were not in your slots");
+    }
+
+    let events = play(&mut run, Command { fire: true, aim: Some(Vec3::NEG_Y), ..Command::default() }, 12)?;
+    if befell(&events, EventKind::Fired, HORSE) || events.iter().any(|event| event.kind == EventKind::Hit) {
+        return fail("you fired at the ground, and the horse fired too or somebody was hit");
+    }
+    play(&mut run, press_use, 5)?;
+    let frame = run.simulation.frame();
+    if frame.seat.is_some() || frame.feet.x < place.x - BESIDE {
+        return fail("you did not get off on the horse's own side of the fence");
+    }
+    Ok(())
+}
