@@ -2,7 +2,7 @@
 
 use parry3d::math::Vec3;
 
-use super::paddock::{GIRTH, HORSE, MOUNTED, SLOTS, character, horse, paddock, play, start_straight};
+use super::paddock::{GIRTH, HORSE, SLOTS, horse, mounted, paddock, play, start_straight};
 use crate::lab::dice::Dice;
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
@@ -50,7 +50,7 @@ pub fn nearest(trial: &mut Trial) -> Result<(), Failure> {
 pub fn hazards(trial: &mut Trial) -> Result<(), Failure> {
     let (place, question) = (trial.dice.place(), Question::new(&mut trial.dice));
     // From the middle of the horse, the nearest spot is straight to the left.
-    let rider = character(MOUNTED) + &horse(HORSE, place, [SLOTS[0].with_z(0.0), SLOTS[1]], "");
+    let rider = mounted(place) + &horse(HORSE, place, [SLOTS[0].with_z(0.0), SLOTS[1]], "");
     let ground = |left: f32| {
         let size = Vec3::new(left + 6.0, THICKNESS, 12.0);
         block(place + Vec3::new((6.0 - left) / 2.0, -THICKNESS / 2.0, 0.0), size, FLOOR)

@@ -16,9 +16,6 @@ pub const GIRTH: f32 = 0.6;
 /// A miss of this size is plain to see in the window, in metres.
 pub const PLAIN: f32 = 0.25;
 
-/// The keys of a character who starts in the saddle.
-pub const MOUNTED: &str = "riding = \"horse\"";
-
 /// A sword in the character's hand, whose hilt is against the horse's chest.
 pub const SWORD: &str = "[[item]]\nname = \"sword\"\nmesh = \"sword.obj\"\nheld_by = \"player\"\n\
                          size = [0.2, 0.1, 1.2]\noffset = [0, 0.3, -1]\n";
@@ -28,6 +25,11 @@ const WALKER: &str = "controller = \"rapier\"\nweapon = { speed = 9, radius = 0.
 
 pub fn character(keys: &str) -> String {
     format!("[character]\n{WALKER}\n{keys}\n")
+}
+
+/// A character who starts on the horse at `place`. With no spawn, the loader would search the floor for one.
+pub fn mounted(place: Vec3) -> String {
+    character(&format!("riding = {HORSE:?}\nspawn = {place}"))
 }
 
 pub fn npc(name: &str, keys: &str) -> String {
@@ -41,7 +43,7 @@ pub fn horse(name: &str, spawn: Vec3, [front, back]: [Vec3; 2], keys: &str) -> S
 
 /// The usual scene, with the horse at `place`. Keys that follow it are the horse's.
 pub fn paddock(place: Vec3) -> String {
-    floor(place, 20.0) + &character(MOUNTED) + &horse(HORSE, place, SLOTS, "")
+    floor(place, 20.0) + &mounted(place) + &horse(HORSE, place, SLOTS, "")
 }
 
 /// Starts a scene in which no horse turns, so that a makeshift can put the riders where their ghosts are.

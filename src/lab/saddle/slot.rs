@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use parry3d::math::{Rotation, Vec3};
 
-use super::paddock::{HORSE, MOUNTED, SLOTS, character, horse, horse_in, play};
+use super::paddock::{HORSE, SLOTS, horse, horse_in, mounted, play};
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
 use crate::lab::scenery::{CLOSE, floor, shown};
@@ -17,7 +17,7 @@ pub fn slot(trial: &mut Trial) -> Result<(), Failure> {
     let dice = &mut trial.dice;
     let slot = Vec3::new(dice.vary(0.0, -0.3, 0.3), dice.vary(0.75, 0.6, 1.2), dice.vary(0.7, 0.4, 0.8));
     let (place, corner) = (dice.place(), dice.vary(90.0, 40.0, 170.0).round() * dice.sign());
-    let mut run = trial.start(&(floor(place, 20.0) + &character(MOUNTED) + &horse(HORSE, place, [slot, SLOTS[0]], "")));
+    let mut run = trial.start(&(floor(place, 20.0) + &mounted(place) + &horse(HORSE, place, [slot, SLOTS[0]], "")));
     for heading in [0.0, corner] {
         play(&mut run, Command::walking(Vec3::NEG_Z.rotate_y(f32::to_radians(heading)) * 4.0), 20)?;
         let seen = horse_in(&run.simulation.frame()).inverse_transform_point(run.feet());

@@ -18,7 +18,7 @@ const SWAY: f32 = 0.25;
 pub fn corner(trial: &mut Trial) -> Result<(), Failure> {
     let (bus, role) = (Bus::askew(&mut trial.dice), ROLES - 1 - trial.dice.below(ROLES - 1));
     let script = format!("script = [{{ seconds = 1, drive = [1, {}] }}]", bus.yaw.signum() * -0.6);
-    let riders = character(&format!("{}\nyaw = {}", seated(BUS, role), bus.yaw)) + &npc("driver", &seated(BUS, 0));
+    let riders = passenger(bus, role) + &npc("driver", &seated(BUS, 0));
     let mut run = trial.start(&(floor(bus.position, 40.0) + &bus.table(BUS) + &riders + &script));
     wait(&mut run, 45)?;
     let [seen, planned] = seen_and_planned(&run, BodyId::PLAYER, role);
@@ -35,7 +35,7 @@ pub fn hill(trial: &mut Trial) -> Result<(), Failure> {
 
     let ground = block(place - Vec3::Y * 0.5, Vec3::new(20.0, 1.0, 20.0), FLOOR) + &format!("rotation = {slope}\n");
     let bus = Bus { position: place + Vec3::Y * 0.7, yaw: 0.0 };
-    let mut run = trial.start(&(ground + &bus.table(BUS) + &character(&seated(BUS, role))));
+    let mut run = trial.start(&(ground + &bus.table(BUS) + &passenger(bus, role)));
     wait(&mut run, 50)?;
     let [seen, planned] = seen_and_planned(&run, BodyId::PLAYER, role);
     compare(
@@ -50,6 +50,11 @@ pub fn hill(trial: &mut Trial) -> Result<(), Failure> {
     let seen = |place| pose.inverse_transform_point(place);
     let parts = [("feet", seen(answer.feet), feet), ("eyes", seen(answer.eyes), eyes)];
     compare(run.student, "the hill went well. But in a seat that leans back", &parts, CLOSE)
+}
+
+/// A character who starts in a seat. With no spawn, the loader would search the ground for one.
+fn passenger(bus: Bus, role: usize) -> String {
+    character(&format!("{}\nspawn = {}\nyaw = {}", seated(BUS, role), bus.position, bus.yaw))
 }
 
 /// Each of `parts` is a name, where the vehicle sees it, and where it belongs.
