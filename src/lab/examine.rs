@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use wait_timeout::ChildExt;
@@ -14,8 +14,11 @@ use super::runner::{self, Answer, Job, TOO_MUCH_MEMORY};
 use super::transcript::{keep_tail, last_lines};
 use super::{Check, Lab};
 
-/// How long one check may take. A right answer needs some hundredths of a second.
+/// How long one check may take. A right answer needs some tenths of a second at the most.
 const TIME_LIMIT: Duration = Duration::from_secs(3);
+
+/// On a busy machine, a check is given back at most this much of the time that it waited for a processor.
+const MOST_OVERTIME: Duration = Duration::from_secs(30);
 
 /// How long to wait for the last of the output, which a process that the check started could hold open for ever.
 const LAST_WORDS: Duration = Duration::from_millis(500);
@@ -53,7 +56,7 @@ fn run(program: &Program, check: &Check, seed: u64) -> io::Result<Option<Failure
     command.current_dir(folder.path()).stdout(writer.try_clone()?).stderr(writer);
     let mut child = Program::start(command, &job)?;
     let tail = keep_tail(output);
-    let status = child.wait_timeout(TIME_LIMIT)?;
+    let status = wait_for_check(&mut child)?;
     if status.is_none() {
         child.kill()?;
         child.wait()?;
@@ -66,6 +69,24 @@ fn run(program: &Program, check: &Check, seed: u64) -> io::Result<Option<Failure
         None => Some(why_no_answer(check, status, &printed)),
     };
     Ok(failure.map(|failure| Failure { text: printable(&failure.text), printed: last_lines(&printed), ..failure }))
+}
+
+/// How `check` ended, or `None` if its time ran out.
+fn wait_for_check(check: &mut Child) -> io::Result<Option<ExitStatus>> {
+    let start = Instant::now();
+    loop {
+        let allowed = TIME_LIMIT + time_queued(check).unwrap_or_default().min(MOST_OVERTIME);
+        let Some(left) = allowed.checked_sub(start.elapsed()) else { return check.try_wait() };
+        if let Some(status) = check.wait_timeout(left)? {
+            return Ok(Some(status));
+        }
+    }
+}
+
+/// How long a process has been ready to run while others did. Only Linux says.
+fn time_queued(process: &Child) -> Option<Duration> {
+    let times = fs::read_to_string(format!("/proc/{}/schedstat", process.id())).ok()?;
+    times.split_whitespace().nth(1)?.parse().ok().map(Duration::from_nanos)
 }
 
 fn why_no_answer(check: &Check, status: Option<ExitStatus>, printed: &str) -> Failure {

@@ -92,3 +92,19 @@ fn a_graders_engine_is_never_taken_for_a_students() {
     let [student, grader] = [Role::Student, Role::Grader].map(|role| project(role, 0).remove("engine/Cargo.toml"));
     assert_ne!(student, grader);
 }
+
+#[test]
+fn the_guide_and_the_handouts_give_the_checks_as_they_are() {
+    let guide = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/instructors.md")).unwrap();
+    for lab in LABS {
+        let section =
+            guide.split("\n#").find(|section| section.starts_with(&format!("## {}\n", lab.heading()))).unwrap();
+        let rows = section.lines().filter(|line| line.starts_with('|')).skip(2);
+        let listed: Vec<String> = rows.map(|row| row.split('|').skip(2).take(2).collect()).collect();
+        let checks: Vec<String> =
+            lab.checks.iter().map(|check| format!(" `{}`  {} ", check.id, check.points)).collect();
+        assert_eq!(listed, checks);
+        let handout = sources::text(&format!("labs/{0}/{0}.md", lab.name()));
+        assert!(handout.contains(&format!("all {} checks pass", checks.len())), "{}", lab.title);
+    }
+}
