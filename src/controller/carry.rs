@@ -41,7 +41,8 @@ pub fn carried_by(arm: Vec3, shift: Vec3, turn: Rotation) -> Vec3 {
 
 /// How far an upright rider is turned by a platform that turns by `turn`.
 ///
-/// The answer is in degrees about +Y, counter-clockwise seen from above, from -180 to 180. Any tilt in `turn` is slight.
+/// The answer is in degrees about +Y, counter-clockwise seen from above, from -180 to 180. `turn` may also tilt by a few
+/// degrees, which turns nobody.
 ///
 /// To look up: `atan2` and `to_degrees` in <https://doc.rust-lang.org/1.95.0/std/primitive.f32.html>
 pub fn turned_by(turn: Rotation) -> f32 {

@@ -16,8 +16,11 @@ thread_local! {
     static LAST_PANIC: RefCell<Panic> = RefCell::default();
 }
 
-/// The longest panic message or answer that is repeated, in characters.
+/// The longest panic message that is kept, in characters.
 const LONGEST_MESSAGE: usize = 300;
+
+/// How many parts of an answer are repeated.
+const MOST_PARTS: usize = 12;
 
 /// How the message of a `todo!()` starts.
 const STUB_MESSAGE: &str = "not yet implemented";
@@ -85,8 +88,7 @@ impl Student {
         let fault = match result {
             Ok(answer) => {
                 let Some(Flaw { mistake, complaint }) = flaw(&answer) else { return Ok(answer) };
-                let answer: String = format!("{answer:?}").chars().take(LONGEST_MESSAGE).collect();
-                Failure::new(mistake, format!("`{function}` returned {answer}, {complaint}"))
+                Failure::new(mistake, format!("`{function}` returned {}, {complaint}", abridged(&answer)))
             }
             Err(_) => LAST_PANIC.take().explain(function),
         };
@@ -115,6 +117,14 @@ impl Panic {
         } else {
             Failure::new("panic", format!("`{function}` panicked at {place}: {message}"))
         }
+    }
+}
+
+fn abridged(answer: &impl Debug) -> String {
+    let whole = format!("{answer:?}");
+    match whole.match_indices(", ").nth(MOST_PARTS - 1) {
+        Some((end, _)) => format!("{}, and so on", &whole[..end]),
+        None => whole,
     }
 }
 

@@ -83,7 +83,9 @@ impl Lab {
 
         let tick = trial.film.as_ref().map_or(0, |film| film.commands.len());
         let failure = failure.map(|failure| {
-            let text = if failure.is_to_do() { failure.text } else { format!("tick {tick}: {}", failure.text) };
+            // A check that plays on until a fault is plain to see says itself when it began.
+            let is_complete = failure.is_to_do() || failure.text.starts_with("tick ");
+            let text = if is_complete { failure.text } else { format!("tick {tick}: {}", failure.text) };
             Failure { text, variation, ..failure }
         });
         (trial.film, failure)

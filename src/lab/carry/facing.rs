@@ -13,6 +13,9 @@ use crate::sim::Command;
 /// Two headings this close are the same, in degrees. It allows for half a second of rounding in `acos`.
 const SAME_HEADING: f32 = 0.5;
 
+/// The tilt that is asked about, in degrees.
+const TILT: f32 = 3.0;
+
 pub fn facing(trial: &mut Trial) -> Result<(), Failure> {
     let side = [1.0, -1.0][trial.variation % 2];
     let deck = Deck { spin: trial.dice.vary(120.0, 90.0, 240.0).round() * side, ..Deck::new(&mut trial.dice) };
@@ -42,6 +45,14 @@ pub fn facing(trial: &mut Trial) -> Result<(), Failure> {
                 wrapped(given)
             );
             return Err(Failure::new("large-turn", text));
+        }
+    }
+    for axis in [Vec3::X, Vec3::Z].into_iter().filter(|_| !turns.is_empty()) {
+        let answer = trial.student.turned_by(Rotation::from_axis_angle(axis, TILT.to_radians()))?;
+        if answer.abs() > SAME_HEADING {
+            let text =
+                format!("the ride went well. But a deck that only tilts by {TILT} degrees turns you by {answer:.1}");
+            return Err(Failure::new("tilt-as-turn", text));
         }
     }
     Ok(())

@@ -27,6 +27,7 @@ fn each_wrong_solution_is_named_and_costs_only_its_own_checks() {
         "shift-turned": carried_by,
         "turn-unsigned": turned_by,
         "turn-in-radians": turned_by,
+        "tilt-as-turn": turned_by,
         "lag-by-one-tick": moving_order,
         "chain-too-long": moving_order,
         "body-twice": moving_order,
@@ -59,6 +60,13 @@ fn rarer_mistakes_are_named_too() {
     for (mistake, change) in cases {
         LAB.assert_names(mistake, solved_but(|code| change(&mut code.carry)));
     }
+}
+
+#[test]
+fn a_long_answer_is_cut_between_its_numbers() {
+    let code = solved_but(|code| code.carry.moving_order = |_| (100..200).collect());
+    let (_, failure) = LAB.failures(code, 1).next().unwrap();
+    assert!(failure.text.ends_with("110, 111, and so on, but there is no body 100"), "{}", failure.text);
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn fly(trial: &mut Trial, start: Vec3, mut velocity: Vec3, questions: &[Turn]) -
         let turn = Turn { velocity, to_target: to_target(&run), max_turn: TURN_IN_A_TICK };
         run.tick(Command::default())?;
         velocity = velocity_of(&run, "bullet");
-        let told = |(mistake, text)| Failure::new(mistake, format!("on tick {tick} the bullet {text}"));
+        let told = |(mistake, text)| Failure::new(mistake, format!("tick {tick}: the bullet {text}"));
         first_fault = first_fault.or_else(|| turn.fault(velocity).map(told));
     }
     first_fault.map_or(Ok(()), Err)?;

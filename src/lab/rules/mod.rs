@@ -35,7 +35,7 @@ pub(super) const LAB: Lab = Lab {
         "basket",   Some("swallows"), 10, basket::basket,     "A basket swallows what is wholly inside it";
         "bullet",   Some("strike"),   10, bullet::bullet,     "A bullet hurts its target, and nothing else";
         "homing",   Some("home"),     10, homing::homing,     "A homing bullet curves onto its target";
-        "behind",   Some("home"),      5, homing::behind,     "It turns back for a target straight behind";
+        "behind",   Some("home"),      5, homing::behind,     "It copes with a target in line, and with zeros";
         "game",     None,             10, game::game,         "A pot and a homing shot score four points";
     },
 };

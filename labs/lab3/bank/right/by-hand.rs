@@ -19,7 +19,7 @@ pub fn carried_by(arm: Vec3, shift: Vec3, turn: Rotation) -> Vec3 {
 }
 
 pub fn turned_by(turn: Rotation) -> f32 {
-    let right = turn * Vec3::X;
+    let right = (turn * Vec3::X).with_y(0.0).normalize();
     let size = right.x.clamp(-1.0, 1.0).acos().to_degrees();
     if right.z > 0.0 { -size } else { size }
 }
