@@ -36,7 +36,7 @@ pub fn draw(sketch: &Sketch, signs: &[Sign], reader: Vec3, scenery: &QueryPipeli
 
     for (rank, sign) in shown.into_iter().enumerate().take(MOST_SHOWN).rev() {
         if rank == 0 && distance(sign) < TEXT_RANGE && !sign.text.is_empty() {
-            sketch.label(sign.position, &format!("{}\n{}", sign.title, sign.text), PLATE);
+            sketch.placard(sign.position, &format!("{}\n{}", sign.title, sign.text), PLATE);
         } else {
             sketch.label(sign.position, &sign.title, PLATE);
         }

@@ -104,11 +104,22 @@ impl Sketch {
 
     /// White text on a plate, standing on `point`.
     pub fn label(&self, point: Vec3, text: &str, plate: Color32) {
+        self.label_clear_of(&[], point, text, plate);
+    }
+
+    /// A label that must be read, and so steps aside from the cards at the sides of the window.
+    pub fn placard(&self, point: Vec3, text: &str, plate: Color32) {
+        let cards: Vec<Rect> = self.painter.ctx().memory(|memory| {
+            memory.areas().visible_layer_ids().into_iter().filter_map(|layer| memory.area_rect(layer.id)).collect()
+        });
+        self.label_clear_of(&cards, point, text, plate);
+    }
+
+    fn label_clear_of(&self, cards: &[Rect], point: Vec3, text: &str, plate: Color32) {
         let Some(anchor) = self.project(point) else { return };
         let galley = self.painter.layout(text.to_owned(), FontId::proportional(16.0), Color32::WHITE, 380.0);
         let place = Align2::CENTER_BOTTOM.anchor_size(anchor - egui::vec2(0.0, 10.0), galley.size());
-        let overhang = (place.right() + 8.0 - self.screen.right()).max(0.0) + (place.left() - 8.0).min(0.0);
-        let place = place.translate(egui::vec2(-overhang, 0.0));
+        let place = place.translate(egui::vec2(sidestep(place.expand(8.0), self.screen, cards), 0.0));
         self.painter.rect_filled(place.expand2(egui::vec2(8.0, 4.0)), 5.0, plate);
         self.painter.galley(place.min, galley, Color32::WHITE);
     }
@@ -156,4 +167,28 @@ fn keep_inside(corners: &[Vec4], room: impl Fn(Vec4) -> f32) -> Vec<Vec4> {
         }
     }
     kept
+}
+
+/// How far to the right `label` must go to be on the `screen`, and clear of the `cards` on either side of its middle.
+fn sidestep(label: Rect, screen: Rect, cards: &[Rect]) -> f32 {
+    let (level, middle) = (cards.iter().filter(|card| card.y_range().intersects(label.y_range())), screen.center().x);
+    let left = level.clone().map(Rect::right).filter(|&edge| edge < middle).fold(screen.left(), f32::max);
+    let right = level.map(Rect::left).filter(|&edge| edge > middle).fold(screen.right(), f32::min);
+    (left - label.left()).max(0.0) + (right - label.right()).min(0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_steps_aside_only_for_a_card_at_its_own_height() {
+        let rect = |x: [f32; 2], y: [f32; 2]| Rect::from_x_y_ranges(x[0]..=x[1], y[0]..=y[1]);
+        let screen = rect([0.0, 1000.0], [0.0, 600.0]);
+        let cards = [screen, rect([10.0, 300.0], [10.0, 200.0]), rect([750.0, 990.0], [10.0, 200.0])];
+        let steps =
+            [([250.0, 450.0], 100.0), ([700.0, 900.0], 100.0), ([700.0, 900.0], 300.0), ([-20.0, 180.0], 300.0)]
+                .map(|(x, top)| sidestep(rect(x, [top, top + 40.0]), screen, &cards));
+        assert_eq!(steps, [50.0, -150.0, 0.0, 20.0]);
+    }
 }
