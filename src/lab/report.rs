@@ -35,6 +35,11 @@ impl Failure {
         self.mistake.starts_with(TO_DO)
     }
 
+    /// Whether the window would show nothing amiss. A check that goes on to direct questions says that its scene went well.
+    pub fn is_unseen(&self) -> bool {
+        self.text.contains(" went well")
+    }
+
     pub fn is_fatal(&self) -> bool {
         [HANG, OVERFLOW, MEMORY, CRASH].contains(&self.mistake.as_str())
     }

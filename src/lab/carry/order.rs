@@ -78,7 +78,7 @@ pub fn order(trial: &mut Trial) -> Result<(), Failure> {
     }
     let Some([body, carrier]) = too_early(&run.student.moving_order(&carriers)?, &carriers) else { return Ok(()) };
     let text = format!(
-        "the stack rode well. But among {LONG_LIST} bodies in long chains, you move body {body} before body {carrier}, which carries it"
+        "the ride went well. But among {LONG_LIST} bodies in long chains, you move body {body} before body {carrier}, which carries it"
     );
     Err(Failure::new(diagnose(run.student), text))
 }

@@ -63,6 +63,13 @@ fn rarer_mistakes_are_named_too() {
 }
 
 #[test]
+fn only_a_failure_of_a_direct_question_is_unseen() {
+    let is_unseen =
+        |turned_by| LAB.failures(solved_but(|code| code.carry.turned_by = turned_by), 1).next().unwrap().1.is_unseen();
+    assert!(!is_unseen(|_| 0.0) && is_unseen(|turn| turn.to_scaled_axis().y.to_degrees()));
+}
+
+#[test]
 fn a_long_answer_is_cut_between_its_numbers() {
     let code = solved_but(|code| code.carry.moving_order = |_| (100..200).collect());
     let (_, failure) = LAB.failures(code, 1).next().unwrap();

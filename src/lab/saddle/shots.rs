@@ -80,7 +80,7 @@ impl Melee {
     fn spares_the_chain(&self, student: &Student) -> Result<(), Failure> {
         let spared = student.spared_by_shot(self.chain[0], &self.holders)?;
         let Some(link) = self.chain.iter().position(|body| !spared.contains(body)) else { return Ok(()) };
-        let mistake = ["shoots-itself", "shoots-own-mount", "shoots-further-down"][link.min(2)];
+        let mistake = if link == 0 { "shoots-itself" } else { "shoots-further-down" };
         Err(self.failure(mistake, format!("you do not spare body {}", self.chain[link])))
     }
 

@@ -23,7 +23,8 @@ pub fn taken(trial: &mut Trial) -> Result<(), Failure> {
     let outcome = knock(&mut run)?;
     if outcome.is_ok() == (story == 0) {
         let text = format!(
-            "the only passenger has role {role} of the {vehicle}. You asked for role 0 of the {BUS}, and {}",
+            "the only passenger has role {role} of the {vehicle}. You asked for role 0 of the {BUS}, which is {}, and {}",
+            if story == 0 { "taken" } else { "free" },
             in_words(&outcome)
         );
         return Err(Failure::new(diagnose(run.student), text));
@@ -73,7 +74,8 @@ fn diagnose(student: &Student) -> &'static str {
     match ask(&[None, Some((5, 2))])[..] {
         [] => "passenger-missed",
         [1] => "body-for-role",
-        [2] if ask(&[Some((6, 2))]) == [2] => "other-vehicle",
+        [2] if ask(&[Some((5, 2))]).is_empty() => "taken-wrong",
+        [2] if ask(&[None, Some((6, 2))]) == [2] => "other-vehicle",
         [2] if ask(&[Some((5, 2)), Some((6, 2))]).is_empty() => "taken-overwritten",
         [2] if ask(&[Some((5, 2)), Some((5, 0))]).len() < 2 => "passenger-missed",
         _ => "taken-wrong",

@@ -16,8 +16,8 @@ use crate::lab::trial::Trial;
 /// How far rounding turns a normal, in radians: well under any limit that the task allows.
 const ROUNDING: f32 = 0.000_002;
 
-/// The angle of the narrowest crease that is asked for, in degrees: well over any such limit.
-const NARROW: f32 = 2.0;
+/// The angle of the narrowest crease that is asked for, in degrees: a little over any such limit.
+const NARROW: f32 = 0.8;
 
 pub fn corner(trial: &mut Trial) -> Result<(), Failure> {
     let dice = &mut trial.dice;
@@ -107,10 +107,10 @@ fn misclipped(student: &Student, wish: Vec3, planes: [Plane; 2], right: Vec3) ->
     let [first, second] = planes.map(|plane| shown(plane.normal));
     Ok(answer.is_none_or(|point| point.distance(right) > CLOSE).then(|| {
         format!(
-            "for planes through {} with the normals {first} and {second}, that is the point of the crease nearest to \
-             {}, and you give {}",
-            shown(right),
+            "with the normals {first} and {second}, the point of a crease that is nearest to the wish {} is {}, and you \
+             give {}",
             shown(wish),
+            shown(right),
             answer.map_or("None".to_owned(), shown)
         )
     }))

@@ -103,7 +103,7 @@ fn diagnose(student: &Student) -> &'static str {
     // At the tread, this ramp would have risen by 0.75 m.
     let ramp = |height| ask(Vec3::ZERO, Vec3::new(-0.6, 0.8, 0.0), height, 0.3);
     match () {
-        () if level(0.2) != level(-0.2) || level(0.5) != level(-0.5) => "step-one-way",
+        () if level(0.02) != level(-0.02) || level(50.0) != level(-50.0) => "step-one-way",
         () if !level(0.29) || level(0.31) || !ask(Vec3::ZERO, Vec3::Y, 0.59, 0.6) => "step-limit-wrong",
         () if !ask(Vec3::Y * 2.0, Vec3::Y, 0.2, 0.3) => "height-not-change",
         () if ramp(-1.0) => "ramp-backward",

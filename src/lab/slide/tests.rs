@@ -90,6 +90,11 @@ fn rarer_mistakes_on_the_ground_are_named_too() {
         ("change-not-height", |it| it.resting_height = |c, r, g, n| resting_height(c, r, g, n) - c.y),
         ("rest-one-way", |it| it.resting_height = |c, r, g, n| resting_height(c, r, g, n).max(c.y)),
         ("rest-wrong", |it| it.resting_height = |c, _, g, n| resting_height(c, 0.5, g, n)),
+        ("narrow-crease", |it| {
+            it.clip_to_crease =
+                |wish, a, b| clip_to_crease(wish, a, b).filter(|_| a.normal.cross(b.normal).length_squared() >= 0.001)
+        }),
+        ("step-limit-wrong", |it| it.can_step = |f, slope, t, limit| can_step(f + Vec3::Y * 0.2, slope, t, limit)),
         ("step-limit-wrong", |it| it.can_step = |footing, slope, tread, _| can_step(footing, slope, tread, 0.35)),
         ("height-not-change", |it| it.can_step = |_, slope, tread, limit| can_step(Vec3::ZERO, slope, tread, limit)),
         ("ramp-backward", |it| it.can_step = |f, slope, t, limit| can_step(f, (-slope).with_y(slope.y), t, limit)),

@@ -36,7 +36,7 @@ pub fn report(desk: &Desk, report: &Report) -> io::Result<()> {
     let [hint, show] = ["hint", "show"].map(|name| desk.command(name));
     if first.is_to_do() {
         writeln!(out, "\nThe steps are in handouts/{}.md. For a nudge: `{hint}`.", lab.name())
-    } else if first.is_fatal() {
+    } else if first.is_fatal() || first.is_unseen() {
         writeln!(out, "\nFor a nudge: `{hint}`.")
     } else {
         writeln!(out, "\nTo see it happen: `{show}`. For a nudge: `{hint}`.")
