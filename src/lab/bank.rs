@@ -1,7 +1,7 @@
 //! What the tests of every lab prove of its checks, with its bank of right and wrong solutions.
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::{env, fs};
 
 use super::report::{Failure, TO_DO};
 use super::{Check, Code, LABS, Lab, hints};
@@ -53,9 +53,11 @@ impl Lab {
         self.checks.iter().filter_map(move |check| Some((check, self.first_failure(check, code, seed)?)))
     }
 
-    /// Each of `answers`, and the solution, passes every check on each of the first `seeds`.
+    /// Each of `answers`, and the solution, passes every check on the first `seeds`, or as many as `SUREFOOT_SEEDS` says.
     pub fn assert_passed_by(&self, answers: &[Code], seeds: u64) {
-        for seed in 0..seeds {
+        for seed in
+            0..env::var("SUREFOOT_SEEDS").map_or(seeds, |count| count.parse().expect("SUREFOOT_SEEDS is a number"))
+        {
             for (answer, &code) in [Code::SOLVED].iter().chain(answers).enumerate() {
                 let failure = self.failures(code, seed).next().map(|(check, failure)| (check.id, failure));
                 assert_eq!(failure, None, "answer {answer}, seed {seed}");
