@@ -15,13 +15,10 @@ use crate::sim::{BodyId, Placement};
 /// How far the feet may be from their seat in a corner, in metres. The bus leans a little, and tilt has its own check.
 const SWAY: f32 = 0.25;
 
-/// A slope shows best from this far round the bus, in degrees.
-const SIDE_VIEW: f32 = 80.0;
-
 pub fn corner(trial: &mut Trial) -> Result<(), Failure> {
     let (bus, role) = (Bus::askew(&mut trial.dice), ROLES - 1 - trial.dice.below(ROLES - 1));
     let script = format!("script = [{{ seconds = 1, drive = [1, {}] }}]", bus.yaw.signum() * -0.6);
-    let riders = passenger(bus, role, 0.0) + &npc("driver", &seated(BUS, 0));
+    let riders = passenger(bus, role) + &npc("driver", &seated(BUS, 0));
     let mut run = trial.start(&(floor(bus.position, 40.0) + &bus.table(BUS) + &riders + &script));
     wait(&mut run, 45)?;
     let [seen, planned] = seen_and_planned(&run, BodyId::PLAYER, role);
@@ -38,7 +35,7 @@ pub fn hill(trial: &mut Trial) -> Result<(), Failure> {
 
     let ground = block(place - Vec3::Y * 0.5, Vec3::new(20.0, 1.0, 20.0), FLOOR) + &format!("rotation = {slope}\n");
     let bus = Bus { position: place + Vec3::Y * 0.7, yaw: 0.0 };
-    let mut run = trial.start(&(ground + &bus.table(BUS) + &passenger(bus, role, SIDE_VIEW)));
+    let mut run = trial.start(&(ground + &bus.table(BUS) + &passenger(bus, role)));
     wait(&mut run, 50)?;
     let [seen, planned] = seen_and_planned(&run, BodyId::PLAYER, role);
     compare(
@@ -55,11 +52,9 @@ pub fn hill(trial: &mut Trial) -> Result<(), Failure> {
     compare(run.student, "the hill went well. But in a seat that leans back", &parts, CLOSE)
 }
 
-/// A character who starts in a seat, seen from `aside` degrees round the bus.
-///
-/// With no spawn, the loader would search the ground for one.
-fn passenger(bus: Bus, role: usize, aside: f32) -> String {
-    character(&format!("{}\nspawn = {}\nyaw = {}", seated(BUS, role), bus.position, bus.yaw + aside))
+/// A character who starts in a seat. With no spawn, the loader would search the ground for one.
+fn passenger(bus: Bus, role: usize) -> String {
+    character(&format!("{}\nspawn = {}\nyaw = {}", seated(BUS, role), bus.position, bus.yaw))
 }
 
 /// Each of `parts` is a name, where the vehicle sees it, and where it belongs.
