@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::dice::digest;
 use super::{Lab, LabError};
+use crate::level::text;
 
 /// The file that marks the root of a kit.
 pub const CARD: &str = "lab.toml";
@@ -27,7 +28,7 @@ pub struct Card {
 
 impl Card {
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let text = String::from_utf8_lossy(bytes);
+        let text = text::decode(bytes);
         let mut card: Self = toml::from_str(&text).map_err(|error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             format!("line {}: {}", before.matches('\n').count() + 1, error.message().trim())
@@ -92,5 +93,21 @@ impl Kit {
 
     fn memory(&self, name: &str) -> PathBuf {
         self.root.join(".lab").join(format!("{name}.v{FORMAT}.json"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_survives_however_an_editor_saves_the_card() {
+        let card = "format = 1\r\nteam = [\"Zoë\"]\r\n";
+        let utf8 = format!("\u{feff}{card}");
+        let utf16 = utf8.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let windows_1252 = card.chars().map(|letter| letter as u8).collect();
+        for bytes in [utf8.into_bytes(), utf16, windows_1252] {
+            assert_eq!(Card::parse(&bytes).unwrap().team, ["Zoë"]);
+        }
     }
 }

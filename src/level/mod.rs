@@ -36,7 +36,7 @@ mod spawn;
 mod testing;
 #[cfg(test)]
 mod tests;
-mod text;
+pub(crate) mod text;
 mod vehicle;
 
 use std::path::{Path, PathBuf};
