@@ -1,6 +1,8 @@
 //! What the checks of every lab build their scenes and their messages from.
 
-use parry3d::math::Vec3;
+use parry3d::math::{Pose, Vec3};
+
+use crate::sim::Frame;
 
 pub const FLOOR: &str = "#c9c2ae";
 pub const PASSABLE: &str = "#6fbf73";
@@ -23,10 +25,30 @@ pub fn floor(middle: Vec3, width: f32) -> String {
     block(middle - Vec3::Y * (THICKNESS / 2.0), Vec3::new(width, THICKNESS, width), FLOOR)
 }
 
+/// The table of a character on the `rapier` controller, with more `keys`.
+pub fn character(keys: &str) -> String {
+    format!("[character]\ncontroller = \"rapier\"\n{keys}\n")
+}
+
+/// The same for another walker.
+pub fn npc(name: &str, keys: &str) -> String {
+    format!("[[npc]]\nname = {name:?}\ncontroller = \"rapier\"\ncolor = {MOVER:?}\n{keys}\n")
+}
+
+pub fn pose_of(frame: &Frame, name: &str) -> Pose {
+    let body = frame.body(name).expect("a check asks for the bodies of its own scene");
+    Pose::from_parts(body.position, body.rotation)
+}
+
+/// A number to the two decimals that messages show.
+pub fn rounded(number: f32) -> f32 {
+    // Adding zero turns -0.00 into 0.00.
+    (number * 100.0).round() / 100.0 + 0.0
+}
+
 /// A point as messages show it.
 pub fn shown(point: Vec3) -> String {
-    // Adding zero turns -0.00 into 0.00.
-    let [x, y, z] = ((point * 100.0).round() / 100.0 + Vec3::ZERO).to_array();
+    let [x, y, z] = point.to_array().map(rounded);
     format!("({x:.2}, {y:.2}, {z:.2})")
 }
 

@@ -12,7 +12,7 @@ use super::transcript::{self, NEXT_VARIATION};
 use super::{Check, Code, Lab};
 use crate::controller::ray::{Method, Waist};
 use crate::level::Level;
-use crate::sim::{BodyKind, Command, Frame, Simulation, TickRate};
+use crate::sim::{BodyKind, Command, Event, Frame, Simulation, TickRate};
 
 /// How many variations of its scene a check plays.
 pub const VARIATIONS: usize = 16;
@@ -141,6 +141,20 @@ impl Run<'_> {
         self.film.commands.push(command);
         self.film.path.push(self.film.subject_in(&frame));
         self.student.first_fault().map_or(Ok(frame), Err)
+    }
+
+    /// Gives `command` for some `ticks`, with its presses on the first, and returns all that happened.
+    pub fn play(&mut self, command: Command, ticks: usize) -> Result<Vec<Event>, Failure> {
+        let mut events = Vec::new();
+        for tick in 0..ticks {
+            events.extend(self.tick(if tick == 0 { command } else { command.without_presses() })?.events);
+        }
+        Ok(events)
+    }
+
+    /// Stands still, and returns all that happened.
+    pub fn wait(&mut self, ticks: usize) -> Result<Vec<Event>, Failure> {
+        self.play(Command::default(), ticks)
     }
 
     /// Walks for one tick, and returns the feet.

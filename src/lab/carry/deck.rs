@@ -1,9 +1,9 @@
 //! The scene of most checks: a deck that moves and turns over a floor, with the character on it.
 
-use parry3d::math::{Pose, Vec3};
+use parry3d::math::Vec3;
 
 use crate::lab::dice::Dice;
-use crate::lab::scenery::{CLOSE, MOVER, THICKNESS, floor};
+use crate::lab::scenery::{CLOSE, MOVER, THICKNESS, floor, pose_of};
 use crate::sim::Frame;
 
 pub const DECK: &str = "deck";
@@ -50,11 +50,6 @@ impl Deck {
             floor(top - Vec3::Y * 2.5, 40.0)
         )
     }
-}
-
-pub fn pose_of(frame: &Frame, name: &str) -> Pose {
-    let body = frame.body(name).expect("a check asks for the bodies of its own scene");
-    Pose::from_parts(body.position, body.rotation)
 }
 
 /// Where the feet are, as the deck sees them.

@@ -8,7 +8,6 @@ use crate::lab::report::Failure;
 use crate::lab::scenery::{BARRIER, wrapped};
 use crate::lab::transcript::{self, DIAGNOSIS};
 use crate::lab::trial::Trial;
-use crate::sim::Command;
 
 /// Two headings this close are the same, in degrees. It allows for half a second of rounding in `acos`.
 const SAME_HEADING: f32 = 0.5;
@@ -26,9 +25,7 @@ pub fn facing(trial: &mut Trial) -> Result<(), Failure> {
     );
     let mut run = trial.start(&(deck.scene(Vec3::ZERO, "") + &lamp));
     run.follow("lamp", [0.2, 0.4]);
-    for _ in 0..TICKS / 2 {
-        run.tick(Command::default())?;
-    }
+    run.wait(TICKS / 2)?;
     let (yaw, wanted) = (run.simulation.frame().yaw, deck.spin / 2.0);
     if wrapped(yaw - wanted).abs() > SAME_HEADING {
         let text = format!("the deck turned {}, and you turned {}", in_words(wanted), in_words(yaw));

@@ -4,14 +4,14 @@ use std::fmt::Write;
 
 use parry3d::math::Vec3;
 
-use super::deck::{DECK, Deck, pose_of};
+use super::deck::{DECK, Deck};
 use crate::lab::dice::Dice;
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
-use crate::lab::scenery::{BARRIER, CLOSE, PASSABLE, THICKNESS};
+use crate::lab::scenery::{BARRIER, CLOSE, PASSABLE, THICKNESS, pose_of};
 use crate::lab::transcript::{self, DIAGNOSIS};
 use crate::lab::trial::Trial;
-use crate::sim::{Command, Frame};
+use crate::sim::Frame;
 
 /// The side of a crate, in metres.
 const CRATE: f32 = 0.5;
@@ -70,9 +70,7 @@ pub fn order(trial: &mut Trial) -> Result<(), Failure> {
     let (stack, carriers) = (Stack::new(&mut trial.dice), long_list(&mut trial.dice));
     let mut run = trial.start(&(deck.scene(Vec3::ZERO, "") + &stack.tables()));
     run.follow(&format!("crate {}", stack.listed.len()), [CRATE / 2.0, CRATE]);
-    for _ in 0..TICKS {
-        run.tick(Command::default())?;
-    }
+    run.wait(TICKS)?;
     if let Some(text) = stack.laggard(&run.simulation.frame()) {
         return Err(Failure::new(diagnose(run.student), text));
     }

@@ -8,7 +8,7 @@ use parry3d::math::Vec3;
 use super::deck::{Deck, TICKS};
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
-use crate::lab::scenery::{FLOOR, MOVER, PASSABLE, THICKNESS, block};
+use crate::lab::scenery::{FLOOR, MOVER, PASSABLE, THICKNESS, block, character};
 use crate::lab::transcript::{self, DIAGNOSIS};
 use crate::lab::trial::Trial;
 use crate::sim::{Command, EventKind, Frame};
@@ -26,9 +26,7 @@ pub fn consent(trial: &mut Trial) -> Result<(), Failure> {
     let (offers_reference, accepts, mistake, story) = STORIES[story_number];
     let deck = Deck { offers_reference, ..Deck::sailing(&mut trial.dice) };
     let mut run = trial.start(&deck.scene(Vec3::ZERO, &format!("accepts_reference = {accepts}")));
-    for _ in 0..TICKS / 2 {
-        run.tick(Command::default())?;
-    }
+    run.wait(TICKS / 2)?;
     let outcome = match (run.simulation.frame().on, story_number == 0) {
         (Some(_), false) => format!("you were carried {:.2} m", run.feet().distance(deck.top)),
         (None, true) => format!("it went {:.2} m without you", deck.velocity.length() / 2.0),
@@ -45,7 +43,7 @@ pub fn events(trial: &mut Trial) -> Result<(), Failure> {
     trial.dice.shuffle(&mut decks);
     let size = Vec3::new(3.0, THICKNESS, length);
     let centre = |place: f32| spawn - Vec3::new(0.0, THICKNESS / 2.0, place * length);
-    let mut scene = format!("[character]\ncontroller = \"rapier\"\nspawn = {spawn}\n");
+    let mut scene = character(&format!("spawn = {spawn}"));
     scene += &(block(centre(0.0), size, FLOOR) + &block(centre(3.0), size, FLOOR));
     for (name, colour, place) in decks {
         let _ = writeln!(

@@ -2,7 +2,7 @@
 
 use parry3d::math::Vec3;
 
-use super::stage::{FIRST_QUIZ, RED, Stage, any_direction, follow, health_of, watch};
+use super::stage::{FIRST_QUIZ, RED, Stage, any_direction, follow, health_of};
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
 use crate::lab::scenery::shown;
@@ -32,7 +32,7 @@ pub fn basket(trial: &mut Trial) -> Result<(), Failure> {
 
     let mut run = trial.start(&stage.scene);
     follow(&mut run, "ball", radius);
-    watch(&mut run, 60)?;
+    run.wait(60)?;
     if (health_of(&run, "ball") == 0) != goes_in {
         let text = if goes_in {
             format!("the ball flew on through the basket, though it was inside with {margin:.2} m to spare")

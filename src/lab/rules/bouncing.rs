@@ -3,7 +3,7 @@
 use parry3d::math::Vec3;
 
 use super::collision::{Collision, diagnose};
-use super::stage::{BLUE, FIRST_QUIZ, RED, SAME_VELOCITY, Stage, any_direction, follow, velocity_of, watch};
+use super::stage::{BLUE, FIRST_QUIZ, RED, SAME_VELOCITY, Stage, any_direction, follow, velocity_of};
 use crate::lab::dice::Dice;
 use crate::lab::report::Failure;
 use crate::lab::scenery::{PASSABLE, block, shown};
@@ -89,10 +89,10 @@ fn play<'a>(trial: &'a mut Trial, stage: &Stage, collision: &Collision, story: &
     let mut run = trial.start(&stage.scene);
     follow(&mut run, "red", RADIUS);
     let before = run.simulation.energy();
-    watch(&mut run, CONTACT)?;
+    run.wait(CONTACT)?;
     let (complaint, after) =
         (collision.complaint(velocity_of(&run, "red") - velocity_of(&run, "blue")), run.simulation.energy());
-    watch(&mut run, CONTACT)?;
+    run.wait(CONTACT)?;
     let Some(complaint) = complaint else { return Ok(run) };
     let text = format!("{story}, and {complaint}. The energy went from {before:.1} J to {after:.1} J");
     Err(Failure::new(diagnose(run.student), text))

@@ -2,7 +2,7 @@
 
 use parry3d::math::Vec3;
 
-use super::stage::{BLUE, RED, SAME_VELOCITY, Stage, follow, health_of, straight_back, velocity_of, watch};
+use super::stage::{BLUE, RED, SAME_VELOCITY, Stage, follow, health_of, straight_back, velocity_of};
 use crate::lab::report::Failure;
 use crate::lab::trial::Trial;
 use crate::sim::EventKind;
@@ -21,7 +21,7 @@ pub fn bullet(trial: &mut Trial) -> Result<(), Failure> {
     follow(&mut run, "bullet", RADIUS);
     let fail = |mistake, text: &str| Err(Failure::new(mistake, text.to_owned()));
 
-    watch(&mut run, 35)?;
+    run.wait(35)?;
     if health_of(&run, "bystander") < health {
         return fail("hurts-everything", "the bullet harmed the blue ball, which is not its target");
     } else if health_of(&run, "bullet") < health {
@@ -30,7 +30,7 @@ pub fn bullet(trial: &mut Trial) -> Result<(), Failure> {
         return fail("no-ricochet", "the bullet did not bounce back off the blue ball, which is not its target");
     }
 
-    let events = watch(&mut run, 40)?;
+    let events = run.wait(40)?;
     let left = health_of(&run, "target");
     if left != health - 1 {
         let mistake = if left == 0 { "target-killed" } else { "target-unhurt" };

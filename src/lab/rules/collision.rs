@@ -7,7 +7,7 @@ use parry3d::math::Vec3;
 use super::stage::SAME_VELOCITY;
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
-use crate::lab::scenery::shown;
+use crate::lab::scenery::{rounded, shown};
 use crate::lab::transcript::{self, DIAGNOSIS};
 
 /// A sphere and another body, at the moment that they touch.
@@ -29,8 +29,7 @@ impl Collision {
         if sideways > SAME_VELOCITY {
             Some(format!("their sliding past each other changed by {sideways:.2} m/s, though both are smooth"))
         } else if (parting - bounciness * closing).abs() > SAME_VELOCITY {
-            // Adding zero turns -0.00 into 0.00.
-            let parting = (parting * 100.0).round() / 100.0 + 0.0;
+            let parting = rounded(parting);
             Some(format!(
                 "they closed at {closing:.2} m/s and parted at {parting:.2} m/s, with a bounciness of {bounciness}"
             ))

@@ -2,7 +2,7 @@
 
 use parry3d::math::Vec3;
 
-use super::stage::{BLUE, RED, SAME_VELOCITY, Stage, follow, health_of, velocity_of, watch};
+use super::stage::{BLUE, RED, SAME_VELOCITY, Stage, follow, health_of, velocity_of};
 use crate::lab::report::Failure;
 use crate::lab::trial::Trial;
 
@@ -27,7 +27,7 @@ pub fn game(trial: &mut Trial) -> Result<(), Failure> {
     stage.add("target", RADIUS, high + way * 2.0, Vec3::ZERO, &["fixed = true", "score = 1", RED]);
     let mut run = trial.start(&stage.scene);
     follow(&mut run, "cue", RADIUS);
-    watch(&mut run, 80)?;
+    run.wait(80)?;
 
     let is_there = |name| health_of(&run, name) > 0;
     let what = match () {

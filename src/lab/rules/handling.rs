@@ -2,7 +2,7 @@
 
 use parry3d::math::Vec3;
 
-use super::stage::{BLUE, FIRST_QUIZ, RED, SAME_VELOCITY, Stage, follow, health_of, straight_back, velocity_of, watch};
+use super::stage::{BLUE, FIRST_QUIZ, RED, SAME_VELOCITY, Stage, follow, health_of, straight_back, velocity_of};
 use crate::lab::dice::Dice;
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
@@ -32,7 +32,7 @@ pub fn once(trial: &mut Trial) -> Result<(), Failure> {
     trial.makeshifts.rules.bounce = |velocity, _, _, _, _| -velocity;
     let mut run = trial.start(&stage.scene);
     follow(&mut run, "red", radius);
-    watch(&mut run, 55)?;
+    run.wait(55)?;
     let (closing, parting) = (2.0 * speed, (velocity_of(&run, "red") - velocity_of(&run, "blue")).dot(way));
     if parting < 0.0 {
         let text = "two balls passed through each other, as neither said that it handles their contact";
@@ -70,7 +70,7 @@ pub fn priority(trial: &mut Trial) -> Result<(), Failure> {
     trial.makeshifts.rules.bounce = straight_back;
     let mut run = trial.start(&stage.scene);
     follow(&mut run, "bullet", 0.1);
-    watch(&mut run, 50)?;
+    run.wait(50)?;
     let text = if health_of(&run, ball) > 0 {
         let what = if velocity_of(&run, "bullet").x > 0.0 {
             "flew through its target: neither handled the contact"

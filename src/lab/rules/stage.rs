@@ -3,10 +3,8 @@
 use parry3d::math::Vec3;
 
 use crate::lab::dice::Dice;
-use crate::lab::report::Failure;
-use crate::lab::scenery::floor;
+use crate::lab::scenery::{character, floor};
 use crate::lab::trial::Run;
-use crate::sim::{Command, Event};
 
 pub const RED: &str = "color = '#e2584d'";
 pub const BLUE: &str = "color = '#3d8bd9'";
@@ -29,7 +27,7 @@ pub struct Stage {
 impl Stage {
     pub fn new(dice: &mut Dice) -> Self {
         let feet = dice.place();
-        let scene = format!("[character]\ncontroller = \"rapier\"\nspawn = {feet}\n{}", floor(feet, 24.0));
+        let scene = character(&format!("spawn = {feet}")) + &floor(feet, 24.0);
         Self { middle: feet + MIDDLE, scene }
     }
 
@@ -46,15 +44,6 @@ impl Stage {
 /// Gives a ghost to the critter `name`.
 pub fn follow(run: &mut Run, name: &str, radius: f32) {
     run.follow(name, [radius, 2.0 * radius]);
-}
-
-/// Stands still, and returns what happened.
-pub fn watch(run: &mut Run, ticks: usize) -> Result<Vec<Event>, Failure> {
-    let mut events = Vec::new();
-    for _ in 0..ticks {
-        events.extend(run.tick(Command::default())?.events);
-    }
-    Ok(events)
 }
 
 /// The velocity of a critter. One that is gone has none.

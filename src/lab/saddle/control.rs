@@ -2,7 +2,7 @@
 
 use parry3d::math::Vec3;
 
-use super::paddock::{HORSE, PLAIN, befell, paddock, play, start_straight, way_from};
+use super::paddock::{HORSE, PLAIN, befell, paddock, start_straight, way_from};
 use crate::lab::report::Failure;
 use crate::lab::scenery::shown;
 use crate::lab::trial::Trial;
@@ -43,13 +43,13 @@ pub fn reins(trial: &mut Trial) -> Result<(), Failure> {
     // Its own script starts when the ride is over.
     let mut run = trial.start(&(paddock(place) + "script = [{ seconds = 0.5 }, { seconds = 1, walk = [4, 0] }]"));
 
-    play(&mut run, Command::walking(velocity), 30)?;
+    run.play(Command::walking(velocity), 30)?;
     let way = way_from(place, &run);
     if way.distance(velocity / 2.0) > PLAIN {
         let text = format!("you rode at {} m/s for half a second, and the horse went {}", shown(velocity), shown(way));
         return Err(Failure::new("reins-dropped", text));
     }
-    play(&mut run, Command::default(), 15)?;
+    run.wait(15)?;
     let strayed = way_from(place, &run).distance(way);
     if strayed > PLAIN {
         return Err(Failure::new(
@@ -57,7 +57,7 @@ pub fn reins(trial: &mut Trial) -> Result<(), Failure> {
             format!("you kept still, and the horse went {strayed:.2} m by itself"),
         ));
     }
-    let events = play(&mut run, Command { jump: true, jump_held: true, ..Command::default() }, 15)?;
+    let events = run.play(Command { jump: true, jump_held: true, ..Command::default() }, 15)?;
     if !befell(&events, EventKind::Jumped, HORSE) {
         return Err(Failure::new("move-dropped", "you pressed jump, and the horse stayed on the ground".to_owned()));
     }
@@ -80,7 +80,7 @@ pub fn trigger(trial: &mut Trial) -> Result<(), Failure> {
     let (place, speed) = (trial.dice.place(), trial.dice.vary(0.0, 1.0, 3.0));
     let aim = Some(Vec3::NEG_Z.rotate_y(trial.dice.vary(0.6, -1.0, 1.0)));
     let mut run = start_straight(trial, &paddock(place));
-    let events = play(&mut run, Command { fire: true, aim, ..Command::walking(Vec3::NEG_Z * speed) }, 15)?;
+    let events = run.play(Command { fire: true, aim, ..Command::walking(Vec3::NEG_Z * speed) }, 15)?;
     if befell(&events, EventKind::Fired, HORSE) {
         return Err(Failure::new("whole-command", "you fired one shot, and the horse fired another".to_owned()));
     }

@@ -2,7 +2,7 @@
 
 use parry3d::math::Vec3;
 
-use super::paddock::{GIRTH, HORSE, SLOTS, horse, mounted, paddock, play, start_straight};
+use super::paddock::{GIRTH, HORSE, SLOTS, horse, mounted, paddock, start_straight};
 use crate::lab::dice::Dice;
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
@@ -77,10 +77,10 @@ pub fn hazards(trial: &mut Trial) -> Result<(), Failure> {
 
 /// Presses use, and gives the place where the character got off, from the horse's `place`.
 fn get_off(run: &mut Run, place: Vec3) -> Result<Option<Vec3>, Failure> {
-    play(run, Command::default(), 10)?;
+    run.wait(10)?;
     let frame = run.tick(Command { r#use: true, ..Command::default() })?;
     // Long enough for a fall to show.
-    play(run, Command::default(), 25)?;
+    run.wait(25)?;
     Ok(frame.seat.is_none().then(|| frame.feet - place))
 }
 

@@ -2,7 +2,7 @@
 
 use parry3d::math::Vec3;
 
-use super::paddock::{GIRTH, PLAIN, SLOTS, SWORD, horse, npc, paddock, play, start_straight, way_from};
+use super::paddock::{GIRTH, PLAIN, SLOTS, SWORD, horse, npc, paddock, start_straight, way_from};
 use crate::lab::dice::Dice;
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
@@ -21,7 +21,7 @@ pub fn rider(trial: &mut Trial) -> Result<(), Failure> {
     let mut run = start_straight(trial, &(paddock(place) + &mare + &npc("squire", "riding = \"mare\"")));
     ride_freely(&mut run, place, speed, "with nothing in its way but you")?;
 
-    play(&mut run, Command::walking(Vec3::NEG_Z * speed), 15)?;
+    run.play(Command::walking(Vec3::NEG_Z * speed), 15)?;
     let gap = (way_from(place, &run) + Vec3::Z * (room + 2.0 * GIRTH)).length() - 2.0 * GIRTH;
     if gap < -PLAIN {
         return Err(Failure::new(diagnose(run.student), format!("your horse went {:.2} m into the mare", -gap)));
@@ -38,7 +38,7 @@ pub fn sword(trial: &mut Trial) -> Result<(), Failure> {
 }
 
 fn ride_freely(run: &mut Run, place: Vec3, speed: f32, story: &str) -> Result<(), Failure> {
-    play(run, Command::walking(Vec3::NEG_Z * speed), 30)?;
+    run.play(Command::walking(Vec3::NEG_Z * speed), 30)?;
     let (ahead, wanted) = (-way_from(place, run).z, speed / 2.0);
     if (ahead - wanted).abs() <= PLAIN {
         return Ok(());

@@ -3,9 +3,9 @@
 use parry3d::math::Vec3;
 
 use super::getting_off::{BESIDE, fence};
-use super::paddock::{HORSE, PLAIN, SLOTS, SWORD, befell, character, horse, horse_in, npc, play, way_from};
+use super::paddock::{HORSE, PLAIN, SLOTS, SWORD, befell, character, horse, npc, way_from};
 use crate::lab::report::Failure;
-use crate::lab::scenery::{CLOSE, floor};
+use crate::lab::scenery::{CLOSE, floor, pose_of};
 use crate::lab::trial::Trial;
 use crate::sim::{Command, EventKind};
 
@@ -20,8 +20,8 @@ pub fn hunt(trial: &mut Trial) -> Result<(), Failure> {
     let (mut run, press_use) = (trial.start(&scene.concat()), Command { r#use: true, ..Command::default() });
     let fail = |text: &str| Err(Failure::new("hunt", text.to_owned()));
 
-    play(&mut run, press_use, 1)?;
-    play(&mut run, Command::walking(Vec3::NEG_Z * speed), 30)?;
+    run.play(press_use, 1)?;
+    run.play(Command::walking(Vec3::NEG_Z * speed), 30)?;
     if way_from(place, &run).distance(Vec3::NEG_Z * speed / 2.0) > PLAIN {
         return fail("the horse did not go where you steered it");
     }
@@ -30,16 +30,16 @@ pub fn hunt(trial: &mut Trial) -> Result<(), Failure> {
     if riders
         .iter()
         .zip(SLOTS)
-        .any(|(&feet, slot)| horse_in(&frame).inverse_transform_point(feet).distance(slot) > CLOSE)
+        .any(|(&feet, slot)| pose_of(&frame, HORSE).inverse_transform_point(feet).distance(slot) > CLOSE)
     {
         return fail("you and the squire were not in your slots");
     }
 
-    let events = play(&mut run, Command { fire: true, aim: Some(Vec3::NEG_Y), ..Command::default() }, 12)?;
+    let events = run.play(Command { fire: true, aim: Some(Vec3::NEG_Y), ..Command::default() }, 12)?;
     if befell(&events, EventKind::Fired, HORSE) || events.iter().any(|event| event.kind == EventKind::Hit) {
         return fail("you fired at the ground, and the horse fired too or somebody was hit");
     }
-    play(&mut run, press_use, 5)?;
+    run.play(press_use, 5)?;
     let frame = run.simulation.frame();
     if frame.seat.is_some() || frame.feet.x < place.x - BESIDE {
         return fail("you did not get off on the horse's own side of the fence");

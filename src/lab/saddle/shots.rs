@@ -2,7 +2,7 @@
 
 use parry3d::math::Vec3;
 
-use super::paddock::{HORSE, SLOTS, befell, horse, npc, paddock, play, start_straight};
+use super::paddock::{HORSE, SLOTS, befell, horse, npc, paddock, start_straight};
 use crate::lab::dice::Dice;
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
@@ -22,7 +22,7 @@ pub fn own_shot(trial: &mut Trial) -> Result<(), Failure> {
     let melee = Melee::new(&mut trial.dice);
     let mut run = start_straight(trial, &paddock(place));
     run.follow("player/shot#1", GHOST);
-    let events = play(&mut run, Command { fire: true, aim: Some(aim), ..Command::default() }, 15)?;
+    let events = run.play(Command { fire: true, aim: Some(aim), ..Command::default() }, 15)?;
     for (name, whom, mistake) in [(PLAYER, "yourself", "shoots-itself"), (HORSE, "your horse", "shoots-own-mount")] {
         if befell(&events, EventKind::Hit, name) {
             return Err(Failure::new(mistake, format!("you fired at the ground, and hit {whom}")));
@@ -45,7 +45,7 @@ pub fn arrows(trial: &mut Trial) -> Result<(), Failure> {
     let mare = if variation % STORIES == 2 { horse("mare", place + side, SLOTS, "") } else { String::new() };
     let mut run = start_straight(trial, &(paddock(place) + &mare + &archer));
     run.follow("archer/shot#1", GHOST);
-    if !befell(&play(&mut run, Command::default(), 26)?, EventKind::Hit, PLAYER) {
+    if !befell(&run.wait(26)?, EventKind::Hit, PLAYER) {
         return Err(Failure::new(mistake, format!("an archer {story} shot at your head, and you were not hit")));
     }
     // What the window can show comes before what it cannot.

@@ -4,10 +4,10 @@ use std::f32::consts::FRAC_PI_2;
 
 use parry3d::math::{Rotation, Vec3};
 
-use super::paddock::{HORSE, SLOTS, horse, horse_in, mounted, play};
+use super::paddock::{HORSE, SLOTS, horse, mounted};
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
-use crate::lab::scenery::{CLOSE, floor, shown};
+use crate::lab::scenery::{CLOSE, floor, pose_of, shown};
 use crate::lab::transcript::{self, DIAGNOSIS};
 use crate::lab::trial::Trial;
 use crate::sim::Command;
@@ -19,8 +19,8 @@ pub fn slot(trial: &mut Trial) -> Result<(), Failure> {
     let (place, corner) = (dice.place(), dice.vary(90.0, 40.0, 170.0).round() * dice.sign());
     let mut run = trial.start(&(floor(place, 20.0) + &mounted(place) + &horse(HORSE, place, [slot, SLOTS[0]], "")));
     for heading in [0.0, corner] {
-        play(&mut run, Command::walking(Vec3::NEG_Z.rotate_y(f32::to_radians(heading)) * 4.0), 20)?;
-        let seen = horse_in(&run.simulation.frame()).inverse_transform_point(run.feet());
+        run.play(Command::walking(Vec3::NEG_Z.rotate_y(f32::to_radians(heading)) * 4.0), 20)?;
+        let seen = pose_of(&run.simulation.frame(), HORSE).inverse_transform_point(run.feet());
         if seen.distance(slot) > CLOSE {
             let did =
                 if heading == 0.0 { "gone straight ahead".to_owned() } else { format!("turned by {heading} degrees") };

@@ -4,7 +4,7 @@ use parry3d::math::{Pose, Rotation, Vec3};
 
 use crate::lab::dice::Dice;
 use crate::lab::report::Failure;
-use crate::lab::scenery::{MOVER, floor};
+use crate::lab::scenery::{character, floor};
 use crate::lab::trial::{Run, Trial};
 use crate::sim::{BodyId, Command, EventKind, Placement, UseRefusal};
 
@@ -64,14 +64,6 @@ impl Bus {
     }
 }
 
-pub fn character(keys: &str) -> String {
-    format!("[character]\ncontroller = \"rapier\"\n{keys}\n")
-}
-
-pub fn npc(name: &str, keys: &str) -> String {
-    format!("[[npc]]\nname = {name:?}\ncontroller = \"rapier\"\ncolor = {MOVER:?}\n{keys}\n")
-}
-
 /// The keys of a walker who starts in a seat.
 pub fn seated(vehicle: &str, role: usize) -> String {
     format!("riding = {vehicle:?}\nseat = {role}")
@@ -85,10 +77,6 @@ pub fn tilted(dice: &mut Dice) -> Rotation {
         * Rotation::from_rotation_z(roll)
 }
 
-pub fn wait(run: &mut Run, ticks: usize) -> Result<(), Failure> {
-    (0..ticks).try_for_each(|_| run.tick(Command::default()).map(drop))
-}
-
 /// The role that a walker got, or the words of its refusal.
 pub type Outcome = Result<usize, String>;
 
@@ -98,7 +86,7 @@ pub fn outcome(answer: Result<usize, UseRefusal>) -> Outcome {
 
 /// Has the character wait a moment, and press use.
 pub fn knock(run: &mut Run) -> Result<Outcome, Failure> {
-    wait(run, 10)?;
+    run.wait(10)?;
     let frame = run.tick(Command { r#use: true, ..Command::default() })?;
     let refusal = frame.events.iter().find(|event| event.kind == EventKind::EntryRefused && event.is_players());
     Ok(frame.seat.ok_or_else(|| refusal.and_then(|event| event.detail.clone()).unwrap_or_default()))

@@ -1,7 +1,8 @@
 //! The checks of `try_to_enter`.
 
-use super::bus::{BUMPER, BUS, Bus, Outcome, ROLES, door, in_words, knock, npc, outcome, seated};
+use super::bus::{BUMPER, BUS, Bus, Outcome, ROLES, door, in_words, knock, outcome, seated};
 use crate::lab::report::Failure;
+use crate::lab::scenery::npc;
 use crate::lab::trial::Trial;
 use crate::sim::UseRefusal::{self, Locked, NoEntryBox, RoleTaken};
 

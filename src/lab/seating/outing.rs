@@ -2,9 +2,9 @@
 
 use parry3d::math::Vec3;
 
-use super::bus::{Bus, ROLES, door, in_words, knock, npc, seen_and_planned};
+use super::bus::{Bus, ROLES, door, in_words, knock, seen_and_planned};
 use crate::lab::report::Failure;
-use crate::lab::scenery::CLOSE;
+use crate::lab::scenery::{CLOSE, npc};
 use crate::lab::trial::Trial;
 use crate::level::PLAYER;
 use crate::sim::Command;
@@ -27,9 +27,7 @@ pub fn outing(trial: &mut Trial) -> Result<(), Failure> {
     if let Some(role) = run.simulation.frame().body("latecomer").and_then(|body| body.seat) {
         return fail(format!("the latecomer's seat was taken, and it got role {role}"));
     }
-    for _ in 0..30 {
-        run.tick(Command { drive: [1.0, steering], ..Command::default() })?;
-    }
+    run.play(Command { drive: [1.0, steering], ..Command::default() }, 30)?;
     for role in 0..ROLES {
         let passenger = run.simulation.find(&name(role)).and_then(|id| run.simulation.body(id));
         let Some(passenger) = passenger.filter(|passenger| passenger.seat == Some(role)) else {

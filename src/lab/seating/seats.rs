@@ -4,10 +4,10 @@ use std::f32::consts::FRAC_PI_2;
 
 use parry3d::math::{Pose, Rotation, Vec3};
 
-use super::bus::{BUS, Bus, ROLES, character, npc, seated, seen_and_planned, tilted, wait};
+use super::bus::{BUS, Bus, ROLES, seated, seen_and_planned, tilted};
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
-use crate::lab::scenery::{CLOSE, FLOOR, block, floor, shown};
+use crate::lab::scenery::{CLOSE, FLOOR, block, character, floor, npc, shown};
 use crate::lab::transcript::{self, DIAGNOSIS};
 use crate::lab::trial::Trial;
 use crate::sim::{BodyId, Placement};
@@ -20,7 +20,7 @@ pub fn corner(trial: &mut Trial) -> Result<(), Failure> {
     let script = format!("script = [{{ seconds = 1, drive = [1, {}] }}]", bus.yaw.signum() * -0.6);
     let riders = passenger(bus, role) + &npc("driver", &seated(BUS, 0));
     let mut run = trial.start(&(floor(bus.position, 40.0) + &bus.table(BUS) + &riders + &script));
-    wait(&mut run, 45)?;
+    run.wait(45)?;
     let [seen, planned] = seen_and_planned(&run, BodyId::PLAYER, role);
     compare(run.student, "in the corner", &[("feet", seen.feet, planned.feet)], SWAY)
 }
@@ -36,7 +36,7 @@ pub fn hill(trial: &mut Trial) -> Result<(), Failure> {
     let ground = block(place - Vec3::Y * 0.5, Vec3::new(20.0, 1.0, 20.0), FLOOR) + &format!("rotation = {slope}\n");
     let bus = Bus { position: place + Vec3::Y * 0.7, yaw: 0.0 };
     let mut run = trial.start(&(ground + &bus.table(BUS) + &passenger(bus, role)));
-    wait(&mut run, 50)?;
+    run.wait(50)?;
     let [seen, planned] = seen_and_planned(&run, BodyId::PLAYER, role);
     compare(
         run.student,

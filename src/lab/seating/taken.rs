@@ -2,10 +2,11 @@
 
 use parry3d::math::Vec3;
 
-use super::bus::{BUS, Bus, ROLES, door, in_words, knock, npc, seated};
+use super::bus::{BUS, Bus, ROLES, door, in_words, knock, seated};
 use crate::lab::dice::Dice;
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
+use crate::lab::scenery::npc;
 use crate::lab::transcript::{self, DIAGNOSIS};
 use crate::lab::trial::Trial;
 use crate::sim::UseRefusal;

@@ -1,13 +1,9 @@
 //! A character that no controller moves. A check asks one function where it goes, and puts it there.
 
-use std::sync::Arc;
-
-use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vec3;
-use parry3d::shape::Cylinder;
 
 use super::site::Site;
-use crate::controller::ray::{Keys, Method, Stance, Waist, World};
+use crate::lab::Code;
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
 use crate::lab::scenery::CLOSE;
@@ -42,7 +38,8 @@ pub fn is_miss(metres: f32, is_last_tick: bool) -> bool {
 
 impl<'a> Puppet<'a> {
     pub fn start(trial: &'a mut Trial, site: &'a Site) -> Self {
-        let run = trial.start_with_method(&site.scene("ray"), Arc::new(NoRules));
+        // On lab 1's makeshifts, the ray controller goes wherever it is told.
+        let run = trial.start_with_method(&site.scene("ray"), Student::new(Code::MAKESHIFT, Vec::new()));
         run.film.is_puppet = true;
         Self { student: run.student, run, site, feet: site.start }
     }
@@ -61,30 +58,5 @@ impl<'a> Puppet<'a> {
     pub fn go_to(&mut self, place: Vec3, ticks: usize) -> Result<(), Failure> {
         let way = (place - self.feet) / ticks as f32;
         (0..ticks).try_for_each(|_| self.go(way))
-    }
-}
-
-/// Has the ray controller go wherever it is told.
-struct NoRules;
-
-impl Method for NoRules {
-    fn walk_velocity(&self, _: Keys, _: f32, _: f32) -> Vec3 {
-        Vec3::ZERO
-    }
-
-    fn ground_below(&self, _: &World, _: Aabb, feet: Vec3) -> Option<Vec3> {
-        Some(feet)
-    }
-
-    fn step_is_allowed(&self, _: f32, _: f32, _: f32) -> bool {
-        true
-    }
-
-    fn waist_cylinder(&self, _: Aabb, feet: Vec3) -> Waist {
-        Waist { centre: feet, shape: Cylinder::new(0.0, 0.0) }
-    }
-
-    fn keep_or_roll_back(&self, _: &World, _: Stance, after: Stance) -> Vec3 {
-        after.feet
     }
 }

@@ -10,7 +10,7 @@ use crate::controller::Probe;
 use crate::controller::ray::{Method, Settings, World};
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
-use crate::lab::scenery::{CLOSE, FLOOR, PASSABLE, THICKNESS, shown};
+use crate::lab::scenery::{CLOSE, FLOOR, PASSABLE, THICKNESS, rounded, shown};
 use crate::lab::transcript::{self, DIAGNOSIS};
 use crate::lab::trial::Trial;
 
@@ -101,7 +101,7 @@ fn wrong_ray(ray: Ray, feet: Vec3, height: f32) -> Option<(&'static str, String)
         0.95..1.05 => "ray-from-the-head",
         _ => "ray-off-centre",
     };
-    let above = (offset.y * 100.0).round() / 100.0 + 0.0;
+    let above = rounded(offset.y);
     let centre = format!("this character is {height:.2} m tall, so its centre is at {:.3} m", height / 2.0);
     Some((mistake, format!("Your ray started {above:.2} m above the feet; {centre}.")))
 }
@@ -120,7 +120,7 @@ fn wrong_choice(
         _ if always_takes_the_farthest(student) => "farthest-hit",
         _ => "unsorted-hit",
     };
-    let heights: Vec<String> = hits.iter().map(|hit| format!("{:.2}", (hit.y * 100.0).round() / 100.0 + 0.0)).collect();
+    let heights: Vec<String> = hits.iter().map(|hit| format!("{:.2}", rounded(hit.y))).collect();
     let seen = if hits.is_empty() { "nothing".to_owned() } else { format!("surfaces at y = {}", heights.join(", ")) };
     (mistake, format!("Your ray was right, and hit {seen}."))
 }

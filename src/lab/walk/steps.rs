@@ -5,7 +5,7 @@ use super::track::{SPEED, STRIDE, Track};
 use crate::controller::ray::Method;
 use crate::lab::guard::Student;
 use crate::lab::report::Failure;
-use crate::lab::scenery::{BARRIER, CLOSE, FLOOR, PASSABLE};
+use crate::lab::scenery::{BARRIER, CLOSE, FLOOR, PASSABLE, rounded};
 use crate::lab::transcript::{self, DIAGNOSIS};
 use crate::lab::trial::Trial;
 
@@ -60,7 +60,7 @@ fn flight(trial: &mut Trial, sign: f32) -> Result<(), Failure> {
 
 fn symptom(moved: bool, from: f32, to: f32, limit: f32) -> String {
     let (size, way) = ((to - from).abs(), if to > from { "up" } else { "down" });
-    let [from, to] = [from, to].map(|height| (height * 100.0).round() / 100.0 + 0.0);
+    let [from, to] = [from, to].map(rounded);
     if size <= CLOSE {
         return format!("you refused to walk on level ground, at y = {from:.2}");
     }
