@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use parry3d::math::Vec3;
 
-use crate::level::Dice;
+use crate::level::Rng;
 use crate::sim::{Command, TickRate};
 
 /// The speeds that a wanderer picks from, in m/s: mostly a run, but also a rest, a creep and a dash.
@@ -21,7 +21,7 @@ const LONGEST_PLAN: f64 = 2.0;
 /// An endless stream of commands that walks, rests, jumps and crouches at random, changing its mind about once a second.
 #[derive(Clone, Debug)]
 pub struct Wanderer {
-    dice: Dice,
+    rng: Rng,
     rate: TickRate,
     command: Command,
     ticks_left: u64,
@@ -30,17 +30,17 @@ pub struct Wanderer {
 impl Wanderer {
     /// The same `seed` and `rate` give the same commands.
     pub fn new(seed: u64, rate: TickRate) -> Self {
-        Self { dice: Dice(seed), rate, command: Command::default(), ticks_left: 0 }
+        Self { rng: Rng(seed), rate, command: Command::default(), ticks_left: 0 }
     }
 
     fn change_mind(&mut self) {
-        let (sine, cosine) = (self.dice.roll() * TAU).sin_cos();
-        let speed = SPEEDS[(self.dice.roll() * SPEEDS.len() as f32) as usize];
-        let jump = self.dice.roll() < JUMPS;
-        let (jump_held, crouch) = (jump && self.dice.roll() < HOLDS, self.dice.roll() < CROUCHES);
+        let (sine, cosine) = (self.rng.next_f32() * TAU).sin_cos();
+        let speed = SPEEDS[(self.rng.next_f32() * SPEEDS.len() as f32) as usize];
+        let jump = self.rng.next_f32() < JUMPS;
+        let (jump_held, crouch) = (jump && self.rng.next_f32() < HOLDS, self.rng.next_f32() < CROUCHES);
         let walk = Vec3::new(cosine, 0.0, sine) * speed;
         self.command = Command { jump, jump_held, crouch, ..Command::walking(walk) };
-        self.ticks_left = self.rate.ticks_in(f64::from(self.dice.roll()) * LONGEST_PLAN);
+        self.ticks_left = self.rate.ticks_in(f64::from(self.rng.next_f32()) * LONGEST_PLAN);
     }
 }
 

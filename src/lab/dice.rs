@@ -12,7 +12,7 @@ pub fn digest<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> u64 {
 
 /// The random numbers of one variation of one check.
 pub struct Dice {
-    rolls: level::Dice,
+    rng: level::Rng,
     /// The first variation takes no chances, so that a student's first failure has round, familiar numbers.
     plain: bool,
 }
@@ -20,17 +20,17 @@ pub struct Dice {
 impl Dice {
     pub fn new(seed: u64, check: &str, variation: usize) -> Self {
         let state = digest([&seed.to_le_bytes()[..], check.as_bytes(), &(variation as u64).to_le_bytes()]);
-        Self { rolls: level::Dice(state), plain: variation == 0 }
+        Self { rng: level::Rng(state), plain: variation == 0 }
     }
 
     /// A number of whole hundredths from `low` to `high`, or `usual` in the first variation.
     pub fn vary(&mut self, usual: f32, low: f32, high: f32) -> f32 {
-        if self.plain { usual } else { ((low + (high - low) * self.rolls.roll()) * 100.0).round() / 100.0 }
+        if self.plain { usual } else { ((low + (high - low) * self.rng.next_f32()) * 100.0).round() / 100.0 }
     }
 
     /// A whole number from 0 and below `count`, or 0 in the first variation.
     pub fn below(&mut self, count: usize) -> usize {
-        if self.plain { 0 } else { ((self.rolls.roll() * count as f32) as usize).min(count - 1) }
+        if self.plain { 0 } else { ((self.rng.next_f32() * count as f32) as usize).min(count - 1) }
     }
 
     /// 1 or -1.

@@ -14,7 +14,6 @@ mod appearance;
 mod bodies;
 mod built_in;
 mod choice;
-mod dice;
 mod error;
 mod figure;
 mod files;
@@ -27,6 +26,7 @@ mod network_tests;
 mod origin;
 mod overrides;
 pub(crate) mod paths;
+mod rng;
 #[cfg(test)]
 mod saving_tests;
 mod scene;
@@ -51,9 +51,9 @@ pub use scene::{Change, Character, Setting};
 pub use solid::Solid;
 
 pub(crate) use appearance::Appearance;
-pub(crate) use dice::Dice;
 pub(crate) use mesh::{Material, Mesh, Part};
 pub(crate) use origin::Origin;
+pub(crate) use rng::Rng;
 pub(crate) use scene::{Critter, Item, Npc, PLAYER, Platform, Scene, ScriptEntry, Seat, Sign, Vehicle};
 
 use appearance::Models;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::atlas::Atlas;
 use super::feeler::Feeler;
 use super::site::Site;
-use crate::level::{Dice, Level, Solid};
+use crate::level::{Level, Rng, Solid};
 
 /// How many points are spread over the gentle triangles.
 const SAMPLES: f64 = 20_000.0;
@@ -32,13 +32,13 @@ pub struct Coverage {
 impl Coverage {
     pub(super) fn of(site: &Site, atlas: &Atlas) -> Self {
         let area_of_sample = gentle(&site.level).map(|(_, area)| area).sum::<f64>() / SAMPLES;
-        let (feeler, mut dice) = (Feeler::of(&site.start), Dice(0));
+        let (feeler, mut rng) = (Feeler::of(&site.start), Rng(0));
         let (mut standable_area, mut walked_area, mut unsampled) = (0.0, 0.0, 0.0);
         for (triangle, area) in gentle(&site.level) {
             unsampled += area;
             while unsampled >= area_of_sample {
                 unsampled -= area_of_sample;
-                let point = point_in(&triangle, &mut dice);
+                let point = point_in(&triangle, &mut rng);
                 let is_walked = atlas.covers(&atlas.around(atlas.column_of(point)), point);
                 // A face that is wound downward is a ceiling, unless a bot has shown otherwise.
                 if (is_walked || faces_up(&triangle)) && feeler.has_room(point, &site.gauge) {
@@ -78,7 +78,7 @@ fn faces_up(triangle: &Triangle) -> bool {
     triangle.scaled_normal().y > 0.0
 }
 
-fn point_in(triangle: &Triangle, dice: &mut Dice) -> Vec3 {
-    let outward = dice.roll().sqrt();
-    triangle.a.lerp(triangle.b.lerp(triangle.c, dice.roll()), outward)
+fn point_in(triangle: &Triangle, rng: &mut Rng) -> Vec3 {
+    let outward = rng.next_f32().sqrt();
+    triangle.a.lerp(triangle.b.lerp(triangle.c, rng.next_f32()), outward)
 }

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use parry3d::math::Vec3;
 
-use crate::level::Dice;
+use crate::level::Rng;
 
 /// One trip. It starts at rest, so it goes the same way whenever it is run.
 #[derive(Clone, Copy, Debug)]
@@ -34,8 +34,8 @@ impl Errand {
 }
 
 /// `count` level directions, evenly spread, and all turned by one random angle.
-pub fn headings(count: u32, dice: &mut Dice) -> impl Iterator<Item = Vec3> + use<> {
-    let turn = dice.roll();
+pub fn headings(count: u32, rng: &mut Rng) -> impl Iterator<Item = Vec3> + use<> {
+    let turn = rng.next_f32();
     (0..count).map(move |index| Vec3::X.rotate_y((index as f32 + turn) * TAU / count as f32))
 }
 

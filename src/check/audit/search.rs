@@ -10,7 +10,7 @@ use super::errand::{AXES, Errand, Gait, headings};
 use super::finding::{Incident, Incidents};
 use super::site::Site;
 use super::{AuditError, crew, traps};
-use crate::level::Dice;
+use crate::level::Rng;
 
 /// The most spots whose outings are held at once.
 const WAVE: usize = 4096;
@@ -107,21 +107,21 @@ impl<'a> Search<'a> {
     /// Walks every way from a spot, and jumps or crawls where that is not enough.
     fn round(&self, bot: &mut Bot, spot: usize) -> Vec<Outing> {
         let (Spot { feet: start, rounds, .. }, gauge) = (&self.atlas.spots[spot], &self.site.gauge);
-        let (mut dice, is_escape) = (dice_for(self.site.options.seed, spot, *rounds), *rounds > 0);
+        let (mut rng, is_escape) = (rng_for(self.site.options.seed, spot, *rounds), *rounds > 0);
         let headings: Vec<_> = match (is_escape, gauge.is_ray) {
-            (true, _) => headings(ESCAPE_HEADINGS, &mut dice).collect(),
-            (false, true) => headings(RAY_HEADINGS, &mut dice).chain(AXES).collect(),
-            (false, false) => headings(HEADINGS, &mut dice).chain(AXES).collect(),
+            (true, _) => headings(ESCAPE_HEADINGS, &mut rng).collect(),
+            (false, true) => headings(RAY_HEADINGS, &mut rng).chain(AXES).collect(),
+            (false, false) => headings(HEADINGS, &mut rng).chain(AXES).collect(),
         };
-        let mut jumps_anyway = dice.roll() < IDLE_JUMPS;
+        let mut jumps_anyway = rng.next_f32() < IDLE_JUMPS;
 
         let mut outings = Vec::new();
         for heading in headings {
             let errand = Errand { start: *start, walk: heading * gauge.speed, gait: Gait::Walk };
             let walk = bot.run(errand);
             if gauge.can_jump && is_escape {
-                let run_up = SPRINT * gauge.run_up + ESCAPE_RUN_UP * dice.roll();
-                let speed = if dice.roll() < 0.5 { SPRINT } else { 1.0 };
+                let run_up = SPRINT * gauge.run_up + ESCAPE_RUN_UP * rng.next_f32();
+                let speed = if rng.next_f32() < 0.5 { SPRINT } else { 1.0 };
                 outings.push(bot.run(Errand { walk: errand.walk * speed, gait: Gait::Jump { run_up }, ..errand }));
             } else if gauge.can_jump && (walk.was_hindered || walk.dropped || std::mem::take(&mut jumps_anyway)) {
                 outings.push(bot.run(Errand { gait: Gait::Jump { run_up: gauge.run_up }, ..errand }));
@@ -135,7 +135,7 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Each round at each spot has dice of its own, so the order in which spots are worked on changes nothing.
-fn dice_for(seed: u64, spot: usize, round: u8) -> Dice {
-    Dice(xxh3_64_with_seed(&((spot as u64) << 8 | u64::from(round)).to_le_bytes(), seed))
+/// Each round at each spot has a generator of its own, so the order in which spots are worked on changes nothing.
+fn rng_for(seed: u64, spot: usize, round: u8) -> Rng {
+    Rng(xxh3_64_with_seed(&((spot as u64) << 8 | u64::from(round)).to_le_bytes(), seed))
 }

@@ -8,7 +8,7 @@ use super::names::Names;
 use super::table::Table;
 use super::values::{Colour, CountFrom, LENGTH, Pair, SPEED, Text};
 use super::{Character, Npc, ScriptEntry};
-use crate::level::{Appearance, Dice, limits};
+use crate::level::{Appearance, Rng, limits};
 
 /// A brisk walk, in m/s.
 const DEFAULT_SPEED: f32 = 1.5;
@@ -30,7 +30,7 @@ struct Crowd {
     area: [f32; 2],
     speed: f32,
     colour: Option<[f32; 3]>,
-    dice: Dice,
+    rng: Rng,
 }
 
 /// Reads one table, and gives its walkers.
@@ -44,7 +44,7 @@ pub(super) fn read(table: &mut Table, names: &mut Names) -> Vec<Npc> {
         area: table.required("area", Pair(LENGTH)),
         speed: table.get("speed", SPEED).unwrap_or(DEFAULT_SPEED),
         colour: table.get("color", Colour),
-        dice: Dice(table.get("seed", CountFrom(0)).unwrap_or_default().into()),
+        rng: Rng(table.get("seed", CountFrom(0)).unwrap_or_default().into()),
     };
     if let Some((key, complaint, remedy)) = crowd.flaw(names) {
         table.refuse(key, &complaint, remedy);
@@ -98,14 +98,16 @@ impl Crowd {
         let ([width, depth], columns, cell) = (self.area, self.columns(), self.cell());
         let corner = self.character.spawn.unwrap_or_default() - Vec3::new(width, 0.0, depth) / 2.0;
         let middle = corner + cell * Vec3::new((index % columns) as f32 + 0.5, 0.0, (index / columns) as f32 + 0.5);
-        middle + (cell - 2.0 * self.character.radius) * Vec3::new(self.dice.roll() - 0.5, 0.0, self.dice.roll() - 0.5)
+        middle
+            + (cell - 2.0 * self.character.radius)
+                * Vec3::new(self.rng.next_f32() - 0.5, 0.0, self.rng.next_f32() - 0.5)
     }
 
     /// A walk that ends where it began, unless something is in the way, so that the crowd stays together.
     fn round(&mut self) -> Vec<ScriptEntry> {
         let [shortest, longest] = SIDE_SECONDS;
-        let seconds = f64::from(shortest + (longest - shortest) * self.dice.roll());
-        let (first, turn) = (self.dice.roll() * TAU, (TAU / SIDES as f32).copysign(self.dice.roll() - 0.5));
+        let seconds = f64::from(shortest + (longest - shortest) * self.rng.next_f32());
+        let (first, turn) = (self.rng.next_f32() * TAU, (TAU / SIDES as f32).copysign(self.rng.next_f32() - 0.5));
         let side = |side: usize| {
             let (sine, cosine) = (first + turn * side as f32).sin_cos();
             ScriptEntry { seconds, walk: [cosine * self.speed, sine * self.speed], ..ScriptEntry::default() }
@@ -115,7 +117,7 @@ impl Crowd {
 
     /// In linear RGB.
     fn bright_colour(&mut self) -> [f32; 3] {
-        let hue = self.dice.roll();
+        let hue = self.rng.next_f32();
         [0.0, 1.0, 2.0].map(|third| (0.6 + 0.35 * ((hue + third / 3.0) * TAU).cos()).powi(2))
     }
 }

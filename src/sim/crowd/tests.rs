@@ -2,7 +2,7 @@ use parry3d::math::Vec3;
 
 use super::SMALLEST_CROWD;
 use super::waves::{WAVES, Waves};
-use crate::level::{Dice, Level};
+use crate::level::{Level, Rng};
 use crate::sim::{BodyId, BodyKind, Command, EventKind, Simulation, TickRate};
 
 /// A tight crowd on a floor with a kerb, beside the player.
@@ -28,9 +28,9 @@ fn narrowest_gap(places: &[Vec3]) -> f32 {
 
 #[test]
 fn no_two_places_in_a_wave_are_close() {
-    let (mut dice, mut waves, mut sorted) = (Dice(1), Waves::new(500, 0.9), vec![Vec::new(); WAVES]);
+    let (mut rng, mut waves, mut sorted) = (Rng(1), Waves::new(500, 0.9), vec![Vec::new(); WAVES]);
     for _ in 0..500 {
-        let place = Vec3::new(dice.roll() - 0.5, 0.0, dice.roll() - 0.5) * 20.0;
+        let place = Vec3::new(rng.next_f32() - 0.5, 0.0, rng.next_f32() - 0.5) * 20.0;
         waves.join(place).into_iter().for_each(|wave| sorted[wave].push(place));
     }
     assert!(sorted.concat().len() > 450);

@@ -2,11 +2,11 @@
 
 /// SplitMix64. It is written out so that no update of a dependency changes what a seed gives.
 #[derive(Clone, Debug)]
-pub struct Dice(pub u64);
+pub struct Rng(pub u64);
 
-impl Dice {
-    /// A number from 0 up to 1.
-    pub fn roll(&mut self) -> f32 {
+impl Rng {
+    /// A uniform number that is at least 0 and less than 1.
+    pub fn next_f32(&mut self) -> f32 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
