@@ -12,6 +12,8 @@ mod help;
 mod lab;
 mod lab_proof;
 mod package;
+mod piles;
+mod pins;
 mod properties;
 mod replay;
 mod support;

@@ -4,83 +4,19 @@
 
 use std::ops::Range;
 
-use proptest::prelude::*;
-use proptest::strategy::ValueTree;
-use proptest::test_runner::{RngSeed, TestRunner};
-use surefoot::check::{Referee, Wanderer};
+use surefoot::check::Referee;
 use surefoot::controller::sweep::{Cache, SweepController, World};
 use surefoot::controller::{Command, Settings};
-use surefoot::level::{Level, Overrides};
 use surefoot::parry3d::math::Vec3;
 use surefoot::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
-use surefoot::sim::{Simulation, TickRate};
+use surefoot::sim::Simulation;
 
-const TICKS: usize = 1500;
-
-/// A pile lies within this distance of the origin, and walls keep the character near it.
-const PILE: f32 = 3.0;
+use crate::piles::{commands, pile};
 
 fn cases() -> Range<u64> {
     let Ok(text) = std::env::var("SUREFOOT_CASES") else { return 0..60 };
     let (from, to) = text.split_once("..").expect("SUREFOOT_CASES is a range such as 100..5000");
     from.parse().unwrap()..to.parse().unwrap()
-}
-
-fn draw<T>(case: u64, strategy: impl Strategy<Value = T>) -> T {
-    let mut runner = TestRunner::new(ProptestConfig { rng_seed: RngSeed::Fixed(case), ..ProptestConfig::default() });
-    strategy.new_tree(&mut runner).unwrap().current()
-}
-
-fn place() -> impl Strategy<Value = [f32; 3]> {
-    [-PILE..PILE, -0.3_f32..1.2, -PILE..PILE]
-}
-
-fn box_table() -> impl Strategy<Value = String> {
-    let tilt = || prop_oneof![Just(0.0), -90.0_f32..90.0];
-    (place(), [0.02_f32..2.5, 0.02..1.0, 0.02..2.5], tilt(), 0.0_f32..180.0, tilt()).prop_map(
-        |(centre, size, x, y, z)| {
-            format!("[[box]]\ncenter = {centre:?}\nsize = {size:?}\nrotation = {:?}\n", [x, y, z])
-        },
-    )
-}
-
-fn triangle_lines() -> impl Strategy<Value = String> {
-    let corner = || [-1.5_f32..1.5, -0.8..0.8, -1.5..1.5];
-    (place(), [corner(), corner(), corner()]).prop_map(|(centre, corners)| {
-        let corners = corners.map(|corner| Vec3::from(centre) + Vec3::from(corner));
-        corners.map(|corner| format!("v {} {} {}\n", corner.x, corner.y, corner.z)).concat() + "f -3 -2 -1\n"
-    })
-}
-
-fn character_table() -> impl Strategy<Value = String> {
-    let feel = prop_oneof![Just(""), Just("acceleration = 30\nair_control = 0.5\njump_release = 0.5\n")];
-    (0.08_f32..0.7, 0.0_f32..1.6, 0.0_f32..0.6, 20.0_f32..70.0, feel).prop_map(|(radius, trunk, step, slope, feel)| {
-        let (height, crouched) = (2.0 * radius + trunk, 2.0 * radius + trunk / 2.0);
-        format!(
-            "[character]\ncontroller = 'sweep'\nspawn = [0, 3, 0]\nradius = {radius}\nheight = {height}\n\
-             crouch_height = {crouched}\nstep_height = {step}\nmax_slope = {slope}\n{feel}"
-        )
-    })
-}
-
-fn pile(case: u64) -> (Level, TickRate) {
-    let (boxes, triangles) =
-        (prop::collection::vec(box_table(), 0..25), prop::collection::vec(triangle_lines(), 1..25));
-    let rates = prop::sample::select(&[10, 30, 60, 60, 144, 1000]);
-    let (character, boxes, triangles, hz) = draw(case, (character_table(), boxes, triangles, rates));
-
-    let pen = [[0, -10, 0], [-14, 9, 0], [14, 9, 0], [0, 9, -14], [0, 9, 14]];
-    let pen = pen.map(|centre| format!("[[box]]\ncenter = {centre:?}\nsize = [20, 20, 20]\n"));
-    let folder = tempfile::tempdir().unwrap();
-    let scene = folder.path().join("pile.toml");
-    std::fs::write(folder.path().join("pile.obj"), triangles.concat()).unwrap();
-    std::fs::write(&scene, character + "[[mesh]]\npath = 'pile.obj'\n" + &pen.concat() + &boxes.concat()).unwrap();
-    (Level::load(&scene, &Overrides::default()).unwrap(), TickRate::new(hz).unwrap())
-}
-
-/// However short the ticks are, the character changes its mind every few dozen of them.
-fn commands(case: u64) -> impl Iterator<Item = surefoot::sim::Command> {
-    Wanderer::new(case, TickRate::default()).take(TICKS)
 }
 
 #[test]
