@@ -14,7 +14,7 @@ use super::error::LoadError;
 use super::files::Files;
 use super::formats::{self, NamedNode};
 use super::scene::Source;
-use super::{Mesh, Part, limits};
+use super::{AssetSource, Mesh, Part, limits};
 
 /// One metre along each side.
 static CUBE: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
@@ -72,7 +72,7 @@ impl<'a> Models<'a> {
         if let Some(model) = self.loaded.get(&key) {
             return Ok(Rc::clone(model));
         }
-        let files = if is_built_in { &mut Files::built_in() } else { &mut *self.files };
+        let files = if is_built_in { &mut Files::new(AssetSource::BuiltIn) } else { &mut *self.files };
         let formats::Model { mesh, nodes } = formats::load(source, self.scene, files)?;
         self.count(&mesh)?;
         let bounds = mesh.bounds().unwrap_or(Aabb::new(Vec3::ZERO, Vec3::ZERO));

@@ -1,28 +1,27 @@
-//! Finding and reading the files of one level, and noting what was wrong with them.
+//! Finds and reads the files of one level, and collects the warnings about them.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::error::{Flaw, quoted};
 use super::paths::{self, Listings};
-use super::{built_in, limits, origin};
+use super::{AssetSource, limits, origin};
 
 /// More warnings than this are only counted: nobody reads about a thousand missing textures.
 const WARNINGS_SHOWN: usize = 12;
 
-/// The remedy for a name such as `scene.toml.txt`.
-pub const DROP_TXT: &str = "Rename it without `.txt`, which Notepad and TextEdit add and the desktop may hide.";
-
-/// The source of a level's files.
+/// An [`AssetSource`], and what one load has read from it.
 #[derive(Default)]
 pub struct Files {
-    built_in: bool,
-    /// Where a file that is not in its place may lie instead, under its bare name.
+    pub source: AssetSource,
+    /// A folder to look in, by bare name, for a file that is not at its path.
     pub spare_folder: Option<PathBuf>,
-    touched: BTreeSet<PathBuf>,
+    /// The paths on disk that were read, or that could not be.
+    pub tried_on_disk: BTreeSet<PathBuf>,
+    /// The paths that were read.
+    pub paths_read: BTreeSet<PathBuf>,
+    /// The hash of each of those files that may hold geometry.
     pub hashes: BTreeMap<PathBuf, u64>,
     listings: Listings,
     textures: HashMap<PathBuf, Result<Arc<[u8]>, Flaw>>,
@@ -31,43 +30,19 @@ pub struct Files {
 }
 
 impl Files {
-    pub fn on_disk() -> Self {
-        Self::default()
-    }
-
-    pub fn built_in() -> Self {
-        Self { built_in: true, ..Self::default() }
+    pub fn new(source: AssetSource) -> Self {
+        Self { source, ..Self::default() }
     }
 
     /// Reads a whole file of at most `limit` bytes.
     pub fn read(&mut self, path: &Path, limit: u64) -> Result<Vec<u8>, Flaw> {
-        let bytes = self.fetch(path, limit)?;
-        self.hashes.extend(origin::hash(path, &bytes).map(|hash| (path.to_owned(), hash)));
-        Ok(bytes)
-    }
-
-    fn fetch(&mut self, path: &Path, limit: u64) -> Result<Vec<u8>, Flaw> {
-        if self.built_in {
-            let missing = || Flaw::new("no built-in file has this name", "Load the scene from a file instead.");
-            return built_in::file(path).map(<[u8]>::to_vec).ok_or_else(missing);
+        if self.source.is_disk() {
+            self.tried_on_disk.insert(path.to_owned());
         }
-        self.touched.insert(path.to_owned());
-        // Asked before opening, because opening a pipe waits for a writer.
-        let metadata = fs::metadata(path).map_err(|error| unreadable(path, &error))?;
-        if !metadata.is_file() {
-            let kind = if metadata.is_dir() { "a folder" } else { "a pipe or a device" };
-            return Err(Flaw::new(format!("it is {kind}, not a file"), "Give the path of an ordinary file."));
-        }
-        if metadata.len() > limit {
-            let cause =
-                format!("it holds {} MiB, and the limit is {} MiB", metadata.len().div_ceil(1 << 20), limit >> 20);
-            return Err(Flaw::new(cause, "Make it smaller, or split it."));
-        }
-        let mut bytes = Vec::with_capacity(metadata.len() as usize);
-        let read = File::open(path).and_then(|file| file.take(metadata.len()).read_to_end(&mut bytes));
-        read.map_err(|error| unreadable(path, &error))?;
-        if bytes.starts_with(b"version https://git-lfs") {
-            return Err(Flaw::new("it is a Git LFS pointer, not the file itself", "Fetch it with `git lfs pull`."));
+        let bytes = self.source.read(path, limit)?;
+        self.paths_read.insert(path.to_owned());
+        if let Some(hash) = origin::hash(path, &bytes) {
+            self.hashes.insert(path.to_owned(), hash);
         }
         Ok(bytes)
     }
@@ -83,7 +58,7 @@ impl Files {
         }
         let folder = from.parent().unwrap_or(Path::new(""));
         let path = folder.join(&name);
-        if self.built_in || path.exists() {
+        if !self.source.is_disk() || path.exists() {
             return Ok(path);
         }
         let spare = || Some(self.spare_folder.as_ref()?.join(path.file_name()?)).filter(|spare| spare.is_file());
@@ -93,14 +68,14 @@ impl Files {
     /// Like [`Files::resolve`], but also looks beside `from`: exporters write paths that held on the artist's machine.
     pub fn search(&self, from: &Path, name: &str) -> Result<PathBuf, Flaw> {
         let written = self.resolve(from, name);
-        if self.built_in || written.as_ref().is_ok_and(|path| path.exists()) {
+        if self.source.is_built_in() || written.as_ref().is_ok_and(|path| self.source.exists(path)) {
             return written;
         }
         let name = paths::with_slashes(name);
         let bare = name.rsplit('/').next().unwrap_or(&name);
         let mut nearby =
             ["", "textures/"].into_iter().flat_map(|folder| self.resolve(from, &format!("{folder}{bare}")));
-        nearby.find(|path| path.is_file()).map_or(written, Ok)
+        nearby.find(|path| self.source.is_file(path)).map_or(written, Ok)
     }
 
     /// The image that `from` means by `name`, or `None` with a warning.
@@ -138,25 +113,14 @@ impl Files {
         self.warn(file, &format!("drawn without {what}: {}. {}", flaw.cause, flaw.remedy));
     }
 
-    /// The paths that were touched, and the warnings.
-    pub fn finish(self) -> (Vec<PathBuf>, Vec<String>) {
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
         let hidden = self.warnings.len().saturating_sub(WARNINGS_SHOWN);
         let more = (hidden > 0).then(|| format!("and {hidden} more warnings"));
-        (self.touched.into_iter().collect(), self.warnings.into_iter().take(WARNINGS_SHOWN).chain(more).collect())
+        self.warnings.iter().take(WARNINGS_SHOWN).cloned().chain(more)
     }
 }
 
 /// A path's extension in lower case, or an empty string.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
-}
-
-fn unreadable(path: &Path, error: &io::Error) -> Flaw {
-    match error.kind() {
-        io::ErrorKind::NotFound if path.with_added_extension("txt").is_file() => {
-            Flaw::new("there is no such file, but there is one with `.txt` added to this name", DROP_TXT)
-        }
-        io::ErrorKind::NotFound => Flaw::new("there is no such file", "Check the path and its spelling."),
-        _ => Flaw::new(format!("it cannot be read: {error}"), "Check the path and the file's permissions."),
-    }
 }

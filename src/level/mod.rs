@@ -11,6 +11,9 @@
 
 mod advice;
 mod appearance;
+mod assets;
+#[cfg(test)]
+mod assets_tests;
 mod bodies;
 mod built_in;
 mod choice;
@@ -44,6 +47,7 @@ use std::path::{Path, PathBuf};
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vec3;
 
+pub use assets::{AssetSource, MemoryFiles};
 pub use choice::{ControllerKind, ParseChoiceError, Up};
 pub use error::LoadError;
 pub use overrides::Overrides;
@@ -90,6 +94,7 @@ pub struct Level {
     pub(crate) scene: Scene,
     /// Every file on disk that was read or looked for: when one changes, the level is out of date.
     pub(crate) files: Vec<PathBuf>,
+    source_files: Vec<PathBuf>,
     pub(crate) origin: Origin,
 }
 
@@ -108,8 +113,28 @@ impl Level {
     /// ```
     pub fn load(path: impl AsRef<Path>, overrides: &Overrides) -> Result<Self, LoadError> {
         let path = path.as_ref();
-        let built_in = path.to_str().filter(|_| !path.is_file()).and_then(|name| Self::built_in(name, overrides));
-        built_in.unwrap_or_else(|| Self::from_file(path, overrides))
+        let is_built_in = !path.is_file() && path.to_str().and_then(built_in::scene).is_some();
+        Self::load_from(if is_built_in { &AssetSource::BuiltIn } else { &AssetSource::Disk }, path, overrides)
+    }
+
+    /// Loads a scene or a bare mesh, and every file that it names, from `source` alone.
+    ///
+    /// ```
+    /// use surefoot::level::{AssetSource, Level, MemoryFiles, Overrides};
+    ///
+    /// let mut files = MemoryFiles::default();
+    /// files.insert("yard.toml", "[[mesh]]\npath = 'meshes/floor.obj'".as_bytes());
+    /// files.insert("meshes/floor.obj", "v 0 0 0\nv 0 0 9\nv 9 0 0\nf 1 2 3".as_bytes());
+    ///
+    /// let level = Level::load_from(&AssetSource::Memory(files), "yard.toml", &Overrides::default())?;
+    /// assert_eq!(level.source_files(), ["yard.toml", "meshes/floor.obj"]);
+    /// # Ok::<(), surefoot::level::LoadError>(())
+    /// ```
+    pub fn load_from(source: &AssetSource, path: impl AsRef<Path>, overrides: &Overrides) -> Result<Self, LoadError> {
+        let path = path.as_ref();
+        let scene_name = path.to_str().filter(|_| source.is_built_in());
+        let built_in = scene_name.and_then(|name| Self::built_in(name, overrides));
+        built_in.unwrap_or_else(|| Self::from_file(source, path, overrides))
     }
 
     /// Loads the built-in playground.
@@ -127,6 +152,14 @@ impl Level {
         &self.scene.character
     }
 
+    /// The paths of the files that the level was made from: first its own, and then those of the meshes, materials,
+    /// buffers and textures that were read. The built-in models of walkers are left out.
+    ///
+    /// [`MemoryFiles`] that hold these files, under these paths, load as the same level.
+    pub fn source_files(&self) -> &[PathBuf] {
+        &self.source_files
+    }
+
     /// Loads one of the scenes that are compiled in, or returns `None` if none has this name.
     pub(crate) fn built_in(name: &str, overrides: &Overrides) -> Option<Result<Self, LoadError>> {
         built_in::scene(name).map(|text| Self::from_text(name, text, overrides))
@@ -137,10 +170,11 @@ impl Level {
         built_in::scene_names()
     }
 
-    fn from_file(path: &Path, overrides: &Overrides) -> Result<Self, LoadError> {
-        let mut origin = Origin { path: path.to_owned(), overrides: overrides.clone(), ..Origin::default() };
+    fn from_file(source: &AssetSource, path: &Path, overrides: &Overrides) -> Result<Self, LoadError> {
+        let mut origin =
+            Origin { path: path.to_owned(), source: source.clone(), overrides: overrides.clone(), ..Origin::default() };
         if files::extension(path) == "toml" {
-            let bytes = Files::on_disk().read(path, limits::SCENE_BYTES).map_err(|flaw| flaw.in_file(path))?;
+            let bytes = source.read(path, limits::SCENE_BYTES).map_err(|flaw| flaw.in_file(path))?;
             let text = text::decode(&bytes);
             // An editor that is in the middle of saving leaves an empty file, which must not replace a level.
             if text.is_empty() {
@@ -151,14 +185,16 @@ impl Level {
         }
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
         let mut level = origin.load(&name)?;
-        level.files.extend(origin.scene.map(|_| origin.path));
-        level.files.sort();
+        if source.is_disk() && origin.scene.is_some() {
+            level.files.push(origin.path);
+            level.files.sort();
+        }
         Ok(level)
     }
 
     fn from_text(name: &str, text: &str, overrides: &Overrides) -> Result<Self, LoadError> {
         let (path, scene, overrides) = (name.into(), Some(text.into()), overrides.clone());
-        Origin { path, scene, built_in: true, overrides, ..Origin::default() }.load(name)
+        Origin { path, scene, source: AssetSource::BuiltIn, overrides, ..Origin::default() }.load(name)
     }
 
     fn assemble(name: &str, mut file: SceneFile, mut files: Files, origin: Origin) -> Result<Self, LoadError> {
@@ -177,9 +213,8 @@ impl Level {
         if spawn.is_none() {
             warnings.push(advice::NOWHERE_TO_STAND.to_owned());
         }
-        let origin = origin.with_hashes(std::mem::take(&mut files.hashes));
-        let (paths, file_warnings) = files.finish();
-        warnings.extend(file_warnings);
+        warnings.extend(files.warnings());
+        files.paths_read.remove(&origin.path);
 
         let point = spawn.unwrap_or_default();
         Ok(Self {
@@ -192,8 +227,9 @@ impl Level {
             bounds: geometry.bounds.unwrap_or(Aabb::new(point, point)),
             summary: geometry.summary,
             warnings,
-            files: paths,
-            origin,
+            files: files.tried_on_disk.into_iter().collect(),
+            source_files: [origin.path.clone()].into_iter().chain(files.paths_read).collect(),
+            origin: origin.with_hashes(files.hashes),
         })
     }
 }

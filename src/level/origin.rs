@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::files::{self, Files};
 use super::scene::SceneFile;
-use super::{Level, LoadError, Overrides, built_in};
+use super::{AssetSource, Level, LoadError, Overrides, built_in};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Origin {
@@ -14,8 +14,8 @@ pub(crate) struct Origin {
     pub path: PathBuf,
     /// The scene's text; `None` for a bare mesh.
     pub scene: Option<Arc<str>>,
-    /// Whether the scene's paths name compiled-in files.
-    pub built_in: bool,
+    /// What the scene's paths are looked up in.
+    pub source: AssetSource,
     pub overrides: Overrides,
     /// Where to look for a file that is no longer in its place.
     pub spare_folder: Option<PathBuf>,
@@ -34,7 +34,7 @@ impl Origin {
             Some(text) => SceneFile::parse(&self.path, text)?,
             None => SceneFile::of_mesh(&self.path),
         };
-        let mut files = if self.built_in { Files::built_in() } else { Files::on_disk() };
+        let mut files = Files::new(self.source.clone());
         files.spare_folder.clone_from(&self.spare_folder);
         Level::assemble(name, file, files, self.clone())
     }

@@ -31,6 +31,21 @@ pub fn folded(name: &str) -> String {
     text::with_plain_spaces(name.into()).to_lowercase().nfd().collect()
 }
 
+/// A path with forward slashes, and with `.`, `..` and doubled slashes worked out from the text alone.
+pub fn normalised(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    let mut parts = Vec::new();
+    for part in text.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|&last| last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    let root = if text.starts_with(['/', '\\']) { "/" } else { "" };
+    format!("{root}{}", parts.join("/"))
+}
+
 /// The names in each folder by their folded form. A folder is listed once, however many files are missing from it.
 #[derive(Default)]
 pub struct Listings(RefCell<HashMap<PathBuf, HashMap<String, OsString>>>);

@@ -17,7 +17,7 @@ use parry3d::math::Vec3;
 use super::error::{Flaw, LoadError, quoted};
 use super::files::{self, Files};
 use super::scene::Source;
-use super::{Mesh, limits, text};
+use super::{Mesh, assets, limits, text};
 
 /// What a mesh file holds, in its own units and axes.
 #[derive(Default)]
@@ -53,7 +53,7 @@ fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Model, Flaw> {
         "obj" => plain(obj::read(&text::with_plain_spaces(text::decode(bytes)), path, files)?),
         "stl" => plain(stl::read(bytes)?),
         "gltf" | "glb" => gltf::read(bytes, path, files)?,
-        "txt" => return Err(Flaw::new("its name ends in `.txt`, which says nothing of its format", files::DROP_TXT)),
+        "txt" => return Err(Flaw::new("its name ends in `.txt`, which says nothing of its format", assets::DROP_TXT)),
         _ => {
             return Err(Flaw::new(
                 "surefoot does not read this kind of file",

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::paths::{absolute, portable, relative};
-use crate::level::{Level, Origin, Overrides, ParseChoiceError, paths};
+use crate::level::{AssetSource, Level, Origin, Overrides, ParseChoiceError, paths};
 use crate::sim::TickRate;
 
 /// The version of the recording format.
@@ -40,8 +40,13 @@ struct Flags {
 impl Header {
     /// The header of a recording of `level` that is written to `file`.
     pub fn new(level: &Level, rate: TickRate, note: &str, file: &Path) -> Self {
-        let Origin { path, scene, built_in, overrides, meshes, .. } = &level.origin;
-        let paths = if *built_in { vec![] } else { vec![relative(path, file), absolute(path)] };
+        let Origin { path, scene, source, overrides, meshes, .. } = &level.origin;
+        let paths = match source {
+            AssetSource::Disk => vec![relative(path, file), absolute(path)],
+            AssetSource::BuiltIn => vec![],
+            // The recording replays once the level's files are saved beside it.
+            AssetSource::Memory(_) => vec![path.file_name().unwrap_or_default().into()],
+        };
         Self {
             surefoot: "recording".into(),
             format: FORMAT,
@@ -81,7 +86,7 @@ impl Header {
             |path: &&PathBuf| self.meshes.keys().all(|mesh| is_local_file(&path.with_file_name(""), mesh));
         let path = places.iter().find(has_the_meshes).or(places.first());
         Ok(Origin {
-            built_in: path.is_none(),
+            source: if path.is_none() { AssetSource::BuiltIn } else { AssetSource::Disk },
             path: path.cloned().unwrap_or_else(|| self.name.clone().into()),
             scene: self.scene.as_deref().map(Into::into),
             overrides,

@@ -114,7 +114,7 @@ fn move_paths(scene: &mut Table, origin: &Origin, file: &Path) -> std::io::Resul
             let mut mesh = origin.folder().join(name.replace('\\', "/"));
             let spare = origin.spare_folder.as_ref().zip(mesh.file_name()).map(|(folder, name)| folder.join(name));
             mesh = spare.filter(|_| !mesh.exists()).unwrap_or(mesh);
-            if origin.built_in {
+            if origin.source.is_built_in() {
                 mesh = copies.join(mesh.file_name().unwrap_or_default());
                 fs::create_dir_all(&copies)?;
                 for copy in [mesh.clone(), mesh.with_extension("mtl")] {

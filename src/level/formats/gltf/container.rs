@@ -78,7 +78,7 @@ pub fn inline_data(uri: &str) -> Option<Result<Vec<u8>, Flaw>> {
 pub fn file_name<'a>(uri: &'a str, from: &Path, files: &Files) -> Cow<'a, str> {
     // With two slashes and not three, what follows is the name of a host.
     let uri = uri.strip_prefix("file://").filter(|path| path.starts_with('/')).unwrap_or(uri);
-    let exists = |name: &str| files.search(from, name).is_ok_and(|path| path.exists());
+    let exists = |name: &str| files.search(from, name).is_ok_and(|path| files.source.exists(&path));
     let decoded = percent_decode_str(uri).decode_utf8_lossy();
     if decoded != uri && !exists(&decoded) && exists(uri) { Cow::Borrowed(uri) } else { decoded }
 }
