@@ -13,7 +13,7 @@ use parry3d::shape::Cuboid;
 use super::error::LoadError;
 use super::files::Files;
 use super::formats::{self, NamedNode};
-use super::scene::Source;
+use super::scene::MeshRef;
 use super::{AssetSource, Mesh, Part, limits};
 
 /// One metre along each side.
@@ -31,6 +31,12 @@ pub struct Appearance {
     pub transform: Affine3A,
     /// The scene's `color`, in linear RGB.
     pub colour: Option<[f32; 3]>,
+}
+
+impl Default for Appearance {
+    fn default() -> Self {
+        Self::tinted(None)
+    }
 }
 
 impl Appearance {
@@ -66,8 +72,8 @@ impl<'a> Models<'a> {
     }
 
     /// The model that the scene names or, for a bare source, the built-in one.
-    pub fn get(&mut self, source: &Source) -> Result<Rc<SharedModel>, LoadError> {
-        let is_built_in = matches!(source, Source::Bare(_));
+    pub fn get(&mut self, source: &MeshRef) -> Result<Rc<SharedModel>, LoadError> {
+        let is_built_in = matches!(source, MeshRef::Bare(_));
         let key = (is_built_in, source.path().to_owned());
         if let Some(model) = self.loaded.get(&key) {
             return Ok(Rc::clone(model));
@@ -84,6 +90,6 @@ impl<'a> Models<'a> {
     /// Counts one more copy of `mesh` toward the limit.
     pub fn count(&mut self, mesh: &Mesh) -> Result<(), LoadError> {
         self.triangles += mesh.triangle_count() as u64;
-        limits::check_triangles(self.triangles).map_err(|flaw| flaw.in_file(self.scene))
+        limits::check_triangles(self.triangles).map_err(|error| error.in_file(self.scene))
     }
 }

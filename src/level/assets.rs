@@ -7,7 +7,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::error::Flaw;
+use super::error::ReadError;
 use super::{built_in, paths};
 
 /// The remedy for a name such as `scene.toml.txt`.
@@ -97,31 +97,33 @@ impl AssetSource {
     }
 
     /// Reads a whole file of at most `limit` bytes.
-    pub(super) fn read(&self, path: &Path, limit: u64) -> Result<Vec<u8>, Flaw> {
+    pub(super) fn read(&self, path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
         let copy = |bytes: &[u8]| check_size(bytes.len() as u64, limit).map(|()| bytes.to_vec());
-        let bytes =
-            match self {
-                Self::Disk => read_from_disk(path, limit)?,
-                Self::BuiltIn => copy(built_in::file(path).ok_or_else(|| {
-                    Flaw::new("no built-in file has this name", "Load the scene from a file instead.")
-                })?)?,
-                Self::Memory(files) => copy(files.get(path).ok_or_else(|| {
-                    Flaw::new("it is not among the files that were given", "Give it together with the level.")
-                })?)?,
-            };
+        let bytes = match self {
+            Self::Disk => read_from_disk(path, limit)?,
+            Self::BuiltIn => copy(built_in::file(path).ok_or_else(|| {
+                ReadError::new("no built-in file has this name", "Load the scene from a file instead.")
+            })?)?,
+            Self::Memory(files) => copy(files.get(path).ok_or_else(|| {
+                ReadError::new("it is not among the files that were given", "Give it together with the level.")
+            })?)?,
+        };
         if bytes.starts_with(b"version https://git-lfs") {
-            return Err(Flaw::new("it is a Git LFS pointer, not the file itself", "Fetch it with `git lfs pull`."));
+            return Err(ReadError::new(
+                "it is a Git LFS pointer, not the file itself",
+                "Fetch it with `git lfs pull`.",
+            ));
         }
         Ok(bytes)
     }
 }
 
-fn read_from_disk(path: &Path, limit: u64) -> Result<Vec<u8>, Flaw> {
+fn read_from_disk(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
     // Checked before opening, because opening a pipe waits for a writer.
     let metadata = fs::metadata(path).map_err(|error| unreadable(path, &error))?;
     if !metadata.is_file() {
         let kind = if metadata.is_dir() { "a folder" } else { "a pipe or a device" };
-        return Err(Flaw::new(format!("it is {kind}, not a file"), "Give the path of an ordinary file."));
+        return Err(ReadError::new(format!("it is {kind}, not a file"), "Give the path of an ordinary file."));
     }
     check_size(metadata.len(), limit)?;
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
@@ -130,20 +132,20 @@ fn read_from_disk(path: &Path, limit: u64) -> Result<Vec<u8>, Flaw> {
     Ok(bytes)
 }
 
-fn check_size(size: u64, limit: u64) -> Result<(), Flaw> {
+fn check_size(size: u64, limit: u64) -> Result<(), ReadError> {
     if size <= limit {
         return Ok(());
     }
     let cause = format!("it holds {} MiB, and the limit is {} MiB", size.div_ceil(1 << 20), limit >> 20);
-    Err(Flaw::new(cause, "Make it smaller, or split it."))
+    Err(ReadError::new(cause, "Make it smaller, or split it."))
 }
 
-fn unreadable(path: &Path, error: &io::Error) -> Flaw {
+fn unreadable(path: &Path, error: &io::Error) -> ReadError {
     match error.kind() {
         io::ErrorKind::NotFound if path.with_added_extension("txt").is_file() => {
-            Flaw::new("there is no such file, but there is one with `.txt` added to this name", DROP_TXT)
+            ReadError::new("there is no such file, but there is one with `.txt` added to this name", DROP_TXT)
         }
-        io::ErrorKind::NotFound => Flaw::new("there is no such file", "Check the path and its spelling."),
-        _ => Flaw::new(format!("it cannot be read: {error}"), "Check the path and the file's permissions."),
+        io::ErrorKind::NotFound => ReadError::new("there is no such file", "Check the path and its spelling."),
+        _ => ReadError::new(format!("it cannot be read: {error}"), "Check the path and the file's permissions."),
     }
 }

@@ -8,19 +8,19 @@ use parry3d::math::{Pose, Vec3};
 use parry3d::shape::SharedShape;
 
 use super::appearance::Models;
-use super::error::{Flaw, LoadError, quoted};
+use super::error::{LoadError, ReadError, quoted};
 use super::scene::values::LENGTH;
-use super::scene::{BoxPlan, MOUNT_HEIGHT, MOUNT_RADIUS, Names, PLAYER};
+use super::scene::{BoxSpec, MOUNT_HEIGHT, MOUNT_RADIUS, Names, PLAYER};
 use super::{Appearance, Npc, Platform, Scene, Solid, built_in, figure, vehicle};
 
 pub fn complete(scene: &mut Scene, names: &Names, models: &mut Models) -> Result<(), LoadError> {
     scene.npcs.iter_mut().try_for_each(|npc| complete_npc(npc, models))?;
     scene.platforms.iter_mut().try_for_each(|platform| complete_platform(platform, models))?;
     for item in &mut scene.items {
-        item.size = fit_box(&item.plan, item.size, &mut item.appearance, models)?;
+        item.size = fit_box(&item.spec, item.size, &mut item.appearance, models)?;
     }
     scene.vehicles.iter_mut().try_for_each(|each| vehicle::complete(each, models))?;
-    check_riders(scene, names).and_then(|()| check_holders(scene, names)).map_err(|flaw| flaw.in_file(models.scene))
+    check_riders(scene, names).and_then(|()| check_holders(scene, names)).map_err(|error| error.in_file(models.scene))
 }
 
 /// The platforms, where they start.
@@ -30,12 +30,12 @@ pub fn decks(scene: &Scene) -> Vec<Solid> {
 }
 
 fn complete_npc(npc: &mut Npc, models: &mut Models) -> Result<(), LoadError> {
-    let plan = &mut npc.character.plan;
-    let is_horse = npc.is_mount && plan.mesh.is_none();
+    let spec = &mut npc.character.spec;
+    let is_horse = npc.is_mount && spec.mesh.is_none();
     if is_horse {
-        plan.radius.get_or_insert(MOUNT_RADIUS);
-        plan.height.get_or_insert(MOUNT_HEIGHT);
-        plan.keeps_proportions.get_or_insert(true);
+        spec.radius.get_or_insert(MOUNT_RADIUS);
+        spec.height.get_or_insert(MOUNT_HEIGHT);
+        spec.keep_proportions.get_or_insert(true);
     }
     let standard = if is_horse { built_in::HORSE } else { built_in::FIGURE };
     (npc.appearance.mesh, npc.appearance.transform) = figure::fit(&mut npc.character, standard, models)?;
@@ -44,8 +44,8 @@ fn complete_npc(npc: &mut Npc, models: &mut Models) -> Result<(), LoadError> {
 
 fn complete_platform(platform: &mut Platform, models: &mut Models) -> Result<(), LoadError> {
     let size = platform.shape.compute_local_aabb().extents();
-    let half = fit_box(&platform.plan, size, &mut platform.appearance, models)? / 2.0;
-    let Some(source) = &platform.plan.mesh else {
+    let half = fit_box(&platform.spec, size, &mut platform.appearance, models)? / 2.0;
+    let Some(source) = &platform.spec.mesh else {
         platform.shape = SharedShape::cuboid(half.x, half.y, half.z);
         return Ok(());
     };
@@ -53,24 +53,24 @@ fn complete_platform(platform: &mut Platform, models: &mut Models) -> Result<(),
     models.count(mesh)?;
     platform.shape = mesh
         .to_shape(|point| transform.transform_point3(point))
-        .map_err(|error| source.blame(models.scene, Flaw::damaged(error.to_string())))?;
+        .map_err(|error| source.error_in(models.scene, ReadError::damaged(error.to_string())))?;
     Ok(())
 }
 
 /// Centres a body's model and stretches it to the body's size, which is returned.
-fn fit_box(plan: &BoxPlan, default: Vec3, appearance: &mut Appearance, models: &mut Models) -> Result<Vec3, LoadError> {
-    let Some(source) = &plan.mesh else {
-        let size = plan.size.unwrap_or(default);
+fn fit_box(spec: &BoxSpec, default: Vec3, appearance: &mut Appearance, models: &mut Models) -> Result<Vec3, LoadError> {
+    let Some(source) = &spec.mesh else {
+        let size = spec.size.unwrap_or(default);
         appearance.transform = Affine3A::from_scale(size);
         return Ok(size);
     };
     let model = models.get(source)?;
     let own = model.bounds.extents();
-    if !LENGTH.holds(own.max_element().into()) {
+    if !LENGTH.contains(own.max_element().into()) {
         let cause = format!("it is {} m across", own.max_element());
-        return Err(source.blame(models.scene, Flaw::new(cause, format!("Export it with a size {LENGTH}."))));
+        return Err(source.error_in(models.scene, ReadError::new(cause, format!("Export it with a size {LENGTH}."))));
     }
-    let size = plan.size.unwrap_or(own);
+    let size = spec.size.unwrap_or(own);
     // A flat model stays flat.
     let scale = Vec3::select((size / own).is_finite_mask(), size / own, Vec3::ONE);
     appearance.mesh = Arc::clone(&model.mesh);
@@ -79,7 +79,7 @@ fn fit_box(plan: &BoxPlan, default: Vec3, appearance: &mut Appearance, models: &
 }
 
 /// Refuses a `riding` that names something with no free place.
-fn check_riders(scene: &Scene, names: &Names) -> Result<(), Flaw> {
+fn check_riders(scene: &Scene, names: &Names) -> Result<(), ReadError> {
     let npcs = scene.npcs.iter().map(|npc| (npc.name.as_str(), &npc.character));
     let walkers = [(PLAYER, &scene.character)].into_iter().chain(npcs);
     let seats = scene.vehicles.iter().map(|vehicle| (vehicle.name.as_str(), vehicle.seats.len()));
@@ -92,12 +92,12 @@ fn check_riders(scene: &Scene, names: &Names) -> Result<(), Flaw> {
     riders.sort_by_key(|(_, _, seat)| seat.is_none());
     for (rider, carrier, seat) in riders {
         let Some(free) = free.get_mut(carrier) else {
-            return Err(names.refuse_carrier(rider, "which has no slots or seats", "Name a mount or a vehicle."));
+            return Err(names.carrier_error(rider, "which has no slots or seats", "Name a mount or a vehicle."));
         };
         if !seat.or(free.first().copied()).is_some_and(|seat| free.remove(&seat)) {
             let place = seat.map_or("place".to_owned(), |seat| format!("seat {seat}"));
             let complaint = format!("which has no {place} left for {}", quoted(rider));
-            return Err(names.refuse_carrier(
+            return Err(names.carrier_error(
                 rider,
                 &complaint,
                 "Give each rider its own slot or seat. They count from 0.",
@@ -108,11 +108,11 @@ fn check_riders(scene: &Scene, names: &Names) -> Result<(), Flaw> {
 }
 
 /// Refuses a `held_by` that names something with no hands, such as a critter.
-fn check_holders(scene: &Scene, names: &Names) -> Result<(), Flaw> {
+fn check_holders(scene: &Scene, names: &Names) -> Result<(), ReadError> {
     let walkers = scene.npcs.iter().map(|npc| npc.name.as_str()).chain([PLAYER]);
     let things = scene.items.iter().map(|item| &item.name).chain(scene.platforms.iter().map(|platform| &platform.name));
     let things = things.chain(scene.vehicles.iter().map(|vehicle| &vehicle.name));
     let holders: HashSet<&str> = walkers.chain(things.map(String::as_str)).collect();
     let astray = scene.items.iter().find(|item| item.held_by.as_deref().is_some_and(|name| !holders.contains(name)));
-    astray.map_or(Ok(()), |item| Err(names.refuse_carrier(&item.name, "which cannot hold anything", "Name a walker.")))
+    astray.map_or(Ok(()), |item| Err(names.carrier_error(&item.name, "which cannot hold anything", "Name a walker.")))
 }

@@ -19,18 +19,18 @@ pub struct LoadError {
 
 /// A [`LoadError`] from code that does not know which file it is reading.
 #[derive(Clone, Debug)]
-pub(super) struct Flaw {
+pub(super) struct ReadError {
     pub line: Option<usize>,
     pub cause: String,
     pub remedy: String,
 }
 
-impl Flaw {
+impl ReadError {
     pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self { line: None, cause: cause.into(), remedy: remedy.into() }
     }
 
-    /// A flaw in a mesh file that nobody would mend by hand.
+    /// An error in a mesh file that nobody would mend by hand.
     pub fn damaged(cause: impl Into<String>) -> Self {
         Self::new(cause, "The file is damaged or incomplete: copy or export it again.")
     }
@@ -42,6 +42,17 @@ impl Flaw {
     pub fn in_file(self, file: &Path) -> LoadError {
         LoadError { file: file.to_owned(), line: self.line, cause: self.cause, remedy: self.remedy }
     }
+}
+
+/// A sentence that offers the known name which `name` is most likely a misspelling of, and a space; or nothing.
+pub(super) fn did_you_mean(name: &str, known: &[&str]) -> String {
+    /// The least Jaro-Winkler similarity, from 0 to 1, of a name that is suggested.
+    const MIN_SIMILARITY: f64 = 0.7;
+    // No key is this long, and comparing takes the product of the lengths.
+    let name: String = name.chars().take(64).flat_map(char::to_lowercase).collect();
+    let scored = known.iter().map(|known| (strsim::jaro_winkler(&name, known), known));
+    let nearest = scored.filter(|(score, _)| *score > MIN_SIMILARITY).max_by(|a, b| a.0.total_cmp(&b.0));
+    nearest.map(|(_, name)| format!("Did you mean {}? ", quoted(name))).unwrap_or_default()
 }
 
 /// Text from a file, made fit for a message: short, and with nothing that a terminal would obey.

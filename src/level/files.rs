@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::error::{Flaw, quoted};
+use super::error::{ReadError, quoted};
 use super::paths::{self, Listings};
 use super::{AssetSource, limits, origin};
 
@@ -24,7 +24,7 @@ pub struct Files {
     /// The hash of each of those files that may hold geometry.
     pub hashes: BTreeMap<PathBuf, u64>,
     listings: Listings,
-    textures: HashMap<PathBuf, Result<Arc<[u8]>, Flaw>>,
+    textures: HashMap<PathBuf, Result<Arc<[u8]>, ReadError>>,
     texture_bytes: u64,
     warnings: BTreeSet<String>,
 }
@@ -35,7 +35,7 @@ impl Files {
     }
 
     /// Reads a whole file of at most `limit` bytes.
-    pub fn read(&mut self, path: &Path, limit: u64) -> Result<Vec<u8>, Flaw> {
+    pub fn read(&mut self, path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
         if self.source.is_disk() {
             self.tried_on_disk.insert(path.to_owned());
         }
@@ -48,10 +48,10 @@ impl Files {
     }
 
     /// The file that the file `from` means by `name`, which may have been written on Windows. It need not exist.
-    pub fn resolve(&self, from: &Path, name: &str) -> Result<PathBuf, Flaw> {
+    pub fn resolve(&self, from: &Path, name: &str) -> Result<PathBuf, ReadError> {
         let name = paths::with_slashes(name);
         if paths::is_remote(&name) {
-            return Err(Flaw::new(
+            return Err(ReadError::new(
                 "it is a network address, and nothing is ever fetched",
                 "Download the file, and refer to it by a relative path.",
             ));
@@ -66,7 +66,7 @@ impl Files {
     }
 
     /// Like [`Files::resolve`], but also looks beside `from`: exporters write paths that held on the artist's machine.
-    pub fn search(&self, from: &Path, name: &str) -> Result<PathBuf, Flaw> {
+    pub fn search(&self, from: &Path, name: &str) -> Result<PathBuf, ReadError> {
         let written = self.resolve(from, name);
         if self.source.is_built_in() || written.as_ref().is_ok_and(|path| self.source.exists(path)) {
             return written;
@@ -87,19 +87,19 @@ impl Files {
             }
             self.textures[&path].clone()
         });
-        texture.map_err(|flaw| self.warn_without(from, &format!("the texture {}", quoted(name)), &flaw)).ok()
+        texture.map_err(|error| self.warn_without(from, &format!("the texture {}", quoted(name)), &error)).ok()
     }
 
     /// Accepts the bytes of an image that the window can decode.
-    pub fn image(&mut self, bytes: &[u8]) -> Result<Arc<[u8]>, Flaw> {
+    pub fn image(&mut self, bytes: &[u8]) -> Result<Arc<[u8]>, ReadError> {
         let is_webp = bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WEBP");
         if !(is_webp || bytes.starts_with(b"\x89PNG") || bytes.starts_with(b"\xff\xd8\xff")) {
-            return Err(Flaw::new("it is not a PNG, JPEG or WebP image", "Convert it to one of those."));
+            return Err(ReadError::new("it is not a PNG, JPEG or WebP image", "Convert it to one of those."));
         }
         self.texture_bytes += bytes.len() as u64;
         if self.texture_bytes > limits::ALL_TEXTURE_BYTES {
             let cause = format!("the level's images pass the limit of {} GiB", limits::ALL_TEXTURE_BYTES >> 30);
-            return Err(Flaw::new(cause, "Scale them down."));
+            return Err(ReadError::new(cause, "Scale them down."));
         }
         Ok(bytes.into())
     }
@@ -109,8 +109,8 @@ impl Files {
     }
 
     /// Warns that `file` is drawn without something that it asks for.
-    pub fn warn_without(&mut self, file: &Path, what: &str, flaw: &Flaw) {
-        self.warn(file, &format!("drawn without {what}: {}. {}", flaw.cause, flaw.remedy));
+    pub fn warn_without(&mut self, file: &Path, what: &str, error: &ReadError) {
+        self.warn(file, &format!("drawn without {what}: {}. {}", error.cause, error.remedy));
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = String> {

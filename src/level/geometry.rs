@@ -8,7 +8,7 @@ use parry3d::glamx::Affine3A;
 use parry3d::math::{Pose, Vec3};
 use parry3d::shape::{Cuboid, SharedShape};
 
-use super::error::{Flaw, LoadError};
+use super::error::{LoadError, ReadError};
 use super::files::Files;
 use super::formats::{self, Model};
 use super::mesh::{Batches, Mesh, Part};
@@ -47,7 +47,7 @@ impl Geometry {
         let mut geometry = Self::default();
         let mut drawn = Batches::default();
         for (entry, model) in file.meshes.iter().zip(load_models(file, files)?) {
-            let mesh = geometry.add_model(entry, model).map_err(|flaw| entry.source.blame(&file.path, flaw))?;
+            let mesh = geometry.add_model(entry, model).map_err(|error| entry.file.error_in(&file.path, error))?;
             mesh.parts.into_iter().for_each(|part| drawn.add(part));
         }
         for entry in &file.boxes {
@@ -58,7 +58,7 @@ impl Geometry {
     }
 
     /// Adds a model's solid, and returns what is drawn for it.
-    fn add_model(&mut self, entry: &MeshEntry, model: Model) -> Result<Mesh, Flaw> {
+    fn add_model(&mut self, entry: &MeshEntry, model: Model) -> Result<Mesh, ReadError> {
         let transform = placement(entry);
         let marker = model.nodes.iter().find(|node| node.bounds.is_none() && node.name.eq_ignore_ascii_case("spawn"));
         let marked = marker.map(|node| transform.transform_point3(node.transform.translation.into()));
@@ -68,7 +68,7 @@ impl Geometry {
         mesh.points().chain(marked).try_for_each(check_within_reach)?;
         mesh.parts.iter_mut().for_each(|part| self.drop_degenerate(part));
         let shape = mesh.to_shape(|point| point).map_err(|_| {
-            Flaw::new("none of its triangles has any area", "Check the objects' scale in the editor, and --scale.")
+            ReadError::new("none of its triangles has any area", "Check the objects' scale in the editor, and --scale.")
         })?;
         self.add_solid(Pose::IDENTITY, shape);
         Ok(mesh)
@@ -76,16 +76,17 @@ impl Geometry {
 
     /// Adds a box's solid, and returns what is drawn for it.
     fn add_box(&mut self, entry: &BoxEntry) -> Part {
+        let pose = entry.pose();
         let cuboid = Cuboid::new(entry.size / 2.0);
         let (corners, triangles) = cuboid.to_trimesh();
         let [x, y, z] = entry.size.as_dvec3().to_array();
         self.summary.triangles += triangles.len();
         self.summary.area += 2.0 * (x * y + y * z + z * x);
-        self.add_solid(entry.pose, SharedShape::new(cuboid));
+        self.add_solid(pose, SharedShape::new(cuboid));
         Part {
             // Colours go on the vertices, so that boxes of any colours are one batch.
             colours: entry.colour.map_or_else(Vec::new, |colour| vec![colour; corners.len()]),
-            positions: corners.into_iter().map(|corner| entry.pose * corner).collect(),
+            positions: corners.into_iter().map(|corner| pose * corner).collect(),
             triangles,
             ..Part::default()
         }
@@ -121,13 +122,13 @@ fn load_models(file: &SceneFile, files: &mut Files) -> Result<Vec<Model>, LoadEr
     let mut models: Vec<Model> = Vec::new();
     let mut triangles = 0;
     for (index, entry) in file.meshes.iter().enumerate() {
-        let first = *first_use.entry(entry.source.path()).or_insert(index);
-        models.push(if first == index { formats::load(&entry.source, &file.path, files)? } else { Model::default() });
+        let first = *first_use.entry(entry.file.path()).or_insert(index);
+        models.push(if first == index { formats::load(&entry.file, &file.path, files)? } else { Model::default() });
         triangles += models[first].mesh.triangle_count() as u64;
-        limits::check_triangles(triangles).map_err(|flaw| flaw.in_file(&file.path))?;
+        limits::check_triangles(triangles).map_err(|error| error.in_file(&file.path))?;
     }
     for (index, entry) in file.meshes.iter().enumerate() {
-        let first = first_use[entry.source.path()];
+        let first = first_use[entry.file.path()];
         if first != index {
             models[index].mesh = models[first].mesh.clone();
         }
@@ -145,11 +146,11 @@ fn placement(entry: &MeshEntry) -> Affine3A {
     Affine3A::from_cols(x, y, z, entry.position.into())
 }
 
-fn check_within_reach(point: Vec3) -> Result<(), Flaw> {
+fn check_within_reach(point: Vec3) -> Result<(), ReadError> {
     if point.abs().cmple(Vec3::splat(limits::COORDINATE as f32)).all() {
         return Ok(());
     }
-    Err(Flaw::new(
+    Err(ReadError::new(
         format!("it has a point at {point}, and the limit is {} km from the origin", limits::COORDINATE / 1000.0),
         format!("Move the level to the origin, or pass {}.", advice::SCALES),
     ))

@@ -1,6 +1,6 @@
 //! The largest input that is accepted. Up to these, time and memory grow in step with the input.
 
-use super::error::Flaw;
+use super::error::ReadError;
 
 /// The size of a mesh file, of all of a glTF file's buffers together, and of what they unpack to.
 pub const MESH_BYTES: u64 = 1 << 30;
@@ -25,11 +25,11 @@ pub const SPEED: f64 = 2000.0;
 pub const DECIMATE: &str = "Decimate the level, or export a part of it.";
 
 /// Refuses more triangles than the limit. Called before they are stored.
-pub fn check_triangles(count: u64) -> Result<(), Flaw> {
+pub fn check_triangles(count: u64) -> Result<(), ReadError> {
     if count <= TRIANGLES {
         return Ok(());
     }
-    Err(Flaw::new(
+    Err(ReadError::new(
         format!("it has at least {count} triangles, and the limit is {} million", TRIANGLES / 1_000_000),
         DECIMATE,
     ))

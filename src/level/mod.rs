@@ -61,7 +61,7 @@ pub(crate) use rng::Rng;
 pub(crate) use scene::{Critter, Item, Npc, PLAYER, Platform, Scene, ScriptEntry, Seat, Sign, Vehicle};
 
 use appearance::Models;
-use error::Flaw;
+use error::ReadError;
 use files::Files;
 use geometry::{Geometry, Summary};
 use scene::SceneFile;
@@ -174,13 +174,13 @@ impl Level {
         let mut origin =
             Origin { path: path.to_owned(), source: source.clone(), overrides: overrides.clone(), ..Origin::default() };
         if files::extension(path) == "toml" {
-            let bytes = source.read(path, limits::SCENE_BYTES).map_err(|flaw| flaw.in_file(path))?;
+            let bytes = source.read(path, limits::SCENE_BYTES).map_err(|error| error.in_file(path))?;
             let text = text::decode(&bytes);
             // An editor that is in the middle of saving leaves an empty file, which must not replace a level.
             if text.is_empty() {
-                return Err(Flaw::new("it is empty", "Add a [[mesh]] or a [[box]] to stand on.").in_file(path));
+                return Err(ReadError::new("it is empty", "Add a [[mesh]] or a [[box]] to stand on.").in_file(path));
             }
-            formats::refuse_impostors(&bytes).map_err(|flaw| flaw.in_file(path))?;
+            formats::refuse_impostors(&bytes).map_err(|error| error.in_file(path))?;
             origin.scene = Some(text.into());
         }
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
@@ -198,7 +198,7 @@ impl Level {
     }
 
     fn assemble(name: &str, mut file: SceneFile, mut files: Files, origin: Origin) -> Result<Self, LoadError> {
-        origin.overrides.apply(&mut file).map_err(|flaw| flaw.in_file(&file.path))?;
+        origin.overrides.apply(&mut file).map_err(|error| error.in_file(&file.path))?;
         let geometry = Geometry::build(&file, &mut files)?;
         let mut models = Models::new(&file.path, &mut files);
         let (figure, fit) = figure::fit(&mut file.scene.character, built_in::FIGURE, &mut models)?;

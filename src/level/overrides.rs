@@ -2,7 +2,7 @@
 
 use parry3d::math::Vec3;
 
-use super::error::Flaw;
+use super::error::ReadError;
 use super::scene::SceneFile;
 use super::scene::values::{COORDINATE, Range, SCALE};
 use super::{ControllerKind, Up};
@@ -31,7 +31,7 @@ pub struct Overrides {
 }
 
 impl Overrides {
-    pub(super) fn apply(&self, file: &mut SceneFile) -> Result<(), Flaw> {
+    pub(super) fn apply(&self, file: &mut SceneFile) -> Result<(), ReadError> {
         check("--scale", self.scale, SCALE)?;
         check("--spawn", self.spawn.iter().flat_map(Vec3::to_array), COORDINATE)?;
         for mesh in &mut file.meshes {
@@ -48,9 +48,9 @@ impl Overrides {
     }
 }
 
-fn check(flag: &str, values: impl IntoIterator<Item = f32>, range: Range) -> Result<(), Flaw> {
-    match values.into_iter().find(|&value| !range.holds(value.into())) {
-        Some(value) => Err(Flaw::new(format!("{flag} cannot be {value}"), format!("Give a number {range}."))),
+fn check(flag: &str, values: impl IntoIterator<Item = f32>, range: Range) -> Result<(), ReadError> {
+    match values.into_iter().find(|&value| !range.contains(value.into())) {
+        Some(value) => Err(ReadError::new(format!("{flag} cannot be {value}"), format!("Give a number {range}."))),
         None => Ok(()),
     }
 }

@@ -7,9 +7,9 @@ use parry3d::glamx::Affine3A;
 use parry3d::math::Vec3;
 
 use super::appearance::Models;
-use super::error::{Flaw, LoadError, quoted};
+use super::error::{LoadError, ReadError, quoted};
 use super::formats::NamedNode;
-use super::scene::SeatPlan;
+use super::scene::SeatSpec;
 use super::scene::values::BODY_LENGTH;
 use super::{Seat, Vehicle};
 
@@ -27,19 +27,20 @@ const USUAL_ENTRY: Vec3 = Vec3::new(1.2, 1.2, 1.0);
 const ENTRY_HEIGHT: f32 = 1.6;
 
 pub fn complete(vehicle: &mut Vehicle, models: &mut Models) -> Result<(), LoadError> {
-    let plan = &vehicle.plan;
-    let Some(source) = &plan.mesh else {
-        let chassis = raised_box(plan.size.unwrap_or(USUAL_SIZE));
+    let spec = &vehicle.spec;
+    let Some(source) = &spec.mesh else {
+        let chassis = raised_box(spec.size.unwrap_or(USUAL_SIZE));
         vehicle.appearance.transform =
             Affine3A::from_translation(chassis.center()) * Affine3A::from_scale(chassis.extents());
-        vehicle.seats = plan.seats.iter().map(|seat| with_defaults(seat, &chassis)).collect();
+        vehicle.seats = spec.seats.iter().map(|seat| with_defaults(seat, &chassis)).collect();
         vehicle.chassis = chassis;
         return Ok(());
     };
     let model = models.get(source)?;
-    let blame = |flaw| source.blame(models.scene, flaw);
-    vehicle.chassis = plan.size.map_or_else(|| chassis_of(model.bounds), |size| Ok(raised_box(size))).map_err(blame)?;
-    vehicle.seats = seats_of(&model.nodes, &plan.seats).map_err(blame)?;
+    let in_scene = |error| source.error_in(models.scene, error);
+    vehicle.chassis =
+        spec.size.map_or_else(|| chassis_of(model.bounds), |size| Ok(raised_box(size))).map_err(in_scene)?;
+    vehicle.seats = seats_of(&model.nodes, &spec.seats).map_err(in_scene)?;
     vehicle.appearance.mesh = Arc::clone(&model.mesh);
     Ok(())
 }
@@ -53,39 +54,41 @@ fn raised_box(size: Vec3) -> Aabb {
 }
 
 /// The box around a model, less the part that only its wheels are in.
-fn chassis_of(bounds: Aabb) -> Result<Aabb, Flaw> {
+fn chassis_of(bounds: Aabb) -> Result<Aabb, ReadError> {
     let chassis = Aabb::new(bounds.mins.with_y(clearance(bounds.maxs.y)), bounds.maxs);
     let size = chassis.extents();
-    if size.to_array().iter().all(|&side| BODY_LENGTH.holds(side.into())) && chassis.center().length() < size.length() {
+    if size.to_array().iter().all(|&side| BODY_LENGTH.contains(side.into()))
+        && chassis.center().length() < size.length()
+    {
         return Ok(chassis);
     }
-    Err(Flaw::new(
+    Err(ReadError::new(
         format!("it reaches from {} to {}, which cannot be a chassis", bounds.mins, bounds.maxs),
         format!("Stand the model on its origin, with each side {BODY_LENGTH}, or give a `size`."),
     ))
 }
 
 /// A seat of a plain box. Its door is on the side that the passenger sits on.
-fn with_defaults(plan: &SeatPlan, chassis: &Aabb) -> Seat {
+fn with_defaults(spec: &SeatSpec, chassis: &Aabb) -> Seat {
     let up = Vec3::Y * SEATED_EYES;
-    let feet = plan.feet.or(plan.eyes.map(|eyes| eyes - up)).unwrap_or(Vec3::Y * chassis.mins.y);
+    let feet = spec.feet.or(spec.eyes.map(|eyes| eyes - up)).unwrap_or(Vec3::Y * chassis.mins.y);
     let side = (chassis.maxs.x + USUAL_ENTRY.x / 2.0) * if feet.x > 0.0 { 1.0 } else { -1.0 };
     let door = Aabb::from_half_extents(Vec3::new(side, ENTRY_HEIGHT, feet.z), USUAL_ENTRY / 2.0);
-    let (entry, eyes) = (plan.entry.unwrap_or(door), plan.eyes.unwrap_or(feet + up));
-    Seat { entry, feet, eyes, weapons: plan.weapons, visible: !plan.hidden }
+    let (entry, eyes) = (spec.entry.map_or(door, Aabb::from), spec.eyes.unwrap_or(feet + up));
+    Seat { entry, feet, eyes, weapons: spec.weapons, visible: spec.visible }
 }
 
 /// Every role that the model or the scene speaks of. What the scene does not give, the model must.
-fn seats_of(nodes: &[NamedNode], plans: &[SeatPlan]) -> Result<Vec<Seat>, Flaw> {
-    let mut roles = plans.len().max(1);
+fn seats_of(nodes: &[NamedNode], specs: &[SeatSpec]) -> Result<Vec<Seat>, ReadError> {
+    let mut roles = specs.len().max(1);
     for (node, role) in nodes.iter().filter_map(|node| Some((node, role_of(&node.name)?))) {
         if role >= Vehicle::MOST_SEATS {
             let cause = format!("it has a node {}, and the limit is {} seats", quoted(&node.name), Vehicle::MOST_SEATS);
-            return Err(Flaw::new(cause, "Number the roles from 0 to 7."));
+            return Err(ReadError::new(cause, "Number the roles from 0 to 7."));
         }
         roles = roles.max(role + 1);
     }
-    (0..roles).map(|role| seat_of(nodes, role, plans.get(role).copied().unwrap_or_default())).collect()
+    (0..roles).map(|role| seat_of(nodes, role, specs.get(role).copied().unwrap_or_default())).collect()
 }
 
 fn role_of(name: &str) -> Option<usize> {
@@ -93,11 +96,11 @@ fn role_of(name: &str) -> Option<usize> {
     name.strip_prefix("entrybox").or_else(passenger)?.parse().ok()
 }
 
-fn seat_of(nodes: &[NamedNode], role: usize, plan: SeatPlan) -> Result<Seat, Flaw> {
+fn seat_of(nodes: &[NamedNode], role: usize, spec: SeatSpec) -> Result<Seat, ReadError> {
     let node = |name: &str, key: &str| {
         let remedy = format!("Add one to the model, or give `{key}` in the [[vehicle.seat]] of role {role}.");
         let found = nodes.iter().find(|node| node.name == name && node.transform.is_finite());
-        found.ok_or_else(|| Flaw::new(format!("it has no node named `{name}`"), remedy))
+        found.ok_or_else(|| ReadError::new(format!("it has no node named `{name}`"), remedy))
     };
     let point = |key: &str| Ok(node(&format!("vehicle_passenger{role}_{key}"), key)?.transform.translation.into());
     let entry = || {
@@ -105,11 +108,11 @@ fn seat_of(nodes: &[NamedNode], role: usize, plan: SeatPlan) -> Result<Seat, Fla
         node("entryboxes", "entry").map(|_| box_of(entry))
     };
     Ok(Seat {
-        entry: plan.entry.map_or_else(entry, Ok)?,
-        feet: plan.feet.map_or_else(|| point("feet"), Ok)?,
-        eyes: plan.eyes.map_or_else(|| point("eyes"), Ok)?,
-        weapons: plan.weapons,
-        visible: !plan.hidden,
+        entry: spec.entry.map(Aabb::from).map_or_else(entry, Ok)?,
+        feet: spec.feet.map_or_else(|| point("feet"), Ok)?,
+        eyes: spec.eyes.map_or_else(|| point("eyes"), Ok)?,
+        weapons: spec.weapons,
+        visible: spec.visible,
     })
 }
 

@@ -14,9 +14,9 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::glamx::Affine3A;
 use parry3d::math::Vec3;
 
-use super::error::{Flaw, LoadError, quoted};
+use super::error::{LoadError, ReadError, quoted};
 use super::files::{self, Files};
-use super::scene::Source;
+use super::scene::MeshRef;
 use super::{Mesh, assets, limits, text};
 
 /// What a mesh file holds, in its own units and axes.
@@ -36,62 +36,67 @@ pub struct NamedNode {
 }
 
 /// Reads the mesh file that `scene` asks for. It has at least one triangle, and every vertex is finite.
-pub fn load(source: &Source, scene: &Path, files: &mut Files) -> Result<Model, LoadError> {
-    let blame = |flaw| source.blame(scene, flaw);
+pub fn load(source: &MeshRef, scene: &Path, files: &mut Files) -> Result<Model, LoadError> {
+    let in_scene = |error| source.error_in(scene, error);
     let path = match source {
-        Source::Bare(path) => path.clone(),
-        Source::Named { name, .. } => files.resolve(scene, name).map_err(blame)?,
+        MeshRef::Bare(path) => path.clone(),
+        MeshRef::Named { name, .. } => files.resolve(scene, name).map_err(in_scene)?,
     };
-    let bytes = files.read(&path, limits::MESH_BYTES).map_err(blame)?;
-    read(&bytes, &path, files).map_err(|flaw| flaw.in_file(&path))
+    let bytes = files.read(&path, limits::MESH_BYTES).map_err(in_scene)?;
+    read(&bytes, &path, files).map_err(|error| error.in_file(&path))
 }
 
-fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Model, Flaw> {
+fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Model, ReadError> {
     refuse_impostors(bytes)?;
     let plain = |mesh| Model { mesh, nodes: Vec::new() };
     let model = match files::extension(path).as_str() {
         "obj" => plain(obj::read(&text::with_plain_spaces(text::decode(bytes)), path, files)?),
         "stl" => plain(stl::read(bytes)?),
         "gltf" | "glb" => gltf::read(bytes, path, files)?,
-        "txt" => return Err(Flaw::new("its name ends in `.txt`, which says nothing of its format", assets::DROP_TXT)),
+        "txt" => {
+            return Err(ReadError::new("its name ends in `.txt`, which says nothing of its format", assets::DROP_TXT));
+        }
         _ => {
-            return Err(Flaw::new(
+            return Err(ReadError::new(
                 "surefoot does not read this kind of file",
                 "Export it as .glb, which Blender can do for most formats. Also read: .gltf, .obj, .stl, .toml scenes.",
             ));
         }
     };
     if model.mesh.triangle_count() == 0 {
-        return Err(Flaw::new("it has no faces", "Export it again as a mesh, with the objects selected and visible."));
+        return Err(ReadError::new(
+            "it has no faces",
+            "Export it again as a mesh, with the objects selected and visible.",
+        ));
     }
     if let Some(point) = model.mesh.points().find(|point| !point.is_finite()) {
-        return Err(Flaw::damaged(format!("it has a vertex at {point}")));
+        return Err(ReadError::damaged(format!("it has a vertex at {point}")));
     }
     Ok(model)
 }
 
 /// Names what a failed download or export leaves under a level's name.
-pub fn refuse_impostors(bytes: &[u8]) -> Result<(), Flaw> {
+pub fn refuse_impostors(bytes: &[u8]) -> Result<(), ReadError> {
     let start = bytes.trim_ascii_start();
     let begins = |mark: &[u8]| start.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark));
     if bytes.is_empty() {
-        Err(Flaw::damaged("it is empty"))
+        Err(ReadError::damaged("it is empty"))
     } else if begins(b"<!doctype html") || begins(b"<html") {
-        Err(Flaw::new("it is a web page, not a level", "Download the raw file, not the page that shows it."))
+        Err(ReadError::new("it is a web page, not a level", "Download the raw file, not the page that shows it."))
     } else if begins(b"{\\rtf") {
-        Err(Flaw::new("it is rich text (RTF)", "Save it as plain text."))
+        Err(ReadError::new("it is rich text (RTF)", "Save it as plain text."))
     } else if begins(b"PK\x03\x04") || begins(b"\x1f\x8b\x08") {
-        Err(Flaw::new("it is a compressed archive", "Unpack it, and open the .glb, .gltf, .obj or .stl inside."))
+        Err(ReadError::new("it is a compressed archive", "Unpack it, and open the .glb, .gltf, .obj or .stl inside."))
     } else {
         Ok(())
     }
 }
 
 /// Reads a vertex from the next three words of a line of text.
-fn vertex<'a>(words: &mut impl Iterator<Item = &'a str>) -> Result<Vec3, Flaw> {
+fn vertex<'a>(words: &mut impl Iterator<Item = &'a str>) -> Result<Vec3, ReadError> {
     let mut coordinate = || {
-        let word = words.next().ok_or_else(|| Flaw::damaged("a vertex has fewer than three coordinates"))?;
-        text::number(word).ok_or_else(|| Flaw::damaged(format!("{} is not a finite number", quoted(word))))
+        let word = words.next().ok_or_else(|| ReadError::damaged("a vertex has fewer than three coordinates"))?;
+        text::number(word).ok_or_else(|| ReadError::damaged(format!("{} is not a finite number", quoted(word))))
     };
     Ok(Vec3::new(coordinate()?, coordinate()?, coordinate()?))
 }

@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::level::error::{Flaw, quoted};
+use crate::level::error::{ReadError, quoted};
 use crate::level::files::Files;
 use crate::level::{Material, limits, paths, text};
 
@@ -28,7 +28,7 @@ struct Library {
 }
 
 impl Library {
-    fn add(&mut self, path: &Path, files: &mut Files) -> Result<(), Flaw> {
+    fn add(&mut self, path: &Path, files: &mut Files) -> Result<(), ReadError> {
         let bytes = files.read(path, self.room)?;
         self.room = self.room.saturating_sub(bytes.len() as u64);
         let mut current = None;
@@ -57,8 +57,8 @@ pub fn materials(statements: &[String], names: &[&str], path: &Path, files: &mut
     let mut all_read = true;
     let mut seen = HashSet::new();
     for name in statements.iter().flat_map(|statement| library_names(statement)).filter(|name| seen.insert(*name)) {
-        if let Err(flaw) = files.search(path, name).and_then(|found| library.add(&found, files)) {
-            files.warn_without(path, &format!("the materials of {}", quoted(name)), &flaw);
+        if let Err(error) = files.search(path, name).and_then(|found| library.add(&found, files)) {
+            files.warn_without(path, &format!("the materials of {}", quoted(name)), &error);
             all_read = false;
         }
     }

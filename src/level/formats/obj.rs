@@ -10,7 +10,7 @@ use parry3d::math::Vec3;
 
 use super::mtl;
 use super::polygon::Triangulator;
-use crate::level::error::{Flaw, quoted};
+use crate::level::error::{ReadError, quoted};
 use crate::level::files::Files;
 use crate::level::mesh::{self, Material, Mesh, Part};
 use crate::level::{limits, text};
@@ -21,9 +21,12 @@ const NONE: u32 = u32::MAX;
 /// A channel above this is on a scale to 255. One just above 1 is only too bright.
 const BRIGHTEST_SHARE: f32 = 2.0;
 
-pub fn read(text: &str, path: &Path, files: &mut Files) -> Result<Mesh, Flaw> {
+pub fn read(text: &str, path: &Path, files: &mut Files) -> Result<Mesh, ReadError> {
     if text.bytes().take(1024).any(|byte| byte == 0) {
-        return Err(Flaw::new("it is binary, and OBJ is text", "Give it its real extension, or export it as .glb."));
+        return Err(ReadError::new(
+            "it is binary, and OBJ is text",
+            "Give it its real extension, or export it as .glb.",
+        ));
     }
     let mut obj = Obj::default();
     let mut continued = String::new();
@@ -81,12 +84,12 @@ struct Corner {
 }
 
 impl Obj {
-    fn read_line(&mut self, line: &str, number: usize) -> Result<(), Flaw> {
+    fn read_line(&mut self, line: &str, number: usize) -> Result<(), ReadError> {
         let (keyword, rest) = text::first_word(line);
         let mut words = rest.split_ascii_whitespace().take_while(|word| !word.starts_with('#'));
         match keyword {
-            "v" | "V" => self.read_vertex(words).map_err(|flaw| flaw.on_line(number))?,
-            "f" | "F" | "fo" => self.read_face(words, number).map_err(|flaw| flaw.on_line(number))?,
+            "v" | "V" => self.read_vertex(words).map_err(|error| error.on_line(number))?,
+            "f" | "F" | "fo" => self.read_face(words, number).map_err(|error| error.on_line(number))?,
             "vt" | "VT" | "Vt" => {
                 let mut next = || words.next().and_then(text::number).unwrap_or(0.0);
                 self.uvs.push([next(), 1.0 - next()]);
@@ -98,7 +101,7 @@ impl Obj {
         Ok(())
     }
 
-    fn read_vertex<'a>(&mut self, mut words: impl Iterator<Item = &'a str>) -> Result<(), Flaw> {
+    fn read_vertex<'a>(&mut self, mut words: impl Iterator<Item = &'a str>) -> Result<(), ReadError> {
         self.positions.push(super::vertex(&mut words)?);
         let mut channels = words.map_while(text::number);
         if let (Some(red), Some(green), Some(blue)) = (channels.next(), channels.next(), channels.next()) {
@@ -108,12 +111,12 @@ impl Obj {
         Ok(())
     }
 
-    fn read_face<'a>(&mut self, words: impl Iterator<Item = &'a str>, line: usize) -> Result<(), Flaw> {
+    fn read_face<'a>(&mut self, words: impl Iterator<Item = &'a str>, line: usize) -> Result<(), ReadError> {
         let start = self.corners.len() as u32;
         for word in words {
             let (position, rest) = read_index(word.as_bytes(), self.positions.len());
             let position = position.filter(|_| matches!(rest, [] | [b'/', ..]));
-            let position = position.ok_or_else(|| Flaw::damaged(format!("{} is not a vertex", quoted(word))))?;
+            let position = position.ok_or_else(|| ReadError::damaged(format!("{} is not a vertex", quoted(word))))?;
             let uv = rest.get(1..).and_then(|rest| read_index(rest, self.uvs.len()).0).unwrap_or(NONE);
             self.corners.push(Corner { position, uv });
             // Checked at every corner, since one line can hold a face past the limit.
@@ -140,7 +143,7 @@ impl Obj {
         });
     }
 
-    fn into_mesh(mut self, materials: Vec<Material>) -> Result<Mesh, Flaw> {
+    fn into_mesh(mut self, materials: Vec<Material>) -> Result<Mesh, ReadError> {
         // Vertex colours are sRGB, from 0 to 1 or, from some scanners, to 255.
         let is_a_byte = |&channel: &f32| channel > BRIGHTEST_SHARE && channel.is_finite();
         let full = if self.colours.as_flattened().iter().any(is_a_byte) { 255.0 } else { 1.0 };
@@ -154,12 +157,12 @@ impl Obj {
     }
 
     /// `slots` is all `NONE` before and after. In between, it says where each of the file's vertices is in the part.
-    fn part(&self, group: &Group, material: Material, slots: &mut [u32]) -> Result<Part, Flaw> {
+    fn part(&self, group: &Group, material: Material, slots: &mut [u32]) -> Result<Part, ReadError> {
         let mut part = Part { material, ..Part::default() };
         let mut triangulator = Triangulator::default();
         let (mut indices, mut points) = (Vec::new(), Vec::new());
         for face in &group.faces {
-            let on_line = |flaw: Flaw| flaw.on_line(face.line as usize);
+            let on_line = |error: ReadError| error.on_line(face.line as usize);
             indices.clear();
             points.clear();
             for &corner in self.corners_of(face) {
@@ -180,10 +183,10 @@ impl Obj {
         &self.corners[face.corners.start as usize..face.corners.end as usize]
     }
 
-    fn add_vertex(&self, part: &mut Part, corner: Corner, slots: &mut [u32]) -> Result<u32, Flaw> {
+    fn add_vertex(&self, part: &mut Part, corner: Corner, slots: &mut [u32]) -> Result<u32, ReadError> {
         let index = corner.position as usize;
         let slot = slots.get_mut(index).ok_or_else(|| {
-            Flaw::damaged(format!("a face uses vertex {}, but there are only {}", index + 1, self.positions.len()))
+            ReadError::damaged(format!("a face uses vertex {}, but there are only {}", index + 1, self.positions.len()))
         })?;
         let textured = part.material.texture.is_some();
         let uv = textured.then(|| self.uvs.get(corner.uv as usize).copied().unwrap_or_default());

@@ -4,7 +4,7 @@ use earcut::Earcut;
 use parry3d::glamx::DVec3;
 use parry3d::math::Vec3;
 
-use crate::level::error::Flaw;
+use crate::level::error::ReadError;
 
 /// The corners of one concave face. Splitting a tangled one takes at least the square of this in time.
 const MOST_CONCAVE_CORNERS: usize = 10_000;
@@ -18,7 +18,7 @@ pub struct Triangulator {
 
 impl Triangulator {
     /// Triangles that cover the face and are wound as it is, as indices into `corners`, of which there are 3 or more.
-    pub fn split(&mut self, corners: &[Vec3]) -> Result<&[[u32; 3]], Flaw> {
+    pub fn split(&mut self, corners: &[Vec3]) -> Result<&[[u32; 3]], ReadError> {
         if corners.len() == 3 {
             return Ok(&[[0, 1, 2]]);
         }
@@ -36,7 +36,7 @@ impl Triangulator {
         if corners.len() > MOST_CONCAVE_CORNERS {
             let cause =
                 format!("a concave face has {} corners, and the limit is {MOST_CONCAVE_CORNERS}", corners.len());
-            return Err(Flaw::new(cause, "Triangulate the faces when exporting."));
+            return Err(ReadError::new(cause, "Triangulate the faces when exporting."));
         }
         // Seen along the nearest axis, corners that are in line stay exactly in line.
         let along = normal.abs().max_position();

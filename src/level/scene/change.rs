@@ -5,12 +5,8 @@ use std::fmt;
 use parry3d::math::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::table::Table;
-use super::values::{ANGLE, COORDINATE, Choice, GRACE, Range, SHARE, SLOPE, SPEED, Triple};
+use super::values::{ANGLE, FRACTION, GRACE, Range, SLOPE, SPEED};
 use crate::level::ControllerKind;
-
-/// Holds the range of every setting.
-const ANY_VALUE: Range = Range::new(-1e6, 1e6, "");
 
 /// A change that takes effect just before a tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +14,7 @@ const ANY_VALUE: Range = Range::new(-1e6, 1e6, "");
 pub enum Change {
     /// Hands the player to another controller.
     Controller(ControllerKind),
-    /// Moves its feet, without passing through what lies between.
+    /// Moves the player's feet, without passing through what lies between.
     Teleport(Vec3),
     /// Gives a setting a new value. One that the controllers cannot work with is ignored.
     Set(Setting, f32),
@@ -26,28 +22,28 @@ pub enum Change {
     Rate(u32),
 }
 
-/// A number of the player's that can change during play. A switch is 1 for on and 0 for off.
+/// One of the player's settings that can change during play. A switch is 1 for on and 0 for off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Setting {
-    /// The way that it faces, in degrees about +Y from -Z.
+    /// The way that the player faces, in degrees about +Y from -Z.
     Yaw,
-    /// The highest step that it takes, in metres.
+    /// The highest step that the player takes, in metres.
     StepHeight,
-    /// The steepest ground that it walks on, in degrees.
+    /// The steepest ground that the player walks on, in degrees.
     MaxSlope,
-    /// Its upward speed as a jump starts, in m/s.
+    /// The upward speed as a jump starts, in m/s.
     JumpSpeed,
-    /// The share of its upward speed that it keeps when jump is let go.
+    /// The fraction of the upward speed that is kept when jump is let go.
     JumpRelease,
     /// How long after walking off an edge a jump still counts, in seconds.
     CoyoteTime,
     /// How long before landing a jump already counts, in seconds.
     JumpBuffer,
-    /// How quickly it reaches the wished velocity, in m/s². With zero, at once.
+    /// How quickly the player reaches the wished velocity, in m/s². With zero, at once.
     Acceleration,
-    /// The share of its steering that it keeps in the air.
+    /// The fraction of the steering that is kept in the air.
     AirControl,
     /// Multiplies the radius of the ray controller's waist.
     WaistWidthScale,
@@ -61,7 +57,7 @@ pub enum Setting {
     StandOnHit,
     /// A switch: the ray controller goes back when its waist overlaps a wall.
     RollBack,
-    /// A switch: the ray controller cuts a long move into pieces.
+    /// A switch: the ray controller cuts a long move into substeps.
     CutLongMoves,
 }
 
@@ -86,22 +82,22 @@ impl Setting {
         Self::CutLongMoves,
     ];
 
-    fn range(self) -> Range {
+    pub(super) fn range(self) -> Range {
         match self {
             Self::Yaw => ANGLE,
             Self::MaxSlope => SLOPE,
-            Self::StepHeight => Range::new(0.0, 1000.0, " m"),
+            Self::StepHeight => Range::new(0.0, 1000.0, "m"),
             Self::JumpSpeed => SPEED,
             Self::CoyoteTime | Self::JumpBuffer => GRACE,
-            Self::Acceleration => Range::new(0.0, 1e6, " m/s²"),
+            Self::Acceleration => Range::new(0.0, 1e6, "m/s²"),
             Self::WaistWidthScale | Self::WaistHeightScale => Range::new(0.1, 10.0, ""),
-            _ => SHARE,
+            _ => FRACTION,
         }
     }
 
-    /// Whether `value` makes sense for it.
+    /// Whether `value` is in the setting's range.
     pub(crate) fn takes(self, value: f32) -> bool {
-        self.range().holds(value.into())
+        self.range().contains(value.into())
     }
 }
 
@@ -118,37 +114,6 @@ impl Change {
             (Self::Set(setting, _), Self::Set(other, _)) => setting == other,
             (Self::Controller(_), Self::Controller(_)) | (Self::Rate(_), Self::Rate(_)) => true,
             _ => false,
-        }
-    }
-
-    /// Reads the one change that a script's entry may ask for.
-    pub(super) fn read(table: &mut Table) -> Option<Self> {
-        let setting = table.get("setting", Choice(Setting::ALL));
-        let value = table.get("value", setting.map_or(ANY_VALUE, Setting::range));
-        if setting.is_some() != value.is_some() {
-            let key = if setting.is_some() { "setting" } else { "value" };
-            table.refuse(key, "stands alone", "Give both `setting` and `value`.");
-        }
-        let asked = [
-            table.get("controller", Choice(ControllerKind::ALL)).map(Self::Controller),
-            table.get("teleport", Triple(COORDINATE)).map(Self::Teleport),
-            setting.zip(value).map(|(setting, value)| Self::Set(setting, value)),
-        ];
-        let mut asked = asked.into_iter().flatten();
-        let change = asked.next()?;
-        if let Some(second) = asked.next() {
-            table.refuse(second.key(), "is a second change in one entry", "Move it to an entry of its own.");
-        }
-        Some(change)
-    }
-
-    /// The key that asks for it.
-    pub(super) fn key(self) -> &'static str {
-        match self {
-            Self::Controller(_) => "controller",
-            Self::Teleport(_) => "teleport",
-            Self::Set(..) => "setting",
-            Self::Rate(_) => "hz",
         }
     }
 }

@@ -1,78 +1,108 @@
 //! The `[character]` table.
 
 use parry3d::math::Vec3;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::names::Names;
-use super::table::Table;
 use super::values::{
-    ANGLE, BODY_LENGTH, COORDINATE, Choice, CountFrom, Flag, GRACE, List, MASS, OFFSET, Range, SHARE, SLOPE, SPEED,
-    Triple,
+    ANGLE, BODY_LENGTH, COORDINATE, FRACTION, FROM_ONE, FROM_ZERO, GRACE, MASS, OFFSET, Range, SLOPE, SPEED, Xyz,
+    controller, shown_default, whole,
 };
-use super::{Source, Weapon};
+use super::{Lines, MeshRef, Names, Weapon};
 use crate::level::ControllerKind;
+use crate::level::error::ReadError;
 
 /// A walker's size and abilities, as a scene's `[character]` table gives them.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Character {
-    /// Where its feet start, if the scene or an override says.
+    /// Where the feet start. By default, a place is searched for.
+    #[schemars(with = "Xyz", transform = COORDINATE)]
     pub(crate) spawn: Option<Vec3>,
-    /// The way it faces at first, in degrees about +Y from -Z.
+    /// The way that the walker faces at first, in degrees, counter-clockwise from -Z as seen from above.
+    #[schemars(transform = ANGLE)]
     pub yaw: f32,
-    /// What moves it.
+    /// The controller that moves the walker. `--controller` wins.
+    #[schemars(schema_with = "controller")]
     pub controller: ControllerKind,
-    /// In metres. Unless the scene sets it, half the width of its model.
+    /// In metres. Unless the scene sets it, half the width of the model.
+    #[serde(skip)]
     pub radius: f32,
-    /// In metres. Unless the scene sets it, the height of its model.
+    /// In metres. Unless the scene sets it, the height of the model.
+    #[serde(skip)]
     pub height: f32,
-    /// The highest step that it takes, in metres.
+    /// The highest step that the walker takes, in metres.
+    #[schemars(transform = Range::new(0.0, 100.0, "m"))]
     pub step_height: f32,
-    /// The steepest ground that it walks on, in degrees.
+    /// The steepest ground that the walker stands on, in degrees.
+    #[schemars(transform = SLOPE)]
     pub max_slope: f32,
-    /// Its upward speed as a jump starts, in m/s.
+    /// The upward speed as a jump starts, in m/s.
+    #[schemars(transform = SPEED)]
     pub jump_speed: f32,
     /// How long after walking off an edge a jump still counts, in seconds.
+    #[schemars(transform = GRACE)]
     pub coyote_time: f32,
-    /// How long before landing a jump already counts, in seconds.
+    /// How long before landing a press of jump is remembered, in seconds.
+    #[schemars(transform = GRACE)]
     pub jump_buffer: f32,
-    /// The hits that it takes to kill it.
+    /// The number of hits that kill the walker.
+    #[serde(deserialize_with = "whole")]
+    #[schemars(transform = FROM_ONE)]
     pub health: u32,
-    /// Whether touching a ball costs it 1 health.
+    /// Whether touching a ball costs 1 health.
     pub sensitive: bool,
-    /// Whether platforms carry it.
+    /// Whether platforms carry the walker.
     pub accepts_reference: bool,
-    /// In kilograms. With `None`, critters cannot move it.
+    /// In kilograms. Critters knock back only a walker that has a mass.
+    #[schemars(transform = MASS)]
     pub mass: Option<f32>,
-    /// How quickly it reaches the wished velocity, in m/s². With `None`, at once.
+    /// How quickly the wished velocity is reached, in m/s². If it is not set, at once.
+    #[schemars(transform = Range::new(0.001, 1e6, "m/s²"))]
     pub acceleration: Option<f32>,
-    /// The share of its steering that it keeps in the air, from 0 to 1.
+    /// The fraction of the steering that is kept in the air, from 0 to 1.
+    #[schemars(transform = FRACTION)]
     pub air_control: f32,
-    /// The share of its upward speed that it keeps when jump is let go, from 0 to 1.
+    /// The fraction of the upward speed that is kept when jump is let go, from 0 to 1.
+    #[schemars(transform = FRACTION)]
     pub jump_release: f32,
-    /// Its height while crouching, in metres. With `None`, it cannot crouch.
+    /// The height while crouching, in metres. If it is not set, the walker cannot crouch.
+    #[schemars(transform = BODY_LENGTH)]
     pub crouch_height: Option<f32>,
-    /// The mount or vehicle that it starts on.
+    /// The mount or vehicle that the walker starts on.
     pub(crate) riding: Option<String>,
-    /// The slot or role that it starts in. With `None`, the first that is free.
+    /// The slot or role that the walker starts in. By default, the first that is free.
+    #[serde(deserialize_with = "whole")]
+    #[schemars(transform = FROM_ZERO)]
     pub(crate) seat: Option<usize>,
-    /// Where riders' feet go, relative to its own feet and facing. With any, it is a mount, and slot 0 steers it.
+    /// Where riders' feet go, relative to the walker's own feet and facing. The rider in the first slot steers.
+    #[schemars(with = "Vec<Xyz>", transform = OFFSET)]
     pub(crate) slots: Vec<Vec3>,
-    /// Whether nobody can get on it.
+    /// Whether riders are kept from getting on.
     pub(crate) locked: bool,
-    /// What it fires.
     pub(crate) weapon: Weapon,
-    pub(in crate::level) plan: FigurePlan,
+    #[serde(flatten)]
+    pub(in crate::level) spec: FigureSpec,
 }
 
 /// The model and the size as the scene gives them, from which the radius and height are worked out.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(in crate::level) struct FigurePlan {
-    pub mesh: Option<Source>,
-    /// The turn that makes the model face -Z, in degrees.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(in crate::level) struct FigureSpec {
+    /// The model, with Y up, facing -Z. It is centred, stood on its lowest point and scaled to `radius` and `height`.
+    pub mesh: Option<MeshRef>,
+    /// Turns the model, in degrees. Most glTF characters face +Z, and need 180.
+    #[schemars(transform = ANGLE)]
     pub mesh_yaw: f32,
-    /// Whether the model is scaled by its height alone, and so may reach beyond the radius.
-    pub keeps_proportions: Option<bool>,
+    /// Scales the model by `height` alone, so that a long animal may reach beyond its `radius`.
+    #[schemars(transform = shown_default(false))]
+    pub keep_proportions: Option<bool>,
+    /// In metres. By default, half of the model's width or depth, whichever is greater.
+    #[schemars(transform = BODY_LENGTH)]
     pub radius: Option<f32>,
+    /// From the feet to the top, in metres. By default, the model's.
+    #[schemars(transform = BODY_LENGTH)]
     pub height: Option<f32>,
 }
 
@@ -102,50 +132,25 @@ impl Default for Character {
             slots: Vec::new(),
             locked: false,
             weapon: Weapon::default(),
-            plan: FigurePlan::default(),
+            spec: FigureSpec::default(),
         }
     }
 }
 
 impl Character {
-    pub(super) fn read(table: &mut Table, names: &mut Names, name: &str, default_slots: &[Vec3]) -> Self {
-        let default = Self::default();
-        let plan = FigurePlan {
-            mesh: Source::optional(table, "mesh"),
-            mesh_yaw: table.get("mesh_yaw", ANGLE).unwrap_or_default(),
-            keeps_proportions: table.get("keep_proportions", Flag),
-            radius: table.get("radius", BODY_LENGTH),
-            height: table.get("height", BODY_LENGTH),
-        };
-        let character = Self {
-            spawn: table.get("spawn", Triple(COORDINATE)),
-            yaw: table.get("yaw", ANGLE).unwrap_or(default.yaw),
-            controller: table.get("controller", Choice(ControllerKind::ALL)).unwrap_or(default.controller),
-            radius: plan.radius.unwrap_or(default.radius),
-            height: plan.height.unwrap_or(default.height),
-            step_height: table.get("step_height", Range::new(0.0, 100.0, " m")).unwrap_or(default.step_height),
-            max_slope: table.get("max_slope", SLOPE).unwrap_or(default.max_slope),
-            jump_speed: table.get("jump_speed", SPEED).unwrap_or(default.jump_speed),
-            coyote_time: table.get("coyote_time", GRACE).unwrap_or(default.coyote_time),
-            jump_buffer: table.get("jump_buffer", GRACE).unwrap_or(default.jump_buffer),
-            health: table.get("health", CountFrom(1)).unwrap_or(default.health),
-            sensitive: table.get("sensitive", Flag).unwrap_or(default.sensitive),
-            accepts_reference: table.get("accepts_reference", Flag).unwrap_or(default.accepts_reference),
-            mass: table.get("mass", MASS),
-            acceleration: table.get("acceleration", Range::new(0.001, 1e6, " m/s²")),
-            air_control: table.get("air_control", SHARE).unwrap_or(default.air_control),
-            jump_release: table.get("jump_release", SHARE).unwrap_or(default.jump_release),
-            crouch_height: table.get("crouch_height", BODY_LENGTH),
-            riding: names.carrier(table, "riding", name),
-            seat: table.get("seat", CountFrom(0)).map(|seat| seat as usize),
-            slots: table.get("slots", List(Triple(OFFSET))).unwrap_or_else(|| default_slots.to_vec()),
-            locked: table.get("locked", Flag).unwrap_or(default.locked),
-            weapon: Weapon::read(table, names),
-            plan,
-        };
-        if character.seat.is_some() && character.riding.is_none() {
-            table.refuse("seat", "is given, but `riding` is not", "Name the mount or vehicle that it starts on.");
+    /// `name` is that of the walker.
+    pub(super) fn finish(&mut self, lines: &Lines, names: &mut Names, name: &str) -> Result<(), ReadError> {
+        self.radius = self.spec.radius.unwrap_or(self.radius);
+        self.height = self.spec.height.unwrap_or(self.height);
+        if let Some(mesh) = &mut self.spec.mesh {
+            mesh.set_line(lines.of("mesh"));
         }
-        character
+        if let Some(carrier) = &self.riding {
+            names.set_carrier(lines, "riding", name, carrier);
+        } else if self.seat.is_some() {
+            let remedy = "Name the mount or vehicle that it starts on.";
+            return Err(lines.error("seat", "is given, but `riding` is not", remedy));
+        }
+        lines.tables("weapon").try_for_each(|lines| self.weapon.finish(lines, names))
     }
 }

@@ -1,111 +1,154 @@
 //! The `[[critter]]` table.
 
 use parry3d::math::Vec3;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::names::Names;
-use super::table::{Table, did_you_mean};
 use super::values::{
-    COORDINATE, Colour, CountFrom, Flag, LENGTH, List, MASS, Range, SHARE, SPEED, Text, Triple, VELOCITY,
+    COORDINATE, DURATION, FRACTION, FROM_ONE, FROM_ZERO, LENGTH, MASS, RADIUS, Range, VELOCITY, Xyz, check_speed,
+    colour, hex_colour, shown_default, whole,
 };
-use crate::level::error::{Flaw, quoted};
-use crate::level::{LoadError, limits};
-
-pub(super) const RADIUS: Range = Range::new(0.001, 1000.0, " m");
-const DELAY: Range = Range::new(0.0, limits::SCRIPT_SECONDS, " s");
+use super::{Lines, Names};
+use crate::level::LoadError;
+use crate::level::error::{ReadError, did_you_mean, quoted};
 
 /// The `friction` of a critter that loses energy in a bounce, so that it also rolls to a stop.
 const ROLLING_FRICTION: f32 = 0.1;
 
+/// The rule that a critter collides by.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(from = "String")]
+pub enum CritterKind {
+    Ball,
+    Bullet,
+    Basket,
+    /// A kind that a program gives to the simulation under this name.
+    Custom(String),
+}
+
+impl CritterKind {
+    /// The name in scene files.
+    pub fn as_str(&self) -> &str {
+        match self {
+            Self::Ball => "ball",
+            Self::Bullet => "bullet",
+            Self::Basket => "basket",
+            Self::Custom(name) => name,
+        }
+    }
+}
+
+impl From<String> for CritterKind {
+    fn from(name: String) -> Self {
+        let built_in = [Self::Ball, Self::Bullet, Self::Basket].into_iter().find(|kind| kind.as_str() == name);
+        built_in.unwrap_or(Self::Custom(name))
+    }
+}
+
 /// A sphere that collides by the rule of its kind.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(default)]
+#[schemars(extend("required" = ["name"]))]
 pub struct Critter {
-    /// Its name in traces and in other tables.
+    /// The name in traces and in other tables. No other body may have it.
     pub name: String,
-    /// `"ball"`, `"bullet"`, `"basket"`, or a kind that is given to the simulation.
-    pub kind: String,
-    /// Where its centre starts.
+    /// `"ball"`, `"bullet"`, `"basket"`, or a kind that a program gives to the simulation.
+    #[schemars(transform = shown_default("ball"))]
+    pub kind: CritterKind,
+    /// Where the centre starts.
+    #[schemars(with = "Xyz", transform = COORDINATE)]
     pub position: Vec3,
-    /// In m/s.
+    /// The velocity at the start, in m/s.
+    #[schemars(with = "Xyz", transform = VELOCITY)]
     pub velocity: Vec3,
     /// In metres.
+    #[schemars(transform = RADIUS)]
     pub radius: f32,
     /// In kilograms.
+    #[schemars(transform = MASS)]
     pub mass: f32,
-    /// The hits that it takes to kill it.
+    /// The number of hits that kill the critter.
+    #[serde(deserialize_with = "whole")]
+    #[schemars(transform = FROM_ONE)]
     pub health: u32,
-    /// Whether gravity pulls it.
+    /// Whether gravity pulls the critter.
     pub falls: bool,
-    /// Whether it never moves, as a basket never does.
+    /// Whether the critter never moves. A basket never does.
     pub fixed: bool,
-    /// The share of its closing speed that a bounce gives back, from 0 to 1.
+    /// The restitution: the fraction of the closing speed that a bounce gives back.
+    #[schemars(transform = FRACTION)]
     pub bounce: f32,
-    /// How hard it resists moving along what it rests on, as a share of how hard it presses.
+    /// The rolling resistance, as a fraction of the normal force. By default 0, or 0.1 if `bounce` is below 1.
+    #[schemars(transform = Range::new(0.0, 10.0, ""), transform = shown_default(()))]
     pub friction: f32,
     /// The bodies that a bullet damages.
     pub targets: Vec<String>,
-    /// The body that it turns toward.
+    /// The body that the critter turns toward.
     pub homing: Option<String>,
-    /// The points for killing it or getting it swallowed.
+    /// The points that are scored when the critter is killed or swallowed.
+    #[serde(deserialize_with = "whole")]
+    #[schemars(transform = FROM_ZERO)]
     pub score: u32,
-    /// How many seconds after it is gone it comes back. With `None`, it never does.
+    /// How many seconds after it is gone the critter comes back. By default, it never does.
+    #[schemars(transform = DURATION)]
     pub respawn: Option<f32>,
-    /// It dies when it is more than this many metres from `position`.
+    /// The critter dies when it is more than this many metres from `position`.
+    #[schemars(transform = LENGTH)]
     pub range: Option<f32>,
-    /// In linear RGB. With `None`, that of its kind.
+    /// The colour of the critter. By default, that of its kind.
+    #[serde(rename = "color", deserialize_with = "colour")]
+    #[schemars(schema_with = "hex_colour")]
     pub colour: Option<[f32; 3]>,
+    #[serde(skip)]
     kind_line: usize,
 }
 
+impl Default for Critter {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            kind: CritterKind::Ball,
+            position: Vec3::Y,
+            velocity: Vec3::ZERO,
+            radius: 0.25,
+            mass: 1.0,
+            health: 1,
+            falls: true,
+            fixed: false,
+            bounce: 1.0,
+            friction: 0.0,
+            targets: Vec::new(),
+            homing: None,
+            score: 0,
+            respawn: None,
+            range: None,
+            colour: None,
+            kind_line: 0,
+        }
+    }
+}
+
 impl Critter {
-    pub(super) fn read(table: &mut Table, names: &mut Names) -> Self {
-        let name = names.claim(table);
-        let kind = table.get("kind", Text).unwrap_or_else(|| "ball".to_owned());
-        let bounce = table.get("bounce", SHARE).unwrap_or(1.0);
-        let friction = if bounce < 1.0 { ROLLING_FRICTION } else { 0.0 };
-        let critter = Self {
-            position: table.get("position", Triple(COORDINATE)).unwrap_or(Vec3::Y),
-            velocity: table.get("velocity", Triple(VELOCITY)).unwrap_or_default(),
-            radius: table.get("radius", RADIUS).unwrap_or(0.25),
-            mass: table.get("mass", MASS).unwrap_or(1.0),
-            health: table.get("health", CountFrom(1)).unwrap_or(1),
-            falls: table.get("falls", Flag).unwrap_or(true),
-            fixed: table.get("fixed", Flag).unwrap_or_default() || kind == "basket",
-            friction: table.get("friction", Range::new(0.0, 10.0, "")).unwrap_or(friction),
-            targets: read_targets(table, names).unwrap_or_default(),
-            homing: read_homing(table, names),
-            score: table.get("score", CountFrom(0)).unwrap_or_default(),
-            respawn: table.get("respawn", DELAY),
-            range: table.get("range", LENGTH),
-            colour: table.get("color", Colour),
-            kind_line: table.line_of("kind"),
-            name,
-            kind,
-            bounce,
-        };
-        let speed = critter.velocity.length();
-        if !SPEED.holds(speed.into()) {
-            table.refuse("velocity", &format!("is a speed of {speed} m/s"), &format!("Give a speed {SPEED}."));
+    pub(super) fn finish(mut self, lines: &Lines, names: &mut Names) -> Result<Self, ReadError> {
+        names.define(lines, &self.name)?;
+        names.refer_to(lines, "targets", &self.targets);
+        names.refer_to(lines, "homing", &self.homing);
+        check_speed(lines, "velocity", self.velocity.length())?;
+        if self.homing.as_ref() == Some(&self.name) {
+            return Err(lines.error("homing", "is the critter's own name", "Name another body."));
         }
-        if critter.homing.as_ref() == Some(&critter.name) {
-            table.refuse("homing", "is the critter's own name", "Name another body.");
+        if self.bounce < 1.0 && !lines.has("friction") {
+            self.friction = ROLLING_FRICTION;
         }
-        critter
+        self.fixed |= self.kind == CritterKind::Basket;
+        self.kind_line = lines.of("kind");
+        Ok(self)
     }
 
-    /// The error for a `kind` that is none of `known`, which only the simulation can tell.
+    /// The error for a `kind` that is none of `known`. Only the simulation knows which kinds there are.
     pub(crate) fn unknown_kind(&self, scene: &str, known: &[&str]) -> LoadError {
-        let remedy = format!("{}The kinds are: {}.", did_you_mean(&self.kind, known), known.join(", "));
-        let cause = format!("`kind` in [[critter]] cannot be {}", quoted(&self.kind));
-        Flaw::new(cause, remedy).on_line(self.kind_line).in_file(scene.as_ref())
+        let remedy = format!("{}The kinds are: {}.", did_you_mean(self.kind.as_str(), known), known.join(", "));
+        let cause = format!("`kind` in [[critter]] cannot be {}", quoted(self.kind.as_str()));
+        ReadError::new(cause, remedy).on_line(self.kind_line).in_file(scene.as_ref())
     }
-}
-
-pub(super) fn read_targets(table: &mut Table, names: &mut Names) -> Option<Vec<String>> {
-    table
-        .get("targets", List(Text))
-        .inspect(|targets| targets.iter().for_each(|name| names.mention(table, "targets", name)))
-}
-
-pub(super) fn read_homing(table: &mut Table, names: &mut Names) -> Option<String> {
-    table.get("homing", Text).inspect(|name| names.mention(table, "homing", name))
 }

@@ -1,78 +1,86 @@
-//! The `[[crowd]]` table: many walkers of one kind, spread over an area, each pacing a round of its own.
+//! The `[[crowd]]` table: many walkers of one kind, spread over an area, each walking a loop of its own.
 
 use std::f32::consts::TAU;
 
 use parry3d::math::Vec3;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::names::Names;
-use super::table::Table;
-use super::values::{Colour, CountFrom, LENGTH, Pair, SPEED, Text};
-use super::{Character, Npc, ScriptEntry};
+use super::values::{FROM_ONE, FROM_ZERO, LENGTH, SPEED, colour, hex_colour, whole};
+use super::{Character, Lines, Names, Npc, ScriptEntry};
+use crate::level::error::ReadError;
 use crate::level::{Appearance, Rng, limits};
 
 /// A brisk walk, in m/s.
-const DEFAULT_SPEED: f32 = 1.5;
+fn default_speed() -> f32 {
+    1.5
+}
 
-/// Each walker gets a copy of the name.
+/// The longest name, in characters. Each walker gets a copy of it.
 const LONGEST_NAME: usize = 100;
 
-/// A round is a polygon with this many sides.
+/// A walker's loop is a polygon with this many sides.
 const SIDES: usize = 6;
 
 /// The shortest and the longest time that a side takes, in seconds.
 const SIDE_SECONDS: [f32; 2] = [0.8, 2.0];
 
-/// What a `[[crowd]]` says.
-struct Crowd {
+/// Many walkers of one kind, spread over a horizontal area around `spawn`. Each walks a hexagon of its own for ever.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct CrowdTable {
+    /// With `"fan"`, the walkers are `fan-1`, `fan-2` and so on.
     name: String,
+    #[serde(flatten)]
     character: Character,
+    /// How many walkers there are.
+    #[serde(deserialize_with = "whole")]
+    #[schemars(transform = FROM_ONE)]
     count: usize,
+    /// The width along X and the depth along Z that the walkers start in, in metres. They must fit.
+    #[schemars(transform = LENGTH)]
     area: [f32; 2],
+    /// How fast they walk, in m/s.
+    #[serde(default = "default_speed")]
+    #[schemars(transform = SPEED)]
     speed: f32,
+    /// One colour for all of them. By default, each has its own.
+    #[serde(default, rename = "color", deserialize_with = "colour")]
+    #[schemars(schema_with = "hex_colour")]
     colour: Option<[f32; 3]>,
-    rng: Rng,
+    /// The same seed gives the same positions, loops and colours.
+    #[serde(default, deserialize_with = "whole")]
+    #[schemars(transform = FROM_ZERO)]
+    seed: u64,
 }
 
-/// Reads one table, and gives its walkers.
-pub(super) fn read(table: &mut Table, names: &mut Names) -> Vec<Npc> {
-    let name = table.required("name", Text);
-    let count = table.required("count", CountFrom(1)) as usize;
-    let mut crowd = Crowd {
-        character: Character::read(table, names, &name, &[]),
-        name,
-        count,
-        area: table.required("area", Pair(LENGTH)),
-        speed: table.get("speed", SPEED).unwrap_or(DEFAULT_SPEED),
-        colour: table.get("color", Colour),
-        rng: Rng(table.get("seed", CountFrom(0)).unwrap_or_default().into()),
-    };
-    if let Some((key, complaint, remedy)) = crowd.flaw(names) {
-        table.refuse(key, &complaint, remedy);
-        return Vec::new();
+impl CrowdTable {
+    /// Checks the table, and returns its walkers.
+    pub fn finish(mut self, lines: &Lines, names: &mut Names) -> Result<Vec<Npc>, ReadError> {
+        self.character.finish(lines, names, &self.name)?;
+        self.check(lines, names)?;
+        let mut rng = Rng(self.seed);
+        let member = |index: usize| {
+            let name = format!("{}-{}", self.name, index + 1);
+            names.define_member(lines, &name)?;
+            Ok(self.member(index, name, &mut rng))
+        };
+        (0..self.count).map(member).collect()
     }
-    let member = |index: usize| {
-        let name = format!("{}-{}", crowd.name, index + 1);
-        names.claim_for_a_member(table, &name);
-        crowd.member(index, name)
-    };
-    (0..count).map(member).collect()
-}
 
-impl Crowd {
-    /// The key that is wrong, how, and what to do about it.
-    fn flaw(&self, names: &Names) -> Option<(&'static str, String, &'static str)> {
-        if self.name.chars().count() > LONGEST_NAME {
-            Some(("name", format!("is longer than {LONGEST_NAME} characters"), "Choose a shorter one."))
+    fn check(&self, lines: &Lines, names: &Names) -> Result<(), ReadError> {
+        let (key, complaint, remedy) = if self.name.chars().count() > LONGEST_NAME {
+            ("name", format!("is longer than {LONGEST_NAME} characters"), "Choose a shorter one.")
         } else if self.character.riding.is_some() || !self.character.slots.is_empty() {
             let key = if self.character.riding.is_some() { "riding" } else { "slots" };
-            Some((key, "is given, but a crowd only walks".to_owned(), "Use an [[npc]] or a [[mount]] for that."))
+            (key, "is given, but a crowd only walks".to_owned(), "Use an [[npc]] or a [[mount]] for that.")
         } else if self.count > limits::BODIES.saturating_sub(names.count()) {
-            Some(("count", format!("takes the scene past {} bodies", limits::BODIES), "Make the crowd smaller."))
+            ("count", format!("takes the scene past {} bodies", limits::BODIES), "Make the crowd smaller.")
         } else if self.cell().with_y(f32::MAX).min_element() < 2.0 * self.character.radius {
-            Some(("area", format!("has no room for {} walkers", self.count), "Make it larger, or `count` smaller."))
+            ("area", format!("has no room for {} walkers", self.count), "Make it larger, or `count` smaller.")
         } else {
-            None
-        }
+            return Ok(());
+        };
+        Err(lines.error(key, complaint, remedy))
     }
 
     /// The area is cut into cells that are nearly square, one for each walker.
@@ -86,40 +94,39 @@ impl Crowd {
         Vec3::new(width / columns as f32, 0.0, depth / self.count.div_ceil(columns) as f32)
     }
 
-    fn member(&mut self, index: usize, name: String) -> Npc {
-        let character = Character { spawn: Some(self.spawn(index)), ..self.character.clone() };
-        let colour = self.colour.unwrap_or_else(|| self.bright_colour());
+    fn member(&self, index: usize, name: String, rng: &mut Rng) -> Npc {
+        let character = Character { spawn: Some(self.spawn(index, rng)), ..self.character.clone() };
+        let colour = self.colour.unwrap_or_else(|| bright_colour(rng));
         let appearance = Appearance::tinted(Some(colour));
-        Npc { name, character, script: self.round(), repeat: true, appearance, is_mount: false }
+        Npc { name, character, script: self.random_loop(rng), repeat: true, appearance, is_mount: false }
     }
 
-    /// Anywhere in its own cell that leaves its neighbours room.
-    fn spawn(&mut self, index: usize) -> Vec3 {
+    /// A random position in the walker's own cell that leaves its neighbours room.
+    fn spawn(&self, index: usize, rng: &mut Rng) -> Vec3 {
         let ([width, depth], columns, cell) = (self.area, self.columns(), self.cell());
         let corner = self.character.spawn.unwrap_or_default() - Vec3::new(width, 0.0, depth) / 2.0;
         let middle = corner + cell * Vec3::new((index % columns) as f32 + 0.5, 0.0, (index / columns) as f32 + 0.5);
-        middle
-            + (cell - 2.0 * self.character.radius)
-                * Vec3::new(self.rng.next_f32() - 0.5, 0.0, self.rng.next_f32() - 0.5)
+        middle + (cell - 2.0 * self.character.radius) * Vec3::new(rng.next_f32() - 0.5, 0.0, rng.next_f32() - 0.5)
     }
 
     /// A walk that ends where it began, unless something is in the way, so that the crowd stays together.
-    fn round(&mut self) -> Vec<ScriptEntry> {
+    fn random_loop(&self, rng: &mut Rng) -> Vec<ScriptEntry> {
         let [shortest, longest] = SIDE_SECONDS;
-        let seconds = f64::from(shortest + (longest - shortest) * self.rng.next_f32());
-        let (first, turn) = (self.rng.next_f32() * TAU, (TAU / SIDES as f32).copysign(self.rng.next_f32() - 0.5));
+        let seconds = f64::from(shortest + (longest - shortest) * rng.next_f32());
+        let first = rng.next_f32() * TAU;
+        let turn = (TAU / SIDES as f32).copysign(rng.next_f32() - 0.5);
         let side = |side: usize| {
             let (sine, cosine) = (first + turn * side as f32).sin_cos();
             ScriptEntry { seconds, walk: [cosine * self.speed, sine * self.speed], ..ScriptEntry::default() }
         };
         (0..SIDES).map(side).collect()
     }
+}
 
-    /// In linear RGB.
-    fn bright_colour(&mut self) -> [f32; 3] {
-        let hue = self.rng.next_f32();
-        [0.0, 1.0, 2.0].map(|third| (0.6 + 0.35 * ((hue + third / 3.0) * TAU).cos()).powi(2))
-    }
+/// A colour of a random hue, in linear RGB.
+fn bright_colour(rng: &mut Rng) -> [f32; 3] {
+    let hue = rng.next_f32();
+    [0.0, 1.0, 2.0].map(|third| (0.6 + 0.35 * ((hue + third / 3.0) * TAU).cos()).powi(2))
 }
 
 #[cfg(test)]
@@ -155,7 +162,7 @@ mod tests {
     }
 
     #[test]
-    fn each_has_a_name_and_paces_a_closed_round_at_the_speed() {
+    fn each_has_a_name_and_paces_a_closed_loop_at_the_speed() {
         for (npc, name) in crowd("count = 2\narea = [9, 9]\nspeed = 3").unwrap().iter().zip(["fan-1", "fan-2"]) {
             let velocities = npc.script.iter().map(|entry| Vec3::new(entry.walk[0], 0.0, entry.walk[1]));
             assert!(npc.name == name && npc.repeat && !npc.script.is_empty());

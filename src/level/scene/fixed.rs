@@ -3,24 +3,35 @@
 use std::path::{Path, PathBuf};
 
 use parry3d::math::{Pose, Rotation, Vec3};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::Deserialize;
 
-use super::table::Table;
-use super::values::{ANGLE, COORDINATE, Choice, Colour, LENGTH, SCALE, Text, Triple};
+use super::values::{ANGLE, COORDINATE, LENGTH, SCALE, Xyz, choice, colour, hex_colour, shown_default};
 use crate::level::Up;
-use crate::level::error::{Flaw, LoadError, quoted};
+use crate::level::error::{LoadError, ReadError, quoted};
 
-/// A mesh file that is to be read.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Source {
-    /// One that was opened by itself.
+/// A reference to a mesh file.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(from = "String")]
+pub enum MeshRef {
+    /// A path that no scene names: a file that was opened by itself, or a built-in model.
     Bare(PathBuf),
-    /// One that a line of a scene names, relative to the scene.
+    /// A path on a line of a scene, relative to the scene.
     Named { name: String, line: usize },
 }
 
-impl Source {
-    pub(super) fn optional(table: &mut Table, key: &'static str) -> Option<Self> {
-        table.get(key, Text).map(|name| Self::Named { name, line: table.line_of(key) })
+/// The line is set by the table's `finish`.
+impl From<String> for MeshRef {
+    fn from(name: String) -> Self {
+        Self::Named { name, line: 0 }
+    }
+}
+
+impl MeshRef {
+    pub(super) fn set_line(&mut self, number: usize) {
+        if let Self::Named { line, .. } = self {
+            *line = number;
+        }
     }
 
     /// The path as it was written.
@@ -31,51 +42,65 @@ impl Source {
         }
     }
 
-    /// Reports a flaw of the whole file at the place where the user asked for it.
-    pub fn blame(&self, scene: &Path, flaw: Flaw) -> LoadError {
+    /// Reports an error in the whole mesh file at the place where the user asked for that file.
+    pub fn error_in(&self, scene: &Path, error: ReadError) -> LoadError {
         match self {
-            Self::Bare(path) => flaw.in_file(path),
+            Self::Bare(path) => error.in_file(path),
             Self::Named { name, line } => {
-                let cause = format!("cannot use {}: {}", quoted(name), flaw.cause);
-                Flaw { cause, ..flaw }.on_line(*line).in_file(scene)
+                let cause = format!("cannot use {}: {}", quoted(name), error.cause);
+                ReadError { cause, ..error }.on_line(*line).in_file(scene)
             }
         }
     }
 }
 
-#[derive(Debug)]
+/// Fixed geometry from a file.
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct MeshEntry {
-    pub source: Source,
+    /// An OBJ, glTF, GLB or STL file, relative to the scene.
+    #[serde(rename = "path")]
+    pub file: MeshRef,
+    /// The metres in one unit of the file. `--scale` wins.
+    #[schemars(transform = SCALE, transform = shown_default(1))]
     pub scale: Option<f32>,
+    /// The file's up axis. `--up` wins.
+    #[serde(default)]
+    #[schemars(schema_with = "up_axis", transform = shown_default("y"))]
     pub up: Option<Up>,
+    /// Where the file's origin goes, after `up` and `scale`.
+    #[serde(default)]
+    #[schemars(with = "Xyz", transform = COORDINATE)]
     pub position: Vec3,
 }
 
-impl MeshEntry {
-    pub(super) fn read(table: &mut Table) -> Self {
-        Self {
-            source: Source::Named { name: table.required("path", Text), line: table.line_of("path") },
-            scale: table.get("scale", SCALE),
-            up: table.get("up", Choice(&[Up::Y, Up::Z])),
-            position: table.get("position", Triple(COORDINATE)).unwrap_or_default(),
-        }
-    }
+fn up_axis(_: &mut SchemaGenerator) -> Schema {
+    choice(&[Up::Y, Up::Z])
 }
 
-#[derive(Debug)]
+/// A fixed box.
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct BoxEntry {
-    pub pose: Pose,
+    /// The middle of the box.
+    #[schemars(with = "Xyz", transform = COORDINATE)]
+    center: Vec3,
+    /// The full length along each of the box's own axes.
+    #[schemars(with = "Xyz", transform = LENGTH)]
     pub size: Vec3,
+    /// Turns about the world's X axis, then Y, then Z, in degrees.
+    #[serde(default)]
+    #[schemars(with = "Xyz", transform = ANGLE)]
+    rotation: Vec3,
+    /// The colour of the box.
+    #[serde(default, rename = "color", deserialize_with = "colour")]
+    #[schemars(schema_with = "hex_colour")]
     pub colour: Option<[f32; 3]>,
 }
 
 impl BoxEntry {
-    pub(super) fn read(table: &mut Table) -> Self {
-        let centre = table.required("center", Triple(COORDINATE));
-        let size = table.required("size", Triple(LENGTH));
-        let turn = table.get("rotation", Triple(ANGLE)).unwrap_or_default().map(f32::to_radians);
+    pub fn pose(&self) -> Pose {
+        let turn = self.rotation.map(f32::to_radians);
         let rotation =
             Rotation::from_rotation_z(turn.z) * Rotation::from_rotation_y(turn.y) * Rotation::from_rotation_x(turn.x);
-        Self { pose: Pose::from_parts(centre, rotation), size, colour: table.get("color", Colour) }
+        Pose::from_parts(self.center, rotation)
     }
 }

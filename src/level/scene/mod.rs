@@ -1,4 +1,13 @@
-//! The scene file. Each table is a struct with a `read` function, called from [`SceneFile::read`].
+//! The scene file.
+//!
+//! Each table is a struct that derives `Deserialize` and `JsonSchema`. **To add a key, add a field** with a doc
+//! comment, which editors show, and with a range if it is a number. A scene is read in three steps:
+//!
+//! 1. [`validate`] checks each key against the schema that is derived from those structs.
+//! 2. serde fills the structs.
+//! 3. Each table's `finish` checks its keys against each other, and against the names of other bodies.
+
+#![allow(const_item_mutation, reason = "schemars borrows each `transform` mutably, and a `Range` never changes")]
 
 #[cfg(test)]
 mod body_tests;
@@ -7,17 +16,16 @@ mod character;
 mod critter;
 mod crowd;
 mod fixed;
-mod form;
 mod item;
+mod lines;
 mod names;
 mod npc;
 mod platform;
-#[cfg(test)]
 mod schema;
 mod script;
-mod table;
 #[cfg(test)]
 mod tests;
+mod validate;
 pub(super) mod values;
 mod vehicle;
 mod weapon;
@@ -25,30 +33,71 @@ mod weapon;
 use std::path::{Path, PathBuf};
 
 use parry3d::math::Vec3;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 pub use change::{Change, Setting};
 pub use character::Character;
 pub use critter::Critter;
-pub(super) use fixed::{BoxEntry, MeshEntry, Source};
+pub(super) use fixed::{BoxEntry, MeshEntry, MeshRef};
 pub use item::Item;
 pub(super) use names::Names;
 pub(crate) use names::PLAYER;
 pub use npc::Npc;
 pub(super) use npc::{MOUNT_HEIGHT, MOUNT_RADIUS};
-pub(super) use platform::BoxPlan;
+pub(super) use platform::BoxSpec;
 pub use platform::Platform;
 pub use script::ScriptEntry;
-pub(super) use vehicle::SeatPlan;
+pub(super) use vehicle::SeatSpec;
 pub use vehicle::{Seat, Vehicle};
 pub use weapon::Weapon;
 
-use super::error::{Flaw, LoadError};
+use super::error::{LoadError, ReadError};
 use super::limits;
-use table::{Document, Table};
-use values::{COORDINATE, CountFrom, Range, Text, Triple};
+use crowd::CrowdTable;
+use lines::Lines;
+use npc::NpcTable;
+use script::ScriptTable;
+use values::{ANGLE, COORDINATE, FROM_ONE, Range, Xyz, shown_default, whole};
 
 /// The version of the scene format.
 const FORMAT: u32 = 1;
+
+/// Places geometry, sets up the character and other bodies, and can script them.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+struct Tables {
+    /// The version of the scene format.
+    #[serde(rename = "format", deserialize_with = "whole")]
+    #[schemars(transform = FROM_ONE, transform = shown_default(FORMAT), extend("const" = FORMAT))]
+    _format: u32,
+    world: WorldSettings,
+    /// The player.
+    character: Character,
+    /// What the player does when nobody is at the keys. Entries play one after another.
+    script: Vec<ScriptTable>,
+    /// Fixed geometry from files.
+    mesh: Vec<MeshEntry>,
+    /// Fixed boxes.
+    r#box: Vec<BoxEntry>,
+    /// Walkers other than the player.
+    npc: Vec<NpcTable>,
+    /// Walkers that can be ridden. With no `mesh`, a mount is a horse.
+    #[schemars(transform = npc::show_mount_defaults)]
+    mount: Vec<NpcTable>,
+    /// Groups of many walkers of one kind.
+    crowd: Vec<CrowdTable>,
+    /// Solids that move, and carry what stands on them.
+    platform: Vec<Platform>,
+    /// Things that are held, such as a sword.
+    item: Vec<Item>,
+    /// Bodies on wheels that are entered and driven.
+    vehicle: Vec<Vehicle>,
+    /// Balls, bullets, baskets and other spheres.
+    critter: Vec<Critter>,
+    /// Words that the window shows.
+    sign: Vec<Sign>,
+}
 
 /// What a scene sets, apart from its fixed geometry.
 #[derive(Clone, Debug, Default)]
@@ -73,10 +122,12 @@ pub struct Scene {
     pub signs: Vec<Sign>,
 }
 
-/// What holds for every body.
-#[derive(Clone, Debug, PartialEq)]
+/// Settings that apply to every body.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct WorldSettings {
     /// The acceleration downward, in m/s².
+    #[schemars(transform = Range::new(0.0, 1000.0, "m/s²"))]
     pub gravity: f32,
 }
 
@@ -86,37 +137,24 @@ impl Default for WorldSettings {
     }
 }
 
-impl WorldSettings {
-    fn read(table: &mut Table) -> Self {
-        Self { gravity: table.get("gravity", Range::new(0.0, 1000.0, " m/s²")).unwrap_or(Self::default().gravity) }
-    }
-}
-
-/// Words that the window shows at a place in the level.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// Words that the window shows at a place in the level. A sign is not solid.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 pub struct Sign {
     /// Where the words are.
+    #[schemars(with = "Xyz", transform = COORDINATE)]
     pub position: Vec3,
     /// A word or two, readable from afar.
     pub title: String,
-    /// A line for whoever comes close.
+    /// One more line, for whoever comes close.
+    #[serde(default)]
     pub text: String,
-    /// Where to stand to try what it says.
+    /// Where a teleport to this sign puts the feet. By default, in front of the sign.
+    #[schemars(with = "Option<Xyz>", transform = COORDINATE)]
     pub start: Option<Vec3>,
-    /// Which way to face there, in degrees.
+    /// Which way the camera then looks, in degrees, if `start` is given.
+    #[serde(default)]
+    #[schemars(transform = ANGLE)]
     pub yaw: f32,
-}
-
-impl Sign {
-    fn read(table: &mut Table) -> Self {
-        Self {
-            position: table.required("position", Triple(COORDINATE)),
-            title: table.required("title", Text),
-            text: table.get("text", Text).unwrap_or_default(),
-            start: table.get("start", Triple(COORDINATE)),
-            yaw: table.get("yaw", values::ANGLE).unwrap_or_default(),
-        }
-    }
 }
 
 /// A scene as it is written, before the files that it names are read.
@@ -130,55 +168,59 @@ pub(super) struct SceneFile {
 }
 
 impl SceneFile {
-    /// The scene that a bare mesh stands for.
+    /// A scene that holds one mesh and nothing else.
     pub fn of_mesh(path: &Path) -> Self {
-        let mesh = MeshEntry { source: Source::Bare(path.to_owned()), scale: None, up: None, position: Vec3::ZERO };
+        let mesh = MeshEntry { file: MeshRef::Bare(path.to_owned()), scale: None, up: None, position: Vec3::ZERO };
         Self { path: path.to_owned(), meshes: vec![mesh], ..Self::default() }
     }
 
     pub fn parse(path: &Path, text: &str) -> Result<Self, LoadError> {
-        let file = Document::new(text).read(Self::read).map_err(|flaw| flaw.in_file(path))?;
-        let bodies = file.body_count();
+        Self::read(path, text).map_err(|error| error.in_file(path))
+    }
+
+    fn read(path: &Path, text: &str) -> Result<Self, ReadError> {
+        let (document, lines) = validate::parse(text)?;
+        let mut tables = Tables::deserialize(toml::de::Deserializer::from(document)).map_err(|error| {
+            ReadError::new(error.message(), "The scene fits the schema, so please report this as a bug.")
+        })?;
+
+        let mut names = Names::default();
+        if let Some(lines) = lines.tables("character").next() {
+            tables.character.finish(lines, &mut names, PLAYER)?;
+        }
+        let mut scene = Scene {
+            world: tables.world,
+            character: tables.character,
+            script: script::finish(tables.script, &lines, true)?,
+            npcs: finish_each(tables.npc, lines.tables("npc"), &mut names, NpcTable::finish)?,
+            platforms: finish_each(tables.platform, lines.tables("platform"), &mut names, Platform::finish)?,
+            items: finish_each(tables.item, lines.tables("item"), &mut names, Item::finish)?,
+            vehicles: finish_each(tables.vehicle, lines.tables("vehicle"), &mut names, Vehicle::finish)?,
+            critters: finish_each(tables.critter, lines.tables("critter"), &mut names, Critter::finish)?,
+            signs: tables.sign,
+        };
+        scene.npcs.extend(finish_each(tables.mount, lines.tables("mount"), &mut names, NpcTable::finish_mount)?);
+        let crowds = finish_each(tables.crowd, lines.tables("crowd"), &mut names, CrowdTable::finish)?;
+        scene.npcs.extend(crowds.into_iter().flatten());
+        for (mesh, lines) in tables.mesh.iter_mut().zip(lines.tables("mesh")) {
+            mesh.file.set_line(lines.of("path"));
+        }
+
+        let bodies = tables.mesh.len() + tables.r#box.len() + scene.signs.len() + names.count();
         if bodies > limits::BODIES {
             let cause = format!("it has {bodies} bodies, and the limit is {}", limits::BODIES);
-            return Err(Flaw::new(cause, "Export the fixed ones as one mesh.").in_file(path));
+            return Err(ReadError::new(cause, "Export the fixed ones as one mesh."));
         }
-        file.names.check().map_err(|flaw| flaw.in_file(path))?;
-        Ok(Self { path: path.to_owned(), ..file })
+        names.check()?;
+        Ok(Self { path: path.to_owned(), scene, meshes: tables.mesh, boxes: tables.r#box, names })
     }
+}
 
-    fn read(top: &mut Table) -> Self {
-        if let Some(format) = top.get("format", CountFrom(1)).filter(|&format| format != FORMAT) {
-            let complaint = format!("is {format}, and this version of surefoot reads format {FORMAT}");
-            top.refuse("format", &complaint, "Open it with a newer surefoot.");
-            top.abandon();
-        }
-        let mut names = Names::default();
-        let mut scene = Scene {
-            world: top.table("world", WorldSettings::read).unwrap_or_default(),
-            character: top
-                .table("character", |table| Character::read(table, &mut names, PLAYER, &[]))
-                .unwrap_or_default(),
-            script: script::read(top, true),
-            npcs: top.tables("npc", |table| Npc::read(table, &mut names)),
-            platforms: top.tables("platform", |table| Platform::read(table, &mut names)),
-            items: top.tables("item", |table| Item::read(table, &mut names)),
-            vehicles: top.tables("vehicle", |table| Vehicle::read(table, &mut names)),
-            critters: top.tables("critter", |table| Critter::read(table, &mut names)),
-            signs: top.tables("sign", Sign::read),
-        };
-        scene.npcs.extend(top.tables("mount", |table| Npc::read_mount(table, &mut names)));
-        scene.npcs.extend(top.tables("crowd", |table| crowd::read(table, &mut names)).into_iter().flatten());
-        Self {
-            path: PathBuf::new(),
-            scene,
-            meshes: top.tables("mesh", MeshEntry::read),
-            boxes: top.tables("box", BoxEntry::read),
-            names,
-        }
-    }
-
-    fn body_count(&self) -> usize {
-        self.meshes.len() + self.boxes.len() + self.scene.signs.len() + self.names.count()
-    }
+fn finish_each<'a, Table, Body>(
+    tables: Vec<Table>,
+    lines: impl Iterator<Item = &'a Lines>,
+    names: &mut Names,
+    finish: fn(Table, &Lines, &mut Names) -> Result<Body, ReadError>,
+) -> Result<Vec<Body>, ReadError> {
+    tables.into_iter().zip(lines).map(|(table, lines)| finish(table, lines, names)).collect()
 }

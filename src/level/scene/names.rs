@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::table::{Table, did_you_mean};
-use super::values::Text;
-use crate::level::error::{Flaw, quoted};
+use super::Lines;
+use crate::level::error::{ReadError, did_you_mean, quoted};
 
 /// The character's name in traces and scene files.
 pub const PLAYER: &str = "player";
@@ -24,7 +23,7 @@ struct Mention {
 #[derive(Debug, Default)]
 pub struct Names {
     /// The line on which each name is given.
-    claimed: HashMap<String, usize>,
+    defined: HashMap<String, usize>,
     mentions: Vec<Mention>,
     /// For each body that starts on another, the index of that mention.
     carriers: HashMap<String, usize>,
@@ -33,68 +32,71 @@ pub struct Names {
 }
 
 impl Names {
-    /// Reads the table's `name`, which no other table may have.
-    pub(super) fn claim(&mut self, table: &mut Table) -> String {
-        let name = table.required("name", Text);
+    /// Defines the `name` of a table, which no other table may have.
+    pub(super) fn define(&mut self, lines: &Lines, name: &str) -> Result<(), ReadError> {
         if name.is_empty() {
-            table.refuse("name", "is empty", "Give it a name.");
+            Err(lines.error("name", "is empty", "Give it a name."))
         } else if name == PLAYER {
-            table.refuse("name", "is `player`, which is the name of [character]", "Choose another name.");
-        } else if let Some(line) = self.claimed.insert(name.clone(), table.line_of("name")) {
-            table.refuse("name", &format!("is {}, as on line {line}", quoted(&name)), "Give each body its own name.");
-        }
-        name
-    }
-
-    /// Takes `name` for one of the bodies that a table stands for.
-    pub(super) fn claim_for_a_member(&mut self, table: &mut Table, name: &str) {
-        if let Some(line) = self.claimed.insert(name.to_owned(), table.line_of("name")) {
-            let complaint = format!("makes the name {}, which is also on line {line}", quoted(name));
-            table.refuse("name", &complaint, "Give each body its own name.");
+            Err(lines.error("name", "is `player`, which is the name of [character]", "Choose another name."))
+        } else if let Some(line) = self.defined.insert(name.to_owned(), lines.of("name")) {
+            Err(lines.error("name", format!("is {}, as on line {line}", quoted(name)), "Give each body its own name."))
+        } else {
+            Ok(())
         }
     }
 
-    /// Notes that `key` names a body, which must exist.
-    pub(super) fn mention(&mut self, table: &Table, key: &'static str, name: &str) {
-        self.mentions.push(Mention { key, name: name.to_owned(), line: table.line_of(key) });
+    /// Defines the name of one member of a crowd.
+    pub(super) fn define_member(&mut self, lines: &Lines, name: &str) -> Result<(), ReadError> {
+        let Some(line) = self.defined.insert(name.to_owned(), lines.of("name")) else { return Ok(()) };
+        let complaint = format!("makes the name {}, which is also on line {line}", quoted(name));
+        Err(lines.error("name", complaint, "Give each body its own name."))
     }
 
-    /// Reads `key`: the body that `carried` starts on.
-    pub(super) fn carrier(&mut self, table: &mut Table, key: &'static str, carried: &str) -> Option<String> {
-        let name = table.get(key, Text)?;
+    /// Records that `key` names some bodies, which must exist.
+    pub(super) fn refer_to<'a>(
+        &mut self,
+        lines: &Lines,
+        key: &'static str,
+        names: impl IntoIterator<Item = &'a String>,
+    ) {
+        self.mentions.extend(names.into_iter().map(|name| Mention { key, name: name.clone(), line: lines.of(key) }));
+    }
+
+    /// Records that the body `carried` starts on `carrier`, as `key` says.
+    pub(super) fn set_carrier(&mut self, lines: &Lines, key: &'static str, carried: &str, carrier: &str) {
         self.carriers.insert(carried.to_owned(), self.mentions.len());
         self.carried.push(carried.to_owned());
-        self.mention(table, key, &name);
-        Some(name)
+        self.mentions.push(Mention { key, name: carrier.to_owned(), line: lines.of(key) });
     }
 
-    /// A flaw on the line that says what `carried` starts on. `complaint` completes "`key` is `name`, …".
-    pub fn refuse_carrier(&self, carried: &str, complaint: &str, remedy: &str) -> Flaw {
-        self.mentions[self.carriers[carried]].refuse(complaint, remedy)
+    /// An error on the line that says what `carried` starts on. `complaint` completes "`key` is `name`, …".
+    pub fn carrier_error(&self, carried: &str, complaint: &str, remedy: &str) -> ReadError {
+        self.mentions[self.carriers[carried]].error(complaint, remedy)
     }
 
     pub(super) fn count(&self) -> usize {
-        self.claimed.len()
+        self.defined.len()
     }
 
     /// Refuses a name that no body has, and bodies that carry each other.
-    pub(super) fn check(&self) -> Result<(), Flaw> {
-        let is_unknown = |mention: &&Mention| mention.name != PLAYER && !self.claimed.contains_key(&mention.name);
+    pub(super) fn check(&self) -> Result<(), ReadError> {
+        let is_unknown = |mention: &&Mention| mention.name != PLAYER && !self.defined.contains_key(&mention.name);
         if let Some(mention) = self.mentions.iter().find(is_unknown) {
-            let mut known: Vec<&str> = self.claimed.keys().map(String::as_str).chain([PLAYER]).collect();
+            let mut known: Vec<&str> = self.defined.keys().map(String::as_str).chain([PLAYER]).collect();
             known.sort_unstable();
             let remedy = format!("{}Give the `name` of a body in this scene.", did_you_mean(&mention.name, &known));
-            return Err(mention.refuse("but no body has that name", &remedy));
+            return Err(mention.error("but no body has that name", &remedy));
         }
-        self.on_a_cycle().map_or(Ok(()), |name| Err(self.refuse_cycle(name)))
+        self.find_cycle().map_or(Ok(()), |name| Err(self.cycle_error(name)))
     }
 
     fn carrier_of(&self, name: &str) -> Option<&str> {
         self.carriers.get(name).map(|&mention| self.mentions[mention].name.as_str())
     }
 
-    /// Follows each chain until it ends or joins one that was followed before, so no link is followed twice.
-    fn on_a_cycle(&self) -> Option<&str> {
+    /// A body that is on a cycle. Follows each chain until it ends or joins one that was followed before,
+    /// so no link is followed twice.
+    fn find_cycle(&self) -> Option<&str> {
         let mut first_seen: HashMap<&str, usize> = HashMap::new();
         for (walk, start) in self.carried.iter().enumerate() {
             for name in std::iter::successors(Some(start.as_str()), |name| self.carrier_of(name)) {
@@ -108,19 +110,19 @@ impl Names {
         None
     }
 
-    fn refuse_cycle(&self, start: &str) -> Flaw {
+    fn cycle_error(&self, start: &str) -> ReadError {
         let next = |name: &&str| self.carrier_of(name).filter(|&carrier| carrier != start);
         let mut names: Vec<_> = std::iter::successors(Some(start), next).map(quoted).collect();
         if names.len() > LONGEST_CYCLE_SHOWN {
             names.splice(LONGEST_CYCLE_SHOWN.., ["…".to_owned()]);
         }
         let complaint = format!("which makes a cycle: {} on {}", names.join(" on "), quoted(start));
-        self.refuse_carrier(start, &complaint, "Let one of them start on the ground.")
+        self.carrier_error(start, &complaint, "Let one of them start on the ground.")
     }
 }
 
 impl Mention {
-    fn refuse(&self, complaint: &str, remedy: &str) -> Flaw {
-        Flaw::new(format!("`{}` is {}, {complaint}", self.key, quoted(&self.name)), remedy).on_line(self.line)
+    fn error(&self, complaint: &str, remedy: &str) -> ReadError {
+        ReadError::new(format!("`{}` is {}, {complaint}", self.key, quoted(&self.name)), remedy).on_line(self.line)
     }
 }

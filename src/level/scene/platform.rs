@@ -2,78 +2,96 @@
 
 use parry3d::math::Vec3;
 use parry3d::shape::SharedShape;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::Source;
-use super::names::Names;
-use super::table::Table;
-use super::values::{ANGLE, COORDINATE, Colour, Flag, LENGTH, List, Pair, Precise, Range, SPEED, Triple};
-use crate::level::{Appearance, limits};
+use super::values::{ANGLE, COORDINATE, DURATION, LENGTH, Range, SPEED, Xyz, hex_colour, tint};
+use super::{Lines, MeshRef, Names};
+use crate::level::Appearance;
+use crate::level::error::ReadError;
 
 /// Half a turn in a tick cannot be told from half a turn the other way, and the longest tick is 0.1 s.
-const SPIN: Range = Range::new(-1440.0, 1440.0, " degrees a second");
+const SPIN: Range = Range::new(-1440.0, 1440.0, "degrees a second");
 
-const PHASE: Range = Range::new(0.0, limits::SCRIPT_SECONDS, " s");
-
-/// A solid thing that follows a path, turns, or comes and goes.
-#[derive(Clone, Debug)]
+/// A solid that follows a path, turns, or comes and goes.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default)]
+#[schemars(extend("required" = ["name"]))]
 pub struct Platform {
-    /// Its name in traces and in other tables.
+    /// The name in traces and in other tables. No other body may have it.
     pub name: String,
-    /// A cuboid or a triangle mesh, around its centre.
+    /// A cuboid or a triangle mesh, around the platform's centre.
+    #[serde(skip)]
     pub shape: SharedShape,
-    /// The places of its centre. It starts at the first, and goes back and forth. Never empty.
+    /// The positions of the centre: at least one. The platform starts at the first, and goes back and forth.
+    #[schemars(with = "Vec<Xyz>", transform = COORDINATE)]
     pub path: Vec<Vec3>,
-    /// Along the path, in m/s.
+    /// The speed along the path, in m/s.
+    #[schemars(transform = SPEED)]
     pub speed: f32,
-    /// How long it rests at each end of the path, in seconds.
+    /// How long the platform rests at each end of the path, in seconds.
+    #[schemars(transform = DURATION)]
     pub pause: f64,
-    /// The way it faces at first, in degrees about +Y.
+    /// The turn at the start, in degrees, counter-clockwise as seen from above.
+    #[schemars(transform = ANGLE)]
     pub yaw: f32,
-    /// In degrees a second about +Y, counter-clockwise seen from above.
+    /// The rate of turn, in degrees a second, counter-clockwise as seen from above.
+    #[schemars(transform = SPIN)]
     pub spin: f32,
-    /// Whether it carries what stands on it.
+    /// Whether the platform carries what stands on it. It is solid either way.
     pub offers_reference: bool,
-    /// For how many seconds it is solid, and for how many it is then gone.
+    /// For how many seconds the platform is solid, and for how many it is then gone. By default it is always solid.
+    #[schemars(transform = DURATION)]
     pub blink: Option<[f64; 2]>,
-    /// How it is drawn.
+    /// The colour that the platform is drawn in.
+    #[serde(rename = "color", deserialize_with = "tint")]
+    #[schemars(schema_with = "hex_colour")]
     pub appearance: Appearance,
-    pub(in crate::level) plan: BoxPlan,
+    #[serde(flatten)]
+    pub(in crate::level) spec: BoxSpec,
 }
 
 /// The model and the size of a platform or an item, as the scene gives them.
-#[derive(Clone, Debug)]
-pub(in crate::level) struct BoxPlan {
-    pub mesh: Option<Source>,
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+pub(in crate::level) struct BoxSpec {
+    /// A model, which is centred and stretched to `size`. By default, a box.
+    pub mesh: Option<MeshRef>,
+    /// The full lengths, in metres. By default the model's, or [2, 0.2, 2] for a platform and [0.1, 0.1, 1] for an item.
+    #[schemars(with = "Option<Xyz>", transform = LENGTH)]
     pub size: Option<Vec3>,
 }
 
-impl BoxPlan {
-    pub(super) fn read(table: &mut Table) -> Self {
-        Self { mesh: Source::optional(table, "mesh"), size: table.get("size", Triple(LENGTH)) }
+impl Default for Platform {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            shape: SharedShape::cuboid(1.0, 0.1, 1.0),
+            path: vec![Vec3::ZERO],
+            speed: 1.0,
+            pause: 0.0,
+            yaw: 0.0,
+            spin: 0.0,
+            offers_reference: true,
+            blink: None,
+            appearance: Appearance::default(),
+            spec: BoxSpec::default(),
+        }
     }
 }
 
 impl Platform {
-    pub(super) fn read(table: &mut Table, names: &mut Names) -> Self {
-        let platform = Self {
-            name: names.claim(table),
-            plan: BoxPlan::read(table),
-            shape: SharedShape::cuboid(1.0, 0.1, 1.0),
-            path: table.get("path", List(Triple(COORDINATE))).unwrap_or(vec![Vec3::ZERO]),
-            speed: table.get("speed", SPEED).unwrap_or(1.0),
-            pause: table.get("pause", Precise(PHASE)).unwrap_or_default(),
-            yaw: table.get("yaw", ANGLE).unwrap_or_default(),
-            spin: table.get("spin", SPIN).unwrap_or_default(),
-            offers_reference: table.get("offers_reference", Flag).unwrap_or(true),
-            blink: table.get("blink", Pair(Precise(PHASE))),
-            appearance: Appearance::tinted(table.get("color", Colour)),
-        };
-        if platform.path.is_empty() {
-            table.refuse("path", "has no points", "Give at least one, as in [[0, 0, 0]].");
+    pub(super) fn finish(mut self, lines: &Lines, names: &mut Names) -> Result<Self, ReadError> {
+        names.define(lines, &self.name)?;
+        if self.path.is_empty() {
+            return Err(lines.error("path", "has no points", "Give at least one, as in [[0, 0, 0]]."));
         }
-        if platform.blink.is_some_and(|[solid, gone]| solid + gone <= 0.0) {
-            table.refuse("blink", "takes no time", "Give the seconds that it is solid and gone, as in [3, 1].");
+        if self.blink.is_some_and(|[solid, gone]| solid + gone <= 0.0) {
+            let remedy = "Give the seconds that it is solid and gone, as in [3, 1].";
+            return Err(lines.error("blink", "takes no time", remedy));
         }
-        platform
+        if let Some(mesh) = &mut self.spec.mesh {
+            mesh.set_line(lines.of("mesh"));
+        }
+        Ok(self)
     }
 }

@@ -1,48 +1,47 @@
-//! The kinds of value that a key of a scene can hold.
+//! The ranges and special types of a scene's values, as the attributes of its fields name them.
 
 use std::fmt;
 
-use parry3d::math::Vec3;
-use toml::de::DeValue;
+use schemars::transform::Transform;
+use schemars::{Schema, SchemaGenerator, json_schema};
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
-use super::form::Form;
-use crate::level::choice::choose;
-use crate::level::{limits, mesh};
+use super::Lines;
+use crate::level::error::ReadError;
+use crate::level::{Appearance, ControllerKind, limits, mesh};
 
-/// A place, in metres.
-pub const COORDINATE: Range = Range::new(-limits::COORDINATE, limits::COORDINATE, " m");
-/// A place on a body, in metres.
-pub const OFFSET: Range = Range::new(-1000.0, 1000.0, " m");
+/// A position in the world.
+pub const COORDINATE: Range = Range::new(-limits::COORDINATE, limits::COORDINATE, "m");
+/// A position on a body.
+pub const OFFSET: Range = Range::new(-1000.0, 1000.0, "m");
 /// The side of a box.
-pub const LENGTH: Range = Range::new(1e-6, 2.0 * limits::COORDINATE, " m");
+pub const LENGTH: Range = Range::new(1e-6, 2.0 * limits::COORDINATE, "m");
 /// The radius or height of something that moves.
-pub const BODY_LENGTH: Range = Range::new(0.01, 100.0, " m");
-/// A turn either way.
-pub const ANGLE: Range = Range::new(-36_000.0, 36_000.0, " degrees");
-pub const SPEED: Range = Range::new(0.0, limits::SPEED, " m/s");
-pub const VELOCITY: Range = Range::new(-limits::SPEED, limits::SPEED, " m/s");
+pub const BODY_LENGTH: Range = Range::new(0.01, 100.0, "m");
+/// The radius of a critter or a shot.
+pub const RADIUS: Range = Range::new(0.001, 1000.0, "m");
+/// A turn in either direction.
+pub const ANGLE: Range = Range::new(-36_000.0, 36_000.0, "degrees");
+pub const SPEED: Range = Range::new(0.0, limits::SPEED, "m/s");
+pub const VELOCITY: Range = Range::new(-limits::SPEED, limits::SPEED, "m/s");
 /// How early or late a jump may be pressed.
-pub const GRACE: Range = Range::new(0.0, 60.0, " s");
-pub const SLOPE: Range = Range::new(0.0, 90.0, " degrees");
-pub const MASS: Range = Range::new(0.001, 1e9, " kg");
-pub const SHARE: Range = Range::new(0.0, 1.0, "");
+pub const GRACE: Range = Range::new(0.0, 60.0, "s");
+pub const DURATION: Range = Range::new(0.0, limits::SCRIPT_SECONDS, "s");
+pub const SLOPE: Range = Range::new(0.0, 90.0, "degrees");
+pub const MASS: Range = Range::new(0.001, 1e9, "kg");
+pub const FRACTION: Range = Range::new(0.0, 1.0, "");
 pub const SCALE: Range = Range::new(1e-6, 1e6, "");
+pub const FROM_ZERO: Range = Range::new(0.0, 1e9, "");
+pub const FROM_ONE: Range = Range::new(1.0, 1e9, "");
 
-/// A kind of value: how to read it, and how to ask for it.
-pub trait Kind {
-    type Value;
-
-    /// The value, or `None` if it has another type or is out of range.
-    fn read(&self, value: &DeValue) -> Option<Self::Value>;
-
-    fn form(&self) -> Form;
-}
-
-/// A number between two ends, both included.
+/// The limits of a number, both included. `#[schemars(transform = RANGE)]` gives them to a key, or to each number of
+/// a list.
 #[derive(Clone, Copy)]
 pub struct Range {
-    pub(super) min: f64,
-    pub(super) max: f64,
+    min: f64,
+    max: f64,
     unit: &'static str,
 }
 
@@ -51,176 +50,88 @@ impl Range {
         Self { min, max, unit }
     }
 
-    /// Compares in `f32`, so that an end is still in range after it has been stored in one.
-    pub fn holds(&self, value: f64) -> bool {
+    /// The range that was given to the schema of a number.
+    pub(super) fn of(schema: &'static Value) -> Self {
+        let limit = |name: &str| schema[name].as_f64().expect("a test checks that every number has a range");
+        Self::new(limit("minimum"), limit("maximum"), schema["x-unit"].as_str().unwrap_or_default())
+    }
+
+    /// Compares in `f32`, so that a limit is still in range after it has been stored in one.
+    pub fn contains(&self, value: f64) -> bool {
         (self.min as f32..=self.max as f32).contains(&(value as f32))
     }
 }
 
 impl fmt::Display for Range {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "from {} to {}{}", self.min, self.max, self.unit)
+        f.write_str(format!("from {} to {} {}", self.min, self.max, self.unit).trim_end())
     }
 }
 
-impl Kind for Range {
-    type Value = f32;
-
-    fn read(&self, value: &DeValue) -> Option<f32> {
-        Precise(*self).read(value).map(|number| number as f32)
-    }
-
-    fn form(&self) -> Form {
-        Form::Number(*self)
-    }
-}
-
-/// A number that keeps all of its digits.
-#[derive(Clone, Copy)]
-pub struct Precise(pub Range);
-
-impl Kind for Precise {
-    type Value = f64;
-
-    fn read(&self, value: &DeValue) -> Option<f64> {
-        let number = match value {
-            DeValue::Integer(integer) => i64::from_str_radix(integer.as_str(), integer.radix()).ok()? as f64,
-            DeValue::Float(float) => float.as_str().parse().ok()?,
-            _ => return None,
-        };
-        self.0.holds(number).then_some(number)
-    }
-
-    fn form(&self) -> Form {
-        Form::Number(self.0)
-    }
-}
-
-/// A whole number, from the one given up to a billion.
-pub struct CountFrom(pub u32);
-
-impl CountFrom {
-    fn range(&self) -> Range {
-        Range::new(self.0.into(), 1e9, "")
-    }
-}
-
-impl Kind for CountFrom {
-    type Value = u32;
-
-    fn read(&self, value: &DeValue) -> Option<u32> {
-        Precise(self.range()).read(value).filter(|number| number.fract() == 0.0).map(|number| number as u32)
-    }
-
-    fn form(&self) -> Form {
-        Form::Whole(self.range())
-    }
-}
-
-/// Two numbers.
-pub struct Pair<K>(pub K);
-
-impl<K: Kind + Copy> Kind for Pair<K> {
-    type Value = [K::Value; 2];
-
-    fn read(&self, value: &DeValue) -> Option<Self::Value> {
-        List(self.0).read(value)?.try_into().ok()
-    }
-
-    fn form(&self) -> Form {
-        Form::Pair(self.0.form().into())
-    }
-}
-
-/// Three numbers.
-pub struct Triple(pub Range);
-
-impl Kind for Triple {
-    type Value = Vec3;
-
-    fn read(&self, value: &DeValue) -> Option<Vec3> {
-        List(self.0).read(value)?.try_into().ok().map(Vec3::from_array)
-    }
-
-    fn form(&self) -> Form {
-        Form::Triple(self.0)
-    }
-}
-
-/// Any number of values of one kind.
-pub struct List<K>(pub K);
-
-impl<K: Kind> Kind for List<K> {
-    type Value = Vec<K::Value>;
-
-    fn read(&self, value: &DeValue) -> Option<Self::Value> {
-        value.as_array()?.iter().map(|item| self.0.read(item.get_ref())).collect()
-    }
-
-    fn form(&self) -> Form {
-        Form::List(self.0.form().into())
-    }
-}
-
-pub struct Flag;
-
-impl Kind for Flag {
-    type Value = bool;
-
-    fn read(&self, value: &DeValue) -> Option<bool> {
-        value.as_bool()
-    }
-
-    fn form(&self) -> Form {
-        Form::Flag
-    }
-}
-
-pub struct Text;
-
-impl Kind for Text {
-    type Value = String;
-
-    fn read(&self, value: &DeValue) -> Option<String> {
-        value.as_str().map(str::to_owned)
-    }
-
-    fn form(&self) -> Form {
-        Form::Text
-    }
-}
-
-/// The name of one of these.
-pub struct Choice<T: 'static>(pub &'static [T]);
-
-impl<T: Copy + fmt::Display> Kind for Choice<T> {
-    type Value = T;
-
-    fn read(&self, value: &DeValue) -> Option<T> {
-        choose(value.as_str()?, self.0).ok()
-    }
-
-    fn form(&self) -> Form {
-        Form::Choice(self.0.iter().map(T::to_string).collect())
-    }
-}
-
-/// An sRGB colour in hexadecimal, read as linear RGB.
-pub struct Colour;
-
-impl Kind for Colour {
-    type Value = [f32; 3];
-
-    fn read(&self, value: &DeValue) -> Option<[f32; 3]> {
-        let digits = value.as_str()?.strip_prefix('#')?;
-        if digits.len() != 6 || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
-            return None;
+impl Transform for Range {
+    fn transform(&mut self, schema: &mut Schema) {
+        if let Some(items) = schema.get_mut("items").and_then(|items| items.try_into().ok()) {
+            return self.transform(items);
         }
-        let [_, channels @ ..] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
-        Some(channels.map(|channel| mesh::linear(f32::from(channel) / 255.0)))
+        schema.insert("minimum".into(), self.min.into());
+        schema.insert("maximum".into(), self.max.into());
+        if !self.unit.is_empty() {
+            schema.insert("x-unit".into(), self.unit.into());
+        }
     }
+}
 
-    fn form(&self) -> Form {
-        Form::Colour
+/// Refuses a velocity whose components are each in range, but whose length is not.
+pub(super) fn check_speed(lines: &Lines, key: &str, speed: f32) -> Result<(), ReadError> {
+    if SPEED.contains(speed.into()) {
+        return Ok(());
     }
+    Err(lines.error(key, format!("is a speed of {speed} m/s"), format!("Give a speed {SPEED}.")))
+}
+
+/// Stands for `Vec3` in `#[schemars(with = "Xyz")]`.
+pub type Xyz = [f32; 3];
+
+/// The default that editors show for a key whose field does not hold it. With `()`, they show none.
+pub fn shown_default(value: impl Into<Value>) -> impl Transform {
+    let value = value.into();
+    move |schema: &mut Schema| drop(schema.insert("default".into(), value.clone()))
+}
+
+/// The schema of a key that names one of `choices`.
+pub fn choice(choices: &[impl ToString]) -> Schema {
+    json_schema!({"type": "string", "enum": choices.iter().map(ToString::to_string).collect::<Vec<_>>()})
+}
+
+pub fn controller(_: &mut SchemaGenerator) -> Schema {
+    choice(ControllerKind::ALL)
+}
+
+/// Reads a whole number, which may be written as `3.0`.
+pub fn whole<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<T, D::Error> {
+    serde_json::from_value(Value::from(f64::deserialize(deserializer)? as u64)).map_err(D::Error::custom)
+}
+
+pub fn hex_colour(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({"type": "string", "format": "color", "pattern": "^#[0-9a-fA-F]{6}$"})
+}
+
+/// Converts an sRGB colour that is written as `#rrggbb` to linear RGB.
+pub fn parse_colour(text: &str) -> Option<[f32; 3]> {
+    let digits = text.strip_prefix('#')?;
+    if digits.len() != 6 || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+        return None;
+    }
+    let [_, channels @ ..] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    Some(channels.map(|channel| mesh::linear(f32::from(channel) / 255.0)))
+}
+
+/// Reads a `color` key as linear RGB.
+pub fn colour<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<[f32; 3]>, D::Error> {
+    Ok(parse_colour(&String::deserialize(deserializer)?))
+}
+
+/// Reads a `color` key as a cube of that colour, which a model may later replace.
+pub fn tint<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Appearance, D::Error> {
+    colour(deserializer).map(Appearance::tinted)
 }

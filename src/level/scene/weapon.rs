@@ -1,37 +1,48 @@
 //! The `weapon` table of a walker.
 
-use super::critter::{RADIUS, read_homing, read_targets};
-use super::names::Names;
-use super::table::Table;
-use super::values::{Colour, Flag, LENGTH, MASS, Range, SPEED};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::values::{LENGTH, MASS, RADIUS, Range, SPEED, colour, hex_colour};
+use super::{Lines, Names};
+use crate::level::error::ReadError;
 use crate::level::limits;
 
-/// How long a shot lasts, and how often one is fired. Together they limit how many there can be.
-const LIFETIME: Range = Range::new(0.01, 600.0, " s");
-const INTERVAL: Range = Range::new(0.01, limits::SCRIPT_SECONDS, " s");
+/// How long a shot lasts, and how often one is fired. Together they limit how many shots there can be.
+const LIFETIME: Range = Range::new(0.01, 600.0, "s");
+const INTERVAL: Range = Range::new(0.01, limits::SCRIPT_SECONDS, "s");
 
 /// What a walker fires.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct Weapon {
-    /// Of a shot, in m/s.
+    /// The speed of a shot, in m/s.
+    #[schemars(transform = SPEED)]
     pub speed: f32,
-    /// Of a shot, in metres.
+    /// The radius of a shot, in metres.
+    #[schemars(transform = RADIUS)]
     pub radius: f32,
-    /// Of a shot, in kilograms.
+    /// The mass of a shot, in kilograms.
+    #[schemars(transform = MASS)]
     pub mass: f32,
     /// How many seconds a shot lasts.
+    #[schemars(transform = LIFETIME)]
     pub lifetime: f32,
     /// Whether gravity pulls a shot.
     pub falls: bool,
-    /// The bodies that a shot damages. With `None`, every walker and critter.
+    /// The bodies that a shot damages. By default, every walker and critter.
     pub targets: Option<Vec<String>>,
     /// The body that a shot turns toward.
     pub homing: Option<String>,
-    /// It fires by itself at the nearest of its targets, with this many seconds between shots.
+    /// Makes the walker fire by itself at the nearest of its `targets`, with this many seconds between shots.
+    #[schemars(transform = INTERVAL)]
     pub every: Option<f32>,
-    /// How near a target must be for that, in metres.
+    /// How near a target must be for the walker to fire by itself, in metres.
+    #[schemars(transform = LENGTH)]
     pub range: f32,
-    /// Of a shot, in linear RGB. With `None`, that of any bullet.
+    /// The colour of a shot. By default, that of any bullet.
+    #[serde(rename = "color", deserialize_with = "colour")]
+    #[schemars(schema_with = "hex_colour")]
     pub colour: Option<[f32; 3]>,
 }
 
@@ -53,28 +64,12 @@ impl Default for Weapon {
 }
 
 impl Weapon {
-    /// Reads the weapon that belongs to `owner`.
-    pub(super) fn read(owner: &mut Table, names: &mut Names) -> Self {
-        owner.table("weapon", |table| Self::read_keys(table, names)).unwrap_or_default()
-    }
-
-    fn read_keys(table: &mut Table, names: &mut Names) -> Self {
-        let default = Self::default();
-        let weapon = Self {
-            speed: table.get("speed", SPEED).unwrap_or(default.speed),
-            radius: table.get("radius", RADIUS).unwrap_or(default.radius),
-            mass: table.get("mass", MASS).unwrap_or(default.mass),
-            lifetime: table.get("lifetime", LIFETIME).unwrap_or(default.lifetime),
-            falls: table.get("falls", Flag).unwrap_or(default.falls),
-            targets: read_targets(table, names),
-            homing: read_homing(table, names),
-            every: table.get("every", INTERVAL),
-            range: table.get("range", LENGTH).unwrap_or(default.range),
-            colour: table.get("color", Colour),
-        };
-        if weapon.every.is_some() && weapon.targets.is_none() {
-            table.refuse("every", "has nobody to fire at", "Add `targets`, such as [\"player\"].");
+    pub(super) fn finish(&self, lines: &Lines, names: &mut Names) -> Result<(), ReadError> {
+        names.refer_to(lines, "targets", self.targets.iter().flatten());
+        names.refer_to(lines, "homing", &self.homing);
+        if self.every.is_some() && self.targets.is_none() {
+            return Err(lines.error("every", "has nobody to fire at", "Add `targets`, such as [\"player\"]."));
         }
-        weapon
+        Ok(())
     }
 }

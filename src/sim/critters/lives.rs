@@ -50,7 +50,7 @@ impl Simulation {
         let kinds = [kinds, &Kind::built_in()].concat();
         let mut natures = Vec::new();
         for listing in &level.scene.critters {
-            let Some(kind) = kinds.iter().find(|kind| *kind.name == listing.kind) else {
+            let Some(kind) = kinds.iter().find(|kind| *kind.name == *listing.kind.as_str()) else {
                 let known: Vec<&str> = kinds.iter().map(|kind| &*kind.name).collect();
                 return Err(SimError::UnknownKind(listing.unknown_kind(&level.name, &known)));
             };

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::container::Container;
 use super::schema::{Sparse, item};
-use crate::level::error::Flaw;
+use crate::level::error::ReadError;
 use crate::level::limits;
 
 pub struct Accessor<'a> {
@@ -19,9 +19,9 @@ pub struct Accessor<'a> {
 
 impl<'a> Accessor<'a> {
     /// Opens an accessor whose elements have at least `least_width` components.
-    pub fn open(container: &'a Container, index: usize, least_width: usize) -> Result<Self, Flaw> {
+    pub fn open(container: &'a Container, index: usize, least_width: usize) -> Result<Self, ReadError> {
         let accessor = item(&container.document.accessors, index, "accessor")?;
-        let damaged = |what: &str| Flaw::damaged(format!("accessor {index} {what}"));
+        let damaged = |what: &str| ReadError::damaged(format!("accessor {index} {what}"));
         let width = match accessor.r#type.as_str() {
             "SCALAR" => 1,
             "VEC2" => 2,

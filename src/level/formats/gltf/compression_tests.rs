@@ -105,6 +105,6 @@ fn all_streams_of_a_file_share_one_limit() {
 
 #[test]
 fn a_decoders_panic_is_a_flaw() {
-    let flaw = guarded("Draco", || -> Result<(), String> { std::panic::resume_unwind(Box::new(())) }).unwrap_err();
-    assert!(flaw.cause.contains("Draco"), "{flaw:?}");
+    let error = guarded("Draco", || -> Result<(), String> { std::panic::resume_unwind(Box::new(())) }).unwrap_err();
+    assert!(error.cause.contains("Draco"), "{error:?}");
 }

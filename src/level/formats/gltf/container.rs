@@ -11,7 +11,7 @@ use percent_encoding::percent_decode_str;
 use super::schema::{Document, item};
 use super::unpacking::Room;
 use super::{json, meshopt};
-use crate::level::error::{Flaw, quoted};
+use crate::level::error::{ReadError, quoted};
 use crate::level::files::Files;
 use crate::level::{limits, text};
 
@@ -21,11 +21,11 @@ pub struct Container<'a> {
     pub room: Room,
     buffers: Vec<Cow<'a, [u8]>>,
     /// One for each buffer view. A compressed view is unpacked when it is first used, so normals and animation never are.
-    unpacked: Vec<OnceCell<Result<Vec<u8>, Flaw>>>,
+    unpacked: Vec<OnceCell<Result<Vec<u8>, ReadError>>>,
 }
 
 impl<'a> Container<'a> {
-    pub fn open(bytes: &'a [u8], path: &Path, files: &mut Files) -> Result<Self, Flaw> {
+    pub fn open(bytes: &'a [u8], path: &Path, files: &mut Files) -> Result<Self, ReadError> {
         let is_binary = bytes.starts_with(b"glTF");
         let (json, embedded) = if is_binary { split_glb(bytes)? } else { (bytes, None) };
         let document = json::parse(&text::decode(json), !is_binary)?;
@@ -47,23 +47,23 @@ impl<'a> Container<'a> {
     }
 
     /// The bytes of a buffer view, and their stride, which is 0 if they are packed.
-    pub fn view(&self, index: usize) -> Result<(&[u8], usize), Flaw> {
+    pub fn view(&self, index: usize) -> Result<(&[u8], usize), ReadError> {
         let view = item(&self.document.buffer_views, index, "buffer view")?;
         let stored = |buffer, offset: usize, length| {
             let bytes = item(&self.buffers, buffer, "buffer")?.get(offset..).and_then(|rest| rest.get(..length));
-            bytes.ok_or_else(|| Flaw::damaged(format!("buffer view {index} runs past the end of its buffer")))
+            bytes.ok_or_else(|| ReadError::damaged(format!("buffer view {index} runs past the end of its buffer")))
         };
         let Some(packed) = &view.extensions.meshopt else {
             return Ok((stored(view.buffer, view.byte_offset, view.byte_length)?, view.byte_stride));
         };
         let stream = stored(packed.buffer, packed.byte_offset, packed.byte_length)?;
         let bytes = self.unpacked[index].get_or_init(|| meshopt::decode(packed, stream, &self.room));
-        Ok((bytes.as_ref().map_err(Flaw::clone)?, view.byte_stride))
+        Ok((bytes.as_ref().map_err(ReadError::clone)?, view.byte_stride))
     }
 }
 
 /// The bytes in a `data:` URI, or `None` if it is another kind.
-pub fn inline_data(uri: &str) -> Option<Result<Vec<u8>, Flaw>> {
+pub fn inline_data(uri: &str) -> Option<Result<Vec<u8>, ReadError>> {
     let (header, data) = uri.strip_prefix("data:")?.split_once(',')?;
     let data: Cow<[u8]> = percent_decode_str(data).into();
     if !header.ends_with(";base64") {
@@ -71,7 +71,7 @@ pub fn inline_data(uri: &str) -> Option<Result<Vec<u8>, Flaw>> {
     }
     let padding = data.iter().rev().take_while(|&&byte| byte == b'=').count();
     let decoded = STANDARD_NO_PAD.decode(&data[..data.len() - padding]);
-    Some(decoded.map_err(|error| Flaw::damaged(format!("its embedded data is not base64 ({error})"))))
+    Some(decoded.map_err(|error| ReadError::damaged(format!("its embedded data is not base64 ({error})"))))
 }
 
 /// The name of the file that a URI means. Some exporters do not escape it, so a `%` may be part of the name.
@@ -83,26 +83,26 @@ pub fn file_name<'a>(uri: &'a str, from: &Path, files: &Files) -> Cow<'a, str> {
     if decoded != uri && !exists(&decoded) && exists(uri) { Cow::Borrowed(uri) } else { decoded }
 }
 
-fn read_buffer(uri: &str, limit: u64, path: &Path, files: &mut Files) -> Result<Vec<u8>, Flaw> {
+fn read_buffer(uri: &str, limit: u64, path: &Path, files: &mut Files) -> Result<Vec<u8>, ReadError> {
     inline_data(uri).unwrap_or_else(|| {
         let name = file_name(uri, path, files);
-        files.search(path, &name).and_then(|found| files.read(&found, limit)).map_err(|flaw| {
-            let cause = format!("cannot use its buffer {}: {}", quoted(&name), flaw.cause);
-            Flaw::new(cause, format!("{} A .glb export has everything in one file.", flaw.remedy))
+        files.search(path, &name).and_then(|found| files.read(&found, limit)).map_err(|error| {
+            let cause = format!("cannot use its buffer {}: {}", quoted(&name), error.cause);
+            ReadError::new(cause, format!("{} A .glb export has everything in one file.", error.remedy))
         })
     })
 }
 
 /// The JSON chunk of a GLB file, and its binary chunk if it has one.
-pub fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Flaw> {
+pub fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), ReadError> {
     let word = |at: usize| bytes.get(at..)?.first_chunk().map(|word| u32::from_le_bytes(*word) as usize);
     let chunk = |at: usize| bytes.get(at + 8..)?.get(..word(at)?);
     if let Some(version) = word(4).filter(|&version| version != 2) {
-        return Err(Flaw::new(format!("it is glTF version {version}"), "Export it as glTF 2.0."));
+        return Err(ReadError::new(format!("it is glTF version {version}"), "Export it as glTF 2.0."));
     }
     if let Some(length) = word(8).filter(|&length| length > bytes.len()) {
-        return Err(Flaw::damaged(format!("it is cut off after {} of its {length} bytes", bytes.len())));
+        return Err(ReadError::damaged(format!("it is cut off after {} of its {length} bytes", bytes.len())));
     }
-    let json = chunk(12).ok_or_else(|| Flaw::damaged("it is cut off before the end of its JSON chunk"))?;
+    let json = chunk(12).ok_or_else(|| ReadError::damaged("it is cut off before the end of its JSON chunk"))?;
     Ok((json, chunk(20 + json.len())))
 }

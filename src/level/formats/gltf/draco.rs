@@ -6,7 +6,7 @@ use super::accessor::Accessor;
 use super::container::Container;
 use super::schema::Draco;
 use super::unpacking::{guarded, too_large};
-use crate::level::error::Flaw;
+use crate::level::error::ReadError;
 use crate::level::limits;
 
 /// A decoded stream. Its own counts are used, as those of the accessors are often from before compression.
@@ -16,7 +16,7 @@ pub struct Unpacked<'a> {
 }
 
 impl<'a> Unpacked<'a> {
-    pub fn decode(source: &'a Draco, container: &Container) -> Result<Self, Flaw> {
+    pub fn decode(source: &'a Draco, container: &Container) -> Result<Self, ReadError> {
         let ceiling =
             DecodeLimits::default().with_max_faces(limits::TRIANGLES).with_max_decoded_bytes(container.room.left());
         let mut stream = DecoderBuffer::new(container.view(source.buffer_view)?.0).with_limits(ceiling);
@@ -40,11 +40,11 @@ impl<'a> Unpacked<'a> {
     }
 
     /// The attribute that the document declares as `declared`: the stream's values if it has any under this name.
-    pub fn attribute<'b>(&self, name: &str, declared: Accessor<'b>, width: usize) -> Result<Accessor<'b>, Flaw> {
+    pub fn attribute<'b>(&self, name: &str, declared: Accessor<'b>, width: usize) -> Result<Accessor<'b>, ReadError> {
         let Some(&id) = self.source.attributes.get(name) else { return Ok(declared) };
         let attribute = self.mesh.attribute_by_unique_id(id);
         let attribute = attribute.filter(|attribute| usize::from(attribute.num_components()) >= width);
-        let attribute = attribute.ok_or_else(|| Flaw::damaged(format!("its Draco data has no {name}")))?;
+        let attribute = attribute.ok_or_else(|| ReadError::damaged(format!("its Draco data has no {name}")))?;
         Ok(declared.filled_with(&attribute.read_f32s(self.mesh.num_points(), width), width))
     }
 }

@@ -3,23 +3,23 @@
 use serde_json::Value;
 
 use super::schema::Document;
-use crate::level::error::{Flaw, quoted};
+use crate::level::error::{ReadError, quoted};
 use crate::level::limits;
 
 /// The objects and lists of one document: enough for a million nodes. Two bytes of text can take hundreds in memory.
 const MOST_OBJECTS: usize = 5_000_000;
 
 /// `has_lines` says whether a line of `json` is a line of the file.
-pub fn parse(json: &str, has_lines: bool) -> Result<Document, Flaw> {
+pub fn parse(json: &str, has_lines: bool) -> Result<Document, ReadError> {
     let json = json.trim_end_matches('\0');
     if json.bytes().filter(|byte| b"{[".contains(byte)).count() > MOST_OBJECTS {
         let cause = format!("its JSON is past the limit of {} million objects and lists", MOST_OBJECTS / 1_000_000);
-        return Err(Flaw::new(cause, "Join the level's objects into fewer meshes."));
+        return Err(ReadError::new(cause, "Join the level's objects into fewer meshes."));
     }
     let parsed = serde_json::from_str(json).or_else(|error| with_whole_numbers(json).ok_or(error));
-    parsed.map_err(|error| Flaw {
+    parsed.map_err(|error| ReadError {
         line: has_lines.then(|| error.line()),
-        ..Flaw::new(format!("it is not glTF 2.0: {}", quoted(&error.to_string())), "Export it again as glTF 2.0.")
+        ..ReadError::new(format!("it is not glTF 2.0: {}", quoted(&error.to_string())), "Export it again as glTF 2.0.")
     })
 }
 

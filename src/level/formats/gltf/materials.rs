@@ -9,7 +9,7 @@ use parry3d::glamx::Affine2;
 use super::container::{self, Container};
 use super::schema::{Image, TextureUse};
 use crate::level::Material;
-use crate::level::error::{Flaw, quoted};
+use crate::level::error::{ReadError, quoted};
 use crate::level::files::Files;
 
 /// A material, and how its texture is laid on.
@@ -49,7 +49,7 @@ struct Images<'a> {
     path: &'a Path,
     files: &'a mut Files,
     by_index: HashMap<usize, Option<Arc<[u8]>>>,
-    by_view: HashMap<usize, Result<Arc<[u8]>, Flaw>>,
+    by_view: HashMap<usize, Result<Arc<[u8]>, ReadError>>,
 }
 
 impl Images<'_> {
@@ -58,8 +58,9 @@ impl Images<'_> {
         let texture = document.textures.get(used.index);
         let source = texture.and_then(|texture| texture.source.or(texture.extensions.webp.source));
         let Some((index, image)) = source.and_then(|index| Some((index, document.images.get(index)?))) else {
-            let flaw = Flaw::new("it has no PNG, JPEG or WebP image", "Export the images in one of those formats.");
-            self.files.warn_without(self.path, &format!("texture {}", used.index), &flaw);
+            let error =
+                ReadError::new("it has no PNG, JPEG or WebP image", "Export the images in one of those formats.");
+            self.files.warn_without(self.path, &format!("texture {}", used.index), &error);
             return None;
         };
         if !self.by_index.contains_key(&index) {
@@ -79,9 +80,9 @@ impl Images<'_> {
                 let read = || self.container.view(view).and_then(|(bytes, _)| self.files.image(bytes));
                 self.by_view.entry(view).or_insert_with(read).clone()
             }
-            (None, None) => Err(Flaw::damaged("it has no data")),
+            (None, None) => Err(ReadError::damaged("it has no data")),
         };
         let name = image.name.as_deref().map_or_else(|| index.to_string(), quoted);
-        embedded.map_err(|flaw| self.files.warn_without(self.path, &format!("the texture {name}"), &flaw)).ok()
+        embedded.map_err(|error| self.files.warn_without(self.path, &format!("the texture {name}"), &error)).ok()
     }
 }

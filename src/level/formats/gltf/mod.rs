@@ -26,7 +26,7 @@ use std::path::Path;
 use parry3d::bounding_volume::BoundingVolume;
 
 use super::{Model, NamedNode};
-use crate::level::error::Flaw;
+use crate::level::error::ReadError;
 use crate::level::files::Files;
 use crate::level::mesh::Batches;
 use crate::level::{Mesh, limits};
@@ -34,7 +34,7 @@ use container::Container;
 use nodes::{Instances, Placed};
 use primitive::Primitive;
 
-pub fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Model, Flaw> {
+pub fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Model, ReadError> {
     let container = Container::open(bytes, path, files)?;
     let placed = nodes::place(&container.document)?;
     let shapes = open_shapes(&placed, &container)?;
@@ -71,7 +71,10 @@ struct Shape<'a> {
 }
 
 /// The meshes in use, by index. All instances are counted first, because a small file can describe billions.
-fn open_shapes<'a>(placed: &[Option<Placed>], container: &'a Container) -> Result<BTreeMap<usize, Shape<'a>>, Flaw> {
+fn open_shapes<'a>(
+    placed: &[Option<Placed>],
+    container: &'a Container,
+) -> Result<BTreeMap<usize, Shape<'a>>, ReadError> {
     let mut shapes = BTreeMap::new();
     let mut total = 0_u64;
     for place in placed.iter().flatten() {
@@ -87,7 +90,7 @@ fn open_shapes<'a>(placed: &[Option<Placed>], container: &'a Container) -> Resul
     Ok(shapes)
 }
 
-fn open_shape<'a>(index: usize, container: &'a Container) -> Result<Shape<'a>, Flaw> {
+fn open_shape<'a>(index: usize, container: &'a Container) -> Result<Shape<'a>, ReadError> {
     let mut shape = Shape { primitives: Vec::new(), triangles: 0 };
     for source in &schema::item(&container.document.meshes, index, "mesh")?.primitives {
         if let Some(primitive) = Primitive::open(source, container)?.filter(|it| it.triangle_count() > 0) {

@@ -6,7 +6,7 @@ use parry3d::math::Vec3;
 use super::accessor::Accessor;
 use super::container::Container;
 use super::schema::{Document, Node, item};
-use crate::level::error::Flaw;
+use crate::level::error::ReadError;
 
 /// The node under which a vehicle's entry boxes are. They mark places, and are neither drawn nor solid.
 const ENTRY_BOXES: &str = "entryboxes";
@@ -21,7 +21,7 @@ pub struct Placed<'a> {
 }
 
 /// Where each of the document's nodes is, or `None` for one outside the scene. No depth can overflow the stack.
-pub fn place(document: &Document) -> Result<Vec<Option<Placed<'_>>>, Flaw> {
+pub fn place(document: &Document) -> Result<Vec<Option<Placed<'_>>>, ReadError> {
     let mut placed = vec![None; document.nodes.len()];
     let mut pending: Vec<_> = roots(document)?.into_iter().map(|root| (root, Affine3A::IDENTITY, false)).collect();
     while let Some((index, parent, parent_hidden)) = pending.pop() {
@@ -29,14 +29,14 @@ pub fn place(document: &Document) -> Result<Vec<Option<Placed<'_>>>, Flaw> {
         let transform = parent * local_transform(node);
         let hidden = parent_hidden || node.name.as_deref() == Some(ENTRY_BOXES);
         if placed[index].replace(Placed { node, transform, hidden }).is_some() {
-            return Err(Flaw::damaged(format!("node {index} is its own ancestor, or has two parents")));
+            return Err(ReadError::damaged(format!("node {index} is its own ancestor, or has two parents")));
         }
         pending.extend(node.children.iter().map(|&child| (child, transform, hidden)));
     }
     Ok(placed)
 }
 
-fn roots(document: &Document) -> Result<Vec<usize>, Flaw> {
+fn roots(document: &Document) -> Result<Vec<usize>, ReadError> {
     if !document.scenes.is_empty() {
         let first_with_nodes = || document.scenes.iter().position(|scene| !scene.nodes.is_empty());
         let index = document.scene.or_else(first_with_nodes).unwrap_or(0);
@@ -75,7 +75,7 @@ pub struct Instances<'a> {
 }
 
 impl<'a> Instances<'a> {
-    pub fn of(placed: &Placed, all: &[Option<Placed>], container: &'a Container) -> Result<Self, Flaw> {
+    pub fn of(placed: &Placed, all: &[Option<Placed>], container: &'a Container) -> Result<Self, ReadError> {
         let attributes = placed.node.extensions.instancing.as_ref().map(|instancing| &instancing.attributes);
         let open = |index: Option<usize>, width| index.map(|index| Accessor::open(container, index, width)).transpose();
         Ok(Self {
@@ -100,7 +100,7 @@ impl<'a> Instances<'a> {
 }
 
 /// A skinned mesh is placed by its joints, not by its node. In the pose that it was bound in, they all agree.
-fn skin_transform(node: &Node, all: &[Option<Placed>], container: &Container) -> Result<Option<Affine3A>, Flaw> {
+fn skin_transform(node: &Node, all: &[Option<Placed>], container: &Container) -> Result<Option<Affine3A>, ReadError> {
     let Some(index) = node.skin else { return Ok(None) };
     let skin = item(&container.document.skins, index, "skin")?;
     let Some(Some(joint)) = skin.joints.first().and_then(|&joint| all.get(joint)) else { return Ok(None) };

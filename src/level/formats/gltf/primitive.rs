@@ -6,7 +6,7 @@ use super::draco::Unpacked;
 use super::materials::Paint;
 use super::schema;
 use crate::level::Part;
-use crate::level::error::Flaw;
+use crate::level::error::ReadError;
 
 const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
@@ -24,7 +24,7 @@ pub struct Primitive<'a> {
 
 impl<'a> Primitive<'a> {
     /// Checks a primitive without reading its data, unless that is compressed. `None` for points and lines.
-    pub fn open(source: &'a schema::Primitive, container: &'a Container) -> Result<Option<Self>, Flaw> {
+    pub fn open(source: &'a schema::Primitive, container: &'a Container) -> Result<Option<Self>, ReadError> {
         let mode = source.mode.unwrap_or(TRIANGLES);
         let (Some(&positions), TRIANGLES | STRIP | FAN) = (source.attributes.get("POSITION"), mode) else {
             return Ok(None);
@@ -46,7 +46,7 @@ impl<'a> Primitive<'a> {
 
     /// Reads only the vertices that are used, since many primitives may share one large array.
     /// `slots` is scratch space that is kept between calls.
-    pub fn read(&self, paints: &[Paint], container: &Container, slots: &mut Vec<u32>) -> Result<Part, Flaw> {
+    pub fn read(&self, paints: &[Paint], container: &Container, slots: &mut Vec<u32>) -> Result<Part, ReadError> {
         let (triangles, used) = self.triangles(slots)?;
         let plain = Paint::default();
         let paint = self.source.material.and_then(|index| paints.get(index)).unwrap_or(&plain);
@@ -66,7 +66,12 @@ impl<'a> Primitive<'a> {
         Ok(part)
     }
 
-    fn attribute<'b>(&self, name: &str, width: usize, container: &'b Container) -> Result<Option<Accessor<'b>>, Flaw> {
+    fn attribute<'b>(
+        &self,
+        name: &str,
+        width: usize,
+        container: &'b Container,
+    ) -> Result<Option<Accessor<'b>>, ReadError> {
         let Some(&index) = self.source.attributes.get(name) else { return Ok(None) };
         let declared = Accessor::open(container, index, width)?;
         match &self.draco {
@@ -76,14 +81,16 @@ impl<'a> Primitive<'a> {
     }
 
     /// The triangles, with vertices numbered in order of first use, and the file's number for each of those.
-    fn triangles(&self, slots: &mut Vec<u32>) -> Result<(Vec<[u32; 3]>, Vec<usize>), Flaw> {
+    fn triangles(&self, slots: &mut Vec<u32>) -> Result<(Vec<[u32; 3]>, Vec<usize>), ReadError> {
         let available = self.positions.count;
         slots.resize(slots.len().max(available), UNUSED);
         let mut used = Vec::new();
         let mut renumber = |corner: usize| {
             let vertex = self.indices.as_ref().map_or(corner, |indices| indices.index(corner));
             if vertex >= available {
-                return Err(Flaw::damaged(format!("a triangle uses vertex {vertex}, but there are only {available}")));
+                return Err(ReadError::damaged(format!(
+                    "a triangle uses vertex {vertex}, but there are only {available}"
+                )));
             }
             if slots[vertex] == UNUSED {
                 slots[vertex] = used.len() as u32;

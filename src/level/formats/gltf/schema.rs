@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use crate::level::error::Flaw;
+use crate::level::error::ReadError;
 
 /// Declares structs whose keys are all optional, and in camel case.
 macro_rules! objects {
@@ -104,6 +104,7 @@ objects! {
 }
 
 /// Follows an index into one of the document's lists. `kind` names what the list holds.
-pub fn item<'a, T>(list: &'a [T], index: usize, kind: &str) -> Result<&'a T, Flaw> {
-    list.get(index).ok_or_else(|| Flaw::damaged(format!("it refers to {kind} {index}, but has only {}", list.len())))
+pub fn item<'a, T>(list: &'a [T], index: usize, kind: &str) -> Result<&'a T, ReadError> {
+    list.get(index)
+        .ok_or_else(|| ReadError::damaged(format!("it refers to {kind} {index}, but has only {}", list.len())))
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::level::error::{Flaw, quoted};
+use crate::level::error::{ReadError, quoted};
 use crate::level::limits;
 
 /// The bytes that one file's compressed data may still grow into.
@@ -19,26 +19,26 @@ impl Room {
         self.0.get()
     }
 
-    pub fn take(&self, bytes: u64) -> Result<(), Flaw> {
+    pub fn take(&self, bytes: u64) -> Result<(), ReadError> {
         self.0.set(self.left().checked_sub(bytes).ok_or_else(too_large)?);
         Ok(())
     }
 }
 
-pub fn too_large() -> Flaw {
+pub fn too_large() -> ReadError {
     let (gibibytes, millions) = (limits::MESH_BYTES >> 30, limits::TRIANGLES / 1_000_000);
-    Flaw::new(
+    ReadError::new(
         format!("it unpacks to more than the limit of {gibibytes} GiB or {millions} million triangles"),
         limits::DECIMATE,
     )
 }
 
-/// Runs a decoder, and turns its error or its panic into a flaw.
-pub fn guarded<T, E: Display>(codec: &str, decode: impl FnOnce() -> Result<T, E>) -> Result<T, Flaw> {
+/// Runs a decoder, and turns its error or its panic into a error.
+pub fn guarded<T, E: Display>(codec: &str, decode: impl FnOnce() -> Result<T, E>) -> Result<T, ReadError> {
     let reason = match catch_unwind(AssertUnwindSafe(decode)) {
         Ok(Ok(decoded)) => return Ok(decoded),
         Ok(Err(error)) => quoted(&error.to_string()),
         Err(_) => "the decoder failed".to_owned(),
     };
-    Err(Flaw::damaged(format!("its {codec} data cannot be unpacked: {reason}")))
+    Err(ReadError::damaged(format!("its {codec} data cannot be unpacked: {reason}")))
 }

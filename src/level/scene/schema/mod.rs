@@ -1,111 +1,56 @@
-//! Makes `docs/scene.schema.json`, and keeps it and the manual true.
-//!
-//! The keys, types and ranges are those that the reader asks for. The descriptions and defaults are the manual's, and
-//! each default is tried on the reader.
+//! The JSON Schema of a scene, which schemars derives from the structs of its tables.
 
-mod manual;
+#[cfg(test)]
 mod tests;
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
-use serde_json::{Map, Value, json};
+use schemars::Schema;
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use serde_json::Value;
 
-use super::form::Form;
-use super::table::Document;
-use super::{FORMAT, SceneFile};
-use manual::Manual;
+use super::{FORMAT, Tables};
 
-/// Every key that a scene can have, by its dotted path, with whether it is required.
-struct Keys(BTreeMap<String, (Form, bool)>);
+/// What editors are given, and what every scene is validated against.
+pub static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
+    let mut settings = SchemaSettings::draft07().with_transform(RecursiveTransform(adapt_to_toml));
+    settings.inline_subschemas = true;
+    let mut schema = settings.into_generator().into_root_schema_for::<Tables>();
+    schema.insert("title".into(), format!("A surefoot scene, format {FORMAT}").into());
+    schema.into()
+});
 
-impl Keys {
-    /// Listens to the reader on a scene that has every table found so far, until it asks for no new one.
-    fn survey() -> Self {
-        let mut keys = Self(BTreeMap::new());
-        loop {
-            let heard = RefCell::new(BTreeMap::new());
-            let listener = |path, form, required| drop(heard.borrow_mut().insert(path, (form, required)));
-            let text = keys.with_every_table("").join("\n");
-            let _ = Document::new(&text).heard_by(&listener).read(SceneFile::read);
-            if heard.borrow().len() == keys.0.len() {
-                return keys;
-            }
-            keys.0 = heard.take();
-        }
+fn adapt_to_toml(schema: &mut Schema) {
+    let Some(schema) = schema.as_object_mut() else { return };
+    // TOML has no null: an optional key is left out.
+    if let Some(Value::Array(types)) = schema.get("type") {
+        schema["type"] = types[0].clone();
     }
-
-    /// The keys directly in a table: their path, name, form and whether they are required.
-    fn of<'a>(&'a self, table: &'a str) -> impl Iterator<Item = (&'a str, &'a str, &'a Form, bool)> {
-        self.0.iter().filter_map(move |(path, (form, required))| {
-            let (parent, name) = path.rsplit_once('.').unwrap_or(("", path));
-            (parent == table).then_some((path.as_str(), name, form, *required))
-        })
+    // Rust's names for number types, and defaults that stand for "not given", tell a scene's author nothing.
+    schema.retain(|key, value| match key.as_str() {
+        "format" => value == "color",
+        "default" => !value.is_null() && value != "",
+        _ => true,
+    });
+    if let Some(default) = schema.get_mut("default") {
+        shorten_numbers(default);
     }
-
-    fn with_every_table(&self, table: &str) -> Vec<String> {
-        let nested = |(path, name, form, _)| inline_table(name, form, &self.with_every_table(path));
-        self.of(table).filter(|(_, _, form, _)| holds_tables(form)).map(nested).collect()
+    if let Some(Value::String(description)) = schema.get_mut("description") {
+        *description = description.replace('\n', " ");
     }
-
-    fn schema(&self, manual: &Manual) -> Value {
-        let mut schema = self.table_schema("", manual);
-        schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
-        schema["title"] = json!(format!("A surefoot scene, format {FORMAT}"));
-        schema["properties"]["format"] = json!({"const": FORMAT, "description": "The version of the scene format."});
-        schema
-    }
-
-    fn table_schema(&self, table: &str, manual: &Manual) -> Value {
-        let property = |(path, name, form, _): (_, &str, _, _)| (name.to_owned(), self.key_schema(path, form, manual));
-        let properties: Map<_, _> = self.of(table).map(property).collect();
-        let mut schema = json!({"type": "object", "properties": properties, "additionalProperties": false});
-        let required: Vec<_> = self.of(table).filter(|(.., required)| *required).map(|(_, name, ..)| name).collect();
-        if !required.is_empty() {
-            schema["required"] = json!(required);
-        }
-        schema
-    }
-
-    fn key_schema(&self, path: &str, form: &Form, manual: &Manual) -> Value {
-        let mut schema = form_schema(form, &|| self.table_schema(path, manual));
-        let Some(entry) = manual.entry(path) else { return schema };
-        let mut description = entry.meaning.clone();
-        if matches!(form, Form::Number(_) | Form::Triple(_) | Form::Pair(_)) {
-            description += &format!(" Give {form}.");
-        }
-        match entry.default_value() {
-            Some(value) => schema["default"] = value,
-            None if ["", "required"].contains(&entry.default.as_str()) => {}
-            None => description += &format!(" Default: {}.", entry.default),
-        }
-        schema["description"] = json!(description);
-        schema
+    if schema.contains_key("properties") {
+        schema.insert("additionalProperties".into(), false.into());
     }
 }
 
-fn form_schema(form: &Form, table: &dyn Fn() -> Value) -> Value {
-    let array = |each: &Form, length: usize| json!({"type": "array", "items": form_schema(each, table), "minItems": length, "maxItems": length});
-    match form {
-        Form::Number(range) => json!({"type": "number", "minimum": range.min, "maximum": range.max}),
-        Form::Whole(range) => json!({"type": "integer", "minimum": range.min, "maximum": range.max}),
-        Form::Pair(each) => array(each, 2),
-        Form::Triple(range) => array(&Form::Number(*range), 3),
-        Form::List(each) => json!({"type": "array", "items": form_schema(each, table)}),
-        Form::Flag => json!({"type": "boolean"}),
-        Form::Text => json!({"type": "string"}),
-        Form::Choice(names) => json!({"type": "string", "enum": names}),
-        Form::Colour => json!({"type": "string", "pattern": "^#[0-9a-fA-F]{6}$"}),
-        Form::Table => table(),
+/// Turns 9.8100004196167, which is the `f32` 9.81 as an `f64`, back into 9.81.
+fn shorten_numbers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(shorten_numbers),
+        _ if value.is_f64() => {
+            *value = value.as_f64().and_then(|long| (long as f32).to_string().parse::<f64>().ok()).into()
+        }
+        _ => {}
     }
-}
-
-fn holds_tables(form: &Form) -> bool {
-    matches!(form, Form::Table) || matches!(form, Form::List(each) if holds_tables(each))
-}
-
-/// A table, or a list of one, as a `key = value` on one line.
-fn inline_table(name: &str, form: &Form, entries: &[String]) -> String {
-    let table = format!("{{{}}}", entries.join(", "));
-    if matches!(form, Form::Table) { format!("{name} = {table}") } else { format!("{name} = [{table}]") }
 }
