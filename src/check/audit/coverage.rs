@@ -4,73 +4,73 @@ use parry3d::math::Vec3;
 use parry3d::shape::Triangle;
 use serde::Serialize;
 
-use super::atlas::Atlas;
-use super::feeler::Feeler;
-use super::site::Site;
+use super::graph::SpotGraph;
+use super::query::LevelQuery;
+use super::world::BotWorld;
 use crate::level::{Level, Rng, Solid};
 
-/// How many points are spread over the gentle triangles.
+/// How many points are spread over the walkable triangles.
 const SAMPLES: f64 = 20_000.0;
 
 /// Areas are in square metres.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Coverage {
-    /// Ground that is gentle enough and has room to stand, be it in reach or not.
+    /// Ground that is within the slope limit and has room to stand, whether or not it can be reached.
     pub standable_area: f64,
     /// The part of that which bots walked.
     pub walked_area: f64,
-    /// The one as a share of the other.
+    /// `walked_area` as a fraction of `standable_area`.
     pub share: f64,
-    /// How many spots errands started from.
+    /// How many spots tasks started from.
     pub spots: usize,
-    /// How far apart they are, in metres.
+    /// How far apart the spots are, in metres.
     pub spacing: f32,
     /// False if the search stopped at its limit, with ground still ahead.
     pub complete: bool,
 }
 
 impl Coverage {
-    pub(super) fn of(site: &Site, atlas: &Atlas) -> Self {
-        let area_of_sample = gentle(&site.level).map(|(_, area)| area).sum::<f64>() / SAMPLES;
-        let (feeler, mut rng) = (Feeler::of(&site.start), Rng(0));
+    pub(super) fn of(world: &BotWorld, graph: &SpotGraph) -> Self {
+        let area_of_sample = walkable_triangles(&world.level).map(|(_, area)| area).sum::<f64>() / SAMPLES;
+        let (query, mut rng) = (LevelQuery::of(&world.start), Rng(0));
         let (mut standable_area, mut walked_area, mut unsampled) = (0.0, 0.0, 0.0);
-        for (triangle, area) in gentle(&site.level) {
+        for (triangle, area) in walkable_triangles(&world.level) {
             unsampled += area;
             while unsampled >= area_of_sample {
                 unsampled -= area_of_sample;
                 let point = point_in(&triangle, &mut rng);
-                let is_walked = atlas.covers(&atlas.around(atlas.column_of(point)), point);
+                let is_walked = graph.covers(&graph.around(graph.column_of(point)), point);
                 // A face that is wound downward is a ceiling, unless a bot has shown otherwise.
-                if (is_walked || faces_up(&triangle)) && feeler.has_room(point, &site.gauge) {
+                if (is_walked || faces_up(&triangle)) && query.has_room(point, &world.params) {
                     standable_area += area_of_sample;
                     walked_area += if is_walked { area_of_sample } else { 0.0 };
                 }
             }
         }
-        let spots = atlas.spots.iter().filter(|spot| spot.rounds > 0).count();
+        let spots = graph.spots.iter().filter(|spot| spot.rounds > 0).count();
         Self {
             standable_area,
             walked_area,
             share: if standable_area > 0.0 { walked_area / standable_area } else { 0.0 },
             spots,
-            spacing: site.gauge.spacing,
-            complete: spots == atlas.spots.len(),
+            spacing: world.params.spacing,
+            complete: spots == graph.spots.len(),
         }
     }
 }
 
-/// The area of the gentle triangles that are wound upward: a first guess at how much ground there is.
+/// The area of the walkable triangles that are wound upward: a first guess at how much ground there is.
 pub(super) fn upward_area(level: &Level) -> f64 {
-    gentle(level).filter(|(triangle, _)| faces_up(triangle)).map(|(_, area)| area).sum()
+    walkable_triangles(level).filter(|(triangle, _)| faces_up(triangle)).map(|(_, area)| area).sum()
 }
 
 /// The triangles that are within the slope limit on either side, and their areas.
-fn gentle(level: &Level) -> impl Iterator<Item = (Triangle, f64)> {
-    let least_upward = level.scene.character.max_slope.to_radians().cos();
+fn walkable_triangles(level: &Level) -> impl Iterator<Item = (Triangle, f64)> {
+    let min_normal_y = level.scene.character.max_slope.to_radians().cos();
     level.solids.iter().flat_map(Solid::triangles).filter_map(move |triangle| {
         let normal = triangle.scaled_normal();
         let area = normal.length() / 2.0;
-        (area > 0.0 && normal.y.abs() >= least_upward * normal.length()).then_some((triangle, area.into()))
+        (area > 0.0 && normal.y.abs() >= min_normal_y * normal.length()).then_some((triangle, area.into()))
     })
 }
 

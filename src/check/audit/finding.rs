@@ -6,8 +6,8 @@ use std::fmt;
 use parry3d::math::Vec3;
 use serde::Serialize;
 
-use super::errand::Errand;
-use super::gauge::Gauge;
+use super::params::BotParams;
+use super::task::Task;
 
 /// Incidents in the same or neighbouring cubes of this many spacings are at one place.
 const PLACE: f32 = 2.0;
@@ -43,25 +43,25 @@ pub struct Symptom {
     pub detail: String,
 }
 
-/// A symptom, and how to bring it on.
+/// A symptom, and the task that reproduces it.
 #[derive(Clone, Debug)]
 pub struct Incident {
     pub symptom: Symptom,
-    pub errand: Errand,
+    pub task: Task,
 }
 
 /// The incidents of one kind at one place.
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub worst: Incident,
-    /// How many there were.
+    /// The number of incidents.
     pub count: u64,
-    /// Where they were, thinned out to about one a metre. Never empty.
+    /// The positions of the incidents, thinned out to about one a metre. Never empty.
     pub places: Vec<Vec3>,
 }
 
 impl Finding {
-    fn absorb(&mut self, other: Self) {
+    fn merge(&mut self, other: Self) {
         self.count += other.count;
         if other.worst.symptom.size > self.worst.symptom.size {
             self.worst = other.worst;
@@ -83,8 +83,8 @@ pub struct Incidents {
 }
 
 impl Incidents {
-    pub fn new(gauge: &Gauge) -> Self {
-        Self { cubes: BTreeMap::new(), cube_size: PLACE * gauge.spacing }
+    pub fn new(params: &BotParams) -> Self {
+        Self { cubes: BTreeMap::new(), cube_size: PLACE * params.spacing }
     }
 
     pub fn add(&mut self, incident: Incident) {
@@ -92,7 +92,7 @@ impl Incidents {
         let cube = (kind, (at / self.cube_size).round().as_ivec3().to_array());
         let finding = Finding { worst: incident, count: 1, places: vec![at] };
         match self.cubes.get_mut(&cube) {
-            Some(known) => known.absorb(finding),
+            Some(known) => known.merge(finding),
             None => drop(self.cubes.insert(cube, finding)),
         }
     }
@@ -105,7 +105,7 @@ impl Incidents {
                 for cube in (0..27).map(|index| [x + index % 3 - 1, y + index / 3 % 3 - 1, z + index / 9 - 1]) {
                     if let Some(neighbour) = self.cubes.remove(&(kind, cube)) {
                         finding.places.extend(&neighbour.places);
-                        finding.absorb(neighbour);
+                        finding.merge(neighbour);
                         pending.push(cube);
                     }
                 }

@@ -1,38 +1,39 @@
 //! The level audit: bots go over all the ground that they can reach, and what goes wrong is grouped by place.
 //!
-//! A [`bot`] runs short [`errand`]s from a spot. Wherever it comes to stand is a new spot in the [`atlas`], and the
-//! [`search`] goes on until there are no more. An errand depends on nothing that came before it, so errands can run
-//! on any core, and one of them is all that a recording needs.
+//! A [`bot`] runs short [`task`]s from a spot. Wherever the bot comes to stand is a new spot in the [`graph`], and the
+//! [`search`] goes on until there are no new spots. A task depends on nothing that came before it, so tasks can run
+//! on any thread, and one task is all that a recording needs.
 
-mod atlas;
 mod bot;
 mod coverage;
-mod crew;
-mod errand;
-mod feeler;
 mod finding;
-mod gauge;
+mod graph;
+mod holes;
 mod map;
 mod near_miss;
+mod params;
 mod platforms;
+mod query;
 mod search;
-mod site;
+mod symptoms;
+mod task;
 mod traps;
-mod void;
-mod watch;
+mod world;
 
 use std::num::NonZero;
 use std::path::Path;
 
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
 use crate::level::{ControllerKind, Level, LoadError};
 use crate::sim::record::{RecordError, Recorder};
 use crate::sim::{SimError, TickRate};
-use atlas::Atlas;
 use bot::Bot;
 pub(crate) use coverage::Coverage;
 pub(crate) use finding::Finding;
+use graph::SpotGraph;
 use search::Search;
-use site::Site;
+use world::BotWorld;
 
 /// How an audit is run.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +55,8 @@ pub(crate) enum AuditError {
     Sim(#[from] SimError),
     #[error("{0}: there is no fixed ground under the spawn to start from. Give another place with --spawn X,Y,Z")]
     NoGround(String),
+    #[error("cannot start the audit's threads: {0}. Ask for fewer with --threads")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
 }
 
 /// A finished audit.
@@ -63,33 +66,39 @@ pub(crate) struct Audit {
     pub coverage: Coverage,
     /// How many ticks the bots ran.
     pub ticks: u64,
-    site: Site,
-    atlas: Atlas,
+    world: BotWorld,
+    graph: SpotGraph,
+    thread_pool: ThreadPool,
 }
 
 impl Audit {
     /// Audits `level`, telling `progress` how many spots are done and how many are known.
     pub fn run(level: Level, options: Options, progress: &(dyn Fn(usize, usize) + Sync)) -> Result<Self, AuditError> {
-        let site = Site::new(level, options)?;
-        let Search { atlas, mut incidents, ticks, .. } = Search::run(&site, progress)?;
-        traps::incidents(&atlas, &site.gauge).into_iter().for_each(|incident| incidents.add(incident));
-        Ok(Self { findings: incidents.into_findings(), coverage: Coverage::of(&site, &atlas), ticks, site, atlas })
+        let world = BotWorld::new(level, options)?;
+        // More threads than batches would have nothing to do.
+        let thread_pool = ThreadPoolBuilder::new().num_threads(options.threads.get().min(search::BATCHES)).build()?;
+        let Search { graph, mut incidents, ticks, .. } = thread_pool.install(|| Search::run(&world, progress))?;
+        for incident in traps::incidents(&graph, &world.params) {
+            incidents.add(incident);
+        }
+        let coverage = Coverage::of(&world, &graph);
+        Ok(Self { findings: incidents.into_findings(), coverage, ticks, world, graph, thread_pool })
     }
 
     /// The controller that the bots had.
     pub fn controller(&self) -> ControllerKind {
-        self.site.level.scene.character.controller
+        self.world.level.scene.character.controller
     }
 
     /// The level from above, as a PNG file.
     pub fn map(&self) -> std::io::Result<Vec<u8>> {
-        map::draw(self)
+        self.thread_pool.install(|| map::draw(self))
     }
 
     /// Writes a recording that shows `finding`, replacing any file at `path`.
     pub fn record(&self, finding: &Finding, path: &Path) -> Result<(), RecordError> {
-        let mut recorder = Recorder::create(path, &self.site.level, self.site.options.rate, &finding.to_string())?;
-        for (tick, (command, position)) in (0..).zip(Bot::demonstrate(&self.site, &finding.worst)) {
+        let mut recorder = Recorder::create(path, &self.world.level, self.world.options.rate, &finding.to_string())?;
+        for (tick, (command, position)) in (0..).zip(Bot::record_incident(&self.world, &finding.worst)) {
             recorder.write(tick, &command, Some(position))?;
         }
         recorder.flush()

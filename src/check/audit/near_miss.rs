@@ -1,29 +1,32 @@
-//! Says what stops a character at a place where a slightly smaller one gets on.
+//! Explains what stops a character at a place that a slightly smaller character can pass.
 
 use parry3d::math::Vec3;
 
-use super::feeler::{Feeler, Ground};
 use super::finding::{Kind, Symptom};
-use super::gauge::Gauge;
+use super::params::BotParams;
+use super::query::{Ground, LevelQuery};
 
-/// The smaller character is smaller by this share of the radius, on each side. A gap that close looks meant as a way.
+/// The smaller character is smaller by this fraction of the radius, on each side. A gap that misses by so little was
+/// probably meant as a passage.
 pub const NEAR_MISS: f32 = 0.05;
 
-/// What is within this share of the radius, overhead or to one side, hems the character in. It is more than a skin.
-const HEMMED_IN: f32 = 0.25;
+/// A ceiling or a wall within this fraction of the radius makes a gap tight. The margin is wider than any controller's
+/// skin.
+const TIGHT_GAP: f32 = 0.25;
 
 /// The snag of a character that stands `at` a place, and cannot go on along the unit vector `heading`.
-pub fn snag(at: Vec3, heading: Vec3, feeler: &Feeler, gauge: &Gauge) -> Symptom {
-    let size = 2.0 * NEAR_MISS * gauge.radius;
-    let is_blocked = |way: Vec3| !feeler.has_room(at + way * HEMMED_IN * gauge.radius, gauge);
+pub fn snag(at: Vec3, heading: Vec3, query: &LevelQuery, params: &BotParams) -> Symptom {
+    let size = 2.0 * NEAR_MISS * params.radius;
+    let is_tight = |direction: Vec3| !query.has_room(at + direction * TIGHT_GAP * params.radius, params);
     let side = heading.cross(Vec3::Y);
-    let waist = at + Vec3::Y * gauge.height / 2.0;
-    let around = [heading, side, -side, -heading].map(|way| feeler.below(waist + way * gauge.radius, gauge.height));
-    let steep = around.iter().flatten().map(Ground::slope).find(|&slope| slope > gauge.max_slope);
+    let waist = at + Vec3::Y * params.height / 2.0;
+    let around =
+        [heading, side, -side, -heading].map(|direction| query.below(waist + direction * params.radius, params.height));
+    let steep = around.iter().flatten().map(Ground::slope).find(|&slope| slope > params.max_slope);
 
-    let detail = if is_blocked(Vec3::Y) {
+    let detail = if is_tight(Vec3::Y) {
         format!("stopped at a gap that is less than {size:.3} m too low")
-    } else if is_blocked(side) && is_blocked(-side) {
+    } else if is_tight(side) && is_tight(-side) {
         format!("stopped at a gap that is less than {size:.3} m too narrow")
     } else if let Some(slope) = steep {
         format!("stopped at a slope of {slope:.0}°, where a character {size:.3} m slimmer gets on")
@@ -44,7 +47,7 @@ mod tests {
         let scene = format!("box = [{{ center = [0, -1, 0], size = [9, 2, 9] }}, {boxes}]");
         let level = Level::from_toml("snag", &scene).unwrap();
         let simulation = Simulation::new(&level, TickRate::default()).unwrap();
-        snag(Vec3::ZERO, Vec3::NEG_Z, &Feeler::of(&simulation), &Gauge::new(level.character(), 1.0, 100)).detail
+        snag(Vec3::ZERO, Vec3::NEG_Z, &LevelQuery::of(&simulation), &BotParams::new(level.character(), 1.0, 100)).detail
     }
 
     #[test]

@@ -1,28 +1,30 @@
-//! Spreads out from the spawn until no errand finds new ground.
+//! A breadth-first search from the spawn, until no task finds new ground.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::atlas::{Atlas, Spot};
-use super::bot::{Bot, Outing};
-use super::errand::{AXES, Errand, Gait, headings};
+use super::bot::{Bot, BotRun, WalkResult};
 use super::finding::{Incident, Incidents};
-use super::site::Site;
-use super::{AuditError, crew, traps};
+use super::graph::{Spot, SpotGraph};
+use super::task::{AXES, Action, Task, headings};
+use super::world::BotWorld;
+use super::{AuditError, traps};
 use crate::level::Rng;
 
-/// The most spots whose outings are held at once.
+/// The most spots that are explored in one wave. The results of a whole wave are held in memory.
 const WAVE: usize = 4096;
 
-/// A wave is cut into about this many shifts, each with a fresh bot. The cut does not depend on the number of cores.
-const SHIFTS: usize = 64;
+/// A wave is split into about this many batches, each with a fresh bot. The split does not depend on the number of
+/// threads.
+pub const BATCHES: usize = 64;
 
 /// How many random headings are walked from a spot, besides the axes. The ray controller needs more, as it cannot slide.
 const HEADINGS: u32 = 4;
 const RAY_HEADINGS: u32 = 12;
 
-/// The share of spots that get a jump although nothing is in the way, for ledges overhead.
+/// The fraction of spots that get a jump although nothing is in the way, for ledges overhead.
 const IDLE_JUMPS: f32 = 0.125;
 
 /// A spot that seems to be in a trap gets this many more rounds, each of this many headings.
@@ -34,8 +36,8 @@ const SPRINT: f32 = 2.0;
 const ESCAPE_RUN_UP: f32 = 0.25;
 
 pub struct Search<'a> {
-    site: &'a Site,
-    pub atlas: Atlas,
+    world: &'a BotWorld,
+    pub graph: SpotGraph,
     pub incidents: Incidents,
     pub ticks: u64,
     /// How many rounds have been run, at all spots together.
@@ -43,20 +45,20 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn run(site: &'a Site, progress: &(dyn Fn(usize, usize) + Sync)) -> Result<Self, AuditError> {
-        let (atlas, incidents) = (Atlas::new(site.gauge), Incidents::new(&site.gauge));
-        let mut search = Self { site, atlas, incidents, ticks: 0, rounds: AtomicUsize::new(0) };
-        let mut bot = Bot::new(site);
-        for &start in site.level.spawn.iter().chain(&site.platforms.landings) {
-            search.take_in(None, bot.run(Errand::standing_at(start)));
+    pub fn run(world: &'a BotWorld, progress: &(dyn Fn(usize, usize) + Sync)) -> Result<Self, AuditError> {
+        let (graph, incidents) = (SpotGraph::new(world.params), Incidents::new(&world.params));
+        let mut search = Self { world, graph, incidents, ticks: 0, rounds: AtomicUsize::new(0) };
+        let mut bot = Bot::new(world);
+        for &start in world.level.spawn.iter().chain(&world.platforms.landings) {
+            search.add_run(None, bot.run(Task::standing_at(start)));
         }
-        if search.atlas.spots.is_empty() {
-            return Err(AuditError::NoGround(site.level.name.clone()));
+        if search.graph.spots.is_empty() {
+            return Err(AuditError::NoGround(world.level.name.clone()));
         }
 
         let mut explored = 0;
         loop {
-            let known = search.atlas.spots.len().min(site.options.most_spots);
+            let known = search.graph.spots.len().min(world.options.most_spots);
             let mut wave: Vec<usize> = (explored..known).take(WAVE).collect();
             explored += wave.len();
             if wave.is_empty() {
@@ -66,72 +68,77 @@ impl<'a> Search<'a> {
                 return Ok(search);
             }
             let planned = *search.rounds.get_mut() + wave.len() + known - explored;
-            search.work_on(&wave, &|done| progress(done, planned));
+            search.run_wave(&wave, &|done| progress(done, planned));
         }
     }
 
     fn spots_to_escape_from(&mut self) -> Vec<usize> {
-        for spot in traps::stranded(&self.atlas) {
-            let spot = &mut self.atlas.spots[spot];
-            spot.is_way_out = self.site.platforms.pass(spot.feet);
+        for spot in traps::stranded(&self.graph) {
+            let spot = &mut self.graph.spots[spot];
+            spot.is_exit = self.world.platforms.may_pass(spot.feet);
         }
-        let has_hope = |spot: &Spot| spot.is_on_a_border && spot.rounds <= ESCAPE_ROUNDS;
-        let stranded = traps::stranded(&self.atlas).into_iter();
-        stranded.filter(|&spot| has_hope(&self.atlas.spots[spot])).take(WAVE).collect()
+        let is_worth_retrying = |spot: &Spot| spot.is_on_a_border && spot.rounds <= ESCAPE_ROUNDS;
+        let stranded = traps::stranded(&self.graph).into_iter();
+        stranded.filter(|&spot| is_worth_retrying(&self.graph.spots[spot])).take(WAVE).collect()
     }
 
-    fn work_on(&mut self, wave: &[usize], progress: &(dyn Fn(usize) + Sync)) {
-        let shifts: Vec<&[usize]> = wave.chunks(wave.len().div_ceil(SHIFTS)).collect();
-        let reports = crew::map(&shifts, self.site.options.threads, |shift| {
-            let mut bot = Bot::new(self.site);
-            let outings: Vec<_> = shift.iter().map(|&spot| (spot, self.round(&mut bot, spot))).collect();
-            progress(self.rounds.fetch_add(shift.len(), Ordering::Relaxed) + shift.len());
-            (outings, bot.ticks())
-        });
-        for (outings, ticks) in reports {
+    fn run_wave(&mut self, wave: &[usize], progress: &(dyn Fn(usize) + Sync)) {
+        let batches: Vec<&[usize]> = wave.chunks(wave.len().div_ceil(BATCHES)).collect();
+        let run_batch = |batch: &&[usize]| {
+            let mut bot = Bot::new(self.world);
+            let runs: Vec<_> = batch.iter().map(|&spot| (spot, self.run_round(&mut bot, spot))).collect();
+            progress(self.rounds.fetch_add(batch.len(), Ordering::Relaxed) + batch.len());
+            (runs, bot.ticks())
+        };
+        // `collect` keeps the order of the batches, whichever thread ran each.
+        let reports: Vec<_> = batches.par_iter().map(run_batch).collect();
+        for (runs, ticks) in reports {
             self.ticks += ticks;
-            for (spot, outings) in outings {
-                self.atlas.spots[spot].rounds += 1;
-                outings.into_iter().for_each(|outing| self.take_in(Some(spot), outing));
+            for (spot, runs) in runs {
+                self.graph.spots[spot].rounds += 1;
+                for run in runs {
+                    self.add_run(Some(spot), run);
+                }
             }
         }
     }
 
-    fn take_in(&mut self, origin: Option<usize>, outing: Outing) {
-        self.atlas.add(origin, &outing);
-        for symptom in outing.symptoms {
-            self.incidents.add(Incident { symptom, errand: outing.errand });
+    fn add_run(&mut self, origin: Option<usize>, run: BotRun) {
+        self.graph.add(origin, &run);
+        for symptom in run.symptoms {
+            self.incidents.add(Incident { symptom, task: run.task });
         }
     }
 
-    /// Walks every way from a spot, and jumps or crawls where that is not enough.
-    fn round(&self, bot: &mut Bot, spot: usize) -> Vec<Outing> {
-        let (Spot { feet: start, rounds, .. }, gauge) = (&self.atlas.spots[spot], &self.site.gauge);
-        let (mut rng, is_escape) = (rng_for(self.site.options.seed, spot, *rounds), *rounds > 0);
-        let headings: Vec<_> = match (is_escape, gauge.is_ray) {
+    /// Walks in every heading from a spot, and jumps or crawls where walking is not enough.
+    fn run_round(&self, bot: &mut Bot, spot: usize) -> Vec<BotRun> {
+        let (Spot { feet: start, rounds, .. }, params) = (&self.graph.spots[spot], &self.world.params);
+        let (mut rng, is_escape) = (rng_for(self.world.options.seed, spot, *rounds), *rounds > 0);
+        let headings: Vec<_> = match (is_escape, params.is_ray) {
             (true, _) => headings(ESCAPE_HEADINGS, &mut rng).collect(),
             (false, true) => headings(RAY_HEADINGS, &mut rng).chain(AXES).collect(),
             (false, false) => headings(HEADINGS, &mut rng).chain(AXES).collect(),
         };
         let mut jumps_anyway = rng.next_f32() < IDLE_JUMPS;
 
-        let mut outings = Vec::new();
+        let mut runs = Vec::new();
         for heading in headings {
-            let errand = Errand { start: *start, walk: heading * gauge.speed, gait: Gait::Walk };
-            let walk = bot.run(errand);
-            if gauge.can_jump && is_escape {
-                let run_up = SPRINT * gauge.run_up + ESCAPE_RUN_UP * rng.next_f32();
+            let task = Task { start: *start, walk: heading * params.speed, action: Action::Walk };
+            let walked = bot.run(task);
+            let WalkResult { was_blocked, dropped } = walked.walk;
+            if params.can_jump && is_escape {
+                let run_up = SPRINT * params.run_up + ESCAPE_RUN_UP * rng.next_f32();
                 let speed = if rng.next_f32() < 0.5 { SPRINT } else { 1.0 };
-                outings.push(bot.run(Errand { walk: errand.walk * speed, gait: Gait::Jump { run_up }, ..errand }));
-            } else if gauge.can_jump && (walk.was_hindered || walk.dropped || std::mem::take(&mut jumps_anyway)) {
-                outings.push(bot.run(Errand { gait: Gait::Jump { run_up: gauge.run_up }, ..errand }));
+                runs.push(bot.run(Task { walk: task.walk * speed, action: Action::Jump { run_up }, ..task }));
+            } else if params.can_jump && (was_blocked || dropped || std::mem::take(&mut jumps_anyway)) {
+                runs.push(bot.run(Task { action: Action::Jump { run_up: params.run_up }, ..task }));
             }
-            if gauge.can_crouch && walk.was_hindered && bot.could_crawl(&errand) {
-                outings.push(bot.run(Errand { gait: Gait::Crawl, ..errand }));
+            if params.can_crouch && was_blocked && bot.could_crawl(&task) {
+                runs.push(bot.run(Task { action: Action::Crawl, ..task }));
             }
-            outings.push(walk);
+            runs.push(walked);
         }
-        outings
+        runs
     }
 }
 

@@ -22,13 +22,13 @@ const MOST_BADGES: usize = 99;
 /// Successive multiples of this angle, in radians, point every way and never repeat.
 const GOLDEN_ANGLE: f32 = 2.399_963;
 
-const PAPER: Colour = Colour::splat(255.0);
-const INK: Colour = Colour::splat(20.0);
+const WHITE: Colour = Colour::splat(255.0);
+const BLACK: Colour = Colour::splat(20.0);
 
 pub fn draw(audit: &Audit) -> std::io::Result<Vec<u8>> {
     let (view, corner) = (View::of(audit), Vec2::splat(MARGIN));
     let size = Vec2::new(view.size.x + KEY.x + MARGIN, view.size.y.max(KEY.y)) + 2.0 * MARGIN;
-    let mut canvas = Canvas::new(size, PAPER)?;
+    let mut canvas = Canvas::new(size, WHITE)?;
     view.draw(audit, &mut canvas, corner);
     draw_axes(&mut canvas, &view, corner);
     draw_findings(&mut canvas, audit, |point| corner + view.pixel(point));
@@ -60,13 +60,13 @@ fn draw_axes(canvas: &mut Canvas, view: &View, corner: Vec2) {
     let (low, high) = (view.bounds.mins, view.bounds.maxs);
     for x in marks(low.x, high.x) {
         let at = corner + view.pixel(low.with_x(x));
-        canvas.stroke(at, at - Vec2::Y * TEXT, 0.5, INK);
-        canvas.write(at + Vec2::new(4.0, -TEXT), &format!("x {x}"), INK);
+        canvas.line(at, at - Vec2::Y * TEXT, 1.0, BLACK);
+        canvas.write(at + Vec2::new(4.0, -TEXT), &format!("x {x}"), BLACK);
     }
     for z in marks(low.z, high.z) {
         let at = corner + view.pixel(low.with_z(z));
-        canvas.stroke(at, at.with_x(4.0), 0.5, INK);
-        canvas.write(at.with_x(4.0) + Vec2::Y * TEXT * 0.6, &format!("z {z}"), INK);
+        canvas.line(at, at.with_x(4.0), 1.0, BLACK);
+        canvas.write(at.with_x(4.0) + Vec2::Y * TEXT * 0.6, &format!("z {z}"), BLACK);
     }
 }
 
@@ -74,8 +74,10 @@ fn draw_findings(canvas: &mut Canvas, audit: &Audit, pixel: impl Fn(Vec3) -> Vec
     for finding in audit.findings.iter().rev() {
         finding.places.iter().for_each(|&place| canvas.disc(pixel(place), 2.5, colour_of(finding.worst.symptom.kind)));
     }
-    let mut taken = Vec::from_iter(audit.site.level.spawn.map(&pixel));
-    taken.iter().for_each(|&spawn| draw_badge(canvas, spawn, "S", INK));
+    let mut taken = Vec::from_iter(audit.world.level.spawn.map(&pixel));
+    if let Some(&spawn) = taken.first() {
+        draw_badge(canvas, spawn, "S", BLACK);
+    }
 
     // A badge stands beside its finding, at the first free place of a spiral.
     let mut badges = Vec::new();
@@ -84,7 +86,7 @@ fn draw_findings(canvas: &mut Canvas, audit: &Audit, pixel: impl Fn(Vec3) -> Vec
         let around = |turn: f32| at + Vec2::from_angle(turn * GOLDEN_ANGLE - 1.0) * BADGE * (4.0 + turn).sqrt();
         let is_free = |place: &Vec2| taken.iter().all(|other| other.distance(*place) > 2.0 * BADGE + 2.0);
         let place = (0..4 * MOST_BADGES).map(|turn| around(turn as f32)).find(is_free).unwrap_or(at);
-        canvas.stroke(at, place, 1.0, colour);
+        canvas.line(at, place, 2.0, colour);
         taken.push(place);
         badges.push((place, number, colour));
     }
@@ -92,24 +94,26 @@ fn draw_findings(canvas: &mut Canvas, audit: &Audit, pixel: impl Fn(Vec3) -> Vec
 }
 
 fn draw_badge(canvas: &mut Canvas, centre: Vec2, label: &str, colour: Colour) {
-    canvas.disc(centre, BADGE + 1.0, PAPER);
+    canvas.disc(centre, BADGE + 1.0, WHITE);
     canvas.disc(centre, BADGE, colour);
-    canvas.write(centre - Vec2::X * (canvas.letter_width() * label.len() as f32 / 2.0 - 0.5), label, PAPER);
+    canvas.write(centre - Vec2::X * (canvas.letter_width() * label.len() as f32 / 2.0 - 0.5), label, WHITE);
 }
 
 fn draw_key(canvas: &mut Canvas, audit: &Audit, mut pen: Vec2, bottom: f32) {
     let mut line = |badge: Option<(&str, Colour)>, text: &str| {
-        badge.into_iter().for_each(|(label, colour)| draw_badge(canvas, pen + Vec2::X * BADGE, label, colour));
-        canvas.write(pen + Vec2::X * badge.map_or(0.0, |_| 3.0 * BADGE), text, INK);
+        if let Some((label, colour)) = badge {
+            draw_badge(canvas, pen + Vec2::X * BADGE, label, colour);
+        }
+        canvas.write(pen + Vec2::X * badge.map_or(0.0, |_| 3.0 * BADGE), text, BLACK);
         pen.y += LINE;
         pen.y + LINE < bottom
     };
-    line(None, &audit.site.level.name);
-    line(None, &format!("{} controller, seed {}", audit.controller(), audit.site.options.seed));
+    line(None, &audit.world.level.name);
+    line(None, &format!("{} controller, seed {}", audit.controller(), audit.world.options.seed));
     line(Some(("", ground::LOW)), &format!("walked: {:.0} m²", audit.coverage.walked_area));
     line(Some(("", ground::HIGH)), "walked, higher up");
     line(Some(("", ground::UNWALKED)), "not walked");
-    line(Some(("S", INK)), "the spawn");
+    line(Some(("S", BLACK)), "the spawn");
     line(None, if audit.findings.is_empty() { "No findings" } else { "" });
     for (index, finding) in audit.findings.iter().enumerate() {
         let (symptom, left) = (&finding.worst.symptom, audit.findings.len() - index - 1);

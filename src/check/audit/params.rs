@@ -14,27 +14,27 @@ const COARSEST: f32 = 4.0;
 /// A bot waits no longer than this to get up to speed, in seconds.
 const LONGEST_RUN_UP: f32 = 2.0;
 
-/// In metres and seconds.
+/// The size and abilities of a bot, and the size of the search's cells, in metres and seconds.
 #[derive(Clone, Copy, Debug)]
-pub struct Gauge {
+pub struct BotParams {
     pub radius: f32,
     pub height: f32,
     pub step_height: f32,
     /// In degrees.
     pub max_slope: f32,
     pub speed: f32,
-    /// How long it takes to reach that speed.
+    /// The time needed to reach that speed.
     pub run_up: f32,
-    /// The width of a cell of the atlas.
+    /// The width of a cell of the graph.
     pub spacing: f32,
-    /// The height of one.
+    /// The height of a cell.
     pub layer: f32,
     pub is_ray: bool,
     pub can_jump: bool,
     pub can_crouch: bool,
 }
 
-impl Gauge {
+impl BotParams {
     /// Spaces the spots so that `area` square metres take half of `most_spots`, which leaves room for slopes.
     pub fn new(character: &Character, area: f64, most_spots: usize) -> Self {
         let is_ray = character.controller == ControllerKind::Ray;

@@ -1,9 +1,9 @@
-//! The level as the bots have it: the fixed geometry and the player, and no other body.
+//! The world that the bots run in: the fixed geometry and the player, and no other body.
 
 use toml::{Table, Value};
 
-use super::gauge::Gauge;
 use super::near_miss::NEAR_MISS;
+use super::params::BotParams;
 use super::platforms::Platforms;
 use super::{AuditError, Options, coverage};
 use crate::check::Referee;
@@ -16,10 +16,10 @@ const FIXED: [&str; 6] = ["format", "world", "character", "mesh", "box", "sign"]
 /// The keys of `[character]` that are about other bodies.
 const ABOUT_OTHERS: [&str; 3] = ["riding", "seat", "weapon"];
 
-pub struct Site {
+pub struct BotWorld {
     pub level: Level,
     pub options: Options,
-    pub gauge: Gauge,
+    pub params: BotParams,
     pub platforms: Platforms,
     /// Tick 0, which every bot starts from.
     pub start: Simulation,
@@ -28,7 +28,7 @@ pub struct Site {
     pub referee: Referee,
 }
 
-impl Site {
+impl BotWorld {
     pub fn new(mut level: Level, options: Options) -> Result<Self, AuditError> {
         let platforms = level.scene.platforms.clone();
         let scene: Table = level.origin.scene.as_deref().and_then(|text| text.parse().ok()).unwrap_or_default();
@@ -41,15 +41,15 @@ impl Site {
         let mut level = without_bodies(level, scene)?;
         level.scenery.parts.clear();
 
-        let gauge = Gauge::new(&level.scene.character, coverage::upward_area(&level), options.most_spots);
+        let params = BotParams::new(&level.scene.character, coverage::upward_area(&level), options.most_spots);
         let start = Simulation::new(&level, options.rate)?;
         Ok(Self {
-            platforms: Platforms::new(&platforms, &start, &gauge),
-            slim_start: Simulation::new(&slimmed(level.clone(), NEAR_MISS * gauge.radius), options.rate)?,
+            platforms: Platforms::new(&platforms, &start, &params),
+            slim_start: Simulation::new(&slimmed(level.clone(), NEAR_MISS * params.radius), options.rate)?,
             referee: Referee::new(&level, &start.frame()),
             level,
             options,
-            gauge,
+            params,
             start,
         })
     }
@@ -65,7 +65,8 @@ fn without_bodies(level: Level, mut scene: Table) -> Result<Level, LoadError> {
         character.retain(|key, _| !ABOUT_OTHERS.contains(&key));
     }
     let Level { name, mut origin, spawn, .. } = level;
-    (origin.scene, origin.overrides.spawn) = (Some(scene.to_string().into()), spawn);
+    origin.scene = Some(scene.to_string().into());
+    origin.overrides.spawn = spawn;
     origin.load(&name)
 }
 

@@ -1,4 +1,4 @@
-//! The short trips that bots make.
+//! The short tasks that bots carry out.
 
 use std::f32::consts::TAU;
 
@@ -6,20 +6,20 @@ use parry3d::math::Vec3;
 
 use crate::level::Rng;
 
-/// One trip. It starts at rest, so it goes the same way whenever it is run.
+/// One task. The bot starts at rest, so a task has the same result whenever it is run.
 #[derive(Clone, Copy, Debug)]
-pub struct Errand {
+pub struct Task {
     pub start: Vec3,
     /// The wished velocity.
     pub walk: Vec3,
-    pub gait: Gait,
+    pub action: Action,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Gait {
-    /// Only comes down on what is below.
+pub enum Action {
+    /// Only falls to the ground below.
     Stand,
-    /// Goes into the next cell, and leans for a moment on what is in the way. At an edge it lets go, and drops.
+    /// Walks into the next cell, and pushes for a moment at any obstacle. At an edge, stops walking and falls.
     Walk,
     /// Runs for so many seconds, or to an edge, and then jumps and steers on.
     Jump { run_up: f32 },
@@ -27,13 +27,13 @@ pub enum Gait {
     Crawl,
 }
 
-impl Errand {
+impl Task {
     pub fn standing_at(start: Vec3) -> Self {
-        Self { start, walk: Vec3::ZERO, gait: Gait::Stand }
+        Self { start, walk: Vec3::ZERO, action: Action::Stand }
     }
 }
 
-/// `count` level directions, evenly spread, and all turned by one random angle.
+/// `count` horizontal directions, evenly spread, and all turned by one random angle.
 pub fn headings(count: u32, rng: &mut Rng) -> impl Iterator<Item = Vec3> + use<> {
     let turn = rng.next_f32();
     (0..count).map(move |index| Vec3::X.rotate_y((index as f32 + turn) * TAU / count as f32))

@@ -1,66 +1,70 @@
-//! Where bots have stood, and which of those places lead to which.
+//! The graph of the spots where bots have stood, with an edge wherever one spot leads to another.
 
 use std::collections::HashMap;
 
 use parry3d::math::Vec3;
 
-use super::bot::Outing;
-use super::errand::Errand;
-use super::gauge::Gauge;
+use super::bot::BotRun;
+use super::params::BotParams;
+use super::task::Task;
 
-/// Cells start this share of their size off round numbers, where floors and walls tend to lie.
+/// The grid is shifted by this fraction of a cell, to keep its planes off round numbers, where floors and walls tend to
+/// lie.
 const OFFSET: f32 = 0.37;
 
 /// Ground within this many cells of a spot has been walked on. Two spots may be at the far sides of their cells.
 const NEAR: f32 = 1.2;
 
-/// The first place in a cell that a bot stood on. It stands for the whole cell.
+/// The first position in a cell that a bot stood on. It represents the whole cell.
 pub struct Spot {
     pub feet: Vec3,
-    /// The errand that first got here.
-    pub arrival: Errand,
+    /// The task that first got here.
+    pub arrival: Task,
     /// The spots that bots went on to.
     pub next: Vec<usize>,
-    /// Whether it is the spawn, or leads back there by a fall or by a platform.
-    pub is_way_out: bool,
+    /// Whether the spot is the spawn, or leads back to the spawn by a fall or by a platform.
+    pub is_exit: bool,
     /// Whether a wall or an edge is a short walk away.
     pub is_on_a_border: bool,
-    /// How many rounds of errands have started here.
+    /// How many rounds of tasks have started here.
     pub rounds: u8,
 }
 
-pub struct Atlas {
+pub struct SpotGraph {
     /// In the order in which they were found.
     pub spots: Vec<Spot>,
     /// The layers and the spots of each column of cells.
     columns: HashMap<[i32; 2], Vec<(i32, usize)>>,
-    gauge: Gauge,
+    params: BotParams,
 }
 
-impl Atlas {
-    pub fn new(gauge: Gauge) -> Self {
-        Self { spots: Vec::new(), columns: HashMap::new(), gauge }
+impl SpotGraph {
+    pub fn new(params: BotParams) -> Self {
+        Self { spots: Vec::new(), columns: HashMap::new(), params }
     }
 
-    /// Takes in an errand from the spot `origin`, or from the spawn or a landing if there is none.
-    pub fn add(&mut self, origin: Option<usize>, outing: &Outing) {
+    /// Adds the footsteps of a run from the spot `origin`. With no origin, the run began at the spawn or at a landing.
+    pub fn add(&mut self, origin: Option<usize>, run: &BotRun) {
         let mut last = origin;
-        for &feet in &outing.footsteps {
-            let spot = self.spot_at(feet, outing.errand);
+        for &feet in &run.footsteps {
+            let spot = self.spot_at(feet, run.task);
             match last {
                 Some(last) if last == spot || self.spots[last].next.contains(&spot) => {}
                 Some(last) => self.spots[last].next.push(spot),
-                None => self.spots[spot].is_way_out = true,
+                None => self.spots[spot].is_exit = true,
             }
             last = Some(spot);
         }
-        last.into_iter().for_each(|last| self.spots[last].is_way_out |= outing.was_lost);
-        let met_a_border = outing.was_hindered || outing.dropped;
-        origin.into_iter().for_each(|origin| self.spots[origin].is_on_a_border |= met_a_border);
+        if let Some(last) = last {
+            self.spots[last].is_exit |= run.fell_out;
+        }
+        if let Some(origin) = origin {
+            self.spots[origin].is_on_a_border |= run.walk.was_blocked || run.walk.dropped;
+        }
     }
 
     pub fn column_of(&self, point: Vec3) -> [i32; 2] {
-        [point.x, point.z].map(|along| (along / self.gauge.spacing + OFFSET).floor() as i32)
+        [point.x, point.z].map(|along| (along / self.params.spacing + OFFSET).floor() as i32)
     }
 
     /// The spots of a column and of its eight neighbours.
@@ -73,18 +77,18 @@ impl Atlas {
     pub fn covers(&self, around: &[Vec3], point: Vec3) -> bool {
         around.iter().any(|&feet| {
             let aside = (feet - point).with_y(0.0).length();
-            aside <= NEAR * self.gauge.spacing && (feet.y - point.y).abs() <= self.gauge.radius + aside
+            aside <= NEAR * self.params.spacing && (feet.y - point.y).abs() <= self.params.radius + aside
         })
     }
 
-    fn spot_at(&mut self, feet: Vec3, arrival: Errand) -> usize {
-        let layer = (feet.y / self.gauge.layer + OFFSET).floor() as i32;
+    fn spot_at(&mut self, feet: Vec3, arrival: Task) -> usize {
+        let layer = (feet.y / self.params.layer + OFFSET).floor() as i32;
         let column = self.columns.entry(self.column_of(feet)).or_default();
         if let Some(&(_, spot)) = column.iter().find(|&&(known, _)| known == layer) {
             return spot;
         }
         column.push((layer, self.spots.len()));
-        self.spots.push(Spot { feet, arrival, next: Vec::new(), is_way_out: false, is_on_a_border: false, rounds: 0 });
+        self.spots.push(Spot { feet, arrival, next: Vec::new(), is_exit: false, is_on_a_border: false, rounds: 0 });
         self.spots.len() - 1
     }
 }

@@ -1,23 +1,23 @@
-//! The few questions that the audit asks of the level's geometry.
+//! Ray casts and overlap tests against the level's fixed geometry.
 
 use parry3d::math::{Pose, Vec3};
 use parry3d::query::Ray;
 use parry3d::shape::Capsule;
 use rapier3d::prelude::QueryPipeline;
 
-use super::gauge::Gauge;
+use super::params::BotParams;
 use crate::sim::Simulation;
 
 /// A ray starts this far off a surface so as not to hit it, in metres: above `f32` rounding at 100 km.
 pub const CLEARANCE: f32 = 0.01;
 
-pub struct Feeler<'a>(QueryPipeline<'a>);
+pub struct LevelQuery<'a>(QueryPipeline<'a>);
 
 /// Where a ray met the level.
 #[derive(Clone, Copy)]
 pub struct Ground {
     pub point: Vec3,
-    /// Of the side that faces up.
+    /// The normal of the side that faces up.
     pub normal: Vec3,
 }
 
@@ -28,7 +28,7 @@ impl Ground {
     }
 }
 
-impl<'a> Feeler<'a> {
+impl<'a> LevelQuery<'a> {
     pub fn of(simulation: &'a Simulation) -> Self {
         Self(simulation.scenery())
     }
@@ -45,17 +45,17 @@ impl<'a> Feeler<'a> {
     }
 
     /// Whether the straight line between two points goes through a surface.
-    pub fn is_between(&self, from: Vec3, to: Vec3) -> bool {
+    pub fn is_blocked(&self, from: Vec3, to: Vec3) -> bool {
         let (direction, length) = (to - from).normalize_and_length();
         length > 0.0 && self.0.cast_ray(&Ray::new(from, direction), length, false).is_some()
     }
 
-    /// Whether the character could stand at `feet`. What it can step onto is not in its way.
-    pub fn has_room(&self, feet: Vec3, gauge: &Gauge) -> bool {
-        let top = gauge.height - gauge.radius;
-        let bottom = (gauge.step_height + gauge.radius).min(top);
-        let body = Capsule::new(Vec3::Y * bottom, Vec3::Y * top, gauge.radius - CLEARANCE.min(gauge.radius / 2.0));
-        !self.is_between(feet + Vec3::Y * CLEARANCE, feet + Vec3::Y * top)
+    /// Whether the character could stand at `feet`. Obstacles below the step height are ignored.
+    pub fn has_room(&self, feet: Vec3, params: &BotParams) -> bool {
+        let top = params.height - params.radius;
+        let bottom = (params.step_height + params.radius).min(top);
+        let body = Capsule::new(Vec3::Y * bottom, Vec3::Y * top, params.radius - CLEARANCE.min(params.radius / 2.0));
+        !self.is_blocked(feet + Vec3::Y * CLEARANCE, feet + Vec3::Y * top)
             && self.0.intersect_shape(Pose::from_translation(feet + Vec3::Y * CLEARANCE), &body).next().is_none()
     }
 }
