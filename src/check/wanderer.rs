@@ -10,15 +10,16 @@ use crate::sim::{Command, TickRate};
 /// The speeds that a wanderer picks from, in m/s: mostly a run, but also a rest, a creep and a dash.
 const SPEEDS: [f32; 10] = [0.0, 0.1, 1.5, 4.0, 4.0, 4.0, 4.0, 4.0, 8.0, 20.0];
 
-/// The chances that a new plan starts with a jump, that this jump is held, and that the plan is to crouch.
-const JUMPS: f32 = 0.25;
-const HOLDS: f32 = 0.7;
-const CROUCHES: f32 = 0.15;
+/// The chances that a new command starts with a jump, that this jump is held, and that the command is to crouch.
+const JUMP_CHANCE: f32 = 0.25;
+const HOLD_CHANCE: f32 = 0.7;
+const CROUCH_CHANCE: f32 = 0.15;
 
-/// It keeps to a plan for up to this many seconds.
-const LONGEST_PLAN: f64 = 2.0;
+/// A command is repeated for up to this many seconds.
+const LONGEST_COMMAND: f64 = 2.0;
 
-/// An endless stream of commands that walks, rests, jumps and crouches at random, changing its mind about once a second.
+/// An endless stream of commands that walks, rests, jumps and crouches at random. The command changes about once a
+/// second.
 #[derive(Clone, Debug)]
 pub struct Wanderer {
     rng: Rng,
@@ -33,14 +34,15 @@ impl Wanderer {
         Self { rng: Rng(seed), rate, command: Command::default(), ticks_left: 0 }
     }
 
-    fn change_mind(&mut self) {
+    fn choose_command(&mut self) {
         let (sine, cosine) = (self.rng.next_f32() * TAU).sin_cos();
         let speed = SPEEDS[(self.rng.next_f32() * SPEEDS.len() as f32) as usize];
-        let jump = self.rng.next_f32() < JUMPS;
-        let (jump_held, crouch) = (jump && self.rng.next_f32() < HOLDS, self.rng.next_f32() < CROUCHES);
+        let jump = self.rng.next_f32() < JUMP_CHANCE;
+        let jump_held = jump && self.rng.next_f32() < HOLD_CHANCE;
+        let crouch = self.rng.next_f32() < CROUCH_CHANCE;
         let walk = Vec3::new(cosine, 0.0, sine) * speed;
         self.command = Command { jump, jump_held, crouch, ..Command::walking(walk) };
-        self.ticks_left = self.rate.ticks_in(f64::from(self.rng.next_f32()) * LONGEST_PLAN);
+        self.ticks_left = self.rate.ticks_in(f64::from(self.rng.next_f32()) * LONGEST_COMMAND);
     }
 }
 
@@ -49,7 +51,7 @@ impl Iterator for Wanderer {
 
     fn next(&mut self) -> Option<Command> {
         if self.ticks_left == 0 {
-            self.change_mind();
+            self.choose_command();
         }
         self.ticks_left -= 1;
         let command = self.command;

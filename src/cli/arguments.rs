@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf, absolute};
 use clap::{Args, Parser};
 use parry3d::math::Vec3;
 
-use super::{Error, output, progress, tell};
+use super::output::OutputKind;
+use super::{Error, output, print_to_stderr, progress};
 use crate::level::{ControllerKind, Level, Overrides, Up};
-use crate::sim::{TickRate, record};
+use crate::sim::TickRate;
 
 /// A 3D character-controller lab. With no arguments, it opens the playground.
 #[derive(Parser)]
@@ -146,14 +147,14 @@ pub struct Ticking {
 }
 
 impl Ticking {
-    /// The file to record into, unless that would cost somebody their work.
+    /// The file to record into, unless that would overwrite a user's work.
     pub fn record_path(&self) -> Result<Option<&Path>, Error> {
         let Some(path) = self.record.as_deref() else { return Ok(None) };
         let is_the_trace = self.trace.as_ref().is_some_and(|trace| absolute(trace).ok() == absolute(path).ok());
         if is_the_trace || output::is_standard_output(path) {
-            return Err(Error::Other(format!("{}: a recording needs a file of its own. Name another", path.display())));
+            return Err(Error::RecordingSharesFile(path.into()));
         }
-        output::check_replaceable(path, record::SIGNATURE.as_bytes(), "recording").map(|()| Some(path))
+        output::check_replaceable(path, OutputKind::Recording).map(|()| Some(path))
     }
 }
 
@@ -170,10 +171,10 @@ impl Loading {
         Ok(level?)
     }
 
-    /// The same, with the level's warnings on standard error.
+    /// Loads a level, and prints the level's warnings on standard error.
     pub fn load(&self, path: &Path) -> Result<Level, Error> {
         let level = self.load_quietly(path)?;
-        level.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
+        level.warnings.iter().for_each(|warning| print_to_stderr(format_args!("warning: {warning}")));
         Ok(level)
     }
 }

@@ -10,7 +10,7 @@ use parry3d::bounding_volume::Aabb;
 use serde_json::{Value, json};
 
 use super::arguments::Loading;
-use super::{Error, output, progress, tell};
+use super::{Error, output, print_to_stderr, progress};
 use crate::check::audit::{Audit, Finding, Options};
 use crate::sim::TickRate;
 use crate::sim::record::unused_path;
@@ -21,8 +21,8 @@ const FORMAT: u32 = 1;
 /// Only so many findings get a recording, each of which holds the scene's whole text.
 const MOST_RECORDINGS: usize = 500;
 
-/// A share from this up is printed as 100%.
-const ALL_OF_IT: f64 = 0.995;
+/// A fraction from this up is printed as 100%.
+const FULL_COVERAGE: f64 = 0.995;
 
 #[derive(clap::Args)]
 #[command(mut_arg("controller", |flag| flag.help("What moves the bots [default: the scene's own, or sweep]")))]
@@ -60,8 +60,10 @@ struct Files {
 
 pub fn audit(arguments: &Arguments) -> Result<ExitCode, Error> {
     let level = arguments.loading.load(&arguments.level)?;
-    // A folder that cannot be made is better known before the long part.
-    arguments.out.as_deref().map(make_folder).transpose()?;
+    // A folder that cannot be made is reported before the long search, not after it.
+    if let Some(folder) = &arguments.out {
+        make_folder(folder)?;
+    }
     let threads = arguments.threads.or(std::thread::available_parallelism().ok()).unwrap_or(NonZero::<usize>::MIN);
     let options = Options { rate: arguments.hz, seed: arguments.seed, most_spots: arguments.spots.get(), threads };
 
@@ -78,7 +80,7 @@ pub fn audit(arguments: &Arguments) -> Result<ExitCode, Error> {
     spinner.finish_and_clear();
     let files = files?;
     if !audit.coverage.complete {
-        tell(format_args!(
+        print_to_stderr(format_args!(
             "warning: the audit stopped after {} spots, with ground still ahead. Raise --spots, or start elsewhere \
              with --spawn",
             audit.coverage.spots
@@ -89,14 +91,12 @@ pub fn audit(arguments: &Arguments) -> Result<ExitCode, Error> {
     } else {
         as_text(&audit, &files, arguments)
     };
-    output::unless_unread(writeln!(io::stdout(), "{report}"))?;
+    output::ignore_closed_pipe(writeln!(io::stdout(), "{report}"))?;
     Ok(if audit.findings.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn make_folder(folder: &Path) -> Result<(), Error> {
-    fs::create_dir_all(folder).map_err(|cause| {
-        Error::Other(format!("{}: cannot make this folder: {cause}. Name another with --out", folder.display()))
-    })
+    fs::create_dir_all(folder).map_err(|cause| Error::CannotMakeFolder { path: folder.into(), cause })
 }
 
 fn write_files(audit: &Audit, arguments: &Arguments) -> Result<Files, Error> {
@@ -106,7 +106,7 @@ fn write_files(audit: &Audit, arguments: &Arguments) -> Result<Files, Error> {
     });
     make_folder(&folder)?;
     let map = unused_path(&folder.join("map.png"));
-    audit.map().and_then(|picture| fs::write(&map, picture)).map_err(|cause| output::cannot_write(&map, &cause))?;
+    audit.map().and_then(|picture| fs::write(&map, picture)).map_err(|cause| output::cannot_write(&map, cause))?;
 
     let mut recordings = Vec::new();
     for (number, finding) in (1..=MOST_RECORDINGS).zip(&audit.findings) {
@@ -125,7 +125,7 @@ fn as_text(audit: &Audit, files: &Files, arguments: &Arguments) -> String {
         audit.controller(),
         coverage.walked_area,
         coverage.share * 100.0,
-        if coverage.complete && coverage.share < ALL_OF_IT { ". They found no way to the rest" } else { "" },
+        if coverage.complete && coverage.share < FULL_COVERAGE { ". They found no way to the rest" } else { "" },
     )];
     for (index, finding) in audit.findings.iter().enumerate() {
         lines.push(format!("{:>3}. {finding}", index + 1));

@@ -45,15 +45,14 @@ pub fn course(arguments: &Arguments) -> Result<ExitCode, Error> {
         (false, true) => scorecard(&rows),
         (false, false) => rows.iter().map(Row::details).collect::<Vec<_>>().join("\n\n"),
     };
-    output::unless_unread(writeln!(io::stdout(), "{text}"))?;
+    output::ignore_closed_pipe(writeln!(io::stdout(), "{text}"))?;
     Ok(if sweep_passes(&rows) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn find(name: &str) -> Result<&'static Station, Error> {
-    Station::all().find(|station| station.name() == name).ok_or_else(|| {
-        let names: Vec<_> = Station::all().map(Station::name).collect();
-        Error::Other(format!("there is no station {name:?}. Choose from {}", names.join(", ")))
-    })
+    Station::all()
+        .find(|station| station.name() == name)
+        .ok_or_else(|| Error::UnknownStation { name: name.into(), known: Station::all().map(Station::name).collect() })
 }
 
 /// The other two controllers are there to be compared with, and are expected to fail some stations.

@@ -4,6 +4,7 @@ mod arguments;
 mod audit;
 mod completions;
 mod course;
+mod error;
 mod inspect;
 mod lab;
 mod output;
@@ -23,37 +24,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use arguments::{Arguments, Subcommand};
-
-/// Why a command stopped. All of these exit with status 2.
-#[derive(Debug, thiserror::Error)]
-enum Error {
-    #[error(transparent)]
-    Load(#[from] crate::level::LoadError),
-    #[error(transparent)]
-    Audit(#[from] crate::check::audit::AuditError),
-    #[error(transparent)]
-    Course(#[from] crate::check::CourseError),
-    #[error(transparent)]
-    Lab(#[from] crate::lab::LabError),
-    #[error(transparent)]
-    Sim(#[from] crate::sim::SimError),
-    #[cfg(feature = "view")]
-    #[error(transparent)]
-    View(#[from] crate::view::ViewError),
-    #[error(transparent)]
-    Record(#[from] crate::sim::record::RecordError),
-    #[error("cannot write the output: {0}")]
-    Output(#[from] io::Error),
-    /// The message has the file, the cause and the remedy.
-    #[error("{0}")]
-    Other(String),
-}
-
-impl Error {
-    fn is_closed_pipe(&self) -> bool {
-        matches!(self, Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
-    }
-}
+use error::Error;
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
@@ -71,16 +42,16 @@ pub fn main() -> ExitCode {
     };
     match result {
         Ok(status) => status,
-        // Whoever was reading has seen enough, as with `| head`.
+        // The reader closed the pipe, as with `| head`.
         Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
         Err(error) => {
-            tell(format_args!("error: {error}"));
+            print_to_stderr(format_args!("error: {error}"));
             ExitCode::from(2)
         }
     }
 }
 
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic when that is closed.
-fn tell(message: impl std::fmt::Display) {
+fn print_to_stderr(message: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }

@@ -1,5 +1,6 @@
-//! Where a command writes: to the terminal, and to files without costing anybody their work.
+//! Writes to the terminal, and keeps output files from overwriting a user's work.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -9,26 +10,54 @@ use super::Error;
 /// How far into a file its signature may lie, in bytes.
 const SIGNATURE_REACH: u64 = 128;
 
-/// Refuses a path that holds anything but an earlier output of the same kind, known by its `signature`.
-pub fn check_replaceable(path: &Path, signature: &[u8], kind: &str) -> Result<(), Error> {
+/// A kind of file that a command may replace with a newer one.
+#[derive(Clone, Copy, Debug)]
+pub enum OutputKind {
+    Trace,
+    Recording,
+    #[cfg(feature = "view")]
+    Screenshot,
+}
+
+impl OutputKind {
+    /// Text near the start of every file of this kind.
+    fn signature(self) -> &'static str {
+        match self {
+            Self::Trace => "{\"tick\":0,",
+            Self::Recording => crate::sim::record::SIGNATURE,
+            #[cfg(feature = "view")]
+            Self::Screenshot => crate::view::SCREENSHOT_SIGNATURE,
+        }
+    }
+}
+
+impl fmt::Display for OutputKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Trace => "trace",
+            Self::Recording => "recording",
+            #[cfg(feature = "view")]
+            Self::Screenshot => "screenshot",
+        })
+    }
+}
+
+/// Refuses a path that holds anything but an earlier output of the same kind.
+pub fn check_replaceable(path: &Path, kind: OutputKind) -> Result<(), Error> {
     let mut start = Vec::new();
     if path.is_file() {
         let read = File::open(path).and_then(|file| file.take(SIGNATURE_REACH).read_to_end(&mut start));
-        read.map_err(|cause| cannot_write(path, &cause))?;
+        read.map_err(|cause| cannot_write(path, cause))?;
     }
+    let signature = kind.signature().as_bytes();
     if start.is_empty() || start.windows(signature.len()).any(|bytes| bytes == signature) {
         return Ok(());
     }
-    Err(Error::Other(format!(
-        "{}: this file exists and is not a {kind} from surefoot, so it was left alone. Choose another name, or \
-         remove it first",
-        path.display()
-    )))
+    Err(Error::WouldOverwrite { path: path.into(), kind })
 }
 
-pub fn cannot_write(path: &Path, cause: &io::Error) -> Error {
-    let remedy = "Choose a file in a folder that exists, has room, and that you may write to";
-    Error::Other(format!("{}: cannot write it: {cause}. {remedy}", path.display()))
+pub fn cannot_write(path: &Path, cause: io::Error) -> Error {
+    Error::CannotWrite { path: path.into(), cause }
 }
 
 pub fn is_standard_output(path: &Path) -> bool {
@@ -36,7 +65,7 @@ pub fn is_standard_output(path: &Path) -> bool {
 }
 
 /// Prints for people to read: on standard output, unless the trace goes there.
-pub fn announce(trace: Option<&Path>, text: String) -> io::Result<()> {
+pub fn print_report(trace: Option<&Path>, text: String) -> io::Result<()> {
     if trace.is_some_and(is_standard_output) {
         writeln!(io::stderr(), "{text}")
     } else {
@@ -44,7 +73,7 @@ pub fn announce(trace: Option<&Path>, text: String) -> io::Result<()> {
     }
 }
 
-/// Forgives a closed pipe, as with `| head`. A command's verdict stands whether or not anybody is still reading.
-pub fn unless_unread(written: Result<(), impl Into<Error>>) -> Result<(), Error> {
+/// Ignores a closed pipe, as with `| head`, so that the command still exits with the status of its result.
+pub fn ignore_closed_pipe(written: Result<(), impl Into<Error>>) -> Result<(), Error> {
     written.map_err(Into::into).or_else(|error| if error.is_closed_pipe() { Ok(()) } else { Err(error) })
 }

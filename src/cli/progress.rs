@@ -1,4 +1,4 @@
-//! Shows that a long command is at work.
+//! Progress indicators for long commands.
 
 use std::time::Duration;
 

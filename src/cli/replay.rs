@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use super::output::{self, unless_unread};
+use super::output::{self, ignore_closed_pipe};
 use super::trace::Trace;
-use super::{Error, arguments, progress, tell};
+use super::{Error, arguments, print_to_stderr, progress};
 use crate::sim::record::{Position, Recording, save_as_scene};
 use crate::sim::{Command, Simulation};
 
@@ -14,7 +14,7 @@ pub fn replay(arguments: &arguments::Replay) -> Result<ExitCode, Error> {
     let mut recording = Recording::open(&arguments.file)?;
     let file = arguments.file.display();
     for mesh in &recording.changed_meshes {
-        tell(format_args!("warning: {file}: the mesh {mesh} has changed since this was recorded"));
+        print_to_stderr(format_args!("warning: {file}: the mesh {mesh} has changed since this was recorded"));
     }
     if let Some(scene) = &arguments.scene {
         return write_scene(&mut recording, scene);
@@ -26,10 +26,7 @@ pub fn replay(arguments: &arguments::Replay) -> Result<ExitCode, Error> {
     if crate::view::has_display() {
         return super::window::replay(recording, arguments);
     }
-    Err(Error::Other(format!(
-        "{file}: cannot open a window, as {}. Without one, `surefoot replay {file} --check` plays it",
-        super::play::NO_WINDOW
-    )))
+    Err(Error::NoWindowToReplay(arguments.file.clone()))
 }
 
 fn check(recording: &mut Recording, arguments: &arguments::Replay) -> Result<ExitCode, Error> {
@@ -43,7 +40,9 @@ fn check(recording: &mut Recording, arguments: &arguments::Replay) -> Result<Exi
             simulation.step(&tick.command);
         }
         let frame = simulation.frame();
-        unless_unread(trace.iter_mut().try_for_each(|trace| trace.write(&frame)))?;
+        if let Some(trace) = &mut trace {
+            ignore_closed_pipe(trace.write(&frame))?;
+        }
         difference = tick.position.and_then(|recorded| recorded.difference(&Position::of(&frame)));
         last = tick.position.map(|_| tick.number).or(last);
         if difference.is_some() {
@@ -51,11 +50,12 @@ fn check(recording: &mut Recording, arguments: &arguments::Replay) -> Result<Exi
         }
     }
     spinner.finish_and_clear();
-    unless_unread(trace.iter_mut().try_for_each(Trace::flush))?;
+    if let Some(trace) = &mut trace {
+        ignore_closed_pipe(trace.flush())?;
+    }
 
     let file = arguments.file.display();
-    let last =
-        last.ok_or_else(|| Error::Other(format!("{file}: it breaks off before its first tick. Record it again")))?;
+    let last = last.ok_or_else(|| Error::EmptyRecording(arguments.file.clone()))?;
     let verdict = match (&difference, &recording.changed_meshes[..]) {
         (Some(difference), _) => format!("tick {last} differs: {difference}"),
         (None, []) if recording.ticks.was_cut_off => {
@@ -64,13 +64,13 @@ fn check(recording: &mut Recording, arguments: &arguments::Replay) -> Result<Exi
         (None, []) => format!("the same, bit for bit, up to its last tick, {last}"),
         (None, changed) => format!("no tick differs, but the level does, in {}", changed.join(", ")),
     };
-    unless_unread(output::announce(arguments.trace.as_deref(), format!("{file}: {verdict}")))?;
+    ignore_closed_pipe(output::print_report(arguments.trace.as_deref(), format!("{file}: {verdict}")))?;
     Ok(if difference.is_none() && recording.changed_meshes.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 fn write_scene(recording: &mut Recording, path: &Path) -> Result<ExitCode, Error> {
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-        return Err(Error::Other(format!("{}: a scene is a TOML file. End its name in .toml", path.display())));
+        return Err(Error::SceneExtension(path.into()));
     }
     let ticks = recording.ticks.by_ref().filter(|tick| !tick.as_ref().is_ok_and(|tick| tick.number == 0));
     let commands: Vec<Command> = ticks.map(|tick| tick.map(|tick| tick.command)).collect::<Result<_, _>>()?;

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use super::summary::Summary;
 use super::trace::Trace;
-use super::{Error, arguments, output, progress, tell};
+use super::{Error, arguments, output, print_to_stderr, progress};
 use crate::level::Level;
 use crate::sim::record::{Position, Recorder};
 use crate::sim::{Command, Frame, Simulation, scene_commands, scene_ticks};
@@ -12,7 +12,7 @@ use crate::sim::{Command, Frame, Simulation, scene_commands, scene_ticks};
 pub fn run(arguments: &arguments::Run) -> Result<ExitCode, Error> {
     let level = arguments.loading.load(&arguments.scene)?;
     if scene_ticks(&level.scene, arguments.ticking.hz) == 0 && arguments.screenshot.is_none() {
-        tell(format_args!("note: {} has no [[script]], so the character only spawns", level.name));
+        print_to_stderr(format_args!("note: {} has no [[script]], so the character only spawns", level.name));
     }
     match &arguments.screenshot {
         None => drop(play_script(&level, &arguments.ticking, arguments.ticks)?),
@@ -23,7 +23,7 @@ pub fn run(arguments: &arguments::Run) -> Result<ExitCode, Error> {
             super::window::save_screenshot(path, &level, &simulation, arguments.look)?;
         }
         #[cfg(not(feature = "view"))]
-        Some(_) => return Err(Error::Other("this build cannot draw. Build it with the `view` feature".into())),
+        Some(_) => return Err(Error::CannotDraw),
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -36,7 +36,9 @@ pub fn play_script(level: &Level, ticking: &arguments::Ticking, most_ticks: Opti
     let mut summary = Summary::new(simulation.frame());
     let mut recorder = record.map(|path| Recorder::create(path, level, ticking.hz, "")).transpose()?;
     let mut write = |command: &Command, frame: &Frame| -> Result<(), Error> {
-        trace.iter_mut().try_for_each(|trace| trace.write(frame))?;
+        if let Some(trace) = &mut trace {
+            trace.write(frame)?;
+        }
         if let Some(recorder) = &mut recorder {
             recorder.write(frame.tick, command, Some(Position::of(frame)))?;
         }
@@ -57,10 +59,14 @@ pub fn play_script(level: &Level, ticking: &arguments::Ticking, most_ticks: Opti
     }
     bar.finish_and_clear();
 
-    trace.iter_mut().try_for_each(Trace::flush)?;
-    recorder.iter_mut().try_for_each(Recorder::flush)?;
+    if let Some(trace) = &mut trace {
+        trace.flush()?;
+    }
+    if let Some(recorder) = &mut recorder {
+        recorder.flush()?;
+    }
     let (name, controller, hz) = (&level.name, simulation.controller(), ticking.hz);
-    output::announce(
+    output::print_report(
         ticking.trace.as_deref(),
         format!("{name}, on the {controller} controller at {hz} Hz\n{summary}"),
     )?;

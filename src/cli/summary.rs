@@ -11,7 +11,7 @@ use crate::sim::{Command, Event, EventKind, Frame};
 /// How many events are listed one by one. The rest are only counted.
 const MOST_LISTED: usize = 20;
 
-/// Collects frames, and prints as the story of the run.
+/// Collects frames, and prints as a summary of the run.
 pub struct Summary {
     start: Vec3,
     last: Frame,
@@ -26,14 +26,14 @@ impl Summary {
         Self { start: first.feet, last: first, walked: 0.0, listed: Vec::new(), unlisted: 0, counts: BTreeMap::new() }
     }
 
-    /// Takes in the `frame` that `command` made.
+    /// Adds the `frame` that `command` made.
     pub fn add(&mut self, command: &Command, frame: Frame) {
         if !frame.player_respawned() && !matches!(command.change, Some(Change::Teleport(_))) {
             self.walked += f64::from((frame.feet - self.last.feet).with_y(0.0).length());
         }
         for event in &frame.events {
             *self.counts.entry(event.kind).or_default() += 1;
-            // Leaning on a wall is one event to a reader, however many ticks it lasts.
+            // Pushing at a wall is listed as one event, however many ticks it lasts.
             if self.last.events.iter().any(|earlier| (earlier.kind, &earlier.who) == (event.kind, &event.who)) {
                 continue;
             }

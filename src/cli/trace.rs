@@ -5,11 +5,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use super::Error;
-use super::output::{cannot_write, check_replaceable, is_standard_output};
+use super::output::{OutputKind, cannot_write, check_replaceable, is_standard_output};
 use crate::sim::Frame;
-
-/// How every trace starts.
-const SIGNATURE: &[u8] = b"{\"tick\":0,";
 
 /// Writes frames as JSON Lines.
 pub struct Trace {
@@ -23,8 +20,8 @@ impl Trace {
         if is_standard_output(path) {
             return Ok(Self { writer: BufWriter::new(Box::new(io::stdout())), path: None });
         }
-        check_replaceable(path, SIGNATURE, "trace")?;
-        let file = File::create(path).map_err(|cause| cannot_write(path, &cause))?;
+        check_replaceable(path, OutputKind::Trace)?;
+        let file = File::create(path).map_err(|cause| cannot_write(path, cause))?;
         Ok(Self { writer: BufWriter::new(Box::new(file)), path: Some(path.into()) })
     }
 
@@ -39,7 +36,7 @@ impl Trace {
 
     fn error(&self, cause: io::Error) -> Error {
         match &self.path {
-            Some(path) => cannot_write(path, &cause),
+            Some(path) => cannot_write(path, cause),
             None => Error::Output(cause),
         }
     }

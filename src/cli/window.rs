@@ -1,4 +1,4 @@
-//! The commands' way into `view`, which not every build has.
+//! The commands' calls into `view`, a feature that not every build has.
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use parry3d::math::Vec3;
 
-use super::output::{cannot_write, check_replaceable};
+use super::output::{OutputKind, cannot_write, check_replaceable};
 use super::trace::Trace;
 use super::{Error, arguments};
 use crate::level::Level;
@@ -59,12 +59,12 @@ fn open_traced(level: Level, options: Options, trace: Option<&Path>) -> Result<E
 /// Refuses a screenshot that could not be saved, before any time is spent on it.
 pub fn check_screenshot_path(path: &Path) -> Result<(), Error> {
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        return Err(Error::Other(format!("{}: a screenshot is a PNG file. End its name in .png", path.display())));
+        return Err(Error::ScreenshotExtension(path.into()));
     }
-    check_replaceable(path, view::SCREENSHOT_SIGNATURE.as_bytes(), "screenshot")
+    check_replaceable(path, OutputKind::Screenshot)
 }
 
 pub fn save_screenshot(path: &Path, level: &Level, simulation: &Simulation, look: Option<Vec3>) -> Result<(), Error> {
     let look = look.map(|look| Look::new(look.x, look.y, look.z));
-    std::fs::write(path, view::screenshot(level, simulation, look)?).map_err(|cause| cannot_write(path, &cause))
+    std::fs::write(path, view::screenshot(level, simulation, look)?).map_err(|cause| cannot_write(path, cause))
 }

@@ -19,7 +19,7 @@ const FURNITURE_HEIGHT: f32 = 50.0;
 const SUSPECT_WIDTH: f32 = 1000.0;
 /// Triangles whose typical side is longer than this are too coarse to be meant in metres.
 const COARSE_SIDE: f32 = 15.0;
-/// A level with Z up measures less along Z than this share of its other sides.
+/// A level with Z up measures less along Z than this fraction of its other sides.
 const SHALLOW: f32 = 0.8;
 /// It also has this many times as much area facing along Z as along any other axis.
 const MOSTLY: f32 = 1.2;

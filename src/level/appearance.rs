@@ -50,7 +50,7 @@ impl Appearance {
     }
 }
 
-/// A model, however many bodies wear it.
+/// A model that any number of bodies share.
 pub(super) struct SharedModel {
     pub mesh: Arc<Mesh>,
     pub bounds: Aabb,
@@ -61,7 +61,7 @@ pub(super) struct SharedModel {
 pub(super) struct Models<'a> {
     pub scene: &'a Path,
     pub files: &'a mut Files,
-    /// By whether it is built in, and its path.
+    /// The key is whether the model is built in, and its path.
     loaded: HashMap<(bool, PathBuf), Rc<SharedModel>>,
     triangles: u64,
 }
@@ -71,7 +71,7 @@ impl<'a> Models<'a> {
         Self { scene, files, loaded: HashMap::new(), triangles: 0 }
     }
 
-    /// The model that the scene names or, for a bare source, the built-in one.
+    /// The model that the scene names or, for a bare path, the built-in one.
     pub fn get(&mut self, source: &MeshRef) -> Result<Rc<SharedModel>, LoadError> {
         let is_built_in = matches!(source, MeshRef::Bare(_));
         let key = (is_built_in, source.path().to_owned());

@@ -23,8 +23,8 @@ pub fn complete(scene: &mut Scene, names: &Names, models: &mut Models) -> Result
     check_riders(scene, names).and_then(|()| check_holders(scene, names)).map_err(|error| error.in_file(models.scene))
 }
 
-/// The platforms, where they start.
-pub fn decks(scene: &Scene) -> Vec<Solid> {
+/// The platforms as solids, at the positions where they start.
+pub fn platform_solids(scene: &Scene) -> Vec<Solid> {
     let pose = |platform: &Platform| Pose::new(platform.path[0], Vec3::Y * platform.yaw.to_radians());
     scene.platforms.iter().map(|platform| Solid { pose: pose(platform), shape: platform.shape.clone() }).collect()
 }
@@ -107,12 +107,13 @@ fn check_riders(scene: &Scene, names: &Names) -> Result<(), ReadError> {
     Ok(())
 }
 
-/// Refuses a `held_by` that names something with no hands, such as a critter.
+/// Refuses a `held_by` that names something which cannot hold an item, such as a critter.
 fn check_holders(scene: &Scene, names: &Names) -> Result<(), ReadError> {
     let walkers = scene.npcs.iter().map(|npc| npc.name.as_str()).chain([PLAYER]);
     let things = scene.items.iter().map(|item| &item.name).chain(scene.platforms.iter().map(|platform| &platform.name));
     let things = things.chain(scene.vehicles.iter().map(|vehicle| &vehicle.name));
     let holders: HashSet<&str> = walkers.chain(things.map(String::as_str)).collect();
-    let astray = scene.items.iter().find(|item| item.held_by.as_deref().is_some_and(|name| !holders.contains(name)));
-    astray.map_or(Ok(()), |item| Err(names.carrier_error(&item.name, "which cannot hold anything", "Name a walker.")))
+    let misplaced = scene.items.iter().find(|item| item.held_by.as_deref().is_some_and(|name| !holders.contains(name)));
+    misplaced
+        .map_or(Ok(()), |item| Err(names.carrier_error(&item.name, "which cannot hold anything", "Name a walker.")))
 }

@@ -13,7 +13,7 @@ pub struct LoadError {
     pub line: Option<usize>,
     /// What is wrong.
     pub cause: String,
-    /// How to put it right.
+    /// How to fix it.
     pub remedy: String,
 }
 
@@ -30,7 +30,7 @@ impl ReadError {
         Self { line: None, cause: cause.into(), remedy: remedy.into() }
     }
 
-    /// An error in a mesh file that nobody would mend by hand.
+    /// An error in a mesh file that nobody would repair by hand.
     pub fn damaged(cause: impl Into<String>) -> Self {
         Self::new(cause, "The file is damaged or incomplete: copy or export it again.")
     }
@@ -55,7 +55,7 @@ pub(super) fn did_you_mean(name: &str, known: &[&str]) -> String {
     nearest.map(|(_, name)| format!("Did you mean {}? ", quoted(name))).unwrap_or_default()
 }
 
-/// Text from a file, made fit for a message: short, and with nothing that a terminal would obey.
+/// Quotes text from a file for a message: shortened, and with no control characters that a terminal would act on.
 pub(super) fn quoted(text: &str) -> String {
     /// The characters kept at each end. The end of a path is the part that matters.
     const KEPT: usize = 60;

@@ -42,7 +42,8 @@ pub fn fit(character: &mut Character, standard: &str, models: &mut Models) -> Re
         models.files.warn(scene, &text);
     }
 
-    (character.radius, character.height) = (radius, height);
+    character.radius = radius;
+    character.height = height;
     let feet = bounds.center().with_y(bounds.mins.y);
     Ok((Arc::clone(&model.mesh), Affine3A::from_scale(scale) * Affine3A::from_translation(-feet) * turn))
 }

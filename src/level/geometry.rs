@@ -15,7 +15,7 @@ use super::mesh::{Batches, Mesh, Part};
 use super::scene::{BoxEntry, MeshEntry, SceneFile};
 use super::{Solid, Up, advice, limits};
 
-/// A triangle whose height is under this share of its longest side is a line, as far as `f32` can tell.
+/// A triangle whose height is under this fraction of its longest side is a line, as far as `f32` can tell.
 const THINNEST: f64 = 2.0 * f32::EPSILON as f64;
 /// A triangle under this area, in square metres, is a point: about 0.01 mm across.
 const SMALLEST_AREA: f64 = 5e-11;

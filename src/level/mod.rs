@@ -180,7 +180,7 @@ impl Level {
             if text.is_empty() {
                 return Err(ReadError::new("it is empty", "Add a [[mesh]] or a [[box]] to stand on.").in_file(path));
             }
-            formats::refuse_impostors(&bytes).map_err(|error| error.in_file(path))?;
+            formats::reject_other_formats(&bytes).map_err(|error| error.in_file(path))?;
             origin.scene = Some(text.into());
         }
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
@@ -207,7 +207,7 @@ impl Level {
 
         let character = &file.scene.character;
         let spawn = character.spawn.or(geometry.marked_spawn).or_else(|| spawn::find(&geometry.solids, character));
-        let spawn = spawn.or_else(|| spawn::find(&bodies::decks(&file.scene), character));
+        let spawn = spawn.or_else(|| spawn::find(&bodies::platform_solids(&file.scene), character));
 
         let mut warnings = advice::on_units_and_axes(&file, &geometry, character.height);
         if spawn.is_none() {

@@ -53,7 +53,7 @@ impl Origin {
     }
 }
 
-/// The XXH3 hash of a file that may hold geometry. How a level looks does not change how it plays.
+/// The XXH3 hash of a file that may hold geometry. Materials and textures do not change how a level plays.
 pub(super) fn hash(path: &Path, bytes: &[u8]) -> Option<u64> {
     let only_looks = ["mtl", "png", "jpg", "jpeg", "webp", "toml"].contains(&files::extension(path).as_str());
     (!only_looks).then(|| xxhash_rust::xxh3::xxh3_64(bytes))

@@ -12,7 +12,7 @@ use super::text;
 
 /// A name with forward slashes in place of backslashes, and without the quotes of Explorer's "Copy as path".
 ///
-/// In TOML and JSON, `"levels\tower.obj"` holds a tab. Nobody names a file so, and the backslash is put back.
+/// In TOML and JSON, `"levels\tower.obj"` holds a tab. No file name has one, so the backslash is restored.
 pub fn with_slashes(name: &str) -> String {
     const MEANT: [(char, &str); 7] =
         [('\\', "/"), ('\x08', "/b"), ('\x1b', "/e"), ('\x0c', "/f"), ('\n', "/n"), ('\r', "/r"), ('\t', "/t")];
@@ -26,7 +26,7 @@ pub fn is_remote(name: &str) -> bool {
     name.contains("://") || name.starts_with("//") || name.split('/').any(|part| part == "??")
 }
 
-/// What is left of a name when letter case, the kind of space and the way accents are stored do not matter.
+/// A form of a name in which letter case, the kind of space and the way that accents are stored make no difference.
 pub fn folded(name: &str) -> String {
     text::with_plain_spaces(name.into()).to_lowercase().nfd().collect()
 }

@@ -14,22 +14,22 @@ use super::scene::values::BODY_LENGTH;
 use super::{Seat, Vehicle};
 
 /// The chassis of a vehicle that gives neither a size nor a model.
-const USUAL_SIZE: Vec3 = Vec3::new(2.0, 1.0, 4.0);
+const DEFAULT_SIZE: Vec3 = Vec3::new(2.0, 1.0, 4.0);
 
-/// The gap under a chassis, as a share of its height, and at most, in metres: enough for a kerb.
+/// The gap under a chassis, as a fraction of its height, and at most, in metres: enough for a kerb.
 const CLEARANCE: f32 = 0.4;
 
 /// How far a seated passenger's eyes are above its feet, if the seat gives only one of them, in metres.
 const SEATED_EYES: f32 = 1.1;
 
 /// The size of an entry box that a seat leaves out, and how high its centre is, in metres.
-const USUAL_ENTRY: Vec3 = Vec3::new(1.2, 1.2, 1.0);
+const DEFAULT_ENTRY: Vec3 = Vec3::new(1.2, 1.2, 1.0);
 const ENTRY_HEIGHT: f32 = 1.6;
 
 pub fn complete(vehicle: &mut Vehicle, models: &mut Models) -> Result<(), LoadError> {
     let spec = &vehicle.spec;
     let Some(source) = &spec.mesh else {
-        let chassis = raised_box(spec.size.unwrap_or(USUAL_SIZE));
+        let chassis = raised_box(spec.size.unwrap_or(DEFAULT_SIZE));
         vehicle.appearance.transform =
             Affine3A::from_translation(chassis.center()) * Affine3A::from_scale(chassis.extents());
         vehicle.seats = spec.seats.iter().map(|seat| with_defaults(seat, &chassis)).collect();
@@ -72,13 +72,13 @@ fn chassis_of(bounds: Aabb) -> Result<Aabb, ReadError> {
 fn with_defaults(spec: &SeatSpec, chassis: &Aabb) -> Seat {
     let up = Vec3::Y * SEATED_EYES;
     let feet = spec.feet.or(spec.eyes.map(|eyes| eyes - up)).unwrap_or(Vec3::Y * chassis.mins.y);
-    let side = (chassis.maxs.x + USUAL_ENTRY.x / 2.0) * if feet.x > 0.0 { 1.0 } else { -1.0 };
-    let door = Aabb::from_half_extents(Vec3::new(side, ENTRY_HEIGHT, feet.z), USUAL_ENTRY / 2.0);
+    let side = (chassis.maxs.x + DEFAULT_ENTRY.x / 2.0) * if feet.x > 0.0 { 1.0 } else { -1.0 };
+    let door = Aabb::from_half_extents(Vec3::new(side, ENTRY_HEIGHT, feet.z), DEFAULT_ENTRY / 2.0);
     let (entry, eyes) = (spec.entry.map_or(door, Aabb::from), spec.eyes.unwrap_or(feet + up));
     Seat { entry, feet, eyes, weapons: spec.weapons, visible: spec.visible }
 }
 
-/// Every role that the model or the scene speaks of. What the scene does not give, the model must.
+/// A seat for every role that the model or the scene has. What the scene leaves out, the model must give.
 fn seats_of(nodes: &[NamedNode], specs: &[SeatSpec]) -> Result<Vec<Seat>, ReadError> {
     let mut roles = specs.len().max(1);
     for (node, role) in nodes.iter().filter_map(|node| Some((node, role_of(&node.name)?))) {

@@ -27,8 +27,9 @@ pub struct Measure {
 pub enum Unit {
     /// A length.
     Metres,
-    /// A share of the expected value, where 1 is all of it.
-    Share,
+    /// A fraction of the expected value, where 1 is all of it.
+    #[serde(rename = "share")]
+    Fraction,
     /// A number of ticks or faults.
     Count,
 }
@@ -39,9 +40,9 @@ impl Measure {
         Self { name, value: error.abs(), limit, unit: Unit::Metres, run: String::new() }
     }
 
-    /// How far `value` is from `expected`, as a share of `expected`.
-    pub(super) fn share(name: &'static str, value: f64, expected: f64, limit: f64) -> Self {
-        Self { unit: Unit::Share, ..Self::length(name, value / expected - 1.0, limit) }
+    /// How far `value` is from `expected`, as a fraction of `expected`.
+    pub(super) fn fraction(name: &'static str, value: f64, expected: f64, limit: f64) -> Self {
+        Self { unit: Unit::Fraction, ..Self::length(name, value / expected - 1.0, limit) }
     }
 
     /// A number of things of which there should be none.
@@ -64,7 +65,7 @@ impl fmt::Display for Measure {
         let (scale, unit) = match self.unit {
             Unit::Metres if self.value.max(self.limit) < 1.0 => (1000.0, " mm"),
             Unit::Metres => (1.0, " m"),
-            Unit::Share => (100.0, " %"),
+            Unit::Fraction => (100.0, " %"),
             Unit::Count => (1.0, ""),
         };
         let [value, limit] = [self.value, self.limit].map(|number| number * scale);

@@ -1,4 +1,4 @@
-//! A finished run, and the things that a rule can ask of it.
+//! A finished run, and the measurements that a rule can take of it.
 
 use parry3d::glamx::DVec3;
 
@@ -70,48 +70,48 @@ impl Span<'_> {
     }
 
     /// From the start to the end.
-    pub fn way(self) -> DVec3 {
+    pub fn displacement(self) -> DVec3 {
         self.end() - self.start()
     }
 
     /// The move of each tick.
-    pub fn strides(self) -> impl Iterator<Item = DVec3> {
+    pub fn moves(self) -> impl Iterator<Item = DVec3> {
         self.frames.windows(2).map(|pair| pair[1].feet.as_dvec3() - pair[0].feet.as_dvec3())
     }
 
     /// The move that each tick's command asks for.
-    pub fn wished_strides(self) -> impl Iterator<Item = DVec3> {
+    pub fn wished_moves(self) -> impl Iterator<Item = DVec3> {
         let ticks = self.commands.iter().zip(self.frames.windows(2));
         ticks.map(|(command, pair)| command.walk.as_dvec3() * (pair[1].time - pair[0].time))
     }
 
-    /// The way that the commands ask for.
+    /// The displacement that the commands ask for.
     pub fn wished(self) -> DVec3 {
-        self.wished_strides().sum()
+        self.wished_moves().sum()
     }
 
-    /// How far it ends from where it was asked to go, as seen from above.
+    /// The horizontal distance from where the character ends to where it was asked to go.
     pub fn miss(self) -> f64 {
-        (self.way() - self.wished()).with_y(0.0).length()
+        (self.displacement() - self.wished()).with_y(0.0).length()
     }
 
-    /// The length of all its moves together.
+    /// The length of all the moves together.
     pub fn path(self) -> f64 {
-        self.strides().map(DVec3::length).sum()
+        self.moves().map(DVec3::length).sum()
     }
 
     /// The least X, Y and Z that the feet reach.
-    pub fn least(self) -> DVec3 {
+    pub fn min(self) -> DVec3 {
         self.frames.iter().map(|frame| frame.feet.as_dvec3()).fold(DVec3::INFINITY, DVec3::min)
     }
 
     /// The greatest X, Y and Z that the feet reach.
-    pub fn greatest(self) -> DVec3 {
+    pub fn max(self) -> DVec3 {
         self.frames.iter().map(|frame| frame.feet.as_dvec3()).fold(DVec3::NEG_INFINITY, DVec3::max)
     }
 
     pub fn spread(self) -> DVec3 {
-        self.greatest() - self.least()
+        self.max() - self.min()
     }
 
     pub fn ticks_in_the_air(self) -> usize {

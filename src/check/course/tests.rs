@@ -41,7 +41,7 @@ fn the_referee_finds_no_fault_of_any_kind_in_the_sweep_controller() {
 fn a_measure_prints_in_a_unit_that_suits_it_and_fails_if_it_is_not_a_number() {
     assert_eq!(Measure::length("bob", -0.00024, 0.001).to_string(), "bob 0.2/1 mm");
     assert_eq!(Measure::length("height", 2.16, 0.03).to_string(), "height 2.2/0.03 m");
-    assert_eq!(Measure::share("pace", 3.0, 4.0, 0.02).to_string(), "pace 25/2 %");
+    assert_eq!(Measure::fraction("pace", 3.0, 4.0, 0.02).to_string(), "pace 25/2 %");
     let unknown = Measure::length("gap", f64::NAN, 1.0);
     assert!(!unknown.passed() && unknown.is_worse_than(&Measure::length("gap", 0.5, 1.0)));
 }

@@ -24,7 +24,7 @@ pub enum Tweak {
     Ahead(f32),
     /// Turns every walk to the left by this many degrees.
     Turn(f32),
-    /// The same, and walks for longer, so as to get as far forward.
+    /// Turns every walk like `Turn`, and walks for longer, so as to get as far forward.
     Slant(f32),
     /// Walks this many times as fast, over the same distance.
     Pace(f32),
@@ -55,7 +55,10 @@ impl Variation {
                 Tweak::Turn(degrees) => change_walks(script, degrees, 1.0, 1.0),
                 Tweak::Slant(degrees) => change_walks(script, degrees, 1.0, degrees.to_radians().cos().recip()),
                 Tweak::Pace(pace) => change_walks(script, 0.0, pace, pace.recip()),
-                Tweak::Size(radius, height) => (character.radius, character.height) = (radius, height),
+                Tweak::Size(radius, height) => {
+                    character.radius = radius;
+                    character.height = height;
+                }
                 Tweak::Wander(from) => seed = Some(from),
             }
         }

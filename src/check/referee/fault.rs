@@ -12,7 +12,7 @@ pub struct Fault {
     pub tick: u64,
     /// Where the feet were in that frame.
     pub feet: Vec3,
-    /// What it was.
+    /// What went wrong.
     pub kind: FaultKind,
 }
 
@@ -22,37 +22,37 @@ pub struct Fault {
 pub enum FaultKind {
     /// The position or the velocity is not a finite number.
     NotFinite,
-    /// It got to the other side of a triangle, and had no way around.
+    /// The character got to the other side of a triangle, and had no way around.
     #[non_exhaustive]
     PassedThrough {
         /// Where it crossed the triangle.
         at: Vec3,
     },
-    /// Its body overlaps a triangle.
+    /// The character's body overlaps a triangle.
     #[non_exhaustive]
     Sank {
-        /// By how much.
+        /// The depth of the overlap.
         depth: f64,
     },
-    /// It claims to be grounded, and nothing holds it up.
+    /// The character claims to be grounded, and nothing holds it up.
     #[non_exhaustive]
     FalselyGrounded {
         /// The slope under it, in degrees, or `None` if it touches nothing below.
         slope: Option<f64>,
     },
-    /// It claims to be in the air, and it rests on walkable ground.
+    /// The character claims to be in the air, and it rests on walkable ground.
     #[non_exhaustive]
     FalselyAirborne {
         /// The slope under it, in degrees.
         slope: f64,
     },
-    /// It stays in the air without falling.
+    /// The character stays in the air without falling.
     #[non_exhaustive]
     Hung {
-        /// For how long.
+        /// How long the character hung.
         seconds: f64,
     },
-    /// It went back and forth while its command stayed the same.
+    /// The character went back and forth while its command stayed the same.
     #[non_exhaustive]
     Jitter {
         /// The size of the space that it moved in.
@@ -60,7 +60,7 @@ pub enum FaultKind {
         /// How far it travelled there.
         path: f64,
     },
-    /// It went farther sideways than its commands and gravity account for.
+    /// The character went farther horizontally than its commands and gravity account for.
     #[non_exhaustive]
     GainedSpeed {
         /// How far it went.
@@ -68,7 +68,7 @@ pub enum FaultKind {
         /// How far it could have gone.
         allowed: f64,
     },
-    /// It ended higher or lower than steps, slopes, jumps and gravity account for.
+    /// The character ended higher or lower than steps, slopes, jumps and gravity account for.
     #[non_exhaustive]
     Flung {
         /// How far it went up, or down if negative.
@@ -76,7 +76,7 @@ pub enum FaultKind {
         /// The limit that it broke.
         allowed: f64,
     },
-    /// It was asked to move, the way was clear, and it did not.
+    /// The character was asked to move, the way was clear, and it did not.
     #[non_exhaustive]
     Stuck {
         /// How far it was asked to go.

@@ -6,30 +6,30 @@ pub type Vector = nalgebra::Vector3<f64>;
 
 pub const UP: Vector = Vector::new(0.0, 1.0, 0.0);
 
-/// A surface whose normal has less Y than this is upright: it holds nothing up, and turns no fall into a slide.
+/// A surface whose normal has less Y than this is vertical: it holds nothing up, and turns no fall into a slide.
 pub const UPRIGHT: f64 = 0.000_1;
 
-pub fn widen(vector: Vec3) -> Vector {
+pub fn to_f64(vector: Vec3) -> Vector {
     Vector::new(vector.x.into(), vector.y.into(), vector.z.into())
 }
 
-pub fn narrow(vector: Vector) -> Vec3 {
+pub fn to_f32(vector: Vector) -> Vec3 {
     Vec3::new(vector.x as f32, vector.y as f32, vector.z as f32)
 }
 
-/// `vector` without its height.
+/// `vector` with its Y set to zero.
 pub fn horizontal(vector: Vector) -> Vector {
     Vector::new(vector.x, 0.0, vector.z)
 }
 
 /// The point of the segment from `start` to `end` that is nearest to `point`.
 pub fn nearest_on_segment(start: Vector, end: Vector, point: Vector) -> Vector {
-    let way = end - start;
-    let share = (point - start).dot(&way) / way.dot(&way).max(f64::MIN_POSITIVE);
-    start + way * share.clamp(0.0, 1.0)
+    let direction = end - start;
+    let fraction = (point - start).dot(&direction) / direction.dot(&direction).max(f64::MIN_POSITIVE);
+    start + direction * fraction.clamp(0.0, 1.0)
 }
 
-/// A box along the axes.
+/// An axis-aligned bounding box.
 #[derive(Clone, Copy, Debug)]
 pub struct Bounds {
     pub min: [f64; 3],
@@ -52,7 +52,7 @@ impl Bounds {
         self
     }
 
-    pub fn meets(&self, other: &Self) -> bool {
+    pub fn intersects(&self, other: &Self) -> bool {
         let overlaps = |axis: usize| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis];
         overlaps(0) && overlaps(1) && overlaps(2)
     }
@@ -88,13 +88,13 @@ impl Triangle {
     }
 
     pub fn nearest_to_point(&self, point: Vector) -> Vector {
-        self.nearest_to_upright(point, 0.0).1
+        self.nearest_to_vertical_segment(point, 0.0).1
     }
 
     /// The nearest pair of points: one on the segment that rises by `length` from `bottom`, and one on the triangle.
-    pub fn nearest_to_upright(&self, bottom: Vector, length: f64) -> (Vector, Vector) {
+    pub fn nearest_to_vertical_segment(&self, bottom: Vector, length: f64) -> (Vector, Vector) {
         let on_axis = |y: f64| Vector::new(bottom.x, y.clamp(bottom.y, bottom.y + length), bottom.z);
-        // The point of the axis that is nearest to the plane settles it, if the triangle lies straight across from it.
+        // If the point of the segment that is nearest to the plane projects into the triangle, it is the answer.
         let to_plane = -self.height_of(bottom) / self.normal.y.max(f64::MIN_POSITIVE);
         let closest = on_axis(bottom.y + to_plane);
         if self.covers(closest) {
@@ -103,10 +103,11 @@ impl Triangle {
 
         let mut best = (f64::INFINITY, bottom, bottom);
         for (start, end) in self.edges() {
-            // Find the edge's point that is nearest from above, go to the axis from there, and come back.
-            let (way, flat) = (end - start, horizontal(end - start));
-            let share = (bottom - start).dot(&flat) / flat.dot(&flat).max(f64::MIN_POSITIVE);
-            let on_edge = nearest_on_segment(start, end, on_axis(start.y + way.y * share.clamp(0.0, 1.0)));
+            // Find the edge's nearest point as seen from above, project it onto the segment, and project that back onto
+            // the edge.
+            let (direction, flat) = (end - start, horizontal(end - start));
+            let fraction = (bottom - start).dot(&flat) / flat.dot(&flat).max(f64::MIN_POSITIVE);
+            let on_edge = nearest_on_segment(start, end, on_axis(start.y + direction.y * fraction.clamp(0.0, 1.0)));
             let apart = on_axis(on_edge.y) - on_edge;
             if apart.dot(&apart) < best.0 {
                 best = (apart.dot(&apart), on_axis(on_edge.y), on_edge);

@@ -1,9 +1,10 @@
 //! An independent judge of any trace. It works in `f64`, and shares no geometry code with any controller.
 
 mod body;
-mod company;
+mod clear_path;
 mod fault;
 mod geometry;
+mod moving_bodies;
 mod passage;
 mod speed;
 mod stillness;
@@ -11,27 +12,26 @@ mod support;
 mod terrain;
 #[cfg(test)]
 mod tests;
-mod way;
 
 use std::fmt;
 use std::sync::Arc;
 
 use crate::level::{Change, Level};
 use crate::sim::{Command, Frame};
-use body::Body;
-use company::Company;
+use body::CharacterShape;
 pub use fault::{Fault, FaultKind};
-use geometry::{Vector, horizontal, widen};
-use speed::Speed;
+use geometry::{Vector, horizontal, to_f64};
+use moving_bodies::MovingBodies;
+use speed::SpeedBounds;
 use stillness::Stillness;
 use support::Support;
 use terrain::{Contact, Terrain, depth};
 
-/// An overlap under this is none, in metres.
+/// An overlap under this is ignored, in metres.
 const OVERLAP: f64 = 0.001;
 
 /// A move that another body had a part in may have gone this many times as far as the straight line.
-const JOSTLED_DETOUR: f64 = 1.5;
+const PUSHED_DETOUR: f64 = 1.5;
 
 /// Judges the character's frames, one at a time, against a level's fixed geometry.
 ///
@@ -63,7 +63,9 @@ const JOSTLED_DETOUR: f64 = 1.5;
 /// let level = Level::from_toml("pit", "character.controller = 'sweep'\n[[box]]\ncenter = [0, -9, 0]\nsize = [9, 1, 9]")?;
 /// let mut frame = Frame::default();
 /// let mut referee = Referee::new(&level, &frame);
-/// (frame.tick, frame.time, frame.grounded) = (1, 1.0 / 60.0, true);
+/// frame.tick = 1;
+/// frame.time = 1.0 / 60.0;
+/// frame.grounded = true;
 /// let faults = referee.judge(&Command::default(), &frame);
 /// assert!(matches!(faults[0].kind, FaultKind::FalselyGrounded { .. }));
 /// # Ok::<(), surefoot::level::LoadError>(())
@@ -71,9 +73,9 @@ const JOSTLED_DETOUR: f64 = 1.5;
 #[derive(Clone)]
 pub struct Referee {
     terrain: Arc<Terrain>,
-    company: Arc<Company>,
-    body: Body,
-    memory: Memory,
+    moving_bodies: Arc<MovingBodies>,
+    body: CharacterShape,
+    history: History,
     ticks_in_company: u64,
 }
 
@@ -85,26 +87,26 @@ impl fmt::Debug for Referee {
 
 /// What the referee keeps from one frame to the next.
 #[derive(Clone, Copy)]
-struct Memory {
+struct History {
     feet: Vector,
     time: f64,
     grounded: bool,
     /// Whether the character may still be crouching, having had no room to stand up.
     crouched: bool,
     seated: bool,
-    /// Whether some of its motion may come from another body.
-    jostled: bool,
+    /// Whether some of the character's motion may come from another body.
+    is_pushed: bool,
     /// How much is left of an overlap that the character was put into.
-    inherited: f64,
-    speed: Speed,
+    initial_overlap: f64,
+    speed: SpeedBounds,
     support: Support,
     stillness: Stillness,
 }
 
 /// One tick, as each of the checks sees it.
-struct Move<'a> {
+struct Motion<'a> {
     terrain: &'a Terrain,
-    body: &'a Body,
+    body: &'a CharacterShape,
     command: &'a Command,
     /// The wished velocity.
     wish: Vector,
@@ -116,13 +118,13 @@ struct Move<'a> {
     grounded: bool,
     crouched: bool,
     /// How far `f32` may have put the feet from where they really are, in metres.
-    coarseness: f64,
+    f32_spacing: f64,
     /// What the character touches at the end of the tick.
     contacts: &'a [Contact],
 }
 
-impl Move<'_> {
-    fn way(&self) -> Vector {
+impl Motion<'_> {
+    fn displacement(&self) -> Vector {
         self.to - self.from
     }
 
@@ -134,9 +136,11 @@ impl Move<'_> {
 impl Referee {
     /// Starts to watch the character from the frame `first`.
     pub fn new(level: &Level, first: &Frame) -> Self {
-        let (terrain, body) = (Terrain::of(level), Body::new(&level.scene.character, level.scene.world.gravity));
-        let (company, memory) = (Arc::new(Company::of(&level.scene)), Memory::start(&terrain, &body, first));
-        Self { terrain: Arc::new(terrain), company, body, memory, ticks_in_company: 0 }
+        let (terrain, body) =
+            (Terrain::of(level), CharacterShape::new(&level.scene.character, level.scene.world.gravity));
+        let (moving_bodies, history) =
+            (Arc::new(MovingBodies::of(&level.scene)), History::start(&terrain, &body, first));
+        Self { terrain: Arc::new(terrain), moving_bodies, body, history, ticks_in_company: 0 }
     }
 
     /// How many ticks were not judged in full, because a platform or another body may have moved the character.
@@ -148,20 +152,20 @@ impl Referee {
 
     /// Forgets the past, and starts again at `first`. Call it after a teleport that was not in a command.
     pub fn restart(&mut self, first: &Frame) {
-        self.memory = Memory::start(&self.terrain, &self.body, first);
+        self.history = History::start(&self.terrain, &self.body, first);
     }
 
-    /// What is wrong with `frame`, which `command` made from the frame before it.
+    /// The faults in `frame`, which `command` made from the frame before it.
     #[must_use]
     pub fn judge(&mut self, command: &Command, frame: &Frame) -> Vec<Fault> {
         let respawned = frame.player_respawned();
         if let Some(Change::Controller(controller)) = command.change {
-            self.body = self.body.under(controller);
+            self.body = self.body.with_controller(controller);
         }
         let was_placed = respawned || matches!(command.change, Some(Change::Teleport(_) | Change::Controller(_)));
         let kinds = if !(frame.feet.is_finite() && frame.velocity.is_finite()) {
             vec![FaultKind::NotFinite]
-        } else if frame.seat.is_some() || self.memory.seated {
+        } else if frame.seat.is_some() || self.history.seated {
             self.ticks_in_company += 1;
             self.restart(frame);
             Vec::new()
@@ -175,84 +179,88 @@ impl Referee {
     }
 
     fn judge_move(&mut self, command: &Command, frame: &Frame) -> Vec<FaultKind> {
-        let Self { terrain, company, body, memory, ticks_in_company } = self;
-        let (from, to, coarseness) = (memory.feet, widen(frame.feet), coarseness(frame));
+        let Self { terrain, moving_bodies, body, history, ticks_in_company } = self;
+        let (from, to, f32_spacing) = (history.feet, to_f64(frame.feet), f32_spacing(frame));
         let cannot_stand = |feet: Vector| {
-            let overhead = terrain.contacts(body.whole(feet, false), body.touch + coarseness);
+            let overhead = terrain.contacts(body.full_capsule(feet, false), body.touch + f32_spacing);
             overhead.iter().any(|contact| contact.normal.y < 0.0 || contact.gap < -OVERLAP)
         };
-        let crouched = command.crouch || (memory.crouched && (cannot_stand(from) || cannot_stand(to)));
-        let contacts = terrain.contacts(body.guarded(to, crouched), body.touch + coarseness);
-        let seen = Move {
+        let crouched = command.crouch || (history.crouched && (cannot_stand(from) || cannot_stand(to)));
+        let contacts = terrain.contacts(body.solid_capsule(to, crouched), body.touch + f32_spacing);
+        let motion = Motion {
             terrain,
             body,
             command,
-            wish: if command.walk.is_finite() { horizontal(widen(command.walk)) } else { Vector::zeros() },
-            seconds: frame.time - memory.time,
+            wish: if command.walk.is_finite() { horizontal(to_f64(command.walk)) } else { Vector::zeros() },
+            seconds: frame.time - history.time,
             from,
             to,
-            velocity: widen(frame.velocity),
-            was_grounded: memory.grounded,
+            velocity: to_f64(frame.velocity),
+            was_grounded: history.grounded,
             grounded: frame.grounded,
             crouched,
-            coarseness,
+            f32_spacing,
             contacts: &contacts,
         };
-        (memory.feet, memory.time, memory.grounded, memory.crouched) = (to, frame.time, frame.grounded, crouched);
-        let has_company = company.is_near(&seen, frame);
-        memory.jostled |= has_company;
-        *ticks_in_company += u64::from(memory.jostled);
-        let faults = memory.judge(&seen);
-        memory.jostled &= has_company || !memory.speed.is_its_own(&seen);
+        history.feet = to;
+        history.time = frame.time;
+        history.grounded = frame.grounded;
+        history.crouched = crouched;
+        let is_body_near = moving_bodies.is_near(&motion, frame);
+        history.is_pushed |= is_body_near;
+        *ticks_in_company += u64::from(history.is_pushed);
+        let faults = history.judge(&motion);
+        history.is_pushed &= is_body_near || !history.speed.is_only_walking(&motion);
         faults
     }
 }
 
-impl Memory {
-    fn start(terrain: &Terrain, body: &Body, first: &Frame) -> Self {
-        let feet = widen(first.feet);
+impl History {
+    fn start(terrain: &Terrain, body: &CharacterShape, first: &Frame) -> Self {
+        let feet = to_f64(first.feet);
         Self {
             feet,
             time: first.time,
             grounded: first.grounded,
             crouched: false,
             seated: first.seat.is_some(),
-            jostled: first.on.is_some(),
-            inherited: depth(&terrain.contacts(body.guarded(feet, false), 0.0)),
-            speed: Speed::starting(feet, widen(first.velocity)),
+            is_pushed: first.on.is_some(),
+            initial_overlap: depth(&terrain.contacts(body.solid_capsule(feet, false), 0.0)),
+            speed: SpeedBounds::starting(feet, to_f64(first.velocity)),
             support: Support::default(),
             stillness: Stillness::at(feet),
         }
     }
 
-    fn judge(&mut self, seen: &Move) -> Vec<FaultKind> {
-        let (depth, tolerance) = (depth(seen.contacts), OVERLAP + seen.coarseness);
-        let range = self.speed.advance(seen);
-        let is_escaping = self.inherited > tolerance;
-        let sank =
-            (depth > tolerance + if is_escaping { self.inherited } else { 0.0 }).then_some(FaultKind::Sank { depth });
-        self.inherited = self.inherited.min(depth);
+    fn judge(&mut self, motion: &Motion) -> Vec<FaultKind> {
+        let (depth, tolerance) = (depth(motion.contacts), OVERLAP + motion.f32_spacing);
+        let range = self.speed.advance(motion);
+        let is_escaping = self.initial_overlap > tolerance;
+        let sank = (depth > tolerance + if is_escaping { self.initial_overlap } else { 0.0 })
+            .then_some(FaultKind::Sank { depth });
+        self.initial_overlap = self.initial_overlap.min(depth);
 
         let mut faults = Vec::from_iter(sank);
         if !is_escaping {
-            let range = range + if self.jostled { seen.way().norm() * JOSTLED_DETOUR } else { 0.0 };
-            faults.extend(passage::judge(seen, range));
+            let range = range + if self.is_pushed { motion.displacement().norm() * PUSHED_DETOUR } else { 0.0 };
+            faults.extend(passage::judge(motion, range));
         }
-        if is_escaping || self.jostled {
+        if is_escaping || self.is_pushed {
             // Getting out of an overlap, or being carried and pushed, may take any move.
-            self.speed.forget_place(seen.to);
-            (self.support, self.stillness) = (Support::default(), Stillness::at(seen.to));
+            self.speed.reset_position(motion.to);
+            self.support = Support::default();
+            self.stillness = Stillness::at(motion.to);
             return faults;
         }
-        faults.extend(self.support.judge(seen, self.speed.could_jump));
-        faults.extend(self.speed.judge(seen).into_iter().flatten());
-        faults.extend(self.stillness.judge(seen, self.speed.could_jump, self.speed.walk).into_iter().flatten());
+        faults.extend(self.support.judge(motion, self.speed.could_jump));
+        faults.extend(self.speed.judge(motion).into_iter().flatten());
+        faults.extend(self.stillness.judge(motion, self.speed.could_jump, self.speed.walk).into_iter().flatten());
         faults
     }
 }
 
 /// The distance between neighbouring `f32` positions at the feet.
-fn coarseness(frame: &Frame) -> f64 {
+fn f32_spacing(frame: &Frame) -> f64 {
     let largest = frame.feet.abs().max_element();
     f64::from(largest.next_up() - largest)
 }

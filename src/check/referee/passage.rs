@@ -6,10 +6,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
-use super::geometry::{UP, Vector, horizontal, narrow, nearest_on_segment};
-use super::{FaultKind, Move};
+use super::geometry::{UP, Vector, horizontal, nearest_on_segment, to_f32};
+use super::{FaultKind, Motion};
 
-/// After this many places, the search for a way around gives the character the benefit of the doubt.
+/// After this many cells, the search gives up and assumes that there is a way around.
 const LONGEST_SEARCH: usize = 200_000;
 
 /// A way may always be this many times as long as the straight line, so that rounding does not rule that line out.
@@ -17,21 +17,22 @@ const STRAIGHT: f64 = 1.001;
 
 const NEIGHBOURS: [[i32; 3]; 6] = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
 
-/// Follows the bottom, the middle and the top of the body's axis. `range` is how far it could go sideways.
-pub fn judge(seen: &Move, range: f64) -> Option<FaultKind> {
-    let capsule = seen.body.guarded(Vector::zeros(), seen.crouched);
-    let could_bend = range + seen.way().y.abs() > capsule.radius;
-    [0.5, 0.0, 1.0].into_iter().find_map(|share| {
-        let offset = capsule.bottom + UP * (capsule.length * share);
-        let at = seen.terrain.crossing(seen.from + offset, seen.to + offset)?;
-        let detour = Detour { seen, start: seen.from + offset, end: seen.to + offset, range, cell: capsule.radius };
-        (!(could_bend && detour.exists())).then(|| FaultKind::PassedThrough { at: narrow(at) })
+/// Follows the bottom, the middle and the top of the body's axis. `range` is how far it could go horizontally.
+pub fn judge(motion: &Motion, range: f64) -> Option<FaultKind> {
+    let capsule = motion.body.solid_capsule(Vector::zeros(), motion.crouched);
+    let could_bend = range + motion.displacement().y.abs() > capsule.radius;
+    [0.5, 0.0, 1.0].into_iter().find_map(|fraction| {
+        let offset = capsule.bottom + UP * (capsule.length * fraction);
+        let at = motion.terrain.crossing(motion.from + offset, motion.to + offset)?;
+        let detour =
+            Detour { motion, start: motion.from + offset, end: motion.to + offset, range, cell: capsule.radius };
+        (!(could_bend && detour.exists())).then(|| FaultKind::PassedThrough { at: to_f32(at) })
     })
 }
 
 /// A search on a grid as fine as the body's radius, so that any gap that the body fits through has a row of cells in it.
 struct Detour<'a> {
-    seen: &'a Move<'a>,
+    motion: &'a Motion<'a>,
     start: Vector,
     end: Vector,
     range: f64,
@@ -41,7 +42,7 @@ struct Detour<'a> {
 impl Detour<'_> {
     fn exists(&self) -> bool {
         let place = |cell: [i32; 3]| self.start + Vector::from(cell.map(f64::from)) * self.cell;
-        let is_open = |from: Vector, to: Vector| self.seen.terrain.crossing(from, to).is_none();
+        let is_open = |from: Vector, to: Vector| self.motion.terrain.crossing(from, to).is_none();
         let mut reached = BTreeSet::from([[0; 3]]);
         let mut nearest_first = BinaryHeap::from([(Reverse(0), [0; 3])]);
         while let Some((_, cell)) = nearest_first.pop() {
@@ -60,21 +61,21 @@ impl Detour<'_> {
         false
     }
 
-    /// Whether the move was long enough to come by `place`, and had the height or the ground to do so.
+    /// Whether the move was long enough to pass through `place`, and could have been at that height.
     fn is_in_range(&self, place: Vector) -> bool {
         let (start, end, flat) = (horizontal(self.start), horizontal(self.end), horizontal(place));
         let nearest = flat + (nearest_on_segment(start, end, flat) - flat).cap_magnitude(self.cell);
         let is_near =
             (nearest - start).norm() + (end - nearest).norm() <= self.range.max((end - start).norm() * STRAIGHT);
 
-        let body = self.seen.body;
-        let apex = if self.seen.is_walk() { 0.0 } else { body.gravity * self.seen.seconds.powi(2) / 8.0 };
+        let body = self.motion.body;
+        let apex = if self.motion.is_walk() { 0.0 } else { body.gravity * self.motion.seconds.powi(2) / 8.0 };
         let is_between = (self.start.y.min(self.end.y) - self.cell..=self.start.y.max(self.end.y) + self.cell + apex)
             .contains(&place.y);
-        let legs = (self.start - self.seen.from).y + body.step_height + 2.0 * self.cell;
+        let legs = (self.start - self.motion.from).y + body.step_height + 2.0 * self.cell;
         let has_ground = |aside: &[i32; 3]| {
             let top = place + horizontal(Vector::from(aside.map(f64::from))) * self.cell;
-            self.seen.terrain.crossing(top, top - UP * legs).is_some()
+            self.motion.terrain.crossing(top, top - UP * legs).is_some()
         };
         is_near && (is_between || NEIGHBOURS.iter().any(has_ground))
     }

@@ -2,7 +2,7 @@
 
 use super::geometry::{UPRIGHT, Vector, horizontal};
 use super::terrain::Contact;
-use super::{FaultKind, Move};
+use super::{FaultKind, Motion};
 
 /// How far a character may be nudged out of an overlap, in metres.
 const NUDGE: f64 = 0.001;
@@ -13,17 +13,17 @@ const ROUNDING: f64 = 1.002;
 /// Moves are also added up until this many metres were allowed, so that a small gain on every tick shows.
 const STRETCH: f64 = 0.25;
 
-/// The most that the character can be doing, in m/s.
+/// Upper bounds on the character's speeds, in m/s.
 #[derive(Clone, Copy, Debug)]
-pub struct Speed {
-    /// Walking.
+pub struct SpeedBounds {
+    /// The horizontal speed from walking.
     pub walk: f64,
-    /// Upward. It is negative once the character must be falling.
+    /// The upward speed. It is negative once the character must be falling.
     rise: f64,
-    /// In any direction, from jumping and falling.
+    /// The speed from jumping and falling, in any direction.
     flight: f64,
-    /// Whether a steep face may have turned some of this flight sideways.
-    glanced: bool,
+    /// Whether a steep face may have turned some of this flight horizontally.
+    deflected: bool,
     since_press: f64,
     since_ground: f64,
     /// Where the present stretch began, and how far the character could have gone since.
@@ -32,14 +32,14 @@ pub struct Speed {
     pub could_jump: bool,
 }
 
-impl Speed {
-    /// The first frame is taken at its word, and jump may have been pressed on it.
+impl SpeedBounds {
+    /// The velocity of the first frame is trusted, and jump may have been pressed on that frame.
     pub fn starting(feet: Vector, velocity: Vector) -> Self {
         Self {
             walk: horizontal(velocity).norm(),
             rise: velocity.y.max(0.0),
             flight: velocity.y.abs(),
-            glanced: false,
+            deflected: false,
             since_press: 0.0,
             since_ground: f64::INFINITY,
             stretch: (feet, 0.0),
@@ -47,101 +47,106 @@ impl Speed {
         }
     }
 
-    /// Excuses whatever brought the character to `feet`.
-    pub fn forget_place(&mut self, feet: Vector) {
-        (self.stretch, self.glanced, self.rise) = ((feet, 0.0), true, self.rise.max(0.0));
+    /// Accepts whatever move brought the character to `feet`.
+    pub fn reset_position(&mut self, feet: Vector) {
+        self.stretch = (feet, 0.0);
+        self.deflected = true;
+        self.rise = self.rise.max(0.0);
     }
 
     /// Whether the character stands, with no more speed than its own walk gives it.
-    pub fn is_its_own(&self, seen: &Move) -> bool {
-        seen.is_walk() && horizontal(seen.velocity).norm() <= self.walk * ROUNDING
+    pub fn is_only_walking(&self, motion: &Motion) -> bool {
+        motion.is_walk() && horizontal(motion.velocity).norm() <= self.walk * ROUNDING
     }
 
-    /// Brings the bounds up to date, and says how far the character could go sideways during this tick.
-    pub fn advance(&mut self, seen: &Move) -> f64 {
-        self.steer(seen);
-        let character = &seen.body.character;
-        self.since_press = if seen.command.jump { 0.0 } else { self.since_press + seen.seconds };
-        self.since_ground = if seen.was_grounded { 0.0 } else { self.since_ground + seen.seconds };
-        self.could_jump = self.since_press <= f64::from(character.jump_buffer) + seen.seconds
-            && self.since_ground <= f64::from(character.coyote_time) + seen.seconds;
+    /// Brings the bounds up to date, and says how far the character could go horizontally during this tick.
+    pub fn advance(&mut self, motion: &Motion) -> f64 {
+        self.steer(motion);
+        let character = &motion.body.character;
+        self.since_press = if motion.command.jump { 0.0 } else { self.since_press + motion.seconds };
+        self.since_ground = if motion.was_grounded { 0.0 } else { self.since_ground + motion.seconds };
+        self.could_jump = self.since_press <= f64::from(character.jump_buffer) + motion.seconds
+            && self.since_ground <= f64::from(character.coyote_time) + motion.seconds;
 
-        if seen.was_grounded {
-            (self.rise, self.flight, self.glanced) = (0.0, 0.0, false);
+        if motion.was_grounded {
+            self.rise = 0.0;
+            self.flight = 0.0;
+            self.deflected = false;
         }
         if self.could_jump {
             let jump_speed = f64::from(character.jump_speed);
             self.rise = self.rise.max(jump_speed);
-            self.flight = if self.glanced { self.flight.hypot(jump_speed) } else { self.flight.max(jump_speed) };
+            self.flight = if self.deflected { self.flight.hypot(jump_speed) } else { self.flight.max(jump_speed) };
         }
-        if !seen.is_walk() || self.could_jump {
-            self.flight += seen.body.gravity * seen.seconds;
+        if !motion.is_walk() || self.could_jump {
+            self.flight += motion.body.gravity * motion.seconds;
         }
-        (self.walk + self.flight) * seen.seconds * ROUNDING
+        (self.walk + self.flight) * motion.seconds * ROUNDING
     }
 
-    pub fn judge(&mut self, seen: &Move) -> [Option<FaultKind>; 2] {
-        let (is_near, may_glance) = if self.flight > 0.0 { self.look_around(seen) } else { (false, false) };
-        self.glanced |= may_glance;
+    pub fn judge(&mut self, motion: &Motion) -> [Option<FaultKind>; 2] {
+        let (is_near, may_deflect) = if self.flight > 0.0 { self.find_obstacles(motion) } else { (false, false) };
+        self.deflected |= may_deflect;
         if is_near {
-            self.rise = self.rise.max(if may_glance { self.flight } else { 0.0 });
+            self.rise = self.rise.max(if may_deflect { self.flight } else { 0.0 });
         }
-        let faults = [self.judge_sideways(seen), self.judge_upright(seen, is_near)];
+        let faults = [self.judge_horizontal(motion), self.judge_vertical(motion, is_near)];
         // What stopped a fall may have done so at the very end of the tick.
-        self.rise = (self.rise - seen.body.gravity * seen.seconds).max(if is_near { 0.0 } else { f64::NEG_INFINITY });
+        self.rise =
+            (self.rise - motion.body.gravity * motion.seconds).max(if is_near { 0.0 } else { f64::NEG_INFINITY });
         faults
     }
 
     /// Whether anything was within reach of this tick's flight, and whether any of that could turn it aside.
-    fn look_around(&self, seen: &Move) -> (bool, bool) {
-        let body = seen.body;
-        let reach = (self.walk + self.flight) * seen.seconds + body.touch + seen.coarseness;
-        let near = seen.terrain.contacts(body.whole(seen.from, false), reach);
+    fn find_obstacles(&self, motion: &Motion) -> (bool, bool) {
+        let body = motion.body;
+        let reach = (self.walk + self.flight) * motion.seconds + body.touch + motion.f32_spacing;
+        let near = motion.terrain.contacts(body.full_capsule(motion.from, false), reach);
         let turns_aside = |contact: &Contact| {
             let is_floor = contact.face.y >= body.surely_walkable && contact.normal.y > 0.0;
-            let is_wall = contact.face.y < UPRIGHT && !seen.crouched;
+            let is_wall = contact.face.y < UPRIGHT && !motion.crouched;
             // A long move may have met the edge of any triangle.
             !(contact.is_on_face() && (is_floor || is_wall)) || reach > body.radius
         };
-        (!near.is_empty(), near.iter().chain(seen.contacts).any(turns_aside))
+        (!near.is_empty(), near.iter().chain(motion.contacts).any(turns_aside))
     }
 
     /// Walls change the direction of a walk, so only its speed is bounded: by the slowest way of reaching the wish.
-    fn steer(&mut self, seen: &Move) {
-        let (character, wish) = (&seen.body.character, seen.wish.norm());
-        let acceleration = character.acceleration.filter(|_| !seen.body.stands_on_a_point());
-        let change = acceleration.map_or(f64::INFINITY, |acceleration| f64::from(acceleration) * seen.seconds);
+    fn steer(&mut self, motion: &Motion) {
+        let (character, wish) = (&motion.body.character, motion.wish.norm());
+        let acceleration = character.acceleration.filter(|_| !motion.body.stands_on_a_point());
+        let change = acceleration.map_or(f64::INFINITY, |acceleration| f64::from(acceleration) * motion.seconds);
         if wish >= self.walk {
             self.walk = wish.min(self.walk + change);
-        } else if seen.is_walk() || character.air_control == 1.0 {
+        } else if motion.is_walk() || character.air_control == 1.0 {
             self.walk += (wish - self.walk) * (change / (self.walk + wish)).min(1.0);
         }
     }
 
-    fn judge_sideways(&mut self, seen: &Move) -> Option<FaultKind> {
-        let allowed = (self.walk + if self.glanced { self.flight } else { 0.0 }) * seen.seconds * ROUNDING;
+    fn judge_horizontal(&mut self, motion: &Motion) -> Option<FaultKind> {
+        let allowed = (self.walk + if self.deflected { self.flight } else { 0.0 }) * motion.seconds * ROUNDING;
         self.stretch.1 += allowed;
-        let fault = [(seen.from, allowed), self.stretch].into_iter().find_map(|(start, allowed)| {
-            let moved = horizontal(seen.to - start).norm();
-            (moved > allowed + NUDGE + 2.0 * seen.coarseness).then_some(FaultKind::GainedSpeed { moved, allowed })
+        let fault = [(motion.from, allowed), self.stretch].into_iter().find_map(|(start, allowed)| {
+            let moved = horizontal(motion.to - start).norm();
+            (moved > allowed + NUDGE + 2.0 * motion.f32_spacing).then_some(FaultKind::GainedSpeed { moved, allowed })
         });
         if fault.is_some() || self.stretch.1 > STRETCH {
-            self.stretch = (seen.to, 0.0);
+            self.stretch = (motion.to, 0.0);
         }
         fault
     }
 
-    fn judge_upright(&self, seen: &Move, is_near: bool) -> Option<FaultKind> {
-        let (body, run) = (seen.body, self.walk * seen.seconds);
+    fn judge_vertical(&self, motion: &Motion, is_near: bool) -> Option<FaultKind> {
+        let (body, run) = (motion.body, self.walk * motion.seconds);
         // Each half radius of a walk can take one step, and a ball on an edge is up to its radius below that edge.
         let steps = (2.0 * run / body.radius).ceil();
         let stairs = steps * (body.step_height + body.radius * (1.0 + body.gradient));
-        let by_ground = if is_near || seen.was_grounded || seen.grounded { stairs + body.touch } else { 0.0 };
+        let by_ground = if is_near || motion.was_grounded || motion.grounded { stairs + body.touch } else { 0.0 };
 
-        let slack = NUDGE + by_ground + 2.0 * seen.coarseness;
-        let highest = self.rise * seen.seconds + self.flight * seen.seconds * (ROUNDING - 1.0) + slack;
-        let lowest = -self.flight * seen.seconds * ROUNDING - slack;
-        let rise = seen.way().y;
+        let slack = NUDGE + by_ground + 2.0 * motion.f32_spacing;
+        let highest = self.rise * motion.seconds + self.flight * motion.seconds * (ROUNDING - 1.0) + slack;
+        let lowest = -self.flight * motion.seconds * ROUNDING - slack;
+        let rise = motion.displacement().y;
         let broken = if rise > highest { Some(highest) } else { (rise < lowest).then_some(lowest) };
         broken.map(|allowed| FaultKind::Flung { rise, allowed })
     }

@@ -1,8 +1,8 @@
-//! Whether `grounded` is true to the facts, both ways.
+//! Whether `grounded` is right, both when it is true and when it is false.
 
 use super::geometry::{Bounds, UP, UPRIGHT, Vector, horizontal};
 use super::terrain::{Capsule, Contact};
-use super::{FaultKind, Move};
+use super::{FaultKind, Motion};
 
 /// A character this close to walkable ground, in metres, cannot claim to be off it.
 const RESTING: f64 = 0.001;
@@ -13,77 +13,83 @@ const EQUATOR: f64 = -0.02;
 /// Ground must be this far beyond or below an edge to be other ground than the edge's own, in metres.
 const APART: f64 = 0.001;
 
-/// A step's riser is followed for at most this many step heights, sideways.
+/// A step's riser is followed for at most this many step heights, horizontally.
 const LONGEST_RISER: f64 = 8.0;
 
 /// What the referee remembers of the ground.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Support {
     /// The height of the last walkable thing that the character stood on.
-    footing: Option<f64>,
+    last_ground_height: Option<f64>,
     was_resting: bool,
 }
 
 impl Support {
-    pub fn judge(&mut self, seen: &Move, could_jump: bool) -> Option<FaultKind> {
-        let rest = seen.contacts.iter().find(|contact| {
-            contact.gap + seen.coarseness <= RESTING
-                && contact.normal.y >= seen.body.surely_walkable
+    pub fn judge(&mut self, motion: &Motion, could_jump: bool) -> Option<FaultKind> {
+        let rest = motion.contacts.iter().find(|contact| {
+            contact.gap + motion.f32_spacing <= RESTING
+                && contact.normal.y >= motion.body.surely_walkable
                 && contact.is_on_face()
         });
         let was_resting = std::mem::replace(&mut self.was_resting, rest.is_some());
-        if seen.grounded {
-            return self.judge_grounded(seen);
+        if motion.grounded {
+            return self.judge_grounded(motion);
         }
         // A jump may skim up a slope, or be stopped by a ceiling before it leaves the floor.
-        let rest = rest.filter(|_| was_resting && !could_jump && seen.velocity.y <= 0.0)?;
+        let rest = rest.filter(|_| was_resting && !could_jump && motion.velocity.y <= 0.0)?;
         Some(FaultKind::FalselyAirborne { slope: slope_of(rest) })
     }
 
-    fn judge_grounded(&mut self, seen: &Move) -> Option<FaultKind> {
-        let (body, touch) = (seen.body, seen.body.touch + seen.coarseness);
+    fn judge_grounded(&mut self, motion: &Motion) -> Option<FaultKind> {
+        let (body, touch) = (motion.body, motion.body.touch + motion.f32_spacing);
         if body.stands_on_a_point() {
-            let feet = Capsule { bottom: seen.to, length: 0.0, radius: 0.0 };
-            return seen.terrain.contacts(feet, touch).is_empty().then_some(FaultKind::FalselyGrounded { slope: None });
+            let feet = Capsule { bottom: motion.to, length: 0.0, radius: 0.0 };
+            return motion
+                .terrain
+                .contacts(feet, touch)
+                .is_empty()
+                .then_some(FaultKind::FalselyGrounded { slope: None });
         }
-        let touches = || seen.contacts.iter().filter(|contact| contact.gap <= touch);
-        let doubt = seen.coarseness / body.radius;
-        let below = || touches().filter(|contact| contact.normal.y >= EQUATOR - doubt);
+        let touches = || motion.contacts.iter().filter(|contact| contact.gap <= touch);
+        let tolerance = motion.f32_spacing / body.radius;
+        let below = || touches().filter(|contact| contact.normal.y >= EQUATOR - tolerance);
         let Some(flattest) = below().max_by(|a, b| a.normal.y.total_cmp(&b.normal.y)) else {
             return Some(FaultKind::FalselyGrounded { slope: None });
         };
 
         let is_wedged = || {
             let normals: Vec<_> = touches().map(|touch| touch.normal).collect();
-            slope_between(&normals) >= body.perhaps_walkable - doubt
+            slope_between(&normals) >= body.perhaps_walkable - tolerance
         };
-        if !seen.was_grounded {
-            // It may have landed and walked on within the tick.
-            self.footing = Some(seen.from.y.min(seen.to.y));
+        if !motion.was_grounded {
+            // The character may have landed and walked on within the tick.
+            self.last_ground_height = Some(motion.from.y.min(motion.to.y));
         }
-        if flattest.normal.y >= body.perhaps_walkable - doubt {
-            self.footing = Some(flattest.point.y);
+        if flattest.normal.y >= body.perhaps_walkable - tolerance {
+            self.last_ground_height = Some(flattest.point.y);
         } else if is_wedged() {
-            self.footing = Some(seen.to.y);
-        } else if !below().any(|contact| self.is_step(seen, contact)) {
+            self.last_ground_height = Some(motion.to.y);
+        } else if !below().any(|contact| self.is_step(motion, contact)) {
             return Some(FaultKind::FalselyGrounded { slope: Some(slope_of(flattest)) });
         }
         None
     }
 
     /// Whether a steep contact is part of a step: walkable ground lies at its foot. If not, it is a cliff or a hillside.
-    fn is_step(&self, seen: &Move, contact: &Contact) -> bool {
-        let (body, edge) = (seen.body, contact.point);
-        let step = body.step_height + body.touch + seen.coarseness;
+    fn is_step(&self, motion: &Motion, contact: &Contact) -> bool {
+        let (body, edge) = (motion.body, contact.point);
+        let step = body.step_height + body.touch + motion.f32_spacing;
         // A wall holds nothing up.
         if contact.face.y < UPRIGHT && contact.is_on_face() {
             return false;
         }
-        let mut found = self.footing.is_some_and(|footing| (APART..=step).contains(&(edge.y - footing)));
+        let mut found = self
+            .last_ground_height
+            .is_some_and(|last_ground_height| (APART..=step).contains(&(edge.y - last_ground_height)));
 
         let outward = horizontal(contact.normal).normalize();
         let reach = 2.0 * body.radius + step / body.gradient.max(1.0 / LONGEST_RISER);
-        seen.terrain.search(&Bounds::around(edge, edge, reach + step), &mut |ground| {
+        motion.terrain.search(&Bounds::around(edge, edge, reach + step), &mut |ground| {
             let over_ground = (edge.y - ground.bounds.max[1]).min(ground.height_of(edge) / ground.normal.y);
             if !found && ground.normal.y >= body.perhaps_walkable && over_ground <= step {
                 let foot = ground.nearest_to_point(edge + outward * body.radius) - edge;
@@ -95,9 +101,10 @@ impl Support {
     }
 }
 
-/// The cosine of the one slope that several steep faces amount to: the way that gravity can still slide along them.
+/// The cosine of the effective slope of a wedge of steep faces: that of the steepest direction in which gravity can
+/// still slide along them.
 fn slope_between(normals: &[Vector]) -> f64 {
-    /// A slide that enters a face by less than this share of its length runs along it.
+    /// A slide that enters a face by less than this fraction of its length runs along it.
     const ALONG: f64 = 1e-9;
     let on_faces = normals.iter().map(|normal| normal * normal.y - UP);
     let creases = normals.iter().flat_map(|a| normals.iter().filter_map(move |b| a.cross(b).try_normalize(ALONG)));

@@ -1,8 +1,8 @@
-//! A level's triangles, in a tree of boxes that is the referee's own.
+//! A level's triangles, in a bounding volume hierarchy that is the referee's own.
 
 use nalgebra::{Quaternion, UnitQuaternion};
 
-use super::geometry::{Bounds, Triangle, UP, Vector, widen};
+use super::geometry::{Bounds, Triangle, UP, Vector, to_f64};
 use crate::level::{Level, Solid};
 
 /// A branch with no more triangles than this is not split.
@@ -59,7 +59,7 @@ impl Terrain {
         Self { triangles, branches }
     }
 
-    /// Shows `visit` every triangle whose box meets `region`.
+    /// Calls `visit` for every triangle whose box intersects `region`.
     pub fn search(&self, region: &Bounds, visit: &mut impl FnMut(&Triangle)) {
         self.search_branch(&self.triangles, 0, region, visit);
     }
@@ -73,7 +73,7 @@ impl Terrain {
             if over_plane.max(-over_plane - length * triangle.normal.y) > radius + reach {
                 return;
             }
-            let (on_axis, point) = triangle.nearest_to_upright(bottom, length);
+            let (on_axis, point) = triangle.nearest_to_vertical_segment(bottom, length);
             let distance = (on_axis - point).norm();
             if distance <= radius + reach {
                 let normal = if distance > 0.0 { (on_axis - point) / distance } else { triangle.normal };
@@ -94,8 +94,8 @@ impl Terrain {
 
     fn search_branch(&self, triangles: &[Triangle], branch: usize, region: &Bounds, visit: &mut impl FnMut(&Triangle)) {
         if triangles.len() <= LEAF {
-            triangles.iter().filter(|triangle| triangle.bounds.meets(region)).for_each(visit);
-        } else if self.branches[branch].meets(region) {
+            triangles.iter().filter(|triangle| triangle.bounds.intersects(region)).for_each(visit);
+        } else if self.branches[branch].intersects(region) {
             let (low, high) = triangles.split_at(triangles.len() / 2);
             self.search_branch(low, 2 * branch + 1, region, visit);
             self.search_branch(high, 2 * branch + 2, region, visit);
@@ -121,15 +121,15 @@ fn split(triangles: &mut [Triangle], branch: usize, branches: &mut Vec<Bounds>) 
     split(high, 2 * branch + 2, branches);
 }
 
-/// The corners of a solid's triangles, in the world. Parry only hands over the numbers that it was given.
+/// The corners of a solid's triangles, in world space. Parry only stores the numbers, and computes nothing here.
 fn corners(solid: &Solid) -> Vec<[Vector; 3]> {
     let [x, y, z, w] = solid.pose.rotation.to_array().map(f64::from);
     let rotation = UnitQuaternion::from_quaternion(Quaternion::new(w, x, y, z));
-    let place = |point: Vector| rotation * point + widen(solid.pose.translation);
+    let place = |point: Vector| rotation * point + to_f64(solid.pose.translation);
 
     let mut triangles = Vec::new();
     if let Some(mesh) = solid.shape.as_trimesh() {
-        let points: Vec<_> = mesh.vertices().iter().map(|&point| place(widen(point))).collect();
+        let points: Vec<_> = mesh.vertices().iter().map(|&point| place(to_f64(point))).collect();
         triangles.extend(mesh.indices().iter().map(|triangle| triangle.map(|index| points[index as usize])));
     }
     if let Some(cuboid) = solid.shape.as_cuboid() {
@@ -137,7 +137,7 @@ fn corners(solid: &Solid) -> Vec<[Vector; 3]> {
             let [a, b, c, d] = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)].map(|(u, v)| {
                 let mut signs = [side, u, v];
                 signs.rotate_right(axis);
-                place(Vector::from(signs).component_mul(&widen(cuboid.half_extents)))
+                place(Vector::from(signs).component_mul(&to_f64(cuboid.half_extents)))
             });
             triangles.extend([[a, b, c], [a, c, d]]);
         }

@@ -139,7 +139,7 @@ fn passes_a_long_move_that_bends_over_a_hill() {
     let plateau = "{ center = [20, 1, 0], size = [28.6, 2, 9] }";
     let trace = Trace::of(&[FLOOR, ramp, plateau], "{ seconds = 0.02, walk = [1000, 0] }");
     let referee = Referee::new(&trace.level, &trace.frames[0]);
-    let [from, to] = [0, 1].map(|tick| super::widen(trace.frames[tick].feet) + UP);
+    let [from, to] = [0, 1].map(|tick| super::to_f64(trace.frames[tick].feet) + UP);
     assert!(referee.terrain.crossing(from, to).is_some(), "the straight line is clear, so this tests nothing");
 }
 
@@ -236,7 +236,7 @@ proptest! {
         let corners = corners.map(|corner| Vector::from(corner.map(f64::from)));
         let [a, b, c] = corners;
         let triangle = Triangle::new(corners).ok_or(TestCaseError::reject("no area"))?;
-        let (on_axis, on_triangle) = triangle.nearest_to_upright(Vector::zeros(), length);
+        let (on_axis, on_triangle) = triangle.nearest_to_vertical_segment(Vector::zeros(), length);
 
         let samples = (0..=40).flat_map(|i| (0..=40 - i).map(move |j| a + ((b - a) * i as f64 + (c - a) * j as f64) / 40.0));
         let least = samples.map(|point| (point - UP * point.y.clamp(0.0, length)).norm()).fold(f64::INFINITY, f64::min);

@@ -47,7 +47,7 @@ pub fn load(source: &MeshRef, scene: &Path, files: &mut Files) -> Result<Model, 
 }
 
 fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Model, ReadError> {
-    refuse_impostors(bytes)?;
+    reject_other_formats(bytes)?;
     let plain = |mesh| Model { mesh, nodes: Vec::new() };
     let model = match files::extension(path).as_str() {
         "obj" => plain(obj::read(&text::with_plain_spaces(text::decode(bytes)), path, files)?),
@@ -75,8 +75,8 @@ fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Model, ReadError
     Ok(model)
 }
 
-/// Names what a failed download or export leaves under a level's name.
-pub fn refuse_impostors(bytes: &[u8]) -> Result<(), ReadError> {
+/// Recognises the web page, archive or empty file that a failed download or export leaves under a level's name.
+pub fn reject_other_formats(bytes: &[u8]) -> Result<(), ReadError> {
     let start = bytes.trim_ascii_start();
     let begins = |mark: &[u8]| start.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark));
     if bytes.is_empty() {

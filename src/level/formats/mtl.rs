@@ -24,13 +24,13 @@ struct Library {
     /// The names of the definitions, by their folded form.
     spellings: HashMap<String, String>,
     /// The bytes that may still be read.
-    room: u64,
+    budget: u64,
 }
 
 impl Library {
     fn add(&mut self, path: &Path, files: &mut Files) -> Result<(), ReadError> {
-        let bytes = files.read(path, self.room)?;
-        self.room = self.room.saturating_sub(bytes.len() as u64);
+        let bytes = files.read(path, self.budget)?;
+        self.budget = self.budget.saturating_sub(bytes.len() as u64);
         let mut current = None;
         for (keyword, rest) in text::with_plain_spaces(text::decode(&bytes)).lines().map(text::first_word) {
             match (keyword.to_ascii_lowercase().as_str(), &mut current) {
@@ -53,7 +53,7 @@ impl Library {
 
 /// A material for each of `names`, from the libraries that the OBJ file at `path` lists.
 pub fn materials(statements: &[String], names: &[&str], path: &Path, files: &mut Files) -> Vec<Material> {
-    let mut library = Library { room: limits::SCENE_BYTES, ..Library::default() };
+    let mut library = Library { budget: limits::SCENE_BYTES, ..Library::default() };
     let mut all_read = true;
     let mut seen = HashSet::new();
     for name in statements.iter().flat_map(|statement| library_names(statement)).filter(|name| seen.insert(*name)) {

@@ -19,7 +19,7 @@ use crate::level::{limits, text};
 const NONE: u32 = u32::MAX;
 
 /// A channel above this is on a scale to 255. One just above 1 is only too bright.
-const BRIGHTEST_SHARE: f32 = 2.0;
+const BRIGHTEST_FRACTION: f32 = 2.0;
 
 pub fn read(text: &str, path: &Path, files: &mut Files) -> Result<Mesh, ReadError> {
     if text.bytes().take(1024).any(|byte| byte == 0) {
@@ -145,7 +145,7 @@ impl Obj {
 
     fn into_mesh(mut self, materials: Vec<Material>) -> Result<Mesh, ReadError> {
         // Vertex colours are sRGB, from 0 to 1 or, from some scanners, to 255.
-        let is_a_byte = |&channel: &f32| channel > BRIGHTEST_SHARE && channel.is_finite();
+        let is_a_byte = |&channel: &f32| channel > BRIGHTEST_FRACTION && channel.is_finite();
         let full = if self.colours.as_flattened().iter().any(is_a_byte) { 255.0 } else { 1.0 };
         for channel in self.colours.as_flattened_mut() {
             *channel = mesh::linear((*channel / full).clamp(0.0, 1.0));

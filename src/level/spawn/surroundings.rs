@@ -1,10 +1,10 @@
-//! What it is like to stand at one spot.
+//! Tests of one spot: whether the character fits, what is overhead, and how much room there is to walk.
 
 use std::f32::consts::TAU;
 
 use parry3d::math::Vec3;
 
-use super::feeler::{Feeler, Hit};
+use super::query::{Hit, SolidQuery};
 use crate::level::Character;
 
 /// The directions in which the surroundings are looked at.
@@ -12,7 +12,7 @@ const DIRECTIONS: usize = 12;
 /// The strides taken in each direction. Each is as long as the character is wide.
 const STRIDES: usize = 6;
 /// The room that the character needs, as a multiple of its radius.
-const ELBOW_ROOM: f32 = 1.15;
+const CLEARANCE: f32 = 1.15;
 /// Surfaces closer than this, in metres, are at one height: above `f32` rounding at 100 km.
 const SAME_HEIGHT: f32 = 0.02;
 /// A surface whose normal has less than this of Y is a wall; one whose normal has less than this sideways is flat.
@@ -32,49 +32,53 @@ pub enum Cover {
     Sky,
     Ceiling,
     /// Either a room whose faces all point outward, or a block that was modelled without a bottom.
-    Doubtful,
+    Uncertain,
     /// The spot is inside a solid, or under the ground.
     Buried,
 }
 
-/// How far one gets from a spot.
-pub struct Outing {
-    /// From 0, hemmed in, to 1, free in every direction.
-    pub roominess: f32,
+/// How far the character can walk from a spot.
+pub struct FreeSpace {
+    /// From 0, enclosed, to 1, free in every direction.
+    pub openness: f32,
     pub ends: Vec<Vec3>,
 }
 
-pub struct Surveyor<'a> {
-    feeler: &'a Feeler<'a>,
+pub struct SpotTester<'a> {
+    query: &'a SolidQuery<'a>,
     character: &'a Character,
     /// The least Y of a walkable normal.
-    least_up: f32,
+    min_normal_y: f32,
 }
 
-impl<'a> Surveyor<'a> {
-    pub fn new(feeler: &'a Feeler<'a>, character: &'a Character) -> Self {
-        Self { feeler, character, least_up: (character.max_slope.min(STEEPEST_START) + SLOPE_SLACK).to_radians().cos() }
+impl<'a> SpotTester<'a> {
+    pub fn new(query: &'a SolidQuery<'a>, character: &'a Character) -> Self {
+        Self {
+            query,
+            character,
+            min_normal_y: (character.max_slope.min(STEEPEST_START) + SLOPE_SLACK).to_radians().cos(),
+        }
     }
 
     /// Triangles are two-sided, so ground that faces down is walkable too.
     pub fn is_walkable(&self, normal: Vec3) -> bool {
-        normal.y.abs() >= self.least_up
+        normal.y.abs() >= self.min_normal_y
     }
 
     /// Whether the character, as a stack of balls, touches nothing but the ground.
     pub fn fits(&self, spot: &Hit) -> bool {
         let Character { radius, height, .. } = *self.character;
-        let wide = radius * ELBOW_ROOM;
+        let wide = radius * CLEARANCE;
         let lowest = wide / spot.normal.y.abs() + SAME_HEIGHT;
         let highest = (height - wide + SAME_HEIGHT).max(lowest);
         let gaps = ((highest - lowest) / (radius / 2.0)).ceil().clamp(1.0, MOST_GAPS);
         let centre = |ball: usize| spot.point + Vec3::Y * (lowest + (highest - lowest) * ball as f32 / gaps);
-        (0..=gaps as usize).all(|ball| self.feeler.is_clear(centre(ball), wide))
+        (0..=gaps as usize).all(|ball| self.query.is_clear(centre(ball), wide))
     }
 
     /// From inside a solid or under terrain, one sees only the backs of faces. In a room one sees fronts as well.
     pub fn cover(&self, spot: &Hit) -> Cover {
-        let column = self.feeler.column(spot.point, f32::INFINITY, f32::INFINITY);
+        let column = self.query.column(spot.point, f32::INFINITY, f32::INFINITY);
         let (below, above) = column.split_at(column.partition_point(|hit| hit.point.y <= spot.point.y + SAME_HEIGHT));
         let Some(ceiling) = above.first() else { return Cover::Sky };
         // Where one solid stands on another, the lower one's top and the upper one's bottom are at one height.
@@ -83,7 +87,7 @@ impl<'a> Surveyor<'a> {
             return Cover::Ceiling;
         }
         let waist = spot.point + Vec3::Y * self.character.height / 2.0;
-        let seen: Vec<Hit> = directions().filter_map(|way| self.feeler.cast(waist, way, f32::MAX)).collect();
+        let seen: Vec<Hit> = directions().filter_map(|direction| self.query.cast(waist, direction, f32::MAX)).collect();
         let fronts = seen.iter().filter(|hit| hit.normal.dot(hit.point - waist) < 0.0).count();
         let has_bottom = below.iter().map(|hit| hit.normal.y.signum()).sum::<f32>() <= 0.0;
         let walled = seen.iter().filter(|hit| hit.normal.y.abs() < UPRIGHT).count() >= DIRECTIONS * 3 / 4;
@@ -91,7 +95,7 @@ impl<'a> Surveyor<'a> {
         if fronts >= DIRECTIONS / 4 {
             Cover::Ceiling
         } else if walled && flat_ceiling && !has_bottom {
-            Cover::Doubtful
+            Cover::Uncertain
         } else {
             Cover::Buried
         }
@@ -99,33 +103,33 @@ impl<'a> Surveyor<'a> {
 
     /// Whether one could also stand somewhere straight below a point.
     pub fn has_room_below(&self, point: Vec3) -> bool {
-        let column = self.feeler.column(point, f32::INFINITY, -self.character.height);
+        let column = self.query.column(point, f32::INFINITY, -self.character.height);
         let mut floors = column.iter().rev().filter(|hit| self.is_walkable(hit.normal)).take(FLOORS_BELOW);
         floors.any(|floor| self.cover(floor) != Cover::Buried)
     }
 
     /// Takes a few strides in every direction.
-    pub fn walk_around(&self, start: Vec3) -> Outing {
-        let mut outing = Outing { roominess: 0.0, ends: Vec::new() };
-        for way in directions() {
-            let path = std::iter::successors(Some(start), |&feet| self.stride(feet, way));
+    pub fn free_space(&self, start: Vec3) -> FreeSpace {
+        let mut space = FreeSpace { openness: 0.0, ends: Vec::new() };
+        for direction in directions() {
+            let path = std::iter::successors(Some(start), |&feet| self.stride(feet, direction));
             let (strides, end) = path.take(STRIDES + 1).enumerate().last().unwrap_or((0, start));
-            // The first stride counts most: a wall at the elbow is worse than one across the room.
-            outing.roominess += (strides as f32 / STRIDES as f32).sqrt() / DIRECTIONS as f32;
-            outing.ends.push(end);
+            // The first stride counts most: a wall right beside the spot is worse than one across the room.
+            space.openness += (strides as f32 / STRIDES as f32).sqrt() / DIRECTIONS as f32;
+            space.ends.push(end);
         }
-        outing
+        space
     }
 
-    fn stride(&self, feet: Vec3, way: Vec3) -> Option<Vec3> {
+    fn stride(&self, feet: Vec3, direction: Vec3) -> Option<Vec3> {
         let length = 2.0 * self.character.radius;
-        if self.feeler.is_spent()
-            || self.feeler.cast(feet + Vec3::Y * self.character.height / 2.0, way, length).is_some()
+        if self.query.is_over_budget()
+            || self.query.cast(feet + Vec3::Y * self.character.height / 2.0, direction, length).is_some()
         {
             return None;
         }
         let reach = self.character.step_height.max(length / 2.0);
-        let ground = self.feeler.column(feet + way * length, reach, self.character.height).pop()?;
+        let ground = self.query.column(feet + direction * length, reach, self.character.height).pop()?;
         (ground.point.y - feet.y <= reach && self.is_walkable(ground.normal)).then_some(ground.point)
     }
 }

@@ -11,8 +11,9 @@ pub const ALL: &[Station] = &[
         runs: &[&[], &[Hz(30)], &[Hz(240)]],
         rule: |run| {
             let jump = run.entry(1);
-            let aloft = jump.frames.iter().filter(|frame| frame.grounded && f64::from(frame.feet.y) > 2.0 * NEAR);
-            vec![apex(run, jump, jump.start().y), Measure::count("float", aloft.count())]
+            let grounded_in_air =
+                jump.frames.iter().filter(|frame| frame.grounded && f64::from(frame.feet.y) > 2.0 * NEAR);
+            vec![apex(run, jump, jump.start().y), Measure::count("float", grounded_in_air.count())]
         },
     },
     Station { name: "late-jump", runs: &[&[]], rule: |run| vec![apex(run, run.entry(2), run.entry(2).start().y)] },
@@ -28,7 +29,7 @@ pub const ALL: &[Station] = &[
         rule: |run| {
             let landing = run.frames.iter().find(|frame| frame.grounded).map_or(0.0, |frame| frame.time);
             let free_fall = (2.0 * run.spawn().y / run.gravity()).sqrt();
-            vec![height(run.whole(), 0.0), Measure::share("time", landing, free_fall, PACE)]
+            vec![height(run.whole(), 0.0), Measure::fraction("time", landing, free_fall, PACE)]
         },
     },
 ];
@@ -36,5 +37,5 @@ pub const ALL: &[Station] = &[
 /// How far the top of a jump from the height `floor` is from `v² / 2g` above it.
 pub fn apex(run: &Run, jump: Span, floor: f64) -> Measure {
     let expected = f64::from(run.character().jump_speed).powi(2) / (2.0 * run.gravity());
-    Measure::length("apex", jump.greatest().y - floor - expected, NEAR)
+    Measure::length("apex", jump.max().y - floor - expected, NEAR)
 }

@@ -9,10 +9,10 @@ use crate::check::course::run::Run;
 use crate::check::course::variation::Tweak::{Ahead, Hz, Lane, Pace, Size, Wander};
 use crate::check::course::{Measure, Station};
 
-/// In an enclosed place, a character covers at least this share of what it is asked to.
-const GETS_AROUND: f64 = 0.15;
+/// In an enclosed place, a character covers at least this fraction of what it is asked to.
+const MIN_PROGRESS: f64 = 0.15;
 
-/// A place is right to within this at 99 km, where neighbouring positions are 8 mm apart, in metres.
+/// A position is right to within this at 99 km, where neighbouring positions are 8 mm apart, in metres.
 const FAR_OUT: f64 = 0.01;
 
 pub const ALL: &[Station] = &[
@@ -20,7 +20,7 @@ pub const ALL: &[Station] = &[
         name: "thin-wall",
         runs: &[&[], &[Lane(1)]],
         rule: |run| {
-            let depth = (run.radius() - 2.0 - run.whole().least().z).max(0.0);
+            let depth = (run.radius() - 2.0 - run.whole().min().z).max(0.0);
             vec![Measure::length("depth", depth, STILL), short(run.whole(), 2.0 - 2.0 * run.radius())]
         },
     },
@@ -59,8 +59,8 @@ fn comes_out_at(run: &Run, z: f64) -> Vec<Measure> {
     vec![Measure::length("gap", run.whole().end().distance(DVec3::Z * (z + run.radius())), NEAR)]
 }
 
-/// The share of the wished distance that is not covered.
+/// The fraction of the wished distance that is not covered.
 fn idle(run: &Run) -> Measure {
-    let wished: f64 = run.whole().wished_strides().map(DVec3::length).sum();
-    Measure::share("idle", run.whole().path().min(wished), wished, 1.0 - GETS_AROUND)
+    let wished: f64 = run.whole().wished_moves().map(DVec3::length).sum();
+    Measure::fraction("idle", run.whole().path().min(wished), wished, 1.0 - MIN_PROGRESS)
 }

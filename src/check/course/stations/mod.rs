@@ -15,13 +15,13 @@ use super::{Measure, Station};
 
 pub const ALL: [&[Station]; 6] = [walls::ALL, steps::ALL, slopes::ALL, air::ALL, platforms::ALL, extremes::ALL];
 
-/// A place is right to within this, in metres. It leaves room for a controller that keeps a skin of 1 cm around itself.
+/// A position is right to within this, in metres. It leaves room for a controller that keeps a skin of 1 cm around itself.
 const NEAR: f64 = 0.03;
 
 /// What should be still may move by this much, in metres: too little to see.
 const STILL: f64 = 0.002;
 
-/// The share by which a speed or a distance may be off.
+/// The fraction by which a speed or a distance may be off.
 const PACE: f64 = 0.02;
 
 /// How far the feet end from the height `expected`.
@@ -39,17 +39,17 @@ fn shake(span: Span) -> Measure {
     Measure::length("shake", span.path(), STILL)
 }
 
-/// How much of the wished way forward is lost or gained.
+/// The fraction of the wished forward distance that is lost or gained.
 fn pace(span: Span, limit: f64) -> Measure {
-    Measure::share("pace", span.way().z, span.wished().z, limit)
+    Measure::fraction("pace", span.displacement().z, span.wished().z, limit)
 }
 
 /// How far the feet stop before they are `distance` forward of the origin. Going farther costs nothing.
 fn short(span: Span, distance: f64) -> Measure {
-    Measure::length("short", (distance + span.least().z).max(0.0), NEAR)
+    Measure::length("short", (distance + span.min().z).max(0.0), NEAR)
 }
 
-/// The ticks on which it is not grounded.
+/// The number of ticks on which the character is not grounded.
 fn air(span: Span) -> Measure {
     Measure::count("air", span.ticks_in_the_air())
 }

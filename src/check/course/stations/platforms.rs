@@ -23,7 +23,7 @@ pub const ALL: &[Station] = &[
         runs: RATES,
         rule: |run| {
             let walk = run.entry(2);
-            vec![slip(run.entry(1)), Measure::share("pace", way_on_deck(walk).z, walk.wished().z, PACE)]
+            vec![slip(run.entry(1)), Measure::fraction("pace", displacement_on_deck(walk).z, walk.wished().z, PACE)]
         },
     },
     Station { name: "turntable", runs: RATES, rule: |run| vec![slip(run.entry(1))] },
@@ -34,7 +34,7 @@ pub const ALL: &[Station] = &[
             let jump = run.entry(1);
             vec![
                 super::air::apex(run, jump, jump.start().y),
-                Measure::length("miss", way_on_deck(jump).length(), LANDING),
+                Measure::length("miss", displacement_on_deck(jump).length(), LANDING),
             ]
         },
     },
@@ -50,9 +50,9 @@ pub const ALL: &[Station] = &[
         name: "crusher",
         runs: RATES,
         rule: |run| {
-            let told =
+            let crushes =
                 run.frames.iter().flat_map(|frame| &frame.events).filter(|event| event.kind == EventKind::Crushed);
-            vec![shake(run.entry(0)), Measure::count("events", told.count().abs_diff(1)), pace(run.entry(1), PACE)]
+            vec![shake(run.entry(0)), Measure::count("events", crushes.count().abs_diff(1)), pace(run.entry(1), PACE)]
         },
     },
 ];
@@ -62,7 +62,7 @@ fn on_deck(frame: &Frame) -> DVec3 {
     frame.body("deck").map_or(DVec3::NAN, |deck| (deck.rotation.inverse() * (frame.feet - deck.position)).as_dvec3())
 }
 
-fn way_on_deck(span: Span) -> DVec3 {
+fn displacement_on_deck(span: Span) -> DVec3 {
     on_deck(&span.frames[span.frames.len() - 1]) - on_deck(&span.frames[0])
 }
 

@@ -8,14 +8,14 @@ use crate::check::course::{Measure, Station};
 /// The height of the scenes' twelve stairs, in metres.
 pub const FLIGHT: f64 = 12.0 * 0.18;
 
-/// The share of its way that a character may lose to steps.
-const CLIMBING: f64 = 0.2;
+/// The fraction of its distance that a character may lose to steps.
+const CLIMB_LOSS: f64 = 0.2;
 
 pub const ALL: &[Station] = &[
     Station {
         name: "stairs-up",
         runs: &[&[], &[Hz(30)], &[Hz(240)], &[Hz(500)], &[Slant(45.0)], &[Slant(75.0)], &[Hz(240), Slant(75.0)]],
-        rule: |run| vec![pace(run.entry(1), CLIMBING), height(run.whole(), FLIGHT)],
+        rule: |run| vec![pace(run.entry(1), CLIMB_LOSS), height(run.whole(), FLIGHT)],
     },
     Station { name: "stairs-down", runs: &[&[]], rule: |run| vec![air(run.entry(1)), height(run.whole(), 0.0)] },
     Station { name: "kerb-creep", runs: &[&[]], rule: |run| vec![height(run.whole(), 0.3)] },
@@ -45,12 +45,12 @@ pub const ALL: &[Station] = &[
     Station {
         name: "moving-step",
         runs: &[&[Pace(0.125)], &[Pace(1.5)]],
-        rule: |run| vec![pace(run.entry(1), CLIMBING), height(run.whole(), 0.3), air(run.entry(1))],
+        rule: |run| vec![pace(run.entry(1), CLIMB_LOSS), height(run.whole(), 0.3), air(run.entry(1))],
     },
     Station {
         name: "low-sheet",
         runs: &[&[], &[Pace(0.125)], &[Pace(2.5)]],
-        rule: |run| vec![pace(run.entry(1), CLIMBING), height(run.whole(), 0.0)],
+        rule: |run| vec![pace(run.entry(1), CLIMB_LOSS), height(run.whole(), 0.0)],
     },
     Station {
         name: "low-ceiling",
@@ -75,7 +75,7 @@ pub const ALL: &[Station] = &[
 
 fn up_and_back(run: &Run) -> Vec<Measure> {
     let (up, back) = (run.entry(1), run.entry(2));
-    vec![pace(up, CLIMBING), pace(back, CLIMBING), air(up), air(back)]
+    vec![pace(up, CLIMB_LOSS), pace(back, CLIMB_LOSS), air(up), air(back)]
 }
 
 fn climbs_only_the_lower(run: &Run) -> Vec<Measure> {

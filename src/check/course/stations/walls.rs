@@ -1,12 +1,12 @@
-//! Level floors and upright walls.
+//! Horizontal floors and vertical walls.
 
 use super::{NEAR, PACE, STILL, air, bob, pace, shake, short};
 use crate::check::course::run::Span;
 use crate::check::course::variation::Tweak::{Hz, Lane, Pace, Turn};
 use crate::check::course::{Measure, Station};
 
-/// The share of its way that a character may lose to a doorway's sill.
-const SILL: f64 = 0.05;
+/// The fraction of its distance that a character may lose to a doorway's sill.
+const SILL_LOSS: f64 = 0.05;
 
 pub const ALL: &[Station] = &[
     Station {
@@ -45,7 +45,7 @@ pub const ALL: &[Station] = &[
             vec![shake(run.entry(2)), Measure::length("gap", from_walls - run.radius(), NEAR)]
         },
     },
-    Station { name: "doorway", runs: &[&[]], rule: |run| vec![pace(run.entry(1), SILL)] },
+    Station { name: "doorway", runs: &[&[]], rule: |run| vec![pace(run.entry(1), SILL_LOSS)] },
     Station {
         name: "crawlway",
         runs: &[&[]],
@@ -58,6 +58,6 @@ pub const ALL: &[Station] = &[
 
 /// The most that any one tick differs from the wished speed forward.
 fn snag(span: Span) -> Measure {
-    let shares = span.strides().zip(span.wished_strides()).map(|(stride, wished)| (stride.z / wished.z - 1.0).abs());
-    Measure::share("snag", 1.0 + shares.fold(0.0, f64::max), 1.0, PACE)
+    let fractions = span.moves().zip(span.wished_moves()).map(|(moved, wished)| (moved.z / wished.z - 1.0).abs());
+    Measure::fraction("snag", 1.0 + fractions.fold(0.0, f64::max), 1.0, PACE)
 }

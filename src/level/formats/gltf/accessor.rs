@@ -18,8 +18,8 @@ pub struct Accessor<'a> {
 }
 
 impl<'a> Accessor<'a> {
-    /// Opens an accessor whose elements have at least `least_width` components.
-    pub fn open(container: &'a Container, index: usize, least_width: usize) -> Result<Self, ReadError> {
+    /// Opens an accessor whose elements have at least `min_width` components.
+    pub fn open(container: &'a Container, index: usize, min_width: usize) -> Result<Self, ReadError> {
         let accessor = item(&container.document.accessors, index, "accessor")?;
         let damaged = |what: &str| ReadError::damaged(format!("accessor {index} {what}"));
         let width = match accessor.r#type.as_str() {
@@ -30,7 +30,7 @@ impl<'a> Accessor<'a> {
             "MAT4" => 16,
             _ => 0,
         };
-        if width < least_width {
+        if width < min_width {
             return Err(damaged("has the wrong type"));
         }
         let component = |code| Component::from_code(code).ok_or_else(|| damaged("has an unknown component type"));

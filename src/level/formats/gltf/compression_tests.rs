@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::unpacking::{Room, guarded};
+use super::unpacking::{UnpackBudget, catch_failure};
 use crate::level::testing::*;
 use crate::level::{Level, Part, limits};
 
@@ -98,13 +98,14 @@ fn a_draco_stream_that_claims_too_many_triangles_is_refused() {
 
 #[test]
 fn all_streams_of_a_file_share_one_limit() {
-    let room = Room::new();
-    assert!(room.take(limits::MESH_BYTES - 1).is_ok() && room.take(1).is_ok());
-    assert!(room.take(1).unwrap_err().cause.contains("1 GiB"));
+    let budget = UnpackBudget::new();
+    assert!(budget.take(limits::MESH_BYTES - 1).is_ok() && budget.take(1).is_ok());
+    assert!(budget.take(1).unwrap_err().cause.contains("1 GiB"));
 }
 
 #[test]
 fn a_decoders_panic_is_a_flaw() {
-    let error = guarded("Draco", || -> Result<(), String> { std::panic::resume_unwind(Box::new(())) }).unwrap_err();
+    let error =
+        catch_failure("Draco", || -> Result<(), String> { std::panic::resume_unwind(Box::new(())) }).unwrap_err();
     assert!(error.cause.contains("Draco"), "{error:?}");
 }

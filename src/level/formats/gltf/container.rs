@@ -9,7 +9,7 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
 use super::schema::{Document, item};
-use super::unpacking::Room;
+use super::unpacking::UnpackBudget;
 use super::{json, meshopt};
 use crate::level::error::{ReadError, quoted};
 use crate::level::files::Files;
@@ -18,7 +18,7 @@ use crate::level::{limits, text};
 /// A document with its buffers.
 pub struct Container<'a> {
     pub document: Document,
-    pub room: Room,
+    pub budget: UnpackBudget,
     buffers: Vec<Cow<'a, [u8]>>,
     /// One for each buffer view. A compressed view is unpacked when it is first used, so normals and animation never are.
     unpacked: Vec<OnceCell<Result<Vec<u8>, ReadError>>>,
@@ -31,19 +31,19 @@ impl<'a> Container<'a> {
         let document = json::parse(&text::decode(json), !is_binary)?;
 
         let mut buffers = Vec::new();
-        let mut room = limits::MESH_BYTES;
+        let mut budget = limits::MESH_BYTES;
         for buffer in &document.buffers {
             let bytes = match &buffer.uri {
                 // An uncompressed copy, for readers that lack meshopt. It is often left behind.
                 _ if buffer.extensions.meshopt.fallback => Cow::default(),
-                Some(uri) => Cow::Owned(read_buffer(uri, room, path, files)?),
+                Some(uri) => Cow::Owned(read_buffer(uri, budget, path, files)?),
                 None => Cow::Borrowed(embedded.unwrap_or_default()),
             };
-            room = room.saturating_sub(bytes.len() as u64);
+            budget = budget.saturating_sub(bytes.len() as u64);
             buffers.push(bytes);
         }
         let unpacked = vec![OnceCell::new(); document.buffer_views.len()];
-        Ok(Self { document, room: Room::new(), buffers, unpacked })
+        Ok(Self { document, budget: UnpackBudget::new(), buffers, unpacked })
     }
 
     /// The bytes of a buffer view, and their stride, which is 0 if they are packed.
@@ -57,7 +57,7 @@ impl<'a> Container<'a> {
             return Ok((stored(view.buffer, view.byte_offset, view.byte_length)?, view.byte_stride));
         };
         let stream = stored(packed.buffer, packed.byte_offset, packed.byte_length)?;
-        let bytes = self.unpacked[index].get_or_init(|| meshopt::decode(packed, stream, &self.room));
+        let bytes = self.unpacked[index].get_or_init(|| meshopt::decode(packed, stream, &self.budget));
         Ok((bytes.as_ref().map_err(ReadError::clone)?, view.byte_stride))
     }
 }

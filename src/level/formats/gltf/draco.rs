@@ -5,7 +5,7 @@ use draco_core::{DecodeLimits, DecoderBuffer, ErrorKind, Mesh, MeshDecoder};
 use super::accessor::Accessor;
 use super::container::Container;
 use super::schema::Draco;
-use super::unpacking::{guarded, too_large};
+use super::unpacking::{catch_failure, too_large};
 use crate::level::error::ReadError;
 use crate::level::limits;
 
@@ -18,10 +18,10 @@ pub struct Unpacked<'a> {
 impl<'a> Unpacked<'a> {
     pub fn decode(source: &'a Draco, container: &Container) -> Result<Self, ReadError> {
         let ceiling =
-            DecodeLimits::default().with_max_faces(limits::TRIANGLES).with_max_decoded_bytes(container.room.left());
+            DecodeLimits::default().with_max_faces(limits::TRIANGLES).with_max_decoded_bytes(container.budget.left());
         let mut stream = DecoderBuffer::new(container.view(source.buffer_view)?.0).with_limits(ceiling);
         let mut mesh = Mesh::new();
-        let fits = guarded("Draco", || match MeshDecoder::new().decode(&mut stream, &mut mesh) {
+        let fits = catch_failure("Draco", || match MeshDecoder::new().decode(&mut stream, &mut mesh) {
             Err(error) if error.kind() == ErrorKind::LimitExceeded => Ok(false),
             decoded => decoded.map(|()| true),
         })?;
@@ -30,7 +30,7 @@ impl<'a> Unpacked<'a> {
         }
         limits::check_triangles(mesh.num_points() as u64 / 3)?;
         let bytes = (0..mesh.num_attributes()).map(|index| mesh.attribute(index).buffer().data_size() as u64);
-        container.room.take(bytes.sum())?;
+        container.budget.take(bytes.sum())?;
         Ok(Self { source, mesh })
     }
 

@@ -36,7 +36,7 @@ fn with_whole_numbers(json: &str) -> Option<Document> {
             }
         }
     }
-    // A tree of values takes many times the room of its text, as a scene's does.
+    // A tree of values takes many times the memory of its text, as a scene's does.
     if json.len() as u64 > limits::SCENE_BYTES {
         return None;
     }

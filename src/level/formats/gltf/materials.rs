@@ -12,35 +12,35 @@ use crate::level::Material;
 use crate::level::error::{ReadError, quoted};
 use crate::level::files::Files;
 
-/// A material, and how its texture is laid on.
+/// A material, and how its texture is mapped.
 #[derive(Default)]
-pub struct Paint {
+pub struct MaterialInfo {
     pub material: Material,
     /// The number in the name of the `TEXCOORD_n` attribute.
     pub uv_set: u32,
     pub uv_transform: Affine2,
 }
 
-/// A paint for each of the document's materials.
-pub fn read(container: &Container, path: &Path, files: &mut Files) -> Vec<Paint> {
+/// Reads each of the document's materials.
+pub fn read(container: &Container, path: &Path, files: &mut Files) -> Vec<MaterialInfo> {
     let mut images = Images { container, path, files, by_index: HashMap::new(), by_view: HashMap::new() };
     let materials = container.document.materials.iter();
-    let paints = materials.map(|material| {
+    let infos = materials.map(|material| {
         let surface = material.extensions.glossy.as_ref().unwrap_or(&material.pbr_metallic_roughness);
         let colour = surface.base_color_factor.first_chunk().map(|rgb| rgb.map(|channel| channel.clamp(0.0, 1.0)));
         let Some(used) = &surface.base_color_texture else {
-            return Paint { material: Material { colour, texture: None }, ..Paint::default() };
+            return MaterialInfo { material: Material { colour, texture: None }, ..MaterialInfo::default() };
         };
         let texture = images.texture(used);
         let layout = &used.extensions.transform;
         let scale = layout.scale.unwrap_or([1.0; 2]);
-        Paint {
+        MaterialInfo {
             material: Material { colour: colour.or(texture.as_ref().map(|_| [1.0; 3])), texture },
             uv_set: layout.tex_coord.unwrap_or(used.tex_coord),
             uv_transform: Affine2::from_scale_angle_translation(scale.into(), -layout.rotation, layout.offset.into()),
         }
     });
-    paints.collect()
+    infos.collect()
 }
 
 /// Reads each image once, however many materials use it.

@@ -38,12 +38,12 @@ pub fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Model, ReadE
     let container = Container::open(bytes, path, files)?;
     let placed = nodes::place(&container.document)?;
     let shapes = open_shapes(&placed, &container)?;
-    let paints = materials::read(&container, path, files);
+    let infos = materials::read(&container, path, files);
 
     let mut slots = Vec::new();
     let mut meshes = BTreeMap::new();
     for (index, shape) in shapes.into_iter().filter(|(_, shape)| shape.triangles > 0) {
-        let parts = shape.primitives.iter().map(|primitive| primitive.read(&paints, &container, &mut slots));
+        let parts = shape.primitives.iter().map(|primitive| primitive.read(&infos, &container, &mut slots));
         meshes.insert(index, Mesh { parts: parts.collect::<Result<_, _>>()? });
     }
 

@@ -3,7 +3,7 @@
 use super::accessor::Accessor;
 use super::container::Container;
 use super::draco::Unpacked;
-use super::materials::Paint;
+use super::materials::MaterialInfo;
 use super::schema;
 use crate::level::Part;
 use crate::level::error::ReadError;
@@ -46,19 +46,19 @@ impl<'a> Primitive<'a> {
 
     /// Reads only the vertices that are used, since many primitives may share one large array.
     /// `slots` is scratch space that is kept between calls.
-    pub fn read(&self, paints: &[Paint], container: &Container, slots: &mut Vec<u32>) -> Result<Part, ReadError> {
+    pub fn read(&self, infos: &[MaterialInfo], container: &Container, slots: &mut Vec<u32>) -> Result<Part, ReadError> {
         let (triangles, used) = self.triangles(slots)?;
-        let plain = Paint::default();
-        let paint = self.source.material.and_then(|index| paints.get(index)).unwrap_or(&plain);
+        let plain = MaterialInfo::default();
+        let info = self.source.material.and_then(|index| infos.get(index)).unwrap_or(&plain);
 
-        let mut part = Part { triangles, material: paint.material.clone(), ..Part::default() };
+        let mut part = Part { triangles, material: info.material.clone(), ..Part::default() };
         part.positions = used.iter().map(|&vertex| self.positions.get::<3>(vertex).into()).collect();
         if let Some(colours) = self.attribute("COLOR_0", 3, container)? {
             part.colours = used.iter().map(|&vertex| colours.get(vertex)).collect();
         }
-        match self.attribute(&format!("TEXCOORD_{}", paint.uv_set), 2, container)? {
+        match self.attribute(&format!("TEXCOORD_{}", info.uv_set), 2, container)? {
             Some(uvs) if part.material.texture.is_some() => {
-                let uv = |&vertex: &usize| paint.uv_transform.transform_point2(uvs.get::<2>(vertex).into()).to_array();
+                let uv = |&vertex: &usize| info.uv_transform.transform_point2(uvs.get::<2>(vertex).into()).to_array();
                 part.uvs = used.iter().map(uv).collect();
             }
             _ => part.material.texture = None,

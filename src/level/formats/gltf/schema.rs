@@ -86,8 +86,8 @@ objects! {
         filter: Option<String>,
     }
     struct Buffer { uri: Option<String>, extensions: BufferExtensions }
-    struct BufferExtensions { #[serde(rename = "KHR_meshopt_compression", alias = "EXT_meshopt_compression")] meshopt: Spare }
-    struct Spare { fallback: bool }
+    struct BufferExtensions { #[serde(rename = "KHR_meshopt_compression", alias = "EXT_meshopt_compression")] meshopt: MeshoptFallback }
+    struct MeshoptFallback { fallback: bool }
     struct Material { pbr_metallic_roughness: Surface, extensions: MaterialExtensions }
     struct MaterialExtensions { #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] glossy: Option<Surface> }
     struct Surface {

@@ -1,4 +1,4 @@
-//! What keeps a damaged or hostile stream from taking the process down with its decoder.
+//! Limits on decompression, so that a damaged or hostile stream cannot exhaust memory or crash the process.
 
 use std::cell::Cell;
 use std::fmt::Display;
@@ -8,9 +8,9 @@ use crate::level::error::{ReadError, quoted};
 use crate::level::limits;
 
 /// The bytes that one file's compressed data may still grow into.
-pub struct Room(Cell<u64>);
+pub struct UnpackBudget(Cell<u64>);
 
-impl Room {
+impl UnpackBudget {
     pub fn new() -> Self {
         Self(Cell::new(limits::MESH_BYTES))
     }
@@ -33,8 +33,8 @@ pub fn too_large() -> ReadError {
     )
 }
 
-/// Runs a decoder, and turns its error or its panic into a error.
-pub fn guarded<T, E: Display>(codec: &str, decode: impl FnOnce() -> Result<T, E>) -> Result<T, ReadError> {
+/// Runs a decoder, and turns its error or its panic into an error.
+pub fn catch_failure<T, E: Display>(codec: &str, decode: impl FnOnce() -> Result<T, E>) -> Result<T, ReadError> {
     let reason = match catch_unwind(AssertUnwindSafe(decode)) {
         Ok(Ok(decoded)) => return Ok(decoded),
         Ok(Err(error)) => quoted(&error.to_string()),

@@ -1,48 +1,48 @@
-//! Whether a character that has stalled had a way to go: straight on, along a wall, or up a step.
+//! Whether a character that has stalled had a clear path: straight on, along a wall, or up a step.
 
 use nalgebra::Rotation3;
 
-use super::Move;
+use super::Motion;
 use super::geometry::{UP, Vector};
 use super::terrain::{Contact, depth};
 
 /// The directions that are tried, in degrees from the wish. At 60°, a slide still has half of the wished speed.
 const TURNS: [f64; 9] = [0.0, 15.0, -15.0, 30.0, -30.0, 45.0, -45.0, 60.0, -60.0];
 
-/// A way is tried at these distances, as shares of the radius. They start close, so that nothing thin is hopped over.
+/// A path is tested at these distances, as fractions of the radius. They start close, so that nothing thin is skipped.
 const LOOK_AHEAD: [f64; 6] = [0.004, 0.015, 0.05, 0.1, 0.15, 0.2];
 
 /// A place that overlaps by less than this is clear, in metres.
 const CLEAR: f64 = 0.000_01;
 
 /// A step this close to the limit, in metres, may be refused.
-const STEP_DOUBT: f64 = 0.005;
+const STEP_TOLERANCE: f64 = 0.005;
 
 /// Finds the height of a step to a millionth of the limit.
-const HALVINGS: u32 = 20;
+const BISECTIONS: u32 = 20;
 
 /// The angle between the wish and a clear way, in degrees, if there is one.
-pub fn find(seen: &Move) -> Option<f64> {
-    let search = Search { seen, tolerance: depth(seen.contacts).min(seen.body.touch) + CLEAR };
-    let touches = seen.contacts.iter().filter(|contact| contact.gap <= seen.body.touch + seen.coarseness);
-    let walkable = touches.filter(|contact| contact.normal.y >= seen.body.surely_walkable);
+pub fn find(motion: &Motion) -> Option<f64> {
+    let search = Search { motion, tolerance: depth(motion.contacts).min(motion.body.touch) + CLEAR };
+    let touches = motion.contacts.iter().filter(|contact| contact.gap <= motion.body.touch + motion.f32_spacing);
+    let walkable = touches.filter(|contact| contact.normal.y >= motion.body.surely_walkable);
     let ground = walkable.min_by(|a, b| a.point.y.total_cmp(&b.point.y));
 
-    let stride = seen.wish.normalize() * seen.body.radius;
+    let stride = motion.wish.normalize() * motion.body.radius;
     let is_clear = |turn: &f64| {
         let stride = Rotation3::from_axis_angle(&Vector::y_axis(), turn.to_radians()) * stride;
-        LOOK_AHEAD.iter().all(|&share| search.can_reach(stride * share, ground))
+        LOOK_AHEAD.iter().all(|&fraction| search.can_reach(stride * fraction, ground))
     };
     TURNS.into_iter().find(is_clear).map(f64::abs)
 }
 
 struct Search<'a> {
-    seen: &'a Move<'a>,
+    motion: &'a Motion<'a>,
     tolerance: f64,
 }
 
 impl Search<'_> {
-    /// Whether the character fits after the level move `step`, on the plane of its ground or on a step above that.
+    /// Whether the character fits after the horizontal move `step`, on the plane of its ground or on a step above that.
     fn can_reach(&self, step: Vector, ground: Option<&Contact>) -> bool {
         let Some(ground) = ground else { return self.fits(step) };
         let along = step - UP * (step.dot(&ground.normal) / ground.normal.y);
@@ -50,20 +50,24 @@ impl Search<'_> {
     }
 
     fn can_step_up(&self, along: Vector, ground: &Contact) -> bool {
-        let body = self.seen.body;
+        let body = self.motion.body;
         let (mut low, mut high) = (0.0_f64, body.step_height.min(body.radius + self.capsule_length()));
         if !self.fits(along + UP * high) {
             return false;
         }
-        for _ in 0..HALVINGS {
+        for _ in 0..BISECTIONS {
             let middle = low.midpoint(high);
-            *(if self.fits(along + UP * middle) { &mut high } else { &mut low }) = middle;
+            if self.fits(along + UP * middle) {
+                high = middle;
+            } else {
+                low = middle;
+            }
         }
         let is_tread = |contact: &Contact| {
             contact.gap < CLEAR - self.tolerance
                 && contact.face.y >= body.surely_walkable
                 && contact.normal.y > 0.0
-                && contact.point.y - ground.point.y <= body.step_height - STEP_DOUBT - self.seen.coarseness
+                && contact.point.y - ground.point.y <= body.step_height - STEP_TOLERANCE - self.motion.f32_spacing
         };
         self.fits(UP * (along.y + high).max(0.0)) && self.contacts(along + UP * high).iter().any(is_tread)
     }
@@ -73,10 +77,12 @@ impl Search<'_> {
     }
 
     fn contacts(&self, offset: Vector) -> Vec<Contact> {
-        self.seen.terrain.contacts(self.seen.body.whole(self.seen.to + offset, self.seen.command.crouch), CLEAR)
+        self.motion
+            .terrain
+            .contacts(self.motion.body.full_capsule(self.motion.to + offset, self.motion.command.crouch), CLEAR)
     }
 
     fn capsule_length(&self) -> f64 {
-        self.seen.body.whole(self.seen.to, self.seen.command.crouch).length
+        self.motion.body.full_capsule(self.motion.to, self.motion.command.crouch).length
     }
 }

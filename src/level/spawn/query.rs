@@ -1,4 +1,4 @@
-//! Questions about a level's solids, asked before there is a physics world.
+//! Ray casts and overlap tests against a level's solids, before there is a physics world.
 
 use std::cell::Cell;
 
@@ -17,25 +17,25 @@ const BUDGET: usize = 4_000_000;
 #[derive(Clone, Copy)]
 pub struct Hit {
     pub point: Vec3,
-    /// Out of the triangle's front, whichever side was hit.
+    /// The normal of the triangle's front, whichever side was hit.
     pub normal: Vec3,
 }
 
-pub struct Feeler<'a> {
+pub struct SolidQuery<'a> {
     solids: &'a [Solid],
     bvh: Bvh,
     pub bounds: Aabb,
     tests: Cell<usize>,
 }
 
-impl<'a> Feeler<'a> {
+impl<'a> SolidQuery<'a> {
     pub fn new(solids: &'a [Solid]) -> Option<Self> {
         let boxes: Vec<Aabb> = solids.iter().map(|solid| solid.shape.compute_aabb(&solid.pose)).collect();
         let bounds = boxes.iter().copied().reduce(|a, b| a.merged(&b))?;
         Some(Self { solids, bvh: Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes), bounds, tests: Cell::new(0) })
     }
 
-    pub fn is_spent(&self) -> bool {
+    pub fn is_over_budget(&self) -> bool {
         self.tests.get() > BUDGET
     }
 
@@ -50,7 +50,7 @@ impl<'a> Feeler<'a> {
         let mut hits = Vec::new();
         self.for_each_in(
             |aabb| aabb.intersects(&Aabb::new(low, high)),
-            |triangle| hits.extend(pierce(triangle, point)),
+            |triangle| hits.extend(vertical_hit(triangle, point)),
         );
         hits.retain(|hit| (low.y..=high.y).contains(&hit.point.y));
         hits.sort_by(|a, b| a.point.y.total_cmp(&b.point.y));
@@ -110,7 +110,7 @@ pub fn normal(triangle: &Triangle) -> Vec3 {
 }
 
 /// Where the vertical line through `point` meets a triangle. Its edges count, so that no line slips between two.
-fn pierce(triangle: Triangle, point: Vec3) -> Option<Hit> {
+fn vertical_hit(triangle: Triangle, point: Vec3) -> Option<Hit> {
     let [a, b, c] = triangle.vertices().map(|corner| corner.as_dvec3() - point.with_y(0.0).as_dvec3());
     let weights = [b.cross(c).y, c.cross(a).y, a.cross(b).y];
     let total: f64 = weights.iter().sum();
