@@ -1,152 +1,224 @@
-//! The window's loop: read the keys, run the ticks that are due, draw.
+//! The app does one frame when a shell asks: it reads the input, runs the ticks that are due, and draws.
 
-use std::time::Instant;
+use std::fmt::Display;
+use std::sync::Arc;
 
-use kiss3d::event::Key;
-use kiss3d::window::Window;
+use egui::Key;
 use parry3d::math::Vec3;
 
 use super::camera::Camera;
 use super::coach::Coach;
 use super::game::{Game, Trail};
-use super::input::Input;
-use super::loader::{self, Loaded, Loader, Source};
-use super::render::{self, Governor};
-use super::saving::{self, Taping};
-use super::screen::Screen;
+use super::input::{Input, UiFocus};
+use super::render::{Governor, Gpu};
+use super::shell::{Event, Save, Shell};
 use super::stage::Stage;
 use super::trace_clock::TraceClock;
-use super::ui::{Cards, Notice, Save, Subjects};
-use super::{Options, controls, ghosts, title};
-use crate::level::{ControllerKind, Level, Overrides};
+use super::ui::{Cards, Notice, Subjects};
+use super::{Checklist, Demonstration, controls, ghosts};
+use crate::controller::ray::Method;
+use crate::level::{ControllerKind, Level};
 use crate::sim::record::{RecordError, Timeline};
-use crate::sim::{Command, EventKind, Frame, TickRate, script_commands};
+use crate::sim::{Command, EventKind, Frame, SimError, TickRate, script_commands};
+
+/// The part of [`Options`](super::Options) that is the same on every shell. The fields are explained there.
+pub struct Config<'a> {
+    pub start_script: bool,
+    pub keep_quality: bool,
+    pub method: Arc<dyn Method>,
+    pub in_kit: bool,
+    pub checklist: Option<Box<dyn FnMut() -> Checklist + 'a>>,
+    pub demonstration: Option<Demonstration>,
+}
+
+/// What a frame gives back to the shell.
+pub struct FrameOutcome {
+    /// The ticks that the frame played, numbered as for a trace.
+    pub ticks: Vec<Frame>,
+    /// Whether the user asked to quit.
+    pub quit: bool,
+}
+
+/// Why a new game starts. In all but an opened level, the character stays where it was.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Start {
+    Opened,
+    Reloaded,
+    TimelineFull,
+}
 
 pub struct App<'a> {
-    options: Options<'a>,
+    config: Config<'a>,
     game: Game,
     stage: Stage,
     cards: Cards,
     input: Input,
-    loader: Loader,
     governor: Governor,
     coach: Coach,
-    taping: Option<Taping>,
     trace_clock: TraceClock,
 }
 
 impl<'a> App<'a> {
-    pub fn new(game: Game, taping: Option<Taping>, mut options: Options<'a>) -> Self {
-        let mut warnings = game.level.warnings.clone();
-        let stage = Stage::new(&game.level, game.simulation(), &mut warnings);
-        let mut loader = Loader::new();
-        if let Some(path) = options.path.take() {
-            loader.watch(Source { path, overrides: options.overrides.clone() }, &game.level.files);
-        }
-        let mut governor = Governor::new(render::is_software());
-        governor.automatic = !options.keep_quality;
-        let (cards, input, coach, trace_clock) =
-            (Cards::new(Notice::warnings(&warnings)), Input::default(), Coach::default(), TraceClock::default());
-        let mut app = Self { options, game, stage, cards, input, loader, governor, coach, taping, trace_clock };
-        app.begin();
+    pub fn new(game: Game, gpu: Gpu, config: Config<'a>) -> Self {
+        let mut governor = Governor::new(gpu.is_software);
+        governor.automatic = !config.keep_quality;
+        let mut warnings = Vec::new();
+        let mut app = Self {
+            stage: Stage::new(gpu, &game.level, game.simulation(), &mut warnings),
+            cards: Cards::new(Notice::warnings(&game.level.warnings, &warnings)),
+            input: Input::default(),
+            coach: Coach::default(),
+            trace_clock: TraceClock::default(),
+            config,
+            game,
+            governor,
+        };
+        app.start_playback();
         app
     }
 
-    pub fn run(mut self, screen: &mut Screen) {
-        let mut last_frame = Instant::now();
-        loop {
-            let seconds = std::mem::replace(&mut last_frame, Instant::now()).elapsed().as_secs_f32();
-            self.governor.frame_took(seconds);
-            self.input.read(screen, seconds);
-            self.obey_keys();
-            self.take_new_level(&mut screen.window);
-            self.game.advance(seconds, self.command());
-            let mut frames = self.game.take_frames();
-            self.comment_on(&frames, seconds);
-            self.keep_recording();
+    /// Does one frame, `seconds` after the last one. `events` are those that came in between.
+    pub fn frame(&mut self, seconds: f32, events: &[Event], shell: &mut impl Shell) -> FrameOutcome {
+        self.governor.frame_took(seconds);
+        let focus = UiFocus { typing: shell.ui().text_edit_focused(), pointer_on_panel: shell.pointer_is_on_a_panel() };
+        let ui_events = self.input.read(events, focus, seconds);
+        self.handle_keys(shell);
 
-            self.stage.follow(self.game.moment(), seconds);
-            screen.lay_out(|context| self.draw_ui(context, seconds));
-            screen.present(|frame| self.stage.draw(frame, self.game.moment(), self.governor.quality()));
+        self.game.advance(seconds, self.command(), &|| shell.now());
+        let mut ticks = self.game.take_frames();
+        self.show_hints(&ticks, seconds);
+        self.record(shell);
 
-            frames.iter_mut().for_each(|frame| self.trace_clock.renumber(frame, self.game.simulation().rate()));
-            let wanted = (self.options.on_frame)(&frames).is_continue();
-            if !wanted || self.input.closed || self.input.pressed(Key::Escape) {
-                return;
-            }
+        self.stage.follow(self.game.moment(), seconds);
+        let mut save = None;
+        shell.lay_out(ui_events, |context| save = self.lay_out(context, seconds));
+        if let Some(what) = save {
+            self.save(what, shell);
         }
+        shell.present(|output| self.stage.draw(output, self.game.moment(), self.governor.quality()));
+
+        for tick in &mut ticks {
+            self.trace_clock.renumber(tick, self.game.simulation().rate());
+        }
+        FrameOutcome { ticks, quit: self.input.pressed(Key::Escape) }
     }
 
-    fn begin(&mut self) {
-        if let Some(demonstration) = &self.options.demonstration {
-            let (commands, ghost) = (demonstration.commands.clone(), demonstration.ghost.clone());
+    pub fn level(&self) -> &Level {
+        &self.game.level
+    }
+
+    /// Starts a new game in `level`. If that level cannot be played, the old game goes on.
+    pub fn start_level(&mut self, level: Level, start: Start, shell: &mut impl Shell) -> Result<(), SimError> {
+        let rate = TickRate::new(self.game.hz()).unwrap_or_default();
+        let mut game = Game::new(level, rate, &self.config.method)?;
+        if start == Start::Opened {
+            self.stage.camera = Camera::behind(game.level.scene.character.yaw);
+            self.governor.start_over();
+        } else {
+            game.carry_on_from(&self.game);
+        }
+        self.game = game;
+        self.config.demonstration = None;
+        self.stage.layers.is_puppet = false;
+        let mut warnings = Vec::new();
+        self.stage.set_level(&self.game.level, self.game.simulation(), &mut warnings);
+
+        let mut message = match start {
+            Start::Opened => format!("Opened {}", self.level().name),
+            Start::Reloaded => format!("Reloaded {}", self.level().name),
+            Start::TimelineFull => "The timeline was full, and starts again here".to_owned(),
+        };
+        let recording = shell.restart_recording(&self.game);
+        if let Ok(Some(path)) = &recording {
+            message = format!("{message}. The recording goes on in {}", path.display());
+        }
+        self.show_notice(match recording {
+            Ok(_) => Notice::warnings(&self.level().warnings, &warnings).unwrap_or(Notice::info(message)),
+            Err(error) => recording_stopped(&error),
+        });
+        Ok(())
+    }
+
+    /// Shows `notice` in place of the one that is shown.
+    pub fn show_notice(&mut self, notice: Notice) {
+        self.cards.notice = Some(notice);
+    }
+
+    /// Says why a level was not opened.
+    pub fn show_load_error(&mut self, error: impl Display) {
+        self.show_notice(Notice::error(format!("{error}\nThe level that was open stays open.")));
+    }
+
+    /// Loads the demonstration or starts the script, if the config asks for either.
+    fn start_playback(&mut self) {
+        if let Some(demonstration) = &self.config.demonstration {
+            let commands = demonstration.commands.clone();
             let trail = Trail {
                 leads: demonstration.is_recording,
                 size: demonstration.ghost_size,
-                ..Trail::new("a right answer", demonstration.first, ghost)
+                ..Trail::new("a right answer", demonstration.first, demonstration.ghost.clone())
             };
             // A check is opened where it failed, and a recording plays from its start.
             let at = if demonstration.is_recording { demonstration.first } else { commands.len() };
             let mut walks = commands.iter().skip(demonstration.first).map(|command| command.walk);
-            let heading = walks.find_map(Vec3::try_normalize).filter(|_| !demonstration.is_puppet);
-            heading.into_iter().for_each(|heading| self.stage.camera.watch(heading));
+            if let Some(heading) = walks.find_map(Vec3::try_normalize).filter(|_| !demonstration.is_puppet) {
+                self.stage.camera.watch(heading);
+            }
             self.stage.layers.is_puppet = demonstration.is_puppet;
             self.stage.camera.stays_outside = !demonstration.is_recording;
             self.game.load(commands, trail, at);
             self.game.paused = !demonstration.is_recording;
-        } else if self.options.start_script {
+        } else if self.config.start_script {
             self.play_script();
         }
     }
 
-    fn obey_keys(&mut self) {
-        controls::look(&self.input, &mut self.stage, &self.game);
-        controls::time(&self.input, &mut self.game);
-        if !self.options.in_kit {
-            controls::controllers(&self.input, &mut self.game).into_iter().for_each(|news| self.say(news));
+    fn handle_keys(&mut self, shell: &mut impl Shell) {
+        controls::view_keys(&self.input, &mut self.stage, &self.game);
+        controls::timeline_keys(&self.input, &mut self.game);
+        if !self.config.in_kit
+            && let Some(message) = controls::controller_keys(&self.input, &mut self.game)
+        {
+            self.show_notice(Notice::info(message));
         }
         self.cards.shown ^= self.input.pressed(Key::H);
         if self.input.pressed(Key::T) {
             self.play_script();
         }
         if self.input.pressed(Key::K) {
-            self.save(Save::Recording);
+            self.save(Save::Recording, shell);
         }
     }
 
     fn command(&self) -> Command {
         let command =
-            controls::command(&self.input, &self.game, &self.stage.camera, &*self.options.method, self.cards.speed);
+            controls::command(&self.input, &self.game, &self.stage.camera, &*self.config.method, self.cards.speed);
         if self.stage.layers.is_puppet {
             Command::default()
-        } else if self.options.in_kit && self.game.controller() == ControllerKind::Ray {
+        } else if self.config.in_kit && self.game.controller() == ControllerKind::Ray {
             Command { respawn: command.respawn, ..Command::walking(command.walk) }
         } else {
             command
         }
     }
 
-    fn say(&mut self, news: String) {
-        self.cards.notice = Some(Notice::news(news));
-    }
-
-    /// Says why the player was refused, or what would get it further.
-    fn comment_on(&mut self, frames: &[Frame], seconds: f32) {
-        let events = frames.iter().flat_map(|frame| &frame.events).filter(|event| event.is_players());
+    /// Says why the player could not get in or out, or which controller would do what the ray controller cannot.
+    fn show_hints(&mut self, ticks: &[Frame], seconds: f32) {
+        let events = ticks.iter().flat_map(|frame| &frame.events).filter(|event| event.is_players());
         let mut refusals =
             events.filter(|event| matches!(event.kind, EventKind::EntryRefused | EventKind::ExitRefused));
         if let Some(reason) = refusals.next_back().and_then(|event| event.detail.as_ref()) {
-            self.say(format!("Refused: {reason}"));
+            self.show_notice(Notice::info(format!("Refused: {reason}")));
         }
         let simulation = self.game.simulation();
         if simulation.controller() == ControllerKind::Ray
-            && !self.options.in_kit
+            && !self.config.in_kit
             && self.game.is_live()
             && !self.game.is_scripted()
-            && let Some(advice) = self.coach.watch(simulation.probes(), self.input.pressed(Key::Space), seconds)
-            && self.cards.notice.as_ref().is_none_or(Notice::is_news)
+            && let Some(limit) = self.coach.watch(simulation.probes(), self.input.pressed(Key::Space), seconds)
+            && self.cards.notice.as_ref().is_none_or(Notice::is_info)
         {
-            self.say(advice.into());
+            self.show_notice(Notice::info(limit.hint()));
         }
     }
 
@@ -156,98 +228,47 @@ impl<'a> App<'a> {
             self.game.seek(first);
             self.game.paused = false;
         } else if script.is_empty() {
-            self.say("This level has no script to play.".into());
+            self.show_notice(Notice::info("This level has no script to play."));
         } else {
             self.game.play(script_commands(script, self.game.simulation().rate()));
         }
     }
 
-    fn save(&mut self, what: Save) {
-        let saved = match what {
-            Save::Recording => saving::save_clip(&self.game),
-            Save::Scene => saving::save_scene(&self.game),
-        };
-        self.cards.notice = Some(saved.map_or_else(|error| Notice::error(error.to_string()), Notice::lasting));
+    fn save(&mut self, what: Save, shell: &mut impl Shell) {
+        self.show_notice(match shell.save(&self.game, what) {
+            Ok(message) => Notice::success(message),
+            Err(error) => Notice::error(error.to_string()),
+        });
     }
 
-    fn keep_recording(&mut self) {
-        if let Some(Err(error)) = self.taping.as_mut().map(|taping| taping.follow(&mut self.game)) {
-            self.stop_taping(&error);
+    /// Updates the running recording, and starts a new timeline when this one is full.
+    fn record(&mut self, shell: &mut impl Shell) {
+        if let Err(error) = shell.record(&mut self.game) {
+            self.show_notice(recording_stopped(&error));
         }
-        if self.game.is_live() && self.game.timeline.end() >= Timeline::MOST_TICKS {
-            self.start_level(self.game.level.clone(), true, "The timeline was full, and starts again here".into());
-        }
-    }
-
-    fn stop_taping(&mut self, error: &RecordError) {
-        self.taping = None;
-        self.cards.notice = Some(Notice::error(format!("{error}\nThe recording has stopped.")));
-    }
-
-    fn take_new_level(&mut self, window: &mut Window) {
-        // A model's materials and textures are often dropped along with it.
-        let dropped = window.dropped_files();
-        if let Some(path) = dropped.iter().find(|path| loader::is_level(path)).or(dropped.first()) {
-            // The other flags were meant for the level that the window opened with.
-            let overrides = Overrides { controller: self.options.overrides.controller, ..Overrides::default() };
-            self.loader.open(Source { path: path.clone(), overrides });
-        }
-        if let Some(path) = self.loader.busy_with() {
-            self.say(format!("Loading {}…", path.display()));
-        }
-        let Some(Loaded { source, is_reload, level }) = self.loader.poll() else { return };
-        match level {
-            Ok(level) => {
-                let news = format!("{} {}", if is_reload { "Reloaded" } else { "Opened" }, level.name);
-                if self.start_level(level, is_reload, news) {
-                    self.loader.watch(source, &self.game.level.files);
-                    window.set_title(&title(&self.game.level));
-                }
-            }
-            Err(error) => self.keep_old_level(&error),
+        if self.game.is_live()
+            && self.game.timeline.end() >= Timeline::MOST_TICKS
+            && let Err(error) = self.start_level(self.level().clone(), Start::TimelineFull, shell)
+        {
+            self.show_load_error(error);
         }
     }
 
-    fn keep_old_level(&mut self, error: &str) {
-        self.cards.notice = Some(Notice::error(format!("{error}\nThe level that was open stays open.")));
-    }
-
-    /// Starts a new game in `level`, `in_place` of the old one or at its spawn. False if it cannot be played.
-    fn start_level(&mut self, level: Level, in_place: bool, mut news: String) -> bool {
-        let rate = TickRate::new(self.game.hz()).unwrap_or_default();
-        let started = Game::new(level, rate, &self.options.method);
-        let Ok(mut game) = started.map_err(|error| self.keep_old_level(&error.to_string())) else { return false };
-        if in_place {
-            game.carry_on_from(&self.game);
-        } else {
-            self.stage.camera = Camera::behind(game.level.scene.character.yaw);
-            self.governor.start_over();
-        }
-        (self.game, self.options.demonstration, self.stage.layers.is_puppet) = (game, None, false);
-        let mut warnings = self.game.level.warnings.clone();
-        self.stage.set_level(&self.game.level, self.game.simulation(), &mut warnings);
-
-        let taped = self.taping.as_mut().map(|taping| taping.start_over(&self.game));
-        if let Some(Ok(path)) = &taped {
-            news = format!("{news}. The recording goes on in {}", path.display());
-        }
-        self.cards.notice = Notice::warnings(&warnings).or(Some(Notice::news(news)));
-        if let Some(Err(error)) = taped {
-            self.stop_taping(&error);
-        }
-        true
-    }
-
-    fn draw_ui(&mut self, context: &egui::Context, seconds: f32) {
+    /// Lays out the overlay and the panels. Returns what a save button asked for.
+    fn lay_out(&mut self, context: &egui::Context, seconds: f32) -> Option<Save> {
         let sketch = self.stage.annotate(context, self.game.moment());
         ghosts::draw(&sketch, &self.game);
-        let Self { game, stage, governor, options, .. } = self;
-        let demonstration = options.demonstration.as_ref();
-        demonstration.iter().for_each(|demonstration| demonstration.draw_waist(&sketch, game));
-        let checklist = options.checklist.as_mut().map(|checklist| checklist());
-        let subjects = Subjects { game, stage, governor, checklist, demonstration, in_kit: options.in_kit };
-        if let Some(what) = self.cards.show(context, subjects, seconds) {
-            self.save(what);
+        let Self { game, stage, governor, config, .. } = self;
+        let demonstration = config.demonstration.as_ref();
+        if let Some(demonstration) = demonstration {
+            demonstration.draw_waist(&sketch, game);
         }
+        let checklist = config.checklist.as_mut().map(|checklist| checklist());
+        let subjects = Subjects { game, stage, governor, checklist, demonstration, in_kit: config.in_kit };
+        self.cards.show(context, subjects, seconds)
     }
+}
+
+fn recording_stopped(error: &RecordError) -> Notice {
+    Notice::error(format!("{error}\nThe recording has stopped."))
 }

@@ -1,6 +1,6 @@
 //! The camera: it follows the character, or looks through its eyes, and stays out of walls.
 
-use kiss3d::glamx::{Pose3, Rot3, Vec2, Vec3};
+use parry3d::glamx::{Pose3, Rot3, Vec2, Vec3};
 use parry3d::query::{Ray, ShapeCastOptions};
 use parry3d::shape::{Ball, Cylinder};
 use rapier3d::prelude::QueryPipeline;

@@ -7,7 +7,7 @@ use parry3d::glamx::{Affine3A, FloatExt};
 use parry3d::math::{Pose, Rot3, Vec3};
 
 use super::moment::Moment;
-use super::render::{Model, Placement, Renderer};
+use super::render::{Model, Placement, Renderer, UploadWarning};
 use super::shapes;
 use super::viewpoint::Viewpoint;
 use crate::level::Mesh;
@@ -40,7 +40,7 @@ pub struct Cast {
 }
 
 impl Cast {
-    pub fn new(simulation: &Simulation, renderer: &Renderer, warnings: &mut Vec<String>) -> Self {
+    pub fn new(simulation: &Simulation, renderer: &Renderer, warnings: &mut Vec<UploadWarning>) -> Self {
         let mut upload = |mesh: &Mesh| renderer.upload(mesh, warnings);
         let shapes = [shapes::ball(14), shapes::ball(5), shapes::cage(), shapes::wheel(), shapes::stand_in()];
         let mut models: Vec<Model> = shapes.iter().map(&mut upload).collect();

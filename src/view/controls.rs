@@ -1,6 +1,6 @@
 //! What each key does.
 
-use kiss3d::event::Key;
+use egui::Key;
 use parry3d::math::Vec3;
 
 use super::camera::Camera;
@@ -21,7 +21,7 @@ const RIDING: f32 = 1.5;
 pub fn command(input: &Input, game: &Game, camera: &Camera, method: &dyn Method, mut speed: f32) -> Command {
     let keys = input.directions();
     let carrier = cast::fixed_to(game.simulation(), BodyId::PLAYER).map(|root| root.kind);
-    speed *= if input.down(&[Key::LShift, Key::RShift]) { RUNNING } else { 1.0 };
+    speed *= if input.down(&[Key::ShiftLeft, Key::ShiftRight]) { RUNNING } else { 1.0 };
     speed *= if carrier.is_some() { RIDING } else { 1.0 };
     let axis = |plus: bool, minus: bool| f32::from(plus) - f32::from(minus);
     let (walk, drive) = match carrier {
@@ -44,7 +44,7 @@ pub fn command(input: &Input, game: &Game, camera: &Camera, method: &dyn Method,
 }
 
 /// The keys that only change how things are shown.
-pub fn look(input: &Input, stage: &mut Stage, game: &Game) {
+pub fn view_keys(input: &Input, stage: &mut Stage, game: &Game) {
     let Stage { camera, layers, .. } = stage;
     camera.turn(input.look);
     camera.zoom_by(input.zoom());
@@ -62,7 +62,7 @@ pub fn look(input: &Input, stage: &mut Stage, game: &Game) {
 }
 
 /// The keys of the timeline.
-pub fn time(input: &Input, game: &mut Game) {
+pub fn timeline_keys(input: &Input, game: &mut Game) {
     if input.pressed(Key::P) {
         game.toggle_pause();
     }
@@ -73,15 +73,15 @@ pub fn time(input: &Input, game: &mut Game) {
         game.step_forward();
     }
     let mut paces = PACES.iter().map(|&(pace, _)| pace);
-    if input.pressed(Key::LBracket) {
+    if input.pressed(Key::OpenBracket) {
         game.pace = paces.rfind(|&pace| pace < game.pace).unwrap_or(game.pace);
-    } else if input.pressed(Key::RBracket) {
+    } else if input.pressed(Key::CloseBracket) {
         game.pace = paces.find(|&pace| pace > game.pace).unwrap_or(game.pace);
     }
 }
 
 /// The keys that bring in the other controllers. Says what they did.
-pub fn controllers(input: &Input, game: &mut Game) -> Option<String> {
+pub fn controller_keys(input: &Input, game: &mut Game) -> Option<String> {
     if input.pressed(Key::B) {
         game.toggle_race();
         return game

@@ -1,30 +1,29 @@
-//! The window, and screenshots. This is the only code that knows kiss3d or egui.
+//! The window, and screenshots. This is the only code that knows kiss3d, wgpu or egui.
+
+// `app` does one frame when it is asked, and a shell asks: `desktop` has the window, the clock, the threads and the
+// files. All else in this module works on any platform that has wgpu and egui.
 
 mod app;
 mod camera;
 mod cast;
 mod coach;
 mod controls;
-mod film;
+mod desktop;
 mod game;
 mod ghosts;
 mod input;
 mod lesson;
 mod links;
-mod loader;
 mod moment;
 mod overlay;
 mod render;
-mod saving;
-mod screen;
-mod screenshot;
 mod shapes;
+mod shell;
 mod signs;
 mod sketch;
 mod stage;
 mod trace_clock;
 mod ui;
-mod ui_events;
 mod viewpoint;
 
 use std::ops::ControlFlow;
@@ -32,14 +31,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::controller::ray::{Method, Standard};
-use crate::level::{Level, Overrides};
+use crate::level::Overrides;
 use crate::sim::{Frame, SimError, TickRate};
 // Only for the example that films the README's animation.
+pub(crate) use desktop::SCREENSHOT_SIGNATURE;
 #[doc(hidden)]
-pub use film::{Film, Shot};
+pub use desktop::{Film, Shot};
+pub use desktop::{Look, has_display, open, screenshot};
 pub(crate) use lesson::{Checklist, Demonstration, Progress, Task};
-pub(crate) use screenshot::SCREENSHOT_SIGNATURE;
-pub use screenshot::{Look, screenshot};
 
 /// Why nothing could be shown.
 #[derive(Debug, thiserror::Error)]
@@ -107,43 +106,4 @@ impl Default for Options<'_> {
             demonstration: None,
         }
     }
-}
-
-/// Whether there is a screen to open a window on.
-pub fn has_display() -> bool {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if cfg!(any(windows, target_os = "macos")) {
-        !is_set("SSH_CONNECTION")
-    } else {
-        ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
-    }
-}
-
-/// Opens `level` in a window, and returns when that is closed. Call it on the main thread.
-///
-/// ```no_run
-/// use std::ops::ControlFlow;
-///
-/// use surefoot::level::{Level, Overrides};
-/// use surefoot::view::{self, Options};
-///
-/// let mut options = Options::default();
-/// options.on_frame = Box::new(|frames| {
-///     let has_fallen = frames.iter().any(|frame| frame.feet.y < -10.0);
-///     if has_fallen { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-/// });
-/// view::open(Level::playground(&Overrides::default())?, options)?;
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn open(level: Level, options: Options) -> Result<(), ViewError> {
-    let game = game::Game::new(level, options.rate, &options.method)?;
-    let mut screen = screen::Screen::open(&title(&game.level))?;
-    let taping = options.record.clone().map(|path| saving::Taping::start(path, &game)).transpose();
-    let taping = taping.map_err(|error| ViewError::Record(error.to_string()))?;
-    app::App::new(game, taping, options).run(&mut screen);
-    Ok(())
-}
-
-fn title(level: &Level) -> String {
-    format!("surefoot: {}", level.name)
 }

@@ -1,7 +1,7 @@
 //! Lines, faces and labels at places in the world, painted over the picture so that the figure hides none of them.
 
 use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke};
-use kiss3d::glamx::{Mat4, Vec3, Vec4};
+use parry3d::glamx::{Mat4, Vec3, Vec4};
 
 use super::viewpoint::{NEAR, Viewpoint};
 

@@ -6,7 +6,7 @@ use parry3d::query::Ray;
 use super::camera::{Camera, Subject};
 use super::cast::{self, Cast};
 use super::moment::Moment;
-use super::render::{Output, Picture, Quality, Renderer};
+use super::render::{Gpu, Output, Picture, Quality, Renderer, UploadWarning};
 use super::sketch::Sketch;
 use super::viewpoint::Viewpoint;
 use super::{links, overlay, signs};
@@ -41,8 +41,8 @@ pub struct Stage {
 
 impl Stage {
     /// Sets the stage for `level`, and adds to `warnings` what cannot be drawn.
-    pub fn new(level: &Level, simulation: &Simulation, warnings: &mut Vec<String>) -> Self {
-        let mut renderer = Renderer::new();
+    pub fn new(gpu: Gpu, level: &Level, simulation: &Simulation, warnings: &mut Vec<UploadWarning>) -> Self {
+        let mut renderer = Renderer::new(gpu);
         renderer.set_scenery(renderer.upload(&level.scenery, warnings));
         Self {
             camera: Camera::behind(level.scene.character.yaw),
@@ -53,7 +53,7 @@ impl Stage {
         }
     }
 
-    pub fn set_level(&mut self, level: &Level, simulation: &Simulation, warnings: &mut Vec<String>) {
+    pub fn set_level(&mut self, level: &Level, simulation: &Simulation, warnings: &mut Vec<UploadWarning>) {
         self.renderer.set_scenery(self.renderer.upload(&level.scenery, warnings));
         self.cast = Cast::new(simulation, &self.renderer, warnings);
     }

@@ -1,6 +1,6 @@
 //! The eye and its lens.
 
-use kiss3d::glamx::{Mat4, Rot3, Vec3, Vec4};
+use parry3d::glamx::{Mat4, Rot3, Vec3, Vec4};
 
 /// The tangent of half the vertical field of view, which is 55°.
 const HALF_HEIGHT: f32 = 0.52;

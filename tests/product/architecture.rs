@@ -8,6 +8,29 @@ const MANUAL: &str = include_str!("../../docs/architecture.md");
 /// The libraries that only `view` may know.
 const GRAPHICS: [&str; 3] = ["kiss3d", "wgpu", "egui"];
 
+/// What only a shell may use in `view`: the clock, threads, files, the environment and the desktop's window.
+const PLATFORM: [&str; 18] = [
+    "Instant",
+    "SystemTime",
+    "thread",
+    "mpsc",
+    "rayon",
+    "notify",
+    "fs",
+    "File",
+    "env",
+    "process",
+    "kiss3d",
+    // The calls of other modules that reach the disk.
+    "Level::load",
+    "Disk",
+    "Recorder",
+    "Recording::open",
+    "Tape",
+    "save_as_scene",
+    "unused_path",
+];
+
 /// Each arrow of the manual's diagram, from a line such as `a & b --> c & d`.
 fn arrows() -> Vec<(&'static str, &'static str)> {
     let names = |side: &'static str| side.split('&').map(str::trim);
@@ -86,5 +109,35 @@ fn no_module_imports_against_the_arrows() {
         for library in GRAPHICS.into_iter().filter(|_| top != "view") {
             assert!(!code.contains(&format!("{library}::")), "{} uses {library}", shown.display());
         }
+    }
+}
+
+/// The names of [`PLATFORM`] that `code` has as whole words.
+fn platform_names(code: &str) -> Vec<&'static str> {
+    let is_in_a_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let is_used = |name: &&str| {
+        code.match_indices(name)
+            .any(|(at, _)| !code[..at].ends_with(is_in_a_word) && !code[at + name.len()..].starts_with(is_in_a_word))
+    };
+    PLATFORM.into_iter().filter(is_used).collect()
+}
+
+#[test]
+fn a_use_of_the_platform_is_seen_however_it_is_imported() {
+    let text = "use std::{fs, time::Instant};\n// thread\nfn offset(envelope: ImageFile) { Level::load_from() }";
+    assert_eq!(platform_names(&code(text)), ["Instant", "fs"]);
+}
+
+#[test]
+fn only_the_desktop_shell_of_the_view_uses_the_platform() {
+    let view = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/view");
+    let (shell, app): (Vec<_>, Vec<_>) =
+        sources(&view).into_iter().partition(|path| path.starts_with(view.join("desktop")));
+    assert!(app.contains(&view.join("app.rs")) && !shell.is_empty());
+    for path in app {
+        let code = code(&fs::read_to_string(&path).unwrap());
+        let used = platform_names(&code);
+        assert!(used.is_empty(), "{} uses {used:?}, which only a shell may", path.display());
+        assert!(path == view.join("mod.rs") || !code.contains("desktop"), "{} imports the shell", path.display());
     }
 }

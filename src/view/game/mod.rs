@@ -1,6 +1,7 @@
 //! A level being played against the clock, on a timeline that can be paused, wound back and played on from.
 
 mod changes;
+mod deadline;
 mod race;
 #[cfg(test)]
 mod tests;
@@ -9,7 +10,7 @@ mod what_if;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use parry3d::math::Vec3;
 
@@ -18,6 +19,7 @@ use crate::controller::ray::Method;
 use crate::level::{Change, Level};
 use crate::sim::record::Timeline;
 use crate::sim::{Command, Frame, SimError, Simulation, TickRate};
+use deadline::{Clock, Deadline};
 pub use race::Race;
 pub use trail::Trail;
 pub use what_if::WhatIf;
@@ -144,7 +146,7 @@ impl Game {
     }
 
     /// Runs the ticks that fall due in `seconds`. A command that moves takes over from the cursor on.
-    pub fn advance(&mut self, seconds: f32, keyed: Command) {
+    pub fn advance(&mut self, seconds: f32, keyed: Command, clock: Clock) {
         // A key that was held when the game paused is not a wish to go on.
         let is_fresh = !self.paused || !moves(&self.keyed.without_presses());
         let takes_over = if self.is_live() { keyed != Command::default() } else { moves(&keyed) && is_fresh };
@@ -152,21 +154,23 @@ impl Game {
             self.take_over();
         }
         self.keyed = if self.is_live() { keyed.with_presses_of(&self.keyed) } else { keyed };
-        self.catch_up();
+        self.catch_up(Deadline::after(SEEK_BUDGET, clock));
         if self.paused || self.target.is_some() {
             return;
         }
 
-        let started = Instant::now();
+        let deadline = Deadline::after(TICK_BUDGET, clock);
         self.owed += seconds.min(LONGEST_FRAME) * self.pace;
         while !self.paused && self.owed >= self.tick_length() {
             self.owed -= self.tick_length();
             self.tick();
-            if started.elapsed() > TICK_BUDGET {
+            if deadline.has_passed() {
                 self.owed = 0.0;
             }
         }
-        self.race.iter_mut().for_each(|race| race.catch_up(&self.timeline, Instant::now() + TICK_BUDGET));
+        if let Some(race) = &mut self.race {
+            race.catch_up(&self.timeline, Deadline::after(TICK_BUDGET, clock));
+        }
     }
 
     /// The frames of the ticks that have been played since the last call.
@@ -257,15 +261,16 @@ impl Game {
     }
 
     /// Spends a little time on moving the cursor to its target, and then on the ticks ahead of it.
-    fn catch_up(&mut self) {
-        let deadline = Instant::now() + SEEK_BUDGET;
+    fn catch_up(&mut self, deadline: Deadline) {
         if let Some(target) = self.target {
-            while self.timeline.approach(target) && Instant::now() < deadline {}
+            while self.timeline.approach(target) && !deadline.has_passed() {}
             self.target.take_if(|_| self.timeline.cursor() == target);
             self.jump_cut();
         }
-        while self.target.is_none() && Instant::now() < deadline && self.timeline.survey() {}
-        self.race.iter_mut().for_each(|race| race.catch_up(&self.timeline, deadline));
+        while self.target.is_none() && !deadline.has_passed() && self.timeline.survey() {}
+        if let Some(race) = &mut self.race {
+            race.catch_up(&self.timeline, deadline);
+        }
     }
 }
 

@@ -1,8 +1,6 @@
 //! The other controllers, on the same commands. Each has a copy of the world, so none is in another's way.
 
-use std::time::Instant;
-
-use super::Trail;
+use super::{Deadline, Trail};
 use crate::level::{Change, ControllerKind};
 use crate::sim::Simulation;
 use crate::sim::record::Timeline;
@@ -33,10 +31,10 @@ impl Race {
     }
 
     /// Runs the rivals as far as the timeline is known, or until `deadline`.
-    pub fn catch_up(&mut self, timeline: &Timeline, deadline: Instant) {
+    pub fn catch_up(&mut self, timeline: &Timeline, deadline: Deadline) {
         let reached = self.rivals.first().map_or(0, |rival| rival.trail.first + rival.trail.feet.len() - 1);
         let commands = timeline.commands().get(reached..timeline.known()).unwrap_or_default();
-        for mut command in commands.iter().copied().take_while(|_| Instant::now() < deadline) {
+        for mut command in commands.iter().copied().take_while(|_| !deadline.has_passed()) {
             command.change.take_if(|change| matches!(change, Change::Controller(_)));
             for Rival { simulation, trail, .. } in &mut self.rivals {
                 simulation.step(&command);

@@ -2,6 +2,9 @@ use super::*;
 use crate::controller::ray::Standard;
 use crate::level::Setting;
 
+/// With this clock, no frame runs out of time.
+const STOPPED_CLOCK: Clock = &|| Duration::ZERO;
+
 /// A floor with a step of 0.5 m at x = 2.
 fn game(hz: u32, floor_top: f32) -> Game {
     let scene = format!(
@@ -15,7 +18,7 @@ fn game(hz: u32, floor_top: f32) -> Game {
 
 /// Runs frames of one tick each, at 64 Hz.
 fn hold(game: &mut Game, ticks: u32, walk: Vec3) {
-    (0..ticks).for_each(|_| game.advance(1.0 / 64.0, Command::walking(walk)));
+    (0..ticks).for_each(|_| game.advance(1.0 / 64.0, Command::walking(walk), STOPPED_CLOCK));
 }
 
 /// Lets go of the keys, and waits until the cursor has arrived and playing has stopped.
@@ -48,15 +51,24 @@ fn the_figure_moves_evenly_between_slow_ticks() {
 #[test]
 fn a_stall_is_not_caught_up_on() {
     let mut game = game(100, 0.0);
-    game.advance(60.0, Command::default());
+    game.advance(60.0, Command::default(), STOPPED_CLOCK);
     assert!(game.latest.time <= f64::from(LONGEST_FRAME));
+}
+
+#[test]
+fn ticks_that_overrun_the_frames_budget_are_dropped() {
+    let (mut game, now) = (game(64, 0.0), std::cell::Cell::new(Duration::ZERO));
+    game.advance(0.25, Command::default(), &|| now.replace(now.get() + TICK_BUDGET / 4));
+    assert_eq!(game.timeline.end(), 4);
+    hold(&mut game, 1, Vec3::ZERO);
+    assert_eq!(game.timeline.end(), 5);
 }
 
 #[test]
 fn a_press_between_ticks_counts_once() {
     let mut game = game(10, 0.0);
-    game.advance(0.01, Command { respawn: true, ..Command::default() });
-    (0..2).for_each(|_| game.advance(0.1, Command::default()));
+    game.advance(0.01, Command { respawn: true, ..Command::default() }, STOPPED_CLOCK);
+    (0..2).for_each(|_| game.advance(0.1, Command::default(), STOPPED_CLOCK));
     assert_eq!(game.take_frames().iter().map(|frame| frame.events.len()).collect::<Vec<_>>(), [0, 1, 0]);
 }
 
@@ -132,7 +144,7 @@ fn a_what_if_at_another_rate_holds_the_keys_for_the_same_time() {
 fn a_key_that_does_not_move_leaves_the_past_alone() {
     let mut game = stopped_at_the_step();
     game.seek(16);
-    game.advance(0.1, Command { r#use: true, jump: true, ..Command::default() });
+    game.advance(0.1, Command { r#use: true, jump: true, ..Command::default() }, STOPPED_CLOCK);
     assert_eq!((game.paused, game.timeline.end()), (true, 64));
 }
 

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use kiss3d::glamx::{Mat4, Vec3};
 use parry3d::bounding_volume::Aabb;
+use parry3d::glamx::{Mat4, Vec3};
 
 /// Small enough to cull well, and large enough that a million triangles take only a few hundred draw calls.
 const MOST_TRIANGLES: usize = 2048;

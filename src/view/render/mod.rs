@@ -4,6 +4,7 @@
 //! virtual machine has.
 
 mod chunks;
+mod gpu;
 mod model;
 mod pipelines;
 mod quality;
@@ -14,15 +15,15 @@ mod uniforms;
 
 use std::ops::Range;
 
-use kiss3d::context::Context;
 use parry3d::glamx::Affine3A;
 use parry3d::math::Vec3;
 
 use super::viewpoint::Viewpoint;
 use crate::level::Mesh;
 use chunks::Chunk;
+pub use gpu::Gpu;
 use model::Batch;
-pub use model::{Model, Placement};
+pub use model::{Model, Placement, UploadWarning};
 use pipelines::{Job, Pipelines};
 pub use quality::{Governor, LADDER, Quality};
 use sun::{Sun, TOWARD_SUN};
@@ -69,18 +70,13 @@ pub struct Renderer {
     fog_distance: Option<f32>,
 }
 
-/// Whether the processor draws, for want of a graphics card.
-pub fn is_software() -> bool {
-    Context::get().adapter.get_info().device_type == wgpu::DeviceType::Cpu
-}
-
 impl Renderer {
-    pub fn new() -> Self {
-        let pipelines = Pipelines::new();
-        let blank = texture::target([1, 1], wgpu::TextureFormat::Rgba8Unorm, 1);
+    pub fn new(gpu: Gpu) -> Self {
+        let blank = texture::target(&gpu, [1, 1], wgpu::TextureFormat::Rgba8Unorm, 1);
+        let pipelines = Pipelines::new(gpu);
         Self {
             uniforms: ViewBuffer::new(&pipelines),
-            sun: Sun::new(&pipelines, if is_software() { 2048 } else { 4096 }),
+            sun: Sun::new(&pipelines, if pipelines.gpu.is_software { 2048 } else { 4096 }),
             no_image: pipelines.bind_image(&blank, wgpu::AddressMode::Repeat),
             scenery: Model::new(&Mesh::default(), &pipelines, &mut Vec::new()),
             pipelines,
@@ -89,7 +85,7 @@ impl Renderer {
         }
     }
 
-    pub fn upload(&self, mesh: &Mesh, warnings: &mut Vec<String>) -> Model {
+    pub fn upload(&self, mesh: &Mesh, warnings: &mut Vec<UploadWarning>) -> Model {
         Model::new(mesh, &self.pipelines, warnings)
     }
 
@@ -103,7 +99,7 @@ impl Renderer {
         let size = output.size;
         let Picture { viewpoint, quality, .. } = *picture;
         let aspect = size[0] as f32 / size[1] as f32;
-        let placements = upload_placements(picture);
+        let placements = upload_placements(&self.pipelines.gpu, picture);
         if quality.sun_shadows {
             self.sun.update(output.encoder, &self.pipelines, (&self.scenery, &placements), picture.blob.0);
         }
@@ -111,7 +107,7 @@ impl Renderer {
         let (chunks, reach) = nearest_in_view(&self.scenery, viewpoint, aspect, quality.triangles);
         let fog_distance = self.fog_distance.map_or(reach, |fog| fog + (reach - fog) * FOG_DRIFT);
         self.fog_distance = Some(fog_distance);
-        self.uniforms.write(&self.view(picture, aspect, fog_distance));
+        self.uniforms.write(&self.pipelines.gpu, &self.view(picture, aspect, fog_distance));
 
         let fitting = self.targets.take().filter(|targets| targets.fit(size, quality));
         let targets = fitting.unwrap_or_else(|| Targets::new(&self.pipelines, size, quality));
@@ -170,10 +166,10 @@ impl Renderer {
 type Piece<'a> = (&'a Batch, &'a Chunk);
 
 /// The scenery's placement, and then those of the things in order.
-fn upload_placements(picture: &Picture) -> wgpu::Buffer {
+fn upload_placements(gpu: &Gpu, picture: &Picture) -> wgpu::Buffer {
     let mut placements = vec![Placement::new(Affine3A::IDENTITY).walked_on()];
     placements.extend(picture.things.iter().flat_map(|(_, copies)| copies));
-    Context::get().create_buffer_init(None, bytemuck::cast_slice(&placements), wgpu::BufferUsages::VERTEX)
+    gpu.buffer(bytemuck::cast_slice(&placements), wgpu::BufferUsages::VERTEX)
 }
 
 /// The chunks to draw, nearest first so that they hide the rest, and the distance up to which none is missing.

@@ -3,20 +3,28 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable, cast_slice};
-use kiss3d::context::Context;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::glamx::Affine3A;
 use parry3d::math::Vec3;
 
 use super::chunks::{self, Chunk};
 use super::pipelines::Pipelines;
-use super::texture;
+use super::{Gpu, texture};
 use crate::level::{Mesh, Part};
 
 /// The linear colour of a surface whose file gives it none: pale stone.
 const UNPAINTED: [f32; 3] = [0.56, 0.52, 0.45];
 
 type ImageFile = Arc<[u8]>;
+
+/// Why part of a mesh is not drawn.
+#[derive(Debug, thiserror::Error)]
+pub enum UploadWarning {
+    #[error("a texture is left out: {0}. Save it as PNG or JPEG")]
+    BadTexture(image::ImageError),
+    #[error("part of the level is too large for this graphics device, and is not drawn")]
+    TooLarge,
+}
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -89,8 +97,8 @@ pub struct Model {
 }
 
 impl Model {
-    /// Uploads `mesh`. What cannot be drawn is left out, with a line in `warnings`.
-    pub fn new(mesh: &Mesh, pipelines: &Pipelines, warnings: &mut Vec<String>) -> Self {
+    /// Uploads `mesh`. What cannot be drawn is left out, and added to `warnings`.
+    pub fn new(mesh: &Mesh, pipelines: &Pipelines, warnings: &mut Vec<UploadWarning>) -> Self {
         let mut by_texture: Vec<(Option<&ImageFile>, Vec<&Part>)> = Vec::new();
         for part in mesh.parts.iter().filter(|part| !part.triangles.is_empty()) {
             let image = part.material.texture.as_ref().filter(|_| !part.uvs.is_empty());
@@ -101,12 +109,11 @@ impl Model {
         }
         let batches = by_texture.into_iter().filter_map(|(image, parts)| {
             let texture = image.and_then(|image| {
-                let complain = |cause| warnings.push(format!("a texture is left out: {cause}. Save it as PNG or JPEG"));
-                texture::upload(image, pipelines).map_err(complain).ok()
+                texture::upload(image, pipelines).map_err(|cause| warnings.push(UploadWarning::BadTexture(cause))).ok()
             });
-            let batch = Batch::new(&parts, texture);
+            let batch = Batch::new(&pipelines.gpu, &parts, texture);
             if batch.is_none() {
-                warnings.push("part of the level is too large for this graphics device, and is not drawn".into());
+                warnings.push(UploadWarning::TooLarge);
             }
             batch
         });
@@ -135,7 +142,7 @@ impl Model {
 }
 
 impl Batch {
-    fn new(parts: &[&Part], texture: Option<wgpu::BindGroup>) -> Option<Self> {
+    fn new(gpu: &Gpu, parts: &[&Part], texture: Option<wgpu::BindGroup>) -> Option<Self> {
         let mut vertices = Vec::with_capacity(parts.iter().map(|part| part.positions.len()).sum());
         let mut triangles = Vec::with_capacity(parts.iter().map(|part| part.triangles.len()).sum());
         for part in parts {
@@ -145,10 +152,9 @@ impl Batch {
         }
         let chunks = chunks::cut(&mut triangles, &|corner| vertices[corner as usize].position.into());
 
-        let context = Context::get();
         let upload = |bytes: &[u8], usage| {
-            let fits = bytes.len() as u64 <= context.device.limits().max_buffer_size;
-            fits.then(|| context.create_buffer_init(None, bytes, usage))
+            let fits = bytes.len() as u64 <= gpu.device.limits().max_buffer_size;
+            fits.then(|| gpu.buffer(bytes, usage))
         };
         Some(Self {
             vertices: upload(cast_slice(&vertices), wgpu::BufferUsages::VERTEX)?,

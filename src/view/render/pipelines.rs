@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use kiss3d::context::Context;
 use wgpu::{BindGroup, BindGroupLayout, BindingResource, BindingType, CompareFunction, RenderPipeline};
 
+use super::Gpu;
 use super::model::{Placement, Vertex};
 
 /// Nearer is greater, which spreads the precision of a float evenly over any distance.
@@ -21,6 +21,7 @@ pub enum Job {
 }
 
 pub struct Pipelines {
+    pub gpu: Gpu,
     level_shader: wgpu::ShaderModule,
     view_layout: BindGroupLayout,
     sun_layout: BindGroupLayout,
@@ -29,7 +30,7 @@ pub struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new() -> Self {
+    pub fn new(gpu: Gpu) -> Self {
         let texture = |sample_type| BindingType::Texture {
             sample_type,
             view_dimension: wgpu::TextureViewDimension::D2,
@@ -41,17 +42,21 @@ impl Pipelines {
             min_binding_size: None,
         };
         Self {
-            level_shader: Context::get().create_shader_module(None, include_str!("../../../shaders/level.wgsl")),
-            view_layout: layout(&[uniform]),
-            sun_layout: layout(&[
-                texture(wgpu::TextureSampleType::Depth),
-                BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
-            ]),
-            image_layout: layout(&[
-                texture(wgpu::TextureSampleType::Float { filterable: true }),
-                BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
-            ]),
+            level_shader: gpu.shader(include_str!("../../../shaders/level.wgsl")),
+            view_layout: layout(&gpu, &[uniform]),
+            sun_layout: layout(
+                &gpu,
+                &[texture(wgpu::TextureSampleType::Depth), BindingType::Sampler(wgpu::SamplerBindingType::Comparison)],
+            ),
+            image_layout: layout(
+                &gpu,
+                &[
+                    texture(wgpu::TextureSampleType::Float { filterable: true }),
+                    BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+                ],
+            ),
             compiled: RefCell::default(),
+            gpu,
         }
     }
 
@@ -60,23 +65,23 @@ impl Pipelines {
     }
 
     pub fn bind_view(&self, uniforms: &wgpu::Buffer) -> BindGroup {
-        bind(&self.view_layout, [uniforms.as_entire_binding()])
+        bind(&self.gpu, &self.view_layout, [uniforms.as_entire_binding()])
     }
 
     pub fn bind_sun(&self, depth: &wgpu::TextureView) -> BindGroup {
         let compare = Some(CompareFunction::GreaterEqual);
-        let sampler = Context::get().create_sampler(&wgpu::SamplerDescriptor { compare, ..smooth_sampler() });
-        bind(&self.sun_layout, [BindingResource::TextureView(depth), BindingResource::Sampler(&sampler)])
+        let sampler = self.gpu.device.create_sampler(&wgpu::SamplerDescriptor { compare, ..smooth_sampler() });
+        bind(&self.gpu, &self.sun_layout, [BindingResource::TextureView(depth), BindingResource::Sampler(&sampler)])
     }
 
     pub fn bind_image(&self, image: &wgpu::TextureView, edges: wgpu::AddressMode) -> BindGroup {
         let descriptor = wgpu::SamplerDescriptor { address_mode_u: edges, address_mode_v: edges, ..smooth_sampler() };
-        let sampler = Context::get().create_sampler(&descriptor);
-        bind(&self.image_layout, [BindingResource::TextureView(image), BindingResource::Sampler(&sampler)])
+        let sampler = self.gpu.device.create_sampler(&descriptor);
+        bind(&self.gpu, &self.image_layout, [BindingResource::TextureView(image), BindingResource::Sampler(&sampler)])
     }
 
     fn compile(&self, job: Job) -> RenderPipeline {
-        let context = Context::get();
+        let gpu = &self.gpu;
         let (view, sun, image) = (Some(&self.view_layout), Some(&self.sun_layout), Some(&self.image_layout));
         let meshes: &[_] = &[Some(Vertex::LAYOUT), Some(Placement::LAYOUT)];
         let (groups, buffers, place, shade, samples): (&[_], &[_], _, _, _) = match job {
@@ -91,16 +96,16 @@ impl Pipelines {
         };
         let constants = ["TEXTURED", "SUN_SHADOWS", "TINT_BY_SLOPE"].into_iter().zip(switches.map(f64::from));
         let (module, constants) = match job {
-            Job::Stretch => (context.create_shader_module(None, include_str!("../../../shaders/stretch.wgsl")), vec![]),
+            Job::Stretch => (gpu.shader(include_str!("../../../shaders/stretch.wgsl")), vec![]),
             _ => (self.level_shader.clone(), constants.collect()),
         };
         let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
 
         let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: groups, ..Default::default() };
-        let targets = [Some(context.surface_format.into())];
-        context.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        let targets = [Some(gpu.surface_format.into())];
+        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
-            layout: Some(&context.create_pipeline_layout(&layout)),
+            layout: Some(&gpu.device.create_pipeline_layout(&layout)),
             vertex: wgpu::VertexState {
                 module: &module,
                 entry_point: Some(place),
@@ -133,17 +138,17 @@ fn smooth_sampler() -> wgpu::SamplerDescriptor<'static> {
     wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() }
 }
 
-fn layout(types: &[BindingType]) -> BindGroupLayout {
+fn layout(gpu: &Gpu, types: &[BindingType]) -> BindGroupLayout {
     let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
     let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
     let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-    Context::get().create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
-fn bind<const N: usize>(layout: &BindGroupLayout, resources: [BindingResource; N]) -> BindGroup {
+fn bind<const N: usize>(gpu: &Gpu, layout: &BindGroupLayout, resources: [BindingResource; N]) -> BindGroup {
     let entries: Vec<_> =
         (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-    Context::get().create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
 /// Begins a pass that clears what it draws into: `colour` is the target, and what it is resolved into.

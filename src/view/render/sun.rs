@@ -1,6 +1,6 @@
 //! The shadows that the scenery casts. The scenery never moves, so they are drawn once and kept.
 
-use kiss3d::glamx::{Mat3, Mat4, Vec3};
+use parry3d::glamx::{Mat3, Mat4, Vec3};
 
 use super::model::Model;
 use super::pipelines::{DEPTH_FORMAT, Job, Pipelines, begin_pass};
@@ -29,7 +29,7 @@ pub struct Sun {
 
 impl Sun {
     pub fn new(pipelines: &Pipelines, texels: u32) -> Self {
-        let depth = texture::target([texels; 2], DEPTH_FORMAT, 1);
+        let depth = texture::target(&pipelines.gpu, [texels; 2], DEPTH_FORMAT, 1);
         Self { group: pipelines.bind_sun(&depth), depth, uniforms: ViewBuffer::new(pipelines), texels, centre: None }
     }
 
@@ -66,11 +66,10 @@ impl Sun {
         let centre = axes() * ((axes().transpose() * focus / self.texel()).round() * self.texel());
         self.centre = Some(centre);
         let map = self.map_from_relative(centre);
-        self.uniforms.write(&View {
-            clip_from_relative: map.to_cols_array_2d(),
-            eye: centre.into(),
-            ..View::default()
-        });
+        self.uniforms.write(
+            &pipelines.gpu,
+            &View { clip_from_relative: map.to_cols_array_2d(), eye: centre.into(), ..View::default() },
+        );
 
         let mut pass = begin_pass(encoder, None, Some(&self.depth));
         pass.set_pipeline(&pipelines.get(Job::SunDepth));

@@ -1,7 +1,5 @@
 //! The textures that a frame is drawn into on its way to the window.
 
-use kiss3d::context::Context;
-
 use super::pipelines::{DEPTH_FORMAT, Job, Pipelines, begin_pass};
 use super::quality::Quality;
 use super::texture;
@@ -17,16 +15,17 @@ pub struct Targets {
 impl Targets {
     pub fn new(pipelines: &Pipelines, window: [u32; 2], quality: Quality) -> Self {
         let size = window.map(|pixels| ((pixels as f32 * quality.scale).round() as u32).max(1));
-        let format = Context::get().surface_format;
+        let gpu = &pipelines.gpu;
+        let format = gpu.surface_format;
         let small = (size != window).then(|| {
-            let picture = texture::target(size, format, 1);
+            let picture = texture::target(gpu, size, format, 1);
             let group = pipelines.bind_image(&picture, wgpu::AddressMode::ClampToEdge);
             (picture, group)
         });
         Self {
             made_for: (window, quality),
-            depth: texture::target(size, DEPTH_FORMAT, quality.samples),
-            multisampled: (quality.samples > 1).then(|| texture::target(size, format, quality.samples)),
+            depth: texture::target(gpu, size, DEPTH_FORMAT, quality.samples),
+            multisampled: (quality.samples > 1).then(|| texture::target(gpu, size, format, quality.samples)),
             small,
         }
     }

@@ -1,9 +1,9 @@
 //! A level's image on the graphics device.
 
 use image::{DynamicImage, ImageError};
-use kiss3d::context::Context;
 use wgpu::util::{DeviceExt, TextureDataOrder};
 
+use super::Gpu;
 use super::pipelines::Pipelines;
 
 /// Larger images are shrunk to this many texels a side, which every device supports.
@@ -29,21 +29,22 @@ pub fn upload(file: &[u8], pipelines: &Pipelines) -> Result<wgpu::BindGroup, Ima
         mip_level_count,
         ..descriptor([size.width, size.height], wgpu::TextureFormat::Rgba8Unorm, usage)
     };
-    let Context { device, queue, .. } = Context::get();
-    let texture = device.create_texture_with_data(&queue, &descriptor, TextureDataOrder::LayerMajor, &texels);
+    let Gpu { device, queue, .. } = &pipelines.gpu;
+    let texture = device.create_texture_with_data(queue, &descriptor, TextureDataOrder::LayerMajor, &texels);
     Ok(pipelines.bind_image(&texture.create_view(&Default::default()), wgpu::AddressMode::Repeat))
 }
 
 /// An empty texture to draw into. It can be read back in a shader unless it is multisampled.
-pub fn target(size: [u32; 2], format: wgpu::TextureFormat, sample_count: u32) -> wgpu::TextureView {
+pub fn target(gpu: &Gpu, size: [u32; 2], format: wgpu::TextureFormat, sample_count: u32) -> wgpu::TextureView {
     let mut usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
     usage.set(wgpu::TextureUsages::TEXTURE_BINDING, sample_count == 1);
     let descriptor = wgpu::TextureDescriptor { sample_count, ..descriptor(size, format, usage) };
-    Context::get().create_texture(&descriptor).create_view(&Default::default())
+    gpu.device.create_texture(&descriptor).create_view(&Default::default())
 }
 
-pub fn blank(size: [u32; 2], format: wgpu::TextureFormat, usage: wgpu::TextureUsages) -> wgpu::Texture {
-    Context::get().create_texture(&descriptor(size, format, usage))
+/// An empty texture in the format of the surface.
+pub fn blank(gpu: &Gpu, size: [u32; 2], usage: wgpu::TextureUsages) -> wgpu::Texture {
+    gpu.device.create_texture(&descriptor(size, gpu.surface_format, usage))
 }
 
 fn descriptor(

@@ -1,8 +1,8 @@
 //! The `View` of `shaders/level.wgsl`, field for field.
 
 use bytemuck::{Pod, Zeroable};
-use kiss3d::context::Context;
 
+use super::Gpu;
 use super::pipelines::Pipelines;
 
 #[repr(C)]
@@ -30,11 +30,11 @@ pub struct ViewBuffer {
 impl ViewBuffer {
     pub fn new(pipelines: &Pipelines) -> Self {
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
-        let buffer = Context::get().create_buffer_simple(None, size_of::<View>() as u64, usage);
+        let buffer = pipelines.gpu.buffer(bytemuck::bytes_of(&View::default()), usage);
         Self { group: pipelines.bind_view(&buffer), buffer }
     }
 
-    pub fn write(&self, view: &View) {
-        Context::get().write_buffer(&self.buffer, 0, bytemuck::bytes_of(view));
+    pub fn write(&self, gpu: &Gpu, view: &View) {
+        gpu.queue.write_buffer(&self.buffer, 0, bytemuck::bytes_of(view));
     }
 }

@@ -1,6 +1,7 @@
 //! The cards and panels around the edges of the window.
 
 mod energy;
+mod events;
 pub mod hud;
 mod notice;
 mod panel;
@@ -12,12 +13,14 @@ use egui::Align2;
 
 use super::game::Game;
 use super::render::Governor;
+use super::shell::Save;
 use super::stage::Stage;
 use super::{Checklist, Demonstration};
+pub use events::for_egui;
 pub use notice::Notice;
 use panel::Panel;
 pub use stages::next as next_stage;
-pub use timeline::{PACES, Save};
+pub use timeline::PACES;
 
 /// In metres a second.
 const WALKING_SPEED: f32 = 4.0;

@@ -9,6 +9,7 @@ use super::plot;
 use crate::sim::EventKind;
 use crate::sim::record::Sample;
 use crate::view::game::Game;
+use crate::view::shell::Save;
 
 /// How fast the game may be played.
 pub const PACES: [(f32, &str); 5] = [(0.05, "1/20"), (0.125, "1/8"), (0.25, "1/4"), (0.5, "1/2"), (1.0, "1×")];
@@ -22,13 +23,6 @@ const PLOT_HEIGHT: f32 = 26.0;
 const NAME_WIDTH: f32 = 112.0;
 
 const SKY: Color32 = Color32::from_rgb(110, 200, 255);
-
-/// What the timeline's buttons ask of the window.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Save {
-    Recording,
-    Scene,
-}
 
 /// One line while the game is live, and everything once it is paused or in the past.
 pub fn show(ui: &mut Ui, game: &mut Game, width: f32, is_puppet: bool) -> Option<Save> {

@@ -12,9 +12,11 @@ use kiss3d::renderer::EguiRenderer;
 use kiss3d::resource::MaterialManager2d;
 use kiss3d::window::{CanvasSetup, NumSamples, Window};
 
-use super::render::{Output, blank_texture};
-use super::ui::hud;
-use super::{ViewError, ui_events};
+use super::events;
+use crate::view::ViewError;
+use crate::view::render::{Gpu, Output, blank_texture};
+use crate::view::shell::Event;
+use crate::view::ui::hud;
 
 /// The size of a new window, in points. It fits a small laptop, and a software renderer can keep up with it.
 const SIZE: (u32, u32) = (1120, 630);
@@ -24,7 +26,8 @@ const HIDDEN_FRAME: Duration = Duration::from_millis(16);
 
 pub struct Screen {
     panels: EguiRenderer,
-    for_panels: Vec<egui::Event>,
+    /// Whether the user has asked to close the window.
+    pub close_requested: bool,
     opened: Instant,
     // Last, as closing the window also closes the graphics device.
     pub window: Window,
@@ -49,11 +52,11 @@ impl Screen {
         // Closing a window panics unless this manager has been used before.
         MaterialManager2d::get_global_manager(|_| {});
 
-        let mut screen = Self { panels: EguiRenderer::new(), for_panels: Vec::new(), opened: Instant::now(), window };
+        let mut screen = Self { panels: EguiRenderer::new(), close_requested: false, opened: Instant::now(), window };
         hud::set_style(screen.ui());
         // A new zoom takes effect only after a pass.
         screen.ui().set_zoom_factor(1.0);
-        screen.lay_out(|_| {});
+        screen.lay_out(Vec::new(), |_| {});
         Ok(screen)
     }
 
@@ -65,28 +68,37 @@ impl Screen {
         self.panels.wants_pointer_input()
     }
 
-    /// The events since the last call. The panels get them too, but keys only while something is being typed.
-    pub fn events(&mut self) -> Vec<WindowEvent> {
+    pub fn gpu(&self) -> Gpu {
+        let Context { device, queue, adapter, surface_format, .. } = Context::get();
+        let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        Gpu { device: wgpu::Device::clone(&device), queue: wgpu::Queue::clone(&queue), surface_format, is_software }
+    }
+
+    /// The time since the screen was opened.
+    pub fn age(&self) -> Duration {
+        self.opened.elapsed()
+    }
+
+    /// The events since the last call.
+    pub fn poll_events(&mut self) -> Vec<Event> {
         self.window.canvas_mut().poll_events();
-        let mut events = Vec::new();
+        let mut translated = Vec::new();
         for mut event in self.window.events().iter() {
             event.inhibited = true;
-            events.push(event.value);
+            self.close_requested |= event.value == WindowEvent::Close;
+            translated.extend(events::translate(event.value, self.window.scale_factor()));
         }
-        let typing = self.ui().text_edit_focused();
-        let wanted = events.iter().filter(|event| typing || !event.is_keyboard_event());
-        self.for_panels.extend(wanted.filter_map(|&event| ui_events::translate(event, &self.window)));
-        events
+        translated
     }
 
     /// Lets `fill` lay out the panels and the overlay for the next picture.
-    pub fn lay_out(&mut self, fill: impl FnOnce(&egui::Context)) {
+    pub fn lay_out(&mut self, events: Vec<egui::Event>, fill: impl FnOnce(&egui::Context)) {
         let pixels_per_point = self.window.scale_factor() as f32;
         let size = egui::vec2(self.window.width() as f32, self.window.height() as f32) / pixels_per_point;
         let mut input = egui::RawInput {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)),
-            time: Some(self.opened.elapsed().as_secs_f64()),
-            events: std::mem::take(&mut self.for_panels),
+            time: Some(self.age().as_secs_f64()),
+            events,
             ..Default::default()
         };
         input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(pixels_per_point);
@@ -105,7 +117,7 @@ impl Screen {
     /// The same picture, as an image.
     pub fn capture(&mut self, draw: impl FnOnce(Output)) -> image::RgbImage {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let texture = blank_texture(self.window.size().into(), Context::get().surface_format, usage);
+        let texture = blank_texture(&self.gpu(), self.window.size().into(), usage);
         self.compose(&texture, draw);
         self.window.canvas().copy_texture_to_readback(&texture);
         self.window.snap_image()

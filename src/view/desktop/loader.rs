@@ -17,7 +17,7 @@ const POLL: Duration = Duration::from_millis(500);
 
 /// A level file, and the flags to load it with.
 #[derive(Clone, Debug)]
-pub(crate) struct Source {
+pub struct Source {
     pub path: PathBuf,
     pub overrides: Overrides,
 }
@@ -26,7 +26,15 @@ pub(crate) struct Source {
 pub struct Loaded {
     pub source: Source,
     pub is_reload: bool,
-    pub level: Result<Level, String>,
+    pub level: Result<Level, LoadFailure>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LoadFailure {
+    #[error(transparent)]
+    Level(#[from] LoadError),
+    #[error("{}: the loader failed. Please report this as a bug", .0.display())]
+    Panicked(PathBuf),
 }
 
 struct Load {
@@ -96,8 +104,8 @@ impl Loader {
 
         let Load { source, is_reload, thread } = self.loading.take_if(|load| load.thread.is_finished())?;
         let level = match thread.join() {
-            Ok(level) => level.map_err(|error| error.to_string()),
-            Err(_) => Err(format!("{}: the loader failed. Please report this as a bug", source.path.display())),
+            Ok(level) => level.map_err(LoadFailure::Level),
+            Err(_) => Err(LoadFailure::Panicked(source.path.clone())),
         };
         if is_reload {
             self.broken = level.is_err();

@@ -2,31 +2,31 @@
 
 use std::path::{Path, PathBuf};
 
-use super::game::Game;
 use crate::sim::record::{RecordError, Recorder, Tape, save_as_scene, unused_path};
+use crate::view::game::Game;
 
 /// How much the save key keeps, in seconds.
 const CLIP: f64 = 30.0;
 
 /// The recording that `--record` asked for. Each further level, or version of it, gets a numbered file.
-pub struct Taping {
+pub struct RunningRecording {
     path: PathBuf,
     tape: Tape,
 }
 
-impl Taping {
+impl RunningRecording {
     pub fn start(path: PathBuf, game: &Game) -> Result<Self, RecordError> {
         Ok(Self { tape: tape(&path, game)?, path })
     }
 
     /// Goes on in a new file, and returns its path.
-    pub fn start_over(&mut self, game: &Game) -> Result<PathBuf, RecordError> {
+    pub fn restart(&mut self, game: &Game) -> Result<PathBuf, RecordError> {
         let path = unused_path(&self.path);
         self.tape = tape(&path, game)?;
         Ok(path)
     }
 
-    pub fn follow(&mut self, game: &mut Game) -> Result<(), RecordError> {
+    pub fn update(&mut self, game: &mut Game) -> Result<(), RecordError> {
         // A what-if has not happened until it is kept.
         if game.what_if.is_some() {
             return Ok(());

@@ -2,13 +2,13 @@
 
 use parry3d::math::Vec3;
 
-use super::ViewError;
-use super::moment::Moment;
-use super::render::LADDER;
 use super::screen::Screen;
-use super::stage::Stage;
 use crate::level::Level;
 use crate::sim::Simulation;
+use crate::view::ViewError;
+use crate::view::moment::Moment;
+use crate::view::render::LADDER;
+use crate::view::stage::Stage;
 
 /// How a screenshot's file says where it came from: a PNG text chunk, with its keyword.
 pub const SCREENSHOT_SIGNATURE: &str = "Software\0surefoot";
@@ -57,7 +57,7 @@ pub fn screenshot(level: &Level, simulation: &Simulation, look: Option<Look>) ->
     let frame = simulation.frame();
     let moment = Moment::between(level, simulation, (&frame, &frame), 1.0);
 
-    let mut stage = Stage::new(level, simulation, &mut Vec::new());
+    let mut stage = Stage::new(screen.gpu(), level, simulation, &mut Vec::new());
     // The camera would go to the eyes of a passenger as soon as it found one.
     stage.follow(moment, f32::INFINITY);
     stage.camera.first_person = false;
@@ -68,7 +68,7 @@ pub fn screenshot(level: &Level, simulation: &Simulation, look: Option<Look>) ->
         stage.camera.zoom = look.distance.clamp(0.0, FARTHEST) / level.scene.character.height;
     }
     stage.follow(moment, f32::INFINITY);
-    screen.lay_out(|context| drop(stage.annotate(context, moment)));
+    screen.lay_out(Vec::new(), |context| drop(stage.annotate(context, moment)));
     encode(&screen.capture(|output| stage.draw(output, moment, LADDER[0].1)))
         .map_err(|cause| ViewError::Graphics(cause.to_string()))
 }

@@ -1,16 +1,16 @@
 //! Pictures of a simulation one after another, from a camera that stands still, taken with no window.
 
 use egui::Color32;
-use kiss3d::glamx::{Rot3, Vec3};
+use parry3d::glamx::{Rot3, Vec3};
 
-use super::ViewError;
-use super::moment::Moment;
-use super::render::LADDER;
 use super::screen::Screen;
-use super::stage::Stage;
-use super::viewpoint::Viewpoint;
 use crate::level::Level;
 use crate::sim::Simulation;
+use crate::view::ViewError;
+use crate::view::moment::Moment;
+use crate::view::render::LADDER;
+use crate::view::stage::Stage;
+use crate::view::viewpoint::Viewpoint;
 
 /// Where the caption stands, as seen from the eye: in the middle of the picture's bottom edge.
 const CAPTION_PLACE: Vec3 = Vec3::new(0.0, -0.5, -1.0);
@@ -45,7 +45,7 @@ impl<'a> Film<'a> {
     /// Starts the graphics. This needs a driver, but no display.
     pub fn new(level: &'a Level, simulation: &Simulation) -> Result<Self, ViewError> {
         let screen = Screen::off_screen(Self::SIZE)?;
-        let mut stage = Stage::new(level, simulation, &mut Vec::new());
+        let mut stage = Stage::new(screen.gpu(), level, simulation, &mut Vec::new());
         stage.layers.signs = false;
         Ok(Self { level, stage, time: f64::NEG_INFINITY, screen })
     }
@@ -63,7 +63,8 @@ impl<'a> Film<'a> {
         stage.camera.first_person = false;
 
         let caption_place = shot.eye + rotation * CAPTION_PLACE;
-        self.screen.lay_out(|ui| stage.annotate(ui, moment).label(caption_place, shot.caption, CAPTION_PLATE));
+        self.screen
+            .lay_out(Vec::new(), |ui| stage.annotate(ui, moment).label(caption_place, shot.caption, CAPTION_PLATE));
         let picture = self.screen.capture(|frame| stage.draw(frame, moment, LADDER[0].1));
         picture.pixels().map(|pixel| pixel.0).collect()
     }

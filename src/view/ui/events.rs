@@ -1,0 +1,31 @@
+//! Translates the shell's events for egui.
+
+use egui::{Key, Modifiers, Pos2};
+
+use crate::view::shell::Event;
+
+/// The only keys that the panels need: those that edit a number.
+const EDITING_KEYS: [Key; 8] =
+    [Key::Backspace, Key::Delete, Key::ArrowLeft, Key::ArrowRight, Key::Home, Key::End, Key::Enter, Key::Escape];
+
+/// `None` for an event that the panels do not need. They get keys only while the user is `typing` in a field.
+pub fn for_egui(event: Event, pointer: Option<Pos2>, typing: bool) -> Option<egui::Event> {
+    let modifiers = Modifiers::NONE;
+    Some(match event {
+        Event::PointerMoved(position) => egui::Event::PointerMoved(position),
+        Event::Button { is_primary: true, pressed } => {
+            egui::Event::PointerButton { pos: pointer?, button: egui::PointerButton::Primary, pressed, modifiers }
+        }
+        Event::Scroll { delta, .. } => egui::Event::MouseWheel {
+            unit: egui::MouseWheelUnit::Point,
+            delta,
+            phase: egui::TouchPhase::Move,
+            modifiers,
+        },
+        Event::Text(letter) if typing && !letter.is_control() => egui::Event::Text(letter.into()),
+        Event::Key { key, pressed } if typing && EDITING_KEYS.contains(&key) => {
+            egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }
+        }
+        _ => return None,
+    })
+}
