@@ -7,14 +7,14 @@ use egui::Key;
 use parry3d::math::Vec3;
 
 use super::camera::Camera;
-use super::coach::Coach;
 use super::game::{Game, Trail};
 use super::input::{Input, UiFocus};
-use super::render::{Governor, Gpu};
+use super::ray_hints::RayHints;
+use super::render::{AutoQuality, Gpu};
 use super::shell::{Event, Save, Shell};
-use super::stage::Stage;
 use super::trace_clock::TraceClock;
-use super::ui::{Cards, Notice, Subjects};
+use super::ui::{CardData, Cards, Notice};
+use super::world_view::WorldView;
 use super::{Checklist, Demonstration, controls, ghosts};
 use crate::controller::ray::Method;
 use crate::level::{ControllerKind, Level};
@@ -50,28 +50,28 @@ pub enum Start {
 pub struct App<'a> {
     config: Config<'a>,
     game: Game,
-    stage: Stage,
+    view: WorldView,
     cards: Cards,
     input: Input,
-    governor: Governor,
-    coach: Coach,
+    auto_quality: AutoQuality,
+    hints: RayHints,
     trace_clock: TraceClock,
 }
 
 impl<'a> App<'a> {
     pub fn new(game: Game, gpu: Gpu, config: Config<'a>) -> Self {
-        let mut governor = Governor::new(gpu.is_software);
-        governor.automatic = !config.keep_quality;
+        let mut auto_quality = AutoQuality::new(gpu.is_software);
+        auto_quality.automatic = !config.keep_quality;
         let mut warnings = Vec::new();
         let mut app = Self {
-            stage: Stage::new(gpu, &game.level, game.simulation(), &mut warnings),
+            view: WorldView::new(gpu, &game.level, game.simulation(), &mut warnings),
             cards: Cards::new(Notice::warnings(&game.level.warnings, &warnings)),
             input: Input::default(),
-            coach: Coach::default(),
+            hints: RayHints::default(),
             trace_clock: TraceClock::default(),
             config,
             game,
-            governor,
+            auto_quality,
         };
         app.start_playback();
         app
@@ -79,7 +79,7 @@ impl<'a> App<'a> {
 
     /// Does one frame, `seconds` after the last one. `events` are those that came in between.
     pub fn frame(&mut self, seconds: f32, events: &[Event], shell: &mut impl Shell) -> FrameOutcome {
-        self.governor.frame_took(seconds);
+        self.auto_quality.record_frame(seconds);
         let focus = UiFocus { typing: shell.ui().text_edit_focused(), pointer_on_panel: shell.pointer_is_on_a_panel() };
         let ui_events = self.input.read(events, focus, seconds);
         self.handle_keys(shell);
@@ -89,13 +89,13 @@ impl<'a> App<'a> {
         self.show_hints(&ticks, seconds);
         self.record(shell);
 
-        self.stage.follow(self.game.moment(), seconds);
+        self.view.update(self.game.render_state(), seconds);
         let mut save = None;
         shell.lay_out(ui_events, |context| save = self.lay_out(context, seconds));
         if let Some(what) = save {
             self.save(what, shell);
         }
-        shell.present(|output| self.stage.draw(output, self.game.moment(), self.governor.quality()));
+        shell.present(|output| self.view.draw(output, self.game.render_state(), self.auto_quality.quality()));
 
         for tick in &mut ticks {
             self.trace_clock.renumber(tick, self.game.simulation().rate());
@@ -112,16 +112,16 @@ impl<'a> App<'a> {
         let rate = TickRate::new(self.game.hz()).unwrap_or_default();
         let mut game = Game::new(level, rate, &self.config.method)?;
         if start == Start::Opened {
-            self.stage.camera = Camera::behind(game.level.scene.character.yaw);
-            self.governor.start_over();
+            self.view.camera = Camera::behind(game.level.scene.character.yaw);
+            self.auto_quality.reset();
         } else {
-            game.carry_on_from(&self.game);
+            game.continue_from(&self.game);
         }
         self.game = game;
         self.config.demonstration = None;
-        self.stage.layers.is_puppet = false;
+        self.view.layers.is_puppet = false;
         let mut warnings = Vec::new();
-        self.stage.set_level(&self.game.level, self.game.simulation(), &mut warnings);
+        self.view.set_level(&self.game.level, self.game.simulation(), &mut warnings);
 
         let mut message = match start {
             Start::Opened => format!("Opened {}", self.level().name),
@@ -154,7 +154,7 @@ impl<'a> App<'a> {
         if let Some(demonstration) = &self.config.demonstration {
             let commands = demonstration.commands.clone();
             let trail = Trail {
-                leads: demonstration.is_recording,
+                is_recording: demonstration.is_recording,
                 size: demonstration.ghost_size,
                 ..Trail::new("a right answer", demonstration.first, demonstration.ghost.clone())
             };
@@ -162,10 +162,10 @@ impl<'a> App<'a> {
             let at = if demonstration.is_recording { demonstration.first } else { commands.len() };
             let mut walks = commands.iter().skip(demonstration.first).map(|command| command.walk);
             if let Some(heading) = walks.find_map(Vec3::try_normalize).filter(|_| !demonstration.is_puppet) {
-                self.stage.camera.watch(heading);
+                self.view.camera.look_over_shoulder(heading);
             }
-            self.stage.layers.is_puppet = demonstration.is_puppet;
-            self.stage.camera.stays_outside = !demonstration.is_recording;
+            self.view.layers.is_puppet = demonstration.is_puppet;
+            self.view.camera.stays_third_person = !demonstration.is_recording;
             self.game.load(commands, trail, at);
             self.game.paused = !demonstration.is_recording;
         } else if self.config.start_script {
@@ -174,7 +174,7 @@ impl<'a> App<'a> {
     }
 
     fn handle_keys(&mut self, shell: &mut impl Shell) {
-        controls::view_keys(&self.input, &mut self.stage, &self.game);
+        controls::view_keys(&self.input, &mut self.view, &self.game);
         controls::timeline_keys(&self.input, &mut self.game);
         if !self.config.in_kit
             && let Some(message) = controls::controller_keys(&self.input, &mut self.game)
@@ -192,8 +192,8 @@ impl<'a> App<'a> {
 
     fn command(&self) -> Command {
         let command =
-            controls::command(&self.input, &self.game, &self.stage.camera, &*self.config.method, self.cards.speed);
-        if self.stage.layers.is_puppet {
+            controls::command(&self.input, &self.game, &self.view.camera, &*self.config.method, self.cards.speed);
+        if self.view.layers.is_puppet {
             Command::default()
         } else if self.config.in_kit && self.game.controller() == ControllerKind::Ray {
             Command { respawn: command.respawn, ..Command::walking(command.walk) }
@@ -215,7 +215,7 @@ impl<'a> App<'a> {
             && !self.config.in_kit
             && self.game.is_live()
             && !self.game.is_scripted()
-            && let Some(limit) = self.coach.watch(simulation.probes(), self.input.pressed(Key::Space), seconds)
+            && let Some(limit) = self.hints.update(simulation.probes(), self.input.pressed(Key::Space), seconds)
             && self.cards.notice.as_ref().is_none_or(Notice::is_info)
         {
             self.show_notice(Notice::info(limit.hint()));
@@ -224,7 +224,7 @@ impl<'a> App<'a> {
 
     fn play_script(&mut self) {
         let script = &self.game.level.scene.script;
-        if let Some(first) = self.game.given.as_ref().map(|given| given.first) {
+        if let Some(first) = self.game.demo_trail.as_ref().map(|demo_trail| demo_trail.first) {
             self.game.seek(first);
             self.game.paused = false;
         } else if script.is_empty() {
@@ -256,16 +256,16 @@ impl<'a> App<'a> {
 
     /// Lays out the overlay and the panels. Returns what a save button asked for.
     fn lay_out(&mut self, context: &egui::Context, seconds: f32) -> Option<Save> {
-        let sketch = self.stage.annotate(context, self.game.moment());
-        ghosts::draw(&sketch, &self.game);
-        let Self { game, stage, governor, config, .. } = self;
+        let painter = self.view.draw_overlay(context, self.game.render_state());
+        ghosts::draw(&painter, &self.game);
+        let Self { game, view, auto_quality, config, .. } = self;
         let demonstration = config.demonstration.as_ref();
         if let Some(demonstration) = demonstration {
-            demonstration.draw_waist(&sketch, game);
+            demonstration.draw_waist(&painter, game);
         }
         let checklist = config.checklist.as_mut().map(|checklist| checklist());
-        let subjects = Subjects { game, stage, governor, checklist, demonstration, in_kit: config.in_kit };
-        self.cards.show(context, subjects, seconds)
+        let data = CardData { game, view, auto_quality, checklist, demonstration, in_kit: config.in_kit };
+        self.cards.show(context, data, seconds)
     }
 }
 

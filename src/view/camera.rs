@@ -8,61 +8,61 @@ use rapier3d::prelude::QueryPipeline;
 use super::viewpoint::Viewpoint;
 use crate::sim::BROW;
 
-/// The camera is a ball of this share of the character's height. That is less than the waist cylinder holds.
-const BALL: f32 = 0.08;
+/// The radius of the camera's collision ball, as a fraction of the character's height. It fits in the waist cylinder.
+const BALL_RADIUS: f32 = 0.08;
 
 /// How quickly the camera catches up with a step, and backs out after a wall, per second.
-const GLIDE_RATE: f32 = 10.0;
-const RETREAT_RATE: f32 = 5.0;
+const SMOOTHING_RATE: f32 = 10.0;
+const ZOOM_OUT_RATE: f32 = 5.0;
 
 /// How far down the camera looks to begin with, in radians.
 const RESTING_PITCH: f32 = 0.3;
 
-/// How far under the head the camera looks, so that the feet clear the cards, in radians.
-const DIP: f32 = 0.05;
-const DIP_OVER_TIMELINE: f32 = 0.17;
+/// Extra downward tilt that keeps the feet above the cards at the bottom of the window, in radians.
+const TILT: f32 = 0.05;
+const TILT_OVER_TIMELINE: f32 = 0.17;
 
 /// The limits of the zoom, in heights of the character.
 const NEAREST_ZOOM: f32 = 0.7;
 const FARTHEST_ZOOM: f32 = 40.0;
 
-/// The camera lags behind a step by at most this share of the character's height.
+/// The camera lags behind a step by at most this fraction of the character's height.
 const LONGEST_LAG: f32 = 0.4;
 
-/// The shares of the character's radius and height that are tested for being in a wall. They fit inside its waist.
+/// The fractions of the character's radius and height that are tested for being in a wall. They fit inside its waist.
 const CORE_RADIUS: f32 = 0.9;
 const CORE_HALF_HEIGHT: f32 = 0.1;
 
-/// The ball stops short of a wall by this share of its radius, so that its next run does not start in a touch.
-const STAND_OFF: f32 = 0.1;
+/// The ball stops short of a wall by this fraction of its radius, so that the next sweep does not start in contact.
+const WALL_GAP: f32 = 0.1;
 
 /// What the camera follows.
 #[derive(Clone, Copy)]
-pub struct Subject {
+pub struct Target {
     pub feet: Vec3,
     pub radius: f32,
     pub height: f32,
-    /// The height that the zoom counts in, which a crouch does not change.
-    pub standing: f32,
+    /// The unit of the zoom, in metres. A crouch does not change it.
+    pub standing_height: f32,
 }
 
 pub struct Camera {
     /// Radians about +Y from -Z.
     pub yaw: f32,
-    /// Radians below level.
+    /// Radians below the horizontal.
     pub pitch: f32,
-    /// How far behind the character it would like to be, in heights of the character.
+    /// The distance behind the character where no wall is in the way, in heights of the character.
     pub zoom: f32,
     pub first_person: bool,
-    /// Whether it stays outside when the character gets into a vehicle, from where a ghost can be seen.
-    pub stays_outside: bool,
+    /// Whether the camera stays in third person when the character gets into a vehicle, so that a ghost can be seen.
+    pub stays_third_person: bool,
     /// Whether the timeline is open, and covers the bottom of the window.
-    pub makes_room: bool,
-    /// How far under the character's head it looks, in radians.
-    dip: f32,
-    /// The height of the point that it circles, which lags so that stairs do not jolt.
+    pub timeline_is_open: bool,
+    /// The extra downward tilt, in radians.
+    tilt: f32,
+    /// The height of the point that the camera orbits. It lags so that stairs do not jolt.
     pivot_height: Option<f32>,
-    /// How far back the walls let it be, in metres.
+    /// The distance behind the character after collision with walls, in metres.
     distance: f32,
     /// The heading of the vehicle that the character is in, and whether the view was first person before that.
     vehicle: Option<(f32, bool)>,
@@ -76,17 +76,17 @@ impl Camera {
             pitch: RESTING_PITCH,
             zoom: 3.0,
             first_person: false,
-            stays_outside: false,
-            makes_room: false,
-            dip: DIP,
+            stays_third_person: false,
+            timeline_is_open: false,
+            tilt: TILT,
             pivot_height: None,
             distance: f32::MAX,
             vehicle: None,
         }
     }
 
-    /// Looks over the shoulder of a character that walks along `heading`, so that it does not hide what it meets.
-    pub fn watch(&mut self, heading: Vec3) {
+    /// Looks over the shoulder of a character that walks along `heading`, so that the figure does not hide what is ahead.
+    pub fn look_over_shoulder(&mut self, heading: Vec3) {
         self.yaw = (-heading.x).atan2(-heading.z) + 35_f32.to_radians();
     }
 
@@ -112,69 +112,73 @@ impl Camera {
         let heading = vehicle.map(|rotation| rotation * Vec3::Z).map(|back| back.x.atan2(back.z));
         self.vehicle = match (self.vehicle, heading) {
             (None, Some(heading)) => {
-                (self.yaw, self.pitch) = (heading, RESTING_PITCH / if self.stays_outside { 1.0 } else { 2.0 });
-                Some((heading, std::mem::replace(&mut self.first_person, !self.stays_outside)))
+                self.yaw = heading;
+                self.pitch = if self.stays_third_person { RESTING_PITCH } else { RESTING_PITCH / 2.0 };
+                Some((heading, std::mem::replace(&mut self.first_person, !self.stays_third_person)))
             }
             (Some((before, was_first_person)), Some(heading)) => {
                 self.yaw += heading - before;
                 Some((heading, was_first_person))
             }
             (Some((_, was_first_person)), None) => {
-                (self.first_person, self.pitch) = (was_first_person, RESTING_PITCH);
+                self.first_person = was_first_person;
+                self.pitch = RESTING_PITCH;
                 None
             }
             (None, None) => None,
         };
     }
 
-    /// Moves on by `seconds`.
-    pub fn follow(&mut self, subject: Subject, scenery: &QueryPipeline, seconds: f32) -> Viewpoint {
-        let Subject { feet, radius, height, standing } = subject;
-        let ball = Ball::new(BALL * height);
+    /// Moves the camera after `target`, as `seconds` pass.
+    pub fn follow(&mut self, target: Target, scenery: &QueryPipeline, seconds: f32) -> Viewpoint {
+        let Target { feet, radius, height, standing_height } = target;
+        let ball = Ball::new(BALL_RADIUS * height);
         let ease = |from: f32, to: f32, rate: f32| to + (from - to) * (-rate * seconds).exp();
 
         let eyes = feet.y + height - BROW.min(height / 4.0);
-        let lagging = ease(self.pivot_height.unwrap_or(eyes), eyes, GLIDE_RATE);
-        let lagging = lagging.clamp(eyes - standing * LONGEST_LAG, eyes + standing * LONGEST_LAG);
+        let lagging = ease(self.pivot_height.unwrap_or(eyes), eyes, SMOOTHING_RATE);
+        let lagging = lagging.clamp(eyes - standing_height * LONGEST_LAG, eyes + standing_height * LONGEST_LAG);
         self.pivot_height = Some(lagging);
 
-        // The waist is the one place that every controller keeps clear, so the camera feels its way out from there.
+        // The waist is the one place that every controller keeps clear, so the camera sweeps outward from there.
         let waist = feet + Vec3::Y * height / 2.0;
-        // With a rule off or unwritten even that is in a wall, and the camera looks past whatever the body is in.
+        // With a rule turned off or not yet written, the waist can be in a wall too. The sweep then skips its first part.
         let core = Cylinder::new(height * CORE_HALF_HEIGHT, radius * CORE_RADIUS);
         let is_in_a_wall = scenery.intersect_shape(Pose3::from_translation(waist), &core).next().is_some();
-        let run = |path: Ray, most: f32| {
-            let blind = if is_in_a_wall { most.min(height / 2.0) } else { 0.0 };
-            blind + clear_run(scenery, &ball, Ray::new(path.point_at(blind), path.dir), most - blind)
+        let sweep = |path: Ray, max_distance: f32| {
+            let skipped = if is_in_a_wall { max_distance.min(height / 2.0) } else { 0.0 };
+            skipped + free_distance(scenery, &ball, Ray::new(path.point_at(skipped), path.dir), max_distance - skipped)
         };
-        let pivot = waist + Vec3::Y * run(Ray::new(waist, Vec3::Y), lagging - waist.y);
+        let pivot = waist + Vec3::Y * sweep(Ray::new(waist, Vec3::Y), lagging - waist.y);
 
         let rotation = Rot3::from_rotation_y(self.yaw) * Rot3::from_rotation_x(-self.pitch);
         let backward = Ray::new(pivot, rotation * Vec3::Z);
-        let wished = if self.first_person { 0.0 } else { self.zoom * standing };
-        let eased = ease(self.distance.min(wished), wished, RETREAT_RATE);
-        self.distance = run(backward, eased);
-        let dip = if self.first_person {
+        let wished = if self.first_person { 0.0 } else { self.zoom * standing_height };
+        let eased = ease(self.distance.min(wished), wished, ZOOM_OUT_RATE);
+        self.distance = sweep(backward, eased);
+        let tilt = if self.first_person {
             0.0
-        } else if self.makes_room {
-            DIP_OVER_TIMELINE
+        } else if self.timeline_is_open {
+            TILT_OVER_TIMELINE
         } else {
-            DIP
+            TILT
         };
-        self.dip = ease(self.dip, dip, GLIDE_RATE);
-        Viewpoint { eye: backward.point_at(self.distance), rotation: rotation * Rot3::from_rotation_x(-self.dip) }
+        self.tilt = ease(self.tilt, tilt, SMOOTHING_RATE);
+        Viewpoint { eye: backward.point_at(self.distance), rotation: rotation * Rot3::from_rotation_x(-self.tilt) }
     }
 }
 
-/// How far `ball` gets along `path`, up to `most`.
-fn clear_run(scenery: &QueryPipeline, ball: &Ball, path: Ray, most: f32) -> f32 {
-    let options =
-        ShapeCastOptions { stop_at_penetration: false, ..ShapeCastOptions::with_max_time_of_impact(most.max(0.0)) };
+/// How far `ball` can move along `path` without a hit, up to `max_distance`.
+fn free_distance(scenery: &QueryPipeline, ball: &Ball, path: Ray, max_distance: f32) -> f32 {
+    let options = ShapeCastOptions {
+        stop_at_penetration: false,
+        ..ShapeCastOptions::with_max_time_of_impact(max_distance.max(0.0))
+    };
     let swept = scenery.cast_shape(&Pose3::from_translation(path.origin), path.dir, ball, options);
-    // The sweep lets a ball leave what it touches at the start, so a ray backs it up.
-    let pierced = scenery.cast_ray(&path, most + ball.radius, false);
-    let swept = swept.map_or(most, |(_, hit)| hit.time_of_impact - ball.radius * STAND_OFF);
-    swept.min(pierced.map_or(most, |(_, far)| far - ball.radius)).max(0.0)
+    // The sweep ignores what the ball overlaps at the start, so a ray checks for that too.
+    let pierced = scenery.cast_ray(&path, max_distance + ball.radius, false);
+    let swept = swept.map_or(max_distance, |(_, hit)| hit.time_of_impact - ball.radius * WALL_GAP);
+    swept.min(pierced.map_or(max_distance, |(_, far)| far - ball.radius)).max(0.0)
 }
 
 #[cfg(test)]
@@ -184,7 +188,7 @@ mod tests {
     use super::*;
     use crate::view::viewpoint::NEAR;
 
-    const STANDING: Subject = Subject { feet: Vec3::ZERO, radius: 0.3, height: 1.8, standing: 1.8 };
+    const STANDING: Target = Target { feet: Vec3::ZERO, radius: 0.3, height: 1.8, standing_height: 1.8 };
 
     #[test]
     fn stays_inside_a_room_even_with_the_head_through_its_ceiling() {
@@ -216,7 +220,7 @@ mod tests {
     fn glides_up_a_step() {
         let (physics, mut camera) = (PhysicsWorld::new(), Camera::behind(0.0));
         let mut height_at =
-            |y| camera.follow(Subject { feet: Vec3::Y * y, ..STANDING }, &physics.query_pipeline(), 1.0 / 60.0).eye.y;
+            |y| camera.follow(Target { feet: Vec3::Y * y, ..STANDING }, &physics.query_pipeline(), 1.0 / 60.0).eye.y;
         let before = height_at(0.0);
         assert!((0.01..0.1).contains(&(height_at(0.3) - before)));
         let settled = (0..120).map(|_| height_at(0.3)).last().unwrap();

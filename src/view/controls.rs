@@ -3,26 +3,26 @@
 use egui::Key;
 use parry3d::math::Vec3;
 
+use super::body_models;
 use super::camera::Camera;
-use super::cast;
 use super::game::Game;
 use super::input::Input;
-use super::stage::Stage;
-use super::ui::{PACES, next_stage};
+use super::ui::{TIME_SCALES, next_stage};
+use super::world_view::WorldView;
 use crate::controller::ray::Method;
 use crate::level::{Change, ControllerKind};
 use crate::sim::{BodyId, BodyKind, Command};
 
-/// How many times as fast running is, and riding.
-const RUNNING: f32 = 2.0;
-const RIDING: f32 = 1.5;
+/// What running and riding multiply the speed by.
+const RUN_FACTOR: f32 = 2.0;
+const RIDE_FACTOR: f32 = 1.5;
 
 /// What the keys tell the player to do.
 pub fn command(input: &Input, game: &Game, camera: &Camera, method: &dyn Method, mut speed: f32) -> Command {
     let keys = input.directions();
-    let carrier = cast::fixed_to(game.simulation(), BodyId::PLAYER).map(|root| root.kind);
-    speed *= if input.down(&[Key::ShiftLeft, Key::ShiftRight]) { RUNNING } else { 1.0 };
-    speed *= if carrier.is_some() { RIDING } else { 1.0 };
+    let carrier = body_models::fixed_to(game.simulation(), BodyId::PLAYER).map(|root| root.kind);
+    speed *= if input.down(&[Key::ShiftLeft, Key::ShiftRight]) { RUN_FACTOR } else { 1.0 };
+    speed *= if carrier.is_some() { RIDE_FACTOR } else { 1.0 };
     let axis = |plus: bool, minus: bool| f32::from(plus) - f32::from(minus);
     let (walk, drive) = match carrier {
         Some(BodyKind::Vehicle) => (Vec3::ZERO, [axis(keys.forward, keys.back), axis(keys.right, keys.left)]),
@@ -44,11 +44,11 @@ pub fn command(input: &Input, game: &Game, camera: &Camera, method: &dyn Method,
 }
 
 /// The keys that only change how things are shown.
-pub fn view_keys(input: &Input, stage: &mut Stage, game: &Game) {
-    let Stage { camera, layers, .. } = stage;
+pub fn view_keys(input: &Input, view: &mut WorldView, game: &Game) {
+    let WorldView { camera, layers, .. } = view;
     camera.turn(input.look);
     camera.zoom_by(input.zoom());
-    camera.makes_room = !game.is_live();
+    camera.timeline_is_open = !game.is_live();
     camera.first_person ^= input.pressed(Key::V);
     layers.slopes ^= input.pressed(Key::G);
     layers.probes ^= input.pressed(Key::O);
@@ -56,9 +56,11 @@ pub fn view_keys(input: &Input, stage: &mut Stage, game: &Game) {
         camera.yaw = game.level.scene.character.yaw.to_radians();
     }
     if input.pressed(Key::N) {
-        layers.stage = next_stage(layers.stage, game.simulation().probes().len());
+        layers.last_probe = next_stage(layers.last_probe, game.simulation().probes().len());
     }
-    layers.stage.take_if(|_| !game.paused);
+    if !game.paused {
+        layers.last_probe = None;
+    }
 }
 
 /// The keys of the timeline.
@@ -72,15 +74,15 @@ pub fn timeline_keys(input: &Input, game: &mut Game) {
     if input.repeated(Key::Period) {
         game.step_forward();
     }
-    let mut paces = PACES.iter().map(|&(pace, _)| pace);
+    let mut scales = TIME_SCALES.iter().map(|&(time_scale, _)| time_scale);
     if input.pressed(Key::OpenBracket) {
-        game.pace = paces.rfind(|&pace| pace < game.pace).unwrap_or(game.pace);
+        game.time_scale = scales.rfind(|&time_scale| time_scale < game.time_scale).unwrap_or(game.time_scale);
     } else if input.pressed(Key::CloseBracket) {
-        game.pace = paces.find(|&pace| pace > game.pace).unwrap_or(game.pace);
+        game.time_scale = scales.find(|&time_scale| time_scale > game.time_scale).unwrap_or(game.time_scale);
     }
 }
 
-/// The keys that bring in the other controllers. Says what they did.
+/// The keys that switch the controller and start a race. Returns a message for the user.
 pub fn controller_keys(input: &Input, game: &mut Game) -> Option<String> {
     if input.pressed(Key::B) {
         game.toggle_race();

@@ -1,10 +1,10 @@
-//! Draws the characters that are not really there, each with its trail: rivals, and other versions of the past.
+//! Draws ghosts, each with its trail: the racers, the run before a what-if, and a right answer.
 
 use egui::Color32;
 use parry3d::math::Vec3;
 
+use super::debug_draw::DebugDraw;
 use super::game::{Game, Trail};
-use super::sketch::Sketch;
 use crate::level::ControllerKind;
 
 pub const PALE: Color32 = Color32::from_rgb(250, 250, 255);
@@ -13,11 +13,11 @@ const PRESENT: Color32 = Color32::from_rgb(255, 120, 30);
 /// How far a trail reaches into the past and the future, in seconds.
 const REACH: u32 = 8;
 
-/// How many straight pieces a second of trail is drawn with.
-const PIECES_A_SECOND: u32 = 20;
+/// The number of line segments in one second of a trail.
+const SEGMENTS_PER_SECOND: u32 = 20;
 
 /// A gap between two points of a trail that is longer than this is a teleport, in metres.
-const LEAP: f32 = 4.0;
+const TELEPORT_GAP: f32 = 4.0;
 
 fn colour_of(controller: ControllerKind) -> Color32 {
     match controller {
@@ -27,36 +27,44 @@ fn colour_of(controller: ControllerKind) -> Color32 {
     }
 }
 
-pub fn draw(sketch: &Sketch, game: &Game) {
-    let pen = Pen { sketch, game };
+pub fn draw(painter: &DebugDraw, game: &Game) {
+    let ghosts = GhostPainter { painter, game };
     let own = |tick: usize| Some(game.timeline.samples().get(tick)?.position.feet);
-    let moment = game.moment();
+    let state = game.render_state();
 
-    for (row, rival) in game.race.iter().flat_map(|race| &race.rivals).enumerate() {
-        pen.ghost(&rival.trail, colour_of(rival.controller), row);
+    for (row, racer) in game.race.iter().flat_map(|race| &race.racers).enumerate() {
+        ghosts.ghost(&racer.trail, colour_of(racer.controller), row);
     }
-    for trail in game.what_if.iter().map(|what_if| &what_if.old).chain(game.given.iter().filter(|given| !given.leads)) {
-        pen.ghost(trail, PALE, 0);
+    for trail in game
+        .what_if
+        .iter()
+        .map(|what_if| &what_if.old)
+        .chain(game.demo_trail.iter().filter(|demo_trail| !demo_trail.is_recording))
+    {
+        ghosts.ghost(trail, PALE, 0);
     }
     if !game.is_live() {
-        pen.path(own, PRESENT);
+        ghosts.path(own, PRESENT);
     }
-    let recorded =
-        game.given.as_ref().filter(|given| given.leads).and_then(|given| given.at(moment.latest.tick as f64));
-    if recorded.is_some_and(|feet| feet != moment.latest.feet) {
-        pen.outline(moment.latest.feet, None, "this version", PRESENT, 0);
+    let recorded = game
+        .demo_trail
+        .as_ref()
+        .filter(|demo_trail| demo_trail.is_recording)
+        .and_then(|demo_trail| demo_trail.at(state.latest.tick as f64));
+    if recorded.is_some_and(|feet| feet != state.latest.feet) {
+        ghosts.outline(state.latest.feet, None, "this version", PRESENT, 0);
     }
 }
 
-struct Pen<'a> {
-    sketch: &'a Sketch,
+struct GhostPainter<'a> {
+    painter: &'a DebugDraw,
     game: &'a Game,
 }
 
-impl Pen<'_> {
+impl GhostPainter<'_> {
     fn ghost(&self, trail: &Trail, colour: Color32, row: usize) {
         self.path(|tick| trail.at(tick as f64), colour);
-        if let Some(feet) = trail.at(self.game.moment().tick()) {
+        if let Some(feet) = trail.at(self.game.render_state().tick()) {
             self.outline(feet, trail.size, &trail.label, colour, row);
         }
     }
@@ -65,18 +73,18 @@ impl Pen<'_> {
     fn outline(&self, feet: Vec3, size: Option<[f32; 2]>, label: &str, colour: Color32, row: usize) {
         let character = &self.game.level.scene.character;
         let [radius, height] = size.unwrap_or([character.radius, character.height]);
-        self.sketch.capsule(feet, radius, height, colour, 0.25);
-        self.sketch.tag(feet, row, label, colour);
+        self.painter.capsule(feet, radius, height, colour, 0.25);
+        self.painter.tag(feet, row, label, colour);
     }
 
     fn path(&self, feet_at: impl Fn(usize) -> Option<Vec3>, colour: Color32) {
         let (cursor, hz) = (self.game.timeline.cursor(), self.game.simulation().rate().hz());
-        let (reach, stride) = ((REACH * hz) as usize, (hz / PIECES_A_SECOND).max(1) as usize);
+        let (reach, stride) = ((REACH * hz) as usize, (hz / SEGMENTS_PER_SECOND).max(1) as usize);
         // The same ticks are picked on every frame, so that the line holds still.
         let ticks = (cursor.saturating_sub(reach) / stride * stride..cursor + reach).step_by(stride);
         let points: Vec<Vec3> = ticks.filter_map(feet_at).collect();
-        for pair in points.windows(2).filter(|pair| (f32::EPSILON..LEAP).contains(&pair[0].distance(pair[1]))) {
-            self.sketch.line(pair[0], pair[1], colour);
+        for pair in points.windows(2).filter(|pair| (f32::EPSILON..TELEPORT_GAP).contains(&pair[0].distance(pair[1]))) {
+            self.painter.line(pair[0], pair[1], colour);
         }
     }
 }

@@ -10,14 +10,14 @@ use crate::controller::ray::Keys;
 /// Radians of turn for each point that the pointer is dragged.
 const LOOK_SPEED: f32 = 0.005;
 
-/// A hand that clicks moves the pointer less than this, in points.
-const TREMOR: f32 = 4.0;
+/// A press and release with less pointer movement than this is a click, in points.
+const CLICK_TOLERANCE: f32 = 4.0;
 
 /// How much further away each notch takes the camera.
 const ZOOM_PER_NOTCH: f32 = 1.12;
 
-/// A key that was repeating and has been silent for this long is no longer held, in seconds.
-const SILENCE: f32 = 0.6;
+/// A key that was repeating and has not repeated for this long counts as released, in seconds.
+const REPEAT_TIMEOUT: f32 = 0.6;
 
 /// Whether the panels have the keyboard or the pointer, so that the game must ignore them.
 #[derive(Clone, Copy)]
@@ -33,8 +33,8 @@ pub struct Input {
     pressed: Vec<Key>,
     /// The same, and those that the keyboard repeated.
     repeated: Vec<Key>,
-    /// For how long the key that is repeating has not done so.
-    silence: Option<f32>,
+    /// Seconds since the last repeat, while a key is repeating.
+    since_repeat: Option<f32>,
     dragging: bool,
     pointer: Option<Pos2>,
     /// Radians to turn right and down, since the last frame.
@@ -64,16 +64,16 @@ impl Input {
         self.clicked = false;
         self.look = Vec2::ZERO;
         self.notches = 0.0;
-        // On macOS a window that loses the focus hears of no release; it only stops hearing repeats.
-        self.silence = self.silence.map(|silence| silence + seconds.min(SILENCE / 4.0));
-        if self.silence.is_some_and(|silence| silence > SILENCE) {
+        // On macOS a window that loses the focus gets no release events. The repeats just stop.
+        self.since_repeat = self.since_repeat.map(|since_repeat| since_repeat + seconds.min(REPEAT_TIMEOUT / 4.0));
+        if self.since_repeat.is_some_and(|since_repeat| since_repeat > REPEAT_TIMEOUT) {
             self.release_all();
         }
     }
 
     fn release_all(&mut self) {
         self.held.clear();
-        self.silence = None;
+        self.since_repeat = None;
     }
 
     fn handle(&mut self, event: Event, focus: UiFocus) {
@@ -82,22 +82,22 @@ impl Input {
             Event::FocusLost | Event::Key { key: Key::SuperLeft | Key::SuperRight, .. } => self.release_all(),
             Event::Key { key, pressed: false } => {
                 self.held.retain(|&held| held != key);
-                self.silence = None;
+                self.since_repeat = None;
             }
             Event::Key { key, pressed: true } if self.held.contains(&key) => {
                 self.repeated.push(key);
-                self.silence = Some(0.0);
+                self.since_repeat = Some(0.0);
             }
             Event::Key { key, pressed: true } if !focus.typing => {
                 self.held.push(key);
                 self.pressed.push(key);
                 self.repeated.push(key);
-                self.silence = None;
+                self.since_repeat = None;
             }
             // Any new key stops the repeats of one that is still held.
-            Event::UnnamedKey => self.silence = None,
+            Event::UnnamedKey => self.since_repeat = None,
             Event::Button { pressed, .. } => {
-                self.clicked |= !pressed && self.dragging && self.dragged < TREMOR;
+                self.clicked |= !pressed && self.dragging && self.dragged < CLICK_TOLERANCE;
                 self.dragging = pressed && !focus.pointer_on_panel;
                 self.dragged = 0.0;
             }

@@ -3,9 +3,9 @@
 use egui::{Color32, RichText, Ui};
 use parry3d::math::Vec3;
 
+use super::debug_draw::DebugDraw;
 use super::game::Game;
 use super::ghosts::PALE;
-use super::sketch::Sketch;
 use super::ui::hud::{BAD, CAUTION, GOOD};
 use crate::controller::ray::Waist;
 use crate::sim::Command;
@@ -29,11 +29,11 @@ pub struct Checklist {
 pub struct Task {
     /// What is to be done.
     pub name: String,
-    /// How it stands.
+    /// How far the student is.
     pub progress: Progress,
 }
 
-/// How a [`Task`] stands.
+/// The state of a [`Task`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Progress {
     /// It is not written yet.
@@ -63,7 +63,7 @@ pub struct Demonstration {
     pub first: usize,
     /// Whether `ghost` is where the character itself was recorded, and not a right answer.
     pub is_recording: bool,
-    /// Whether the commands put the character where a student's function said, so that no controller had a say.
+    /// Whether the commands place the character where a student's function said, with no controller involved.
     pub is_puppet: bool,
 }
 
@@ -92,10 +92,10 @@ impl Checklist {
 }
 
 impl Demonstration {
-    pub(super) fn draw_waist(&self, sketch: &Sketch, game: &Game) {
-        let at_the_end = game.given.is_some() && game.timeline.cursor() == self.commands.len();
+    pub(super) fn draw_waist(&self, painter: &DebugDraw, game: &Game) {
+        let at_the_end = game.demo_trail.is_some() && game.timeline.cursor() == self.commands.len();
         if let Some(Waist { centre, shape }) = self.ghost_waist.filter(|_| at_the_end) {
-            sketch.cylinder(centre, shape.radius, shape.half_height, PALE, 0.3);
+            painter.cylinder(centre, shape.radius, shape.half_height, PALE, 0.3);
         }
     }
 

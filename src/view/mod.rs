@@ -4,27 +4,27 @@
 // files. All else in this module works on any platform that has wgpu and egui.
 
 mod app;
+mod body_models;
 mod camera;
-mod cast;
-mod coach;
 mod controls;
+mod debug_draw;
 mod desktop;
 mod game;
 mod ghosts;
 mod input;
 mod lesson;
 mod links;
-mod moment;
 mod overlay;
+mod ray_hints;
 mod render;
+mod render_state;
 mod shapes;
 mod shell;
 mod signs;
-mod sketch;
-mod stage;
 mod trace_clock;
 mod ui;
 mod viewpoint;
+mod world_view;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -86,7 +86,7 @@ pub struct Options<'a> {
     pub(crate) in_kit: bool,
     /// Asked for a lab's checklist before each picture.
     pub(crate) checklist: Option<Box<dyn FnMut() -> Checklist + 'a>>,
-    /// Laid on the timeline at once, in place of the scene's script.
+    /// Loaded onto the timeline at once, in place of the scene's script.
     pub(crate) demonstration: Option<Demonstration>,
 }
 

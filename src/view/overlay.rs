@@ -3,7 +3,7 @@
 use egui::Color32;
 use parry3d::math::Vec3;
 
-use super::sketch::Sketch;
+use super::debug_draw::DebugDraw;
 use crate::controller::Probe;
 use crate::level::ControllerKind;
 
@@ -15,7 +15,7 @@ const PLANE: Color32 = Color32::from_rgb(205, 130, 255);
 pub const REFUSED: Color32 = Color32::from_rgb(228, 44, 48);
 
 /// How much of a ray that hit nothing is drawn, in metres.
-const ENDLESS: f32 = 6.0;
+const MISSED_RAY_LENGTH: f32 = 6.0;
 
 /// What the colours mean.
 pub fn legend(controller: ControllerKind) -> &'static [(Color32, &'static str)] {
@@ -40,37 +40,39 @@ pub fn legend(controller: ControllerKind) -> &'static [(Color32, &'static str)] 
 }
 
 /// Draws the shape of the controllers that move a capsule.
-pub fn draw_capsule(sketch: &Sketch, feet: Vec3, radius: f32, height: f32) {
-    sketch.capsule(feet, radius, height, BODY, 0.08);
+pub fn draw_capsule(painter: &DebugDraw, feet: Vec3, radius: f32, height: f32) {
+    painter.capsule(feet, radius, height, BODY, 0.08);
 }
 
 /// Draws the probes of a character of this size.
-pub fn draw(sketch: &Sketch, probes: &[Probe], radius: f32, height: f32) {
+pub fn draw(painter: &DebugDraw, probes: &[Probe], radius: f32, height: f32) {
     for probe in probes {
         match *probe {
             Probe::Ray { origin, direction, hit } => {
-                sketch.line(origin, hit.unwrap_or(origin + direction.normalize_or_zero() * ENDLESS), RAY);
-                hit.into_iter().for_each(|hit| sketch.dot(hit, RAY));
+                painter.line(origin, hit.unwrap_or(origin + direction.normalize_or_zero() * MISSED_RAY_LENGTH), RAY);
+                if let Some(hit) = hit {
+                    painter.dot(hit, RAY);
+                }
             }
-            Probe::StepBand { centre, reach } => sketch.cylinder(centre, radius * 0.45, reach, BAND, 0.25),
+            Probe::StepBand { centre, reach } => painter.cylinder(centre, radius * 0.45, reach, BAND, 0.25),
             Probe::Waist(waist) => {
-                sketch.cylinder(waist.centre, waist.shape.radius, waist.shape.half_height, BODY, 0.2)
+                painter.cylinder(waist.centre, waist.shape.radius, waist.shape.half_height, BODY, 0.2)
             }
-            Probe::Touched(triangle) => sketch.face(&triangle, TOUCHED, 0.22),
+            Probe::Touched(triangle) => painter.face(&triangle, TOUCHED, 0.22),
             Probe::Refused { feet, .. } => {
-                sketch.capsule(feet, radius, height, REFUSED, 0.2);
-                sketch.disc(feet, Vec3::Y, radius, REFUSED, 0.35);
+                painter.capsule(feet, radius, height, REFUSED, 0.2);
+                painter.disc(feet, Vec3::Y, radius, REFUSED, 0.35);
             }
-            Probe::Sweep { from, to } => sketch.line(from + Vec3::Y * radius, to + Vec3::Y * radius, BODY),
+            Probe::Sweep { from, to } => painter.line(from + Vec3::Y * radius, to + Vec3::Y * radius, BODY),
             Probe::Contact { point, normal } => {
-                sketch.line(point, point + normal * radius * 1.5, TOUCHED);
-                sketch.dot(point, TOUCHED);
+                painter.line(point, point + normal * radius * 1.5, TOUCHED);
+                painter.dot(point, TOUCHED);
             }
-            Probe::Plane { point, normal } => sketch.disc(point, normal, radius * 1.6, PLANE, 0.25),
-            Probe::Tread { point, accepted } => sketch.dot(point, if accepted { BAND } else { REFUSED }),
+            Probe::Plane { point, normal } => painter.disc(point, normal, radius * 1.6, PLANE, 0.25),
+            Probe::Tread { point, accepted } => painter.dot(point, if accepted { BAND } else { REFUSED }),
             Probe::Ground { point, normal } => {
-                sketch.line(point, point + normal * radius * 2.0, RAY);
-                sketch.disc(point, normal, radius * 0.8, RAY, 0.25);
+                painter.line(point, point + normal * radius * 2.0, RAY);
+                painter.disc(point, normal, radius * 0.8, RAY, 0.25);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Models for what has none of its own. All are white, and reach 1 m from their centres.
+//! Built-in models, for bodies that have none of their own. All are white, and reach 1 m from their centres.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
@@ -11,7 +11,7 @@ pub fn ball(sides: u32) -> Mesh {
     Mesh { parts: vec![part(Ball::new(1.0).to_trimesh(sides, sides / 2), Rot3::IDENTITY)] }
 }
 
-/// It turns about X.
+/// A wheel whose axle is the X axis.
 pub fn wheel() -> Mesh {
     Mesh { parts: vec![part(Cylinder::new(0.35, 1.0).to_trimesh(12), Rot3::from_rotation_z(FRAC_PI_2))] }
 }
@@ -31,7 +31,7 @@ pub fn cage() -> Mesh {
 }
 
 /// A walker in the distance: four triangles.
-pub fn stand_in() -> Mesh {
+pub fn placeholder() -> Mesh {
     let positions = vec![Vec3::NEG_Y, Vec3::new(0.0, 0.8, -1.0), Vec3::new(0.87, 1.0, 0.5), Vec3::new(-0.87, 1.0, 0.5)];
     Mesh { parts: vec![part((positions, vec![[0, 1, 2], [0, 2, 3], [0, 3, 1], [1, 3, 2]]), Rot3::IDENTITY)] }
 }

@@ -6,7 +6,7 @@ use parry3d::query::Ray;
 use parry3d::shape::Cylinder;
 use rapier3d::prelude::QueryPipeline;
 
-use super::sketch::Sketch;
+use super::debug_draw::DebugDraw;
 use crate::level::{Character, Level, Sign};
 
 /// From how far a title, and the text under it, can be read, in metres.
@@ -24,21 +24,21 @@ const BOARD: f32 = 0.7;
 
 const PLATE: Color32 = Color32::from_rgba_premultiplied(52, 36, 24, 215);
 
-pub fn draw(sketch: &Sketch, signs: &[Sign], reader: Vec3, scenery: &QueryPipeline) {
+pub fn draw(painter: &DebugDraw, signs: &[Sign], reader: Vec3, scenery: &QueryPipeline) {
     let distance = |sign: &Sign| sign.position.distance(reader);
     let in_sight = |sign: &Sign| {
-        let (direction, length) = (sign.position - sketch.eye).normalize_and_length();
-        sketch.project(sign.position).is_some()
-            && scenery.cast_ray(&Ray::new(sketch.eye, direction), length - BOARD, false).is_none()
+        let (direction, length) = (sign.position - painter.eye).normalize_and_length();
+        painter.project(sign.position).is_some()
+            && scenery.cast_ray(&Ray::new(painter.eye, direction), length - BOARD, false).is_none()
     };
     let mut shown: Vec<&Sign> = signs.iter().filter(|sign| distance(sign) < TITLE_RANGE && in_sight(sign)).collect();
     shown.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
 
     for (rank, sign) in shown.into_iter().enumerate().take(MOST_SHOWN).rev() {
         if rank == 0 && distance(sign) < TEXT_RANGE && !sign.text.is_empty() {
-            sketch.placard(sign.position, &format!("{}\n{}", sign.title, sign.text), PLATE);
+            painter.unobscured_label(sign.position, &format!("{}\n{}", sign.title, sign.text), PLATE);
         } else {
-            sketch.label(sign.position, &sign.title, PLATE);
+            painter.label(sign.position, &sign.title, PLATE);
         }
     }
 }
@@ -51,7 +51,7 @@ pub fn arrival(sign: &Sign, level: &Level, scenery: &QueryPipeline) -> Option<(V
     })
 }
 
-/// Clear ground from which to read `sign`, as nearly as may be on the side that faces `home`.
+/// Clear ground from which to read `sign`, on the side that faces `home` if there is room.
 fn reading_spot(sign: &Sign, home: Vec3, character: &Character, scenery: &QueryPipeline) -> Option<Vec3> {
     let Character { radius, height, step_height, .. } = *character;
     let body = Cylinder::new((height - step_height).max(0.0) / 2.0, radius);

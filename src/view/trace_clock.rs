@@ -9,10 +9,11 @@ pub struct TraceClock {
 }
 
 impl TraceClock {
-    /// Changes nothing until the timeline has been wound back or the level has changed.
+    /// Changes nothing until the timeline has been rewound or the level has changed.
     pub fn renumber(&mut self, frame: &mut Frame, rate: TickRate) {
         if let Some((tick, time)) = self.last.filter(|&(tick, _)| frame.tick != tick + 1) {
-            (frame.tick, frame.time) = (tick + 1, time + 1.0 / f64::from(rate.hz()));
+            frame.tick = tick + 1;
+            frame.time = time + 1.0 / f64::from(rate.hz());
         }
         self.last = Some((frame.tick, frame.time));
     }

@@ -1,4 +1,4 @@
-//! The eye and its lens.
+//! The camera's pose and its projection.
 
 use parry3d::glamx::{Mat4, Rot3, Vec3, Vec4};
 

@@ -7,10 +7,10 @@ use super::screen::Screen;
 use crate::level::Level;
 use crate::sim::Simulation;
 use crate::view::ViewError;
-use crate::view::moment::Moment;
-use crate::view::render::LADDER;
-use crate::view::stage::Stage;
+use crate::view::render::PRESETS;
+use crate::view::render_state::RenderState;
 use crate::view::viewpoint::Viewpoint;
+use crate::view::world_view::WorldView;
 
 /// Where the caption stands, as seen from the eye: in the middle of the picture's bottom edge.
 const CAPTION_PLACE: Vec3 = Vec3::new(0.0, -0.5, -1.0);
@@ -31,7 +31,7 @@ pub struct Shot<'a> {
 /// Draws a level as the window does, with the overlay but without the signs and the panels.
 pub struct Film<'a> {
     level: &'a Level,
-    stage: Stage,
+    view: WorldView,
     /// The simulation's time in the last picture, in seconds.
     time: f64,
     // Last, as it closes the graphics device.
@@ -45,27 +45,28 @@ impl<'a> Film<'a> {
     /// Starts the graphics. This needs a driver, but no display.
     pub fn new(level: &'a Level, simulation: &Simulation) -> Result<Self, ViewError> {
         let screen = Screen::off_screen(Self::SIZE)?;
-        let mut stage = Stage::new(screen.gpu(), level, simulation, &mut Vec::new());
-        stage.layers.signs = false;
-        Ok(Self { level, stage, time: f64::NEG_INFINITY, screen })
+        let mut view = WorldView::new(screen.gpu(), level, simulation, &mut Vec::new());
+        view.layers.signs = false;
+        Ok(Self { level, view, time: f64::NEG_INFINITY, screen })
     }
 
     /// Draws the last tick of `simulation`, as red, green and blue for each pixel, row by row from the top.
     pub fn take(&mut self, simulation: &Simulation, shot: Shot) -> Vec<[u8; 3]> {
-        let (stage, frame) = (&mut self.stage, simulation.frame());
-        let moment = Moment::between(self.level, simulation, (&frame, &frame), 1.0);
-        stage.follow(moment, (frame.time - self.time).abs() as f32);
+        let frame = simulation.frame();
+        let view = &mut self.view;
+        let state = RenderState::between(self.level, simulation, (&frame, &frame), 1.0);
+        view.update(state, (frame.time - self.time).abs() as f32);
         self.time = frame.time;
 
         let ahead = (shot.target - shot.eye).normalize_or(Vec3::NEG_Z);
         let rotation = Rot3::from_rotation_y((-ahead.x).atan2(-ahead.z)) * Rot3::from_rotation_x(ahead.y.asin());
-        stage.viewpoint = Viewpoint { eye: shot.eye, rotation };
-        stage.camera.first_person = false;
+        view.viewpoint = Viewpoint { eye: shot.eye, rotation };
+        view.camera.first_person = false;
 
         let caption_place = shot.eye + rotation * CAPTION_PLACE;
         self.screen
-            .lay_out(Vec::new(), |ui| stage.annotate(ui, moment).label(caption_place, shot.caption, CAPTION_PLATE));
-        let picture = self.screen.capture(|frame| stage.draw(frame, moment, LADDER[0].1));
+            .lay_out(Vec::new(), |ui| view.draw_overlay(ui, state).label(caption_place, shot.caption, CAPTION_PLATE));
+        let picture = self.screen.capture(|frame| view.draw(frame, state, PRESETS[0].1));
         picture.pixels().map(|pixel| pixel.0).collect()
     }
 }

@@ -9,11 +9,11 @@ use notify::{Event, PollWatcher, RecursiveMode, Watcher};
 
 use crate::level::{Level, LoadError, Overrides};
 
-/// An exporter writes in bursts, so a file is read once it has been left alone for this long.
-const SETTLE: Duration = Duration::from_millis(200);
+/// An exporter writes in bursts, so a file is read once it has not changed for this long.
+const DEBOUNCE: Duration = Duration::from_millis(200);
 
-/// How often files are looked at where the system reports no changes.
-const POLL: Duration = Duration::from_millis(500);
+/// How often files are polled where the system reports no changes.
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
 /// A level file, and the flags to load it with.
 #[derive(Clone, Debug)]
@@ -49,7 +49,7 @@ pub struct Loader {
     watchers: Vec<Box<dyn Watcher>>,
     events: (Sender<notify::Result<Event>>, Receiver<notify::Result<Event>>),
     changed_at: Option<Instant>,
-    /// Whether the last save failed to load. The cure may then be a file that the level has not named before.
+    /// Whether the last save failed to load. Any level file then triggers a reload, as the fix may be a new file.
     broken: bool,
     loading: Option<Load>,
 }
@@ -96,7 +96,7 @@ impl Loader {
             }
         }
         if self.loading.is_none()
-            && self.changed_at.take_if(|changed_at| changed_at.elapsed() > SETTLE).is_some()
+            && self.changed_at.take_if(|changed_at| changed_at.elapsed() > DEBOUNCE).is_some()
             && let Some(source) = self.open.clone()
         {
             self.start(source, true);
@@ -137,6 +137,6 @@ fn real_paths(file: &Path) -> impl Iterator<Item = PathBuf> {
 fn watcher(folder: &Path, events: &Sender<notify::Result<Event>>) -> notify::Result<Box<dyn Watcher>> {
     let start = |mut watcher: Box<dyn Watcher>| watcher.watch(folder, RecursiveMode::NonRecursive).map(|()| watcher);
     notify::recommended_watcher(events.clone()).and_then(|native| start(Box::new(native))).or_else(|_| {
-        start(Box::new(PollWatcher::new(events.clone(), notify::Config::default().with_poll_interval(POLL))?))
+        start(Box::new(PollWatcher::new(events.clone(), notify::Config::default().with_poll_interval(POLL_INTERVAL))?))
     })
 }

@@ -1,4 +1,4 @@
-//! Puts the timeline on disk: all along, for `--record`, and when the user asks.
+//! Writes the timeline to disk: continuously for `--record`, and when the user asks.
 
 use std::path::{Path, PathBuf};
 
@@ -19,7 +19,7 @@ impl RunningRecording {
         Ok(Self { tape: tape(&path, game)?, path })
     }
 
-    /// Goes on in a new file, and returns its path.
+    /// Continues in a new file, and returns its path.
     pub fn restart(&mut self, game: &Game) -> Result<PathBuf, RecordError> {
         let path = unused_path(&self.path);
         self.tape = tape(&path, game)?;
@@ -27,7 +27,7 @@ impl RunningRecording {
     }
 
     pub fn update(&mut self, game: &mut Game) -> Result<(), RecordError> {
-        // A what-if has not happened until it is kept.
+        // A what-if is recorded only once the user keeps it.
         if game.what_if.is_some() {
             return Ok(());
         }
@@ -40,7 +40,7 @@ fn tape(path: &Path, game: &Game) -> Result<Tape, RecordError> {
     Recorder::create(path, &game.level, game.timeline.start().rate(), "").map(Tape::new)
 }
 
-/// Saves the last half minute, from further back if the cursor is there, and says where it went.
+/// Saves from half a minute before the cursor to the end. Returns a message for the user.
 pub fn save_clip(game: &Game) -> Result<String, RecordError> {
     let (samples, last) = (game.timeline.samples(), game.timeline.known());
     let cursor = game.timeline.cursor();
@@ -50,14 +50,14 @@ pub fn save_clip(game: &Game) -> Result<String, RecordError> {
     Ok(format!("Saved. To see it again: surefoot replay {}", path.display()))
 }
 
-/// Saves the whole timeline as a scene with a script, and says where it went.
+/// Saves the whole timeline as a scene with a script. Returns a message for the user.
 pub fn save_scene(game: &Game) -> Result<String, RecordError> {
     let path = new_file(game, "toml");
     let command = save_as_scene(&path, &game.level, game.timeline.start().rate(), game.timeline.commands())?;
     Ok(format!("Saved. To play it: {command}"))
 }
 
-/// A free name in the working folder. The level's name may come from somebody's recording, so it is no path.
+/// A free name in the working folder. The level's name may come from somebody's recording, so only its letters and digits are kept.
 fn new_file(game: &Game, extension: &str) -> PathBuf {
     let stem = game.level.name.split('.').next().unwrap_or_default().replace(|c: char| !c.is_alphanumeric(), "_");
     unused_path(Path::new(&format!("{stem}-clip.{extension}")))

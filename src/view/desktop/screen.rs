@@ -38,7 +38,7 @@ impl Screen {
         Self::start(|setup| Window::new_with_setup(title, SIZE.0, SIZE.1, setup))
     }
 
-    /// A screen of so many pixels that nobody sees, and that needs no display.
+    /// An off-screen surface of this size in pixels. It needs no display.
     pub fn off_screen([width, height]: [u32; 2]) -> Result<Self, ViewError> {
         Self::start(|setup| Window::new_headless_with_setup(width, height, setup))
     }
@@ -132,7 +132,7 @@ impl Screen {
     }
 }
 
-/// kiss3d panics when it finds no display or driver. A user is owed an error.
+/// kiss3d panics when it finds no display or driver. This turns that panic into an error.
 fn panic_as_error(make: impl FnOnce() -> Window) -> Result<Window, ViewError> {
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));

@@ -6,9 +6,9 @@ use super::screen::Screen;
 use crate::level::Level;
 use crate::sim::Simulation;
 use crate::view::ViewError;
-use crate::view::moment::Moment;
-use crate::view::render::LADDER;
-use crate::view::stage::Stage;
+use crate::view::render::PRESETS;
+use crate::view::render_state::RenderState;
+use crate::view::world_view::WorldView;
 
 /// How a screenshot's file says where it came from: a PNG text chunk, with its keyword.
 pub const SCREENSHOT_SIGNATURE: &str = "Software\0surefoot";
@@ -25,7 +25,7 @@ const SIZE: [u32; 2] = [1280, 720];
 pub struct Look {
     /// Degrees to the left of -Z.
     pub yaw: f32,
-    /// Degrees below level.
+    /// Degrees below the horizontal.
     pub pitch: f32,
     /// Metres behind the character, walls permitting.
     pub distance: f32,
@@ -55,21 +55,21 @@ impl Look {
 pub fn screenshot(level: &Level, simulation: &Simulation, look: Option<Look>) -> Result<Vec<u8>, ViewError> {
     let mut screen = Screen::off_screen(SIZE)?;
     let frame = simulation.frame();
-    let moment = Moment::between(level, simulation, (&frame, &frame), 1.0);
+    let state = RenderState::between(level, simulation, (&frame, &frame), 1.0);
 
-    let mut stage = Stage::new(screen.gpu(), level, simulation, &mut Vec::new());
-    // The camera would go to the eyes of a passenger as soon as it found one.
-    stage.follow(moment, f32::INFINITY);
-    stage.camera.first_person = false;
-    stage.camera.watch(Vec3::NEG_Z.rotate_y(frame.yaw.to_radians()));
+    let mut view = WorldView::new(screen.gpu(), level, simulation, &mut Vec::new());
+    // The first update puts the camera at a passenger's eyes, so it must come before the camera is set.
+    view.update(state, f32::INFINITY);
+    view.camera.first_person = false;
+    view.camera.look_over_shoulder(Vec3::NEG_Z.rotate_y(frame.yaw.to_radians()));
     if let Some(look) = look {
-        stage.camera.yaw = look.yaw.to_radians();
-        stage.camera.pitch = look.pitch.to_radians();
-        stage.camera.zoom = look.distance.clamp(0.0, FARTHEST) / level.scene.character.height;
+        view.camera.yaw = look.yaw.to_radians();
+        view.camera.pitch = look.pitch.to_radians();
+        view.camera.zoom = look.distance.clamp(0.0, FARTHEST) / level.scene.character.height;
     }
-    stage.follow(moment, f32::INFINITY);
-    screen.lay_out(Vec::new(), |context| drop(stage.annotate(context, moment)));
-    encode(&screen.capture(|output| stage.draw(output, moment, LADDER[0].1)))
+    view.update(state, f32::INFINITY);
+    screen.lay_out(Vec::new(), |context| drop(view.draw_overlay(context, state)));
+    encode(&screen.capture(|output| view.draw(output, state, PRESETS[0].1)))
         .map_err(|cause| ViewError::Graphics(cause.to_string()))
 }
 

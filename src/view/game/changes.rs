@@ -14,68 +14,68 @@ impl Game {
             self.changes.retain(|&waiting| !change.overrides(waiting));
             self.changes.push_back(change);
         } else {
-            let mut what_if = self
-                .what_if
-                .take()
-                .unwrap_or_else(|| WhatIf::new(&self.timeline, self.given.take_if(|given| given.leads)));
+            let mut what_if = self.what_if.take().unwrap_or_else(|| {
+                WhatIf::new(&self.timeline, self.demo_trail.take_if(|demo_trail| demo_trail.is_recording))
+            });
             what_if.add(change);
             self.rewrite_from(what_if.from(), what_if.commands());
-            (self.what_if, self.paused) = (Some(what_if), false);
+            self.what_if = Some(what_if);
+            self.paused = false;
         }
     }
 
-    /// Puts back what really happened.
+    /// Restores the commands from before the what-if.
     pub fn undo_what_if(&mut self) {
         let cursor = self.destination();
         if let Some(what_if) = self.what_if.take() {
-            let (from, (commands, recorded)) = (what_if.from(), what_if.undone());
+            let (from, (commands, recorded)) = (what_if.from(), what_if.into_original());
             self.rewrite_from(from, commands);
-            self.given = recorded.or(self.given.take());
+            self.demo_trail = recorded.or(self.demo_trail.take());
             self.seek(cursor);
         }
     }
 
-    /// The controller, counting a change that has been asked for and has not yet had its tick.
+    /// The controller, including a change that is still waiting for its tick.
     pub fn controller(&self) -> ControllerKind {
-        let asked = self.asked(|change| if let Change::Controller(kind) = change { Some(kind) } else { None });
-        asked.unwrap_or(self.simulation().controller())
+        let pending = self.pending(|change| if let Change::Controller(kind) = change { Some(kind) } else { None });
+        pending.unwrap_or(self.simulation().controller())
     }
 
-    /// The tick rate, likewise.
+    /// The tick rate, including a change that is still waiting.
     pub fn hz(&self) -> u32 {
-        let asked = self.asked(|change| if let Change::Rate(hz) = change { Some(hz) } else { None });
-        asked.unwrap_or(self.simulation().rate().hz())
+        let pending = self.pending(|change| if let Change::Rate(hz) = change { Some(hz) } else { None });
+        pending.unwrap_or(self.simulation().rate().hz())
     }
 
-    /// A setting, likewise.
+    /// A setting, including a change that is still waiting.
     pub fn setting(&self, setting: Setting) -> f32 {
-        let asked = self.asked(|change| match change {
+        let pending = self.pending(|change| match change {
             Change::Set(changed, value) if changed == setting => Some(value),
             _ => None,
         });
-        asked.unwrap_or(self.simulation().setting(setting))
+        pending.unwrap_or(self.simulation().setting(setting))
     }
 
     /// Takes over from a game of the same level, which may have been edited: the character stays where it was, and
     /// so do the settings, unless the edit was to those.
-    pub fn carry_on_from(&mut self, earlier: &Game) {
+    pub fn continue_from(&mut self, earlier: &Game) {
         let (was, is) = (earlier.timeline.start(), self.timeline.start());
         let kept = Setting::ALL.iter().filter(|&&setting| was.setting(setting) == is.setting(setting));
         let mut changes: Vec<Change> = (kept.filter(|&&setting| earlier.setting(setting) != is.setting(setting)))
             .map(|&setting| Change::Set(setting, earlier.setting(setting)))
             .collect();
         changes.extend((was.controller() == is.controller()).then(|| Change::Controller(earlier.controller())));
-        // What it was riding has gone back to its own start.
+        // A rider goes back to the spawn, because its mount or vehicle has gone back to its own.
         changes.extend(earlier.latest.seat.is_none().then_some(Change::Teleport(earlier.latest.feet)));
         for change in changes {
             self.timeline.record(Command { change: Some(change), ..Command::default() });
         }
-        self.fresh.clear();
-        self.jump_cut();
+        self.new_frames.clear();
+        self.skip_interpolation();
     }
 
-    fn asked<T>(&self, pick: impl FnMut(Change) -> Option<T>) -> Option<T> {
-        let supposed = self.what_if.iter().flat_map(WhatIf::changes);
-        self.changes.iter().chain(supposed).copied().find_map(pick)
+    fn pending<T>(&self, pick: impl FnMut(Change) -> Option<T>) -> Option<T> {
+        let in_what_if = self.what_if.iter().flat_map(WhatIf::changes);
+        self.changes.iter().chain(in_what_if).copied().find_map(pick)
     }
 }

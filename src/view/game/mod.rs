@@ -1,4 +1,4 @@
-//! A level being played against the clock, on a timeline that can be paused, wound back and played on from.
+//! A level being played against the clock, on a timeline that can be paused, rewound and continued.
 
 mod changes;
 mod deadline;
@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use parry3d::math::Vec3;
 
-use super::moment::Moment;
+use super::render_state::RenderState;
 use crate::controller::ray::Method;
 use crate::level::{Change, Level};
 use crate::sim::record::Timeline;
@@ -27,7 +27,7 @@ pub use what_if::WhatIf;
 /// The most time that one frame may catch up on, in seconds. After a longer stall the game just runs late.
 const LONGEST_FRAME: f32 = 0.25;
 
-/// How long a frame may spend on ticks that are due, and on those that are only wanted.
+/// How long a frame may spend on ticks that are due, and on seeking along the timeline.
 const TICK_BUDGET: Duration = Duration::from_millis(100);
 const SEEK_BUDGET: Duration = Duration::from_millis(25);
 
@@ -36,27 +36,27 @@ pub struct Game {
     pub timeline: Timeline,
     pub paused: bool,
     /// Seconds of play for each second on the clock.
-    pub pace: f32,
+    pub time_scale: f32,
     pub what_if: Option<WhatIf>,
     pub race: Option<Race>,
-    /// Where a recording or a right answer went, for as long as the timeline is theirs.
-    pub given: Option<Trail>,
+    /// The trail of a loaded recording or right answer, until the user takes over.
+    pub demo_trail: Option<Trail>,
     /// Gives the commands in place of the keys.
     script: Option<Box<dyn Iterator<Item = Command>>>,
-    /// The keys' command. Its presses wait here for the next tick, which may be some frames away.
-    keyed: Command,
-    /// Changes that wait for a tick, which takes one.
+    /// The command from the keys. Its presses wait here for the next tick, which may be some frames away.
+    key_command: Command,
+    /// Changes that are waiting. Each tick applies one.
     changes: VecDeque<Change>,
     /// The tick that the cursor is on its way to.
     target: Option<usize>,
-    /// The states that the picture lies between.
-    earlier: Frame,
+    /// The two ticks that the picture is interpolated between.
+    previous: Frame,
     latest: Frame,
     /// Time that has passed and is not yet a whole tick, in seconds.
-    owed: f32,
-    /// The frames that have been played and that nobody has taken yet.
-    fresh: Vec<Frame>,
-    /// The last tick that is as it was when somebody last asked.
+    accumulator: f32,
+    /// The ticks that were played since the last [`Game::take_frames`].
+    new_frames: Vec<Frame>,
+    /// The last tick that has not been rewritten since the last [`Game::take_unchanged`].
     unchanged: usize,
 }
 
@@ -69,18 +69,18 @@ impl Game {
             level,
             timeline: Timeline::new(simulation),
             paused: false,
-            pace: 1.0,
+            time_scale: 1.0,
             what_if: None,
             race: None,
-            given: None,
+            demo_trail: None,
             script: None,
-            keyed: Command::default(),
+            key_command: Command::default(),
             changes: VecDeque::new(),
             target: None,
-            earlier: first.clone(),
+            previous: first.clone(),
             latest: first.clone(),
-            owed: 0.0,
-            fresh: vec![first],
+            accumulator: 0.0,
+            new_frames: vec![first],
             unchanged: usize::MAX,
         })
     }
@@ -96,10 +96,10 @@ impl Game {
         self.script = Some(Box::new(respawn.into_iter().chain(commands)));
     }
 
-    /// Lays `commands` down on a new game's timeline, and pauses at the tick `at`.
-    pub fn load(&mut self, commands: Vec<Command>, given: Trail, at: usize) {
+    /// Puts `commands` on a new game's timeline, and pauses at the tick `at`.
+    pub fn load(&mut self, commands: Vec<Command>, demo_trail: Trail, at: usize) {
         self.timeline.rewrite(commands);
-        self.given = Some(given);
+        self.demo_trail = Some(demo_trail);
         self.seek(at);
     }
 
@@ -123,7 +123,7 @@ impl Game {
         self.target = Some(tick.min(self.timeline.end()));
     }
 
-    /// Pauses one tick on. At the end of the timeline that tick is a new one.
+    /// Goes forward one tick, and pauses. At the end of the timeline that tick is a new one.
     pub fn step_forward(&mut self) {
         let next = self.destination() + 1;
         if self.timeline.cursor() == self.timeline.end() && self.target.is_none() {
@@ -132,11 +132,11 @@ impl Game {
         self.seek(next);
     }
 
-    /// Plays or pauses. At the end of something that is being studied, it plays that again.
+    /// Plays or pauses. At the end of a what-if or a demonstration, plays that again.
     pub fn toggle_pause(&mut self) {
         self.paused = !self.paused;
         if !self.paused && self.destination() == self.timeline.end() {
-            self.target = self.studied_from();
+            self.target = self.review_start();
         }
     }
 
@@ -146,26 +146,27 @@ impl Game {
     }
 
     /// Runs the ticks that fall due in `seconds`. A command that moves takes over from the cursor on.
-    pub fn advance(&mut self, seconds: f32, keyed: Command, clock: Clock) {
-        // A key that was held when the game paused is not a wish to go on.
-        let is_fresh = !self.paused || !moves(&self.keyed.without_presses());
-        let takes_over = if self.is_live() { keyed != Command::default() } else { moves(&keyed) && is_fresh };
+    pub fn advance(&mut self, seconds: f32, key_command: Command, clock: Clock) {
+        // A key that was already held when the game paused does not resume it.
+        let is_new_press = !self.paused || !moves(&self.key_command.without_presses());
+        let takes_over =
+            if self.is_live() { key_command != Command::default() } else { moves(&key_command) && is_new_press };
         if takes_over {
             self.take_over();
         }
-        self.keyed = if self.is_live() { keyed.with_presses_of(&self.keyed) } else { keyed };
-        self.catch_up(Deadline::after(SEEK_BUDGET, clock));
+        self.key_command = if self.is_live() { key_command.with_presses_of(&self.key_command) } else { key_command };
+        self.work_on_seek(Deadline::after(SEEK_BUDGET, clock));
         if self.paused || self.target.is_some() {
             return;
         }
 
         let deadline = Deadline::after(TICK_BUDGET, clock);
-        self.owed += seconds.min(LONGEST_FRAME) * self.pace;
-        while !self.paused && self.owed >= self.tick_length() {
-            self.owed -= self.tick_length();
+        self.accumulator += seconds.min(LONGEST_FRAME) * self.time_scale;
+        while !self.paused && self.accumulator >= self.tick_length() {
+            self.accumulator -= self.tick_length();
             self.tick();
             if deadline.has_passed() {
-                self.owed = 0.0;
+                self.accumulator = 0.0;
             }
         }
         if let Some(race) = &mut self.race {
@@ -175,7 +176,7 @@ impl Game {
 
     /// The frames of the ticks that have been played since the last call.
     pub fn take_frames(&mut self) -> Vec<Frame> {
-        std::mem::take(&mut self.fresh)
+        std::mem::take(&mut self.new_frames)
     }
 
     /// The last tick of the timeline that has not been rewritten since the last call.
@@ -183,23 +184,27 @@ impl Game {
         std::mem::replace(&mut self.unchanged, usize::MAX)
     }
 
-    pub fn moment(&self) -> Moment<'_> {
-        let share = if self.paused { 1.0 } else { (self.owed / self.tick_length()).min(1.0) };
-        let Self { level, earlier, latest, .. } = self;
-        let mut moment = Moment::between(level, self.simulation(), (earlier, latest), share);
+    pub fn render_state(&self) -> RenderState<'_> {
+        let alpha = if self.paused { 1.0 } else { (self.accumulator / self.tick_length()).min(1.0) };
+        let Self { level, previous, latest, .. } = self;
+        let mut state = RenderState::between(level, self.simulation(), (previous, latest), alpha);
         // A recording is shown as it was made, even by a build whose controller has since changed.
-        let recorded = self.given.as_ref().filter(|given| given.leads).and_then(|given| given.at(moment.tick()));
-        moment.feet = recorded.unwrap_or(moment.feet);
-        moment
+        let recorded = self
+            .demo_trail
+            .as_ref()
+            .filter(|demo_trail| demo_trail.is_recording)
+            .and_then(|demo_trail| demo_trail.at(state.tick()));
+        state.feet = recorded.unwrap_or(state.feet);
+        state
     }
 
     fn tick_length(&self) -> f32 {
         self.simulation().rate().seconds_per_tick()
     }
 
-    /// Where the part of the timeline starts that is being studied, if one is.
-    fn studied_from(&self) -> Option<usize> {
-        self.what_if.as_ref().map(WhatIf::from).or(self.given.as_ref().map(|given| given.first))
+    /// The first tick of the what-if or the demonstration, if there is one.
+    fn review_start(&self) -> Option<usize> {
+        self.what_if.as_ref().map(WhatIf::from).or(self.demo_trail.as_ref().map(|demo_trail| demo_trail.first))
     }
 
     fn tick(&mut self) {
@@ -207,7 +212,7 @@ impl Game {
         if cursor < self.timeline.end() {
             self.timeline.seek(cursor + 1);
             self.show(self.simulation().frame());
-        } else if self.studied_from().is_some() {
+        } else if self.review_start().is_some() {
             self.paused = true;
         } else {
             self.record();
@@ -216,56 +221,65 @@ impl Game {
 
     fn record(&mut self) {
         let scripted = self.script.as_mut().and_then(Iterator::next);
-        self.script.take_if(|_| scripted.is_none());
-        let mut command = scripted.unwrap_or(self.keyed);
-        self.keyed = self.keyed.without_presses();
+        if scripted.is_none() {
+            self.script = None;
+        }
+        let mut command = scripted.unwrap_or(self.key_command);
+        self.key_command = self.key_command.without_presses();
         command.change = command.change.or_else(|| self.changes.pop_front());
         let frame = self.timeline.record(command);
         self.show(frame);
         if matches!(command.change, Some(Change::Teleport(_))) {
-            self.jump_cut();
+            self.skip_interpolation();
         }
     }
 
     fn show(&mut self, frame: Frame) {
         let respawned = frame.player_respawned();
-        self.fresh.push(frame.clone());
-        self.earlier = std::mem::replace(&mut self.latest, frame);
+        self.new_frames.push(frame.clone());
+        self.previous = std::mem::replace(&mut self.latest, frame);
         if respawned {
-            self.jump_cut();
+            self.skip_interpolation();
         }
     }
 
-    /// Shows the cursor's tick with no glide from the one before.
-    fn jump_cut(&mut self) {
+    /// Shows the cursor's tick with no interpolation from the one before.
+    fn skip_interpolation(&mut self) {
         self.latest = self.simulation().frame();
-        self.earlier = self.latest.clone();
+        self.previous = self.latest.clone();
     }
 
-    /// Gives the keys the timeline from the cursor on.
+    /// Discards the timeline after the cursor, and lets the keys drive from there.
     fn take_over(&mut self) {
         if self.timeline.cursor() < self.timeline.end() {
             self.rewrite_from(self.timeline.cursor(), Vec::new());
         }
-        (self.paused, self.target, self.script, self.what_if, self.given) = (false, None, None, None, None);
+        self.paused = false;
+        self.target = None;
+        self.script = None;
+        self.what_if = None;
+        self.demo_trail = None;
     }
 
     fn rewrite_from(&mut self, tick: usize, commands: Vec<Command>) {
         self.timeline.seek(tick);
         self.timeline.rewrite(commands);
-        (self.target, self.script) = (None, None);
-        self.given.take_if(|given| given.leads);
+        self.target = None;
+        self.script = None;
+        self.demo_trail.take_if(|demo_trail| demo_trail.is_recording);
         self.unchanged = self.unchanged.min(tick);
         self.race = self.race.is_some().then(|| Race::new(&self.timeline));
-        self.jump_cut();
+        self.skip_interpolation();
     }
 
-    /// Spends a little time on moving the cursor to its target, and then on the ticks ahead of it.
-    fn catch_up(&mut self, deadline: Deadline) {
+    /// Until `deadline`, moves the cursor toward its target, and then simulates the ticks ahead of it.
+    fn work_on_seek(&mut self, deadline: Deadline) {
         if let Some(target) = self.target {
             while self.timeline.approach(target) && !deadline.has_passed() {}
-            self.target.take_if(|_| self.timeline.cursor() == target);
-            self.jump_cut();
+            if self.timeline.cursor() == target {
+                self.target = None;
+            }
+            self.skip_interpolation();
         }
         while self.target.is_none() && !deadline.has_passed() && self.timeline.survey() {}
         if let Some(race) = &mut self.race {
@@ -274,7 +288,7 @@ impl Game {
     }
 }
 
-/// Only these keys are worth what comes after the cursor. The others may do nothing at all.
+/// Only a command that moves discards the timeline after the cursor. Other keys may have no effect at all.
 fn moves(command: &Command) -> bool {
     command.walk != Vec3::ZERO || command.drive != [0.0; 2] || command.respawn
 }

@@ -42,7 +42,7 @@ fn the_figure_moves_evenly_between_slow_ticks() {
     let mut game = game(10, 0.0);
     let mut drawn = || {
         hold(&mut game, 1, Vec3::NEG_X * 4.0);
-        game.moment().feet.x
+        game.render_state().feet.x
     };
     let places: Vec<f32> = (0..64).map(|_| drawn()).skip(10).collect();
     assert!(places.windows(2).all(|pair| (pair[0] - pair[1] - 4.0 / 64.0).abs() < 1e-4), "{places:?}");
@@ -78,7 +78,7 @@ fn a_reload_keeps_the_place_and_the_settings_and_finds_the_new_ground() {
     earlier.change(Change::Set(Setting::StepHeight, 0.1));
     hold(&mut earlier, 16, Vec3::NEG_X * 4.0);
     let mut later = game(64, 0.5);
-    later.carry_on_from(&earlier);
+    later.continue_from(&earlier);
     assert_eq!((later.latest.feet, later.latest.yaw), (Vec3::new(-1.0, 0.5, 0.0), 90.0));
     assert_eq!(later.setting(Setting::StepHeight), 0.1);
 }
@@ -153,23 +153,23 @@ fn in_a_race_the_ray_controller_sticks_where_the_others_slide() {
     let mut game = game(64, 0.0);
     game.toggle_race();
     hold(&mut game, 128, Vec3::new(4.0, 0.0, 0.5));
-    let rivals = &game.race.as_ref().unwrap().rivals;
-    let slid: Vec<bool> = rivals.iter().map(|rival| rival.trail.at(128.0).unwrap().z > 0.9).collect();
+    let racers = &game.race.as_ref().unwrap().racers;
+    let slid: Vec<bool> = racers.iter().map(|racer| racer.trail.at(128.0).unwrap().z > 0.9).collect();
     assert_eq!(slid, [false, true, true]);
 }
 
 #[test]
 fn a_recording_that_this_build_plays_differently_is_shown_as_it_was_made() {
     let mut game = game(64, 0.0);
-    let recorded = Trail { leads: true, ..Trail::new("recorded", 0, vec![Vec3::ZERO, Vec3::ONE]) };
+    let recorded = Trail { is_recording: true, ..Trail::new("recorded", 0, vec![Vec3::ZERO, Vec3::ONE]) };
     game.load(vec![Command::default()], recorded, 1);
     settle(&mut game);
-    assert_eq!((game.moment().feet, game.latest.feet), (Vec3::ONE, Vec3::ZERO));
+    assert_eq!((game.render_state().feet, game.latest.feet), (Vec3::ONE, Vec3::ZERO));
 
     game.change(Change::Controller(crate::level::ControllerKind::Sweep));
     settle(&mut game);
-    assert_ne!(game.moment().feet, Vec3::ONE);
+    assert_ne!(game.render_state().feet, Vec3::ONE);
     game.undo_what_if();
     settle(&mut game);
-    assert_eq!(game.moment().feet, Vec3::ONE);
+    assert_eq!(game.render_state().feet, Vec3::ONE);
 }

@@ -1,4 +1,4 @@
-//! Where a character went, other than the one on the timeline.
+//! The path of a ghost: its feet on each tick.
 
 use parry3d::math::Vec3;
 
@@ -7,15 +7,15 @@ pub struct Trail {
     /// The tick of the first of `feet`.
     pub first: usize,
     pub feet: Vec<Vec3>,
-    /// Whether the figure follows this trail, and the simulation is the one that is drawn beside it.
-    pub leads: bool,
+    /// Whether this is a recording. The figure then follows the trail, and the simulation is drawn as the ghost.
+    pub is_recording: bool,
     /// The radius and the height of its ghost, if they are not the character's.
     pub size: Option<[f32; 2]>,
 }
 
 impl Trail {
     pub fn new(label: impl Into<String>, first: usize, feet: Vec<Vec3>) -> Self {
-        Self { label: label.into(), first, feet, leads: false, size: None }
+        Self { label: label.into(), first, feet, is_recording: false, size: None }
     }
 
     /// The feet at `tick`, which may lie between two ticks.

@@ -11,12 +11,12 @@ use crate::sim::record::Timeline;
 const LOOK_BACK: f64 = 5.0;
 
 pub struct WhatIf {
-    /// Where the character really went, from the tick at which the two stories part, at the new story's rate.
+    /// The original run from the tick at which the what-if starts, resampled to the what-if's tick rate.
     pub old: Trail,
     old_feet: Vec<Vec3>,
     old_commands: Vec<Command>,
     old_hz: usize,
-    /// The recording that the old story came from.
+    /// The recording that the original run came from.
     recorded: Option<Trail>,
     changes: Vec<Change>,
 }
@@ -75,11 +75,11 @@ impl WhatIf {
     }
 
     /// The old commands, and the recording that they came from.
-    pub fn undone(self) -> (Vec<Command>, Option<Trail>) {
+    pub fn into_original(self) -> (Vec<Command>, Option<Trail>) {
         (self.old_commands, self.recorded)
     }
 
-    /// For each tick of the new story, the tick of the old one that fell at the same time. Both count from the start.
+    /// For each tick of the what-if, the tick of the original run at the same time. Both count from the start.
     fn old_ticks(&self) -> impl Iterator<Item = usize> {
         let hz = if let Some(&Change::Rate(hz)) = self.changes.first() { hz.max(1) as usize } else { self.old_hz };
         (0..Timeline::MOST_TICKS).map(move |tick| tick * self.old_hz / hz)

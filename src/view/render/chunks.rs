@@ -1,4 +1,4 @@
-//! Cuts a large mesh into compact pieces, so that only the pieces in view need be drawn.
+//! Cuts a large mesh into compact chunks, so that only those in view need be drawn.
 
 use std::ops::Range;
 
@@ -14,23 +14,23 @@ pub struct Chunk {
     pub bounds: Aabb,
 }
 
-/// Reorders `triangles` into chunks, by halving along the longest side again and again.
+/// Reorders `triangles` into chunks, by recursive median splits along the longest axis.
 pub fn cut(triangles: &mut [[u32; 3]], position: &impl Fn(u32) -> Vec3) -> Vec<Chunk> {
     let mut located: Vec<_> = triangles.iter().map(|&triangle| (position(triangle[0]), triangle)).collect();
     let mut chunks = Vec::new();
-    halve(&mut located, 0, position, &mut chunks);
+    split(&mut located, 0, position, &mut chunks);
     triangles.iter_mut().zip(located).for_each(|(place, (_, triangle))| *place = triangle);
     chunks
 }
 
-fn halve(run: &mut [(Vec3, [u32; 3])], start: u32, position: &impl Fn(u32) -> Vec3, chunks: &mut Vec<Chunk>) {
+fn split(run: &mut [(Vec3, [u32; 3])], start: u32, position: &impl Fn(u32) -> Vec3, chunks: &mut Vec<Chunk>) {
     if run.len() > MOST_TRIANGLES {
         let axis = Aabb::from_points(run.iter().map(|&(corner, _)| corner)).extents().max_position();
         let middle = run.len() / 2;
         run.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
         let (low, high) = run.split_at_mut(middle);
-        halve(low, start, position, chunks);
-        halve(high, start + middle as u32, position, chunks);
+        split(low, start, position, chunks);
+        split(high, start + middle as u32, position, chunks);
     } else if !run.is_empty() {
         let bounds = Aabb::from_points(run.iter().flat_map(|(_, triangle)| triangle.map(position)));
         chunks.push(Chunk { triangles: start..start + run.len() as u32, bounds });
@@ -38,16 +38,16 @@ fn halve(run: &mut [(Vec3, [u32; 3])], start: u32, position: &impl Fn(u32) -> Ve
 }
 
 impl Chunk {
-    /// Draws the chunk once for each of `placements`. Its batch must be bound.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, placements: Range<u32>) {
-        pass.draw_indexed(self.triangles.start * 3..self.triangles.end * 3, 0, placements);
+    /// Draws the chunk once for each of `instances`. Its batch must be bound.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, instances: Range<u32>) {
+        pass.draw_indexed(self.triangles.start * 3..self.triangles.end * 3, 0, instances);
     }
 
     pub fn distance_from(&self, eye: Vec3) -> f32 {
         eye.clamp(self.bounds.mins, self.bounds.maxs).distance(eye)
     }
 
-    /// False if the chunk lies wholly beyond one side of the picture.
+    /// Frustum culling: false if the chunk lies wholly beyond one side of the picture.
     pub fn may_be_seen(&self, eye: Vec3, clip_from_relative: Mat4) -> bool {
         let (centre, reach) = (self.bounds.center() - eye, self.bounds.half_extents());
         let [x, y, w] = [0, 1, 3].map(|row| clip_from_relative.row(row));

@@ -23,29 +23,29 @@ use crate::level::Mesh;
 use chunks::Chunk;
 pub use gpu::Gpu;
 use model::Batch;
-pub use model::{Model, Placement, UploadWarning};
-use pipelines::{Job, Pipelines};
-pub use quality::{Governor, LADDER, Quality};
+pub use model::{Instance, Model, UploadWarning};
+use pipelines::{PipelineKey, Pipelines};
+pub use quality::{AutoQuality, PRESETS, Quality};
 use sun::{Sun, TOWARD_SUN};
 use targets::Targets;
 pub use texture::blank as blank_texture;
 use uniforms::{View, ViewBuffer};
 
-/// How far one sees on a clear day, in metres.
-const CLEAR_DAY: f32 = 400.0;
+/// The draw distance while the triangle budget is not used up, in metres.
+const MAX_DRAW_DISTANCE: f32 = 400.0;
 
-/// However many triangles it takes, one sees this far, in metres.
-const THICKEST_FOG: f32 = 25.0;
+/// The draw distance however many triangles it takes, in metres.
+const MIN_DRAW_DISTANCE: f32 = 25.0;
 
-/// The share of the way that the fog moves in a frame, so that it does not jump as the camera turns.
-const FOG_DRIFT: f32 = 0.1;
+/// The fraction of the way to its target that the fog moves in a frame, so that it does not jump as the camera turns.
+const FOG_SMOOTHING: f32 = 0.1;
 
 /// Everything in one frame but the fixed scenery.
-pub struct Picture<'a> {
+pub struct DrawList<'a> {
     pub viewpoint: Viewpoint,
     pub quality: Quality,
-    /// What moves: each model, and the places of its copies.
-    pub things: Vec<(&'a Model, Vec<Placement>)>,
+    /// What moves: each model, and its instances.
+    pub bodies: Vec<(&'a Model, Vec<Instance>)>,
     /// The ground under the character, and the radius of its shadow there.
     pub blob: (Vec3, f32),
     /// The slope limit in degrees, if the scenery is to be tinted by slope.
@@ -91,42 +91,42 @@ impl Renderer {
 
     pub fn set_scenery(&mut self, scenery: Model) {
         self.scenery = scenery;
-        self.sun.forget();
+        self.sun.invalidate();
         self.fog_distance = None;
     }
 
-    pub fn draw(&mut self, picture: &Picture, output: Output) {
+    pub fn draw(&mut self, list: &DrawList, output: Output) {
         let size = output.size;
-        let Picture { viewpoint, quality, .. } = *picture;
+        let DrawList { viewpoint, quality, .. } = *list;
         let aspect = size[0] as f32 / size[1] as f32;
-        let placements = upload_placements(&self.pipelines.gpu, picture);
+        let instances = upload_instances(&self.pipelines.gpu, list);
         if quality.sun_shadows {
-            self.sun.update(output.encoder, &self.pipelines, (&self.scenery, &placements), picture.blob.0);
+            self.sun.update(output.encoder, &self.pipelines, (&self.scenery, &instances), list.blob.0);
         }
 
         let (chunks, reach) = nearest_in_view(&self.scenery, viewpoint, aspect, quality.triangles);
-        let fog_distance = self.fog_distance.map_or(reach, |fog| fog + (reach - fog) * FOG_DRIFT);
+        let fog_distance = self.fog_distance.map_or(reach, |fog| fog + (reach - fog) * FOG_SMOOTHING);
         self.fog_distance = Some(fog_distance);
-        self.uniforms.write(&self.pipelines.gpu, &self.view(picture, aspect, fog_distance));
+        self.uniforms.write(&self.pipelines.gpu, &self.view(list, aspect, fog_distance));
 
         let fitting = self.targets.take().filter(|targets| targets.fit(size, quality));
         let targets = fitting.unwrap_or_else(|| Targets::new(&self.pipelines, size, quality));
         targets.draw(output.encoder, &self.pipelines, output.view, |pass| {
             pass.set_bind_group(0, &self.uniforms.group, &[]);
             pass.set_bind_group(1, &self.sun.group, &[]);
-            pass.set_vertex_buffer(1, placements.slice(..));
-            self.draw_things(pass, picture);
+            pass.set_vertex_buffer(1, instances.slice(..));
+            self.draw_bodies(pass, list);
             for (batch, chunk) in chunks {
-                self.draw_chunk(pass, picture, (batch, chunk), 0..1);
+                self.draw_chunk(pass, list, (batch, chunk), 0..1);
             }
-            pass.set_pipeline(&self.pipelines.get(Job::Sky { samples: quality.samples }));
+            pass.set_pipeline(&self.pipelines.get(PipelineKey::Sky { samples: quality.samples }));
             pass.draw(0..3, 0..1);
         });
         self.targets = Some(targets);
     }
 
-    fn view(&self, picture: &Picture, aspect: f32, fog_distance: f32) -> View {
-        let Picture { viewpoint, blob: (blob, blob_radius), .. } = *picture;
+    fn view(&self, list: &DrawList, aspect: f32, fog_distance: f32) -> View {
+        let DrawList { viewpoint, blob: (blob, blob_radius), .. } = *list;
         View {
             clip_from_relative: viewpoint.clip_from_relative(aspect).to_cols_array_2d(),
             sun_from_relative: self.sun.map_from_relative(viewpoint.eye).to_cols_array_2d(),
@@ -137,56 +137,56 @@ impl Renderer {
             sun_texel: self.sun.texel(),
             blob: (blob - viewpoint.eye).to_array(),
             blob_radius,
-            walkable: picture.slope_limit.unwrap_or_default().to_radians().cos(),
+            walkable: list.slope_limit.unwrap_or_default().to_radians().cos(),
             ..View::default()
         }
     }
 
-    fn draw_things(&self, pass: &mut wgpu::RenderPass, picture: &Picture) {
+    fn draw_bodies(&self, pass: &mut wgpu::RenderPass, list: &DrawList) {
         let mut first = 1;
-        for (model, copies) in &picture.things {
+        for (model, copies) in &list.bodies {
             let end = first + copies.len() as u32;
             for batch in &model.batches {
-                batch.chunks.iter().for_each(|chunk| self.draw_chunk(pass, picture, (batch, chunk), first..end));
+                batch.chunks.iter().for_each(|chunk| self.draw_chunk(pass, list, (batch, chunk), first..end));
             }
             first = end;
         }
     }
 
-    fn draw_chunk(&self, pass: &mut wgpu::RenderPass, picture: &Picture, (batch, chunk): Piece, copies: Range<u32>) {
-        let Quality { samples, sun_shadows, .. } = picture.quality;
-        let (textured, tint_by_slope) = (batch.texture.is_some(), picture.slope_limit.is_some());
-        pass.set_pipeline(&self.pipelines.get(Job::Surface { textured, sun_shadows, tint_by_slope, samples }));
+    fn draw_chunk(&self, pass: &mut wgpu::RenderPass, list: &DrawList, (batch, chunk): BatchChunk, copies: Range<u32>) {
+        let Quality { samples, sun_shadows, .. } = list.quality;
+        let (textured, tint_by_slope) = (batch.texture.is_some(), list.slope_limit.is_some());
+        pass.set_pipeline(&self.pipelines.get(PipelineKey::Surface { textured, sun_shadows, tint_by_slope, samples }));
         pass.set_bind_group(2, batch.texture.as_ref().unwrap_or(&self.no_image), &[]);
         batch.bind(pass);
         chunk.draw(pass, copies);
     }
 }
 
-type Piece<'a> = (&'a Batch, &'a Chunk);
+type BatchChunk<'a> = (&'a Batch, &'a Chunk);
 
-/// The scenery's placement, and then those of the things in order.
-fn upload_placements(gpu: &Gpu, picture: &Picture) -> wgpu::Buffer {
-    let mut placements = vec![Placement::new(Affine3A::IDENTITY).walked_on()];
-    placements.extend(picture.things.iter().flat_map(|(_, copies)| copies));
-    gpu.buffer(bytemuck::cast_slice(&placements), wgpu::BufferUsages::VERTEX)
+/// The scenery's instance, and then those of the bodies in order.
+fn upload_instances(gpu: &Gpu, list: &DrawList) -> wgpu::Buffer {
+    let mut instances = vec![Instance::new(Affine3A::IDENTITY).marked_as_ground()];
+    instances.extend(list.bodies.iter().flat_map(|(_, copies)| copies));
+    gpu.buffer(bytemuck::cast_slice(&instances), wgpu::BufferUsages::VERTEX)
 }
 
 /// The chunks to draw, nearest first so that they hide the rest, and the distance up to which none is missing.
-fn nearest_in_view(scenery: &Model, viewpoint: Viewpoint, aspect: f32, budget: usize) -> (Vec<Piece<'_>>, f32) {
+fn nearest_in_view(scenery: &Model, viewpoint: Viewpoint, aspect: f32, budget: usize) -> (Vec<BatchChunk<'_>>, f32) {
     let clip = viewpoint.clip_from_relative(aspect);
-    let distance = |(_, chunk): &Piece| chunk.distance_from(viewpoint.eye);
+    let distance = |(_, chunk): &BatchChunk| chunk.distance_from(viewpoint.eye);
     let all = scenery.batches.iter().flat_map(|batch| batch.chunks.iter().map(move |chunk| (batch, chunk)));
-    let mut pieces: Vec<Piece> = all.filter(|(_, chunk)| chunk.may_be_seen(viewpoint.eye, clip)).collect();
-    pieces.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    let mut visible: Vec<BatchChunk> = all.filter(|(_, chunk)| chunk.may_be_seen(viewpoint.eye, clip)).collect();
+    visible.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
 
     let mut triangles = 0;
-    let affordable = pieces.iter().take_while(|piece| {
-        triangles += piece.1.triangles.len();
-        distance(piece) < if triangles <= budget { CLEAR_DAY } else { THICKEST_FOG }
+    let affordable = visible.iter().take_while(|entry| {
+        triangles += entry.1.triangles.len();
+        distance(entry) < if triangles <= budget { MAX_DRAW_DISTANCE } else { MIN_DRAW_DISTANCE }
     });
     let count = affordable.count();
-    let reach = pieces.get(count).map_or(CLEAR_DAY, distance).min(CLEAR_DAY);
-    pieces.truncate(count);
-    (pieces, reach)
+    let reach = visible.get(count).map_or(MAX_DRAW_DISTANCE, distance).min(MAX_DRAW_DISTANCE);
+    visible.truncate(count);
+    (visible, reach)
 }

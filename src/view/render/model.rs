@@ -42,16 +42,16 @@ impl Vertex {
     };
 }
 
-/// Where one copy of a model is drawn.
+/// The transform and tint of one instance of a model.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub struct Placement {
+pub struct Instance {
     axes: [[f32; 3]; 3],
     origin: [f32; 3],
     tint: [f32; 4],
 }
 
-impl Placement {
+impl Instance {
     pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
@@ -73,8 +73,8 @@ impl Placement {
         Self { tint: [red, green, blue, self.tint[3]], ..self }
     }
 
-    /// Marks it as something to walk on, which gets the grid, the slope tint and the character's shadow.
-    pub fn walked_on(mut self) -> Self {
+    /// Marks the instance as ground, which gets the grid, the slope tint and the character's shadow.
+    pub fn marked_as_ground(mut self) -> Self {
         self.tint[3] = 1.0;
         self
     }
@@ -129,15 +129,15 @@ impl Model {
         }
     }
 
-    /// The centre of a copy at `place`, and its half size along its own axes.
+    /// The centre of an instance at `place`, and its half size along its own axes.
     pub fn bounds_at(&self, place: Affine3A) -> (Vec3, Vec3) {
         let scale = Vec3::from([0, 1, 2].map(|axis| place.matrix3.col(axis).length()));
         (place.transform_point3(self.bounds.center()), self.bounds.half_extents() * scale)
     }
 
-    /// Gives `copy` this colour if the model has none, and otherwise tints it.
-    pub fn paint(&self, copy: Placement, colour: [f32; 3]) -> Placement {
-        copy.tinted(if self.is_unpainted { (Vec3::from(colour) / Vec3::from(UNPAINTED)).into() } else { colour })
+    /// Gives `instance` this colour if the model has none, and otherwise tints it.
+    pub fn paint(&self, instance: Instance, colour: [f32; 3]) -> Instance {
+        instance.tinted(if self.is_unpainted { (Vec3::from(colour) / Vec3::from(UNPAINTED)).into() } else { colour })
     }
 }
 

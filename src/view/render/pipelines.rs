@@ -6,14 +6,14 @@ use std::collections::HashMap;
 use wgpu::{BindGroup, BindGroupLayout, BindingResource, BindingType, CompareFunction, RenderPipeline};
 
 use super::Gpu;
-use super::model::{Placement, Vertex};
+use super::model::{Instance, Vertex};
 
-/// Nearer is greater, which spreads the precision of a float evenly over any distance.
+/// Depth is reversed, so nearer is greater. That spreads the precision of a float evenly over any distance.
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 /// What a pipeline draws.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Job {
+pub enum PipelineKey {
     Surface { textured: bool, sun_shadows: bool, tint_by_slope: bool, samples: u32 },
     Sky { samples: u32 },
     SunDepth,
@@ -26,7 +26,7 @@ pub struct Pipelines {
     view_layout: BindGroupLayout,
     sun_layout: BindGroupLayout,
     image_layout: BindGroupLayout,
-    compiled: RefCell<HashMap<Job, RenderPipeline>>,
+    compiled: RefCell<HashMap<PipelineKey, RenderPipeline>>,
 }
 
 impl Pipelines {
@@ -60,8 +60,8 @@ impl Pipelines {
         }
     }
 
-    pub fn get(&self, job: Job) -> RenderPipeline {
-        self.compiled.borrow_mut().entry(job).or_insert_with(|| self.compile(job)).clone()
+    pub fn get(&self, key: PipelineKey) -> RenderPipeline {
+        self.compiled.borrow_mut().entry(key).or_insert_with(|| self.compile(key)).clone()
     }
 
     pub fn bind_view(&self, uniforms: &wgpu::Buffer) -> BindGroup {
@@ -80,23 +80,23 @@ impl Pipelines {
         bind(&self.gpu, &self.image_layout, [BindingResource::TextureView(image), BindingResource::Sampler(&sampler)])
     }
 
-    fn compile(&self, job: Job) -> RenderPipeline {
+    fn compile(&self, key: PipelineKey) -> RenderPipeline {
         let gpu = &self.gpu;
         let (view, sun, image) = (Some(&self.view_layout), Some(&self.sun_layout), Some(&self.image_layout));
-        let meshes: &[_] = &[Some(Vertex::LAYOUT), Some(Placement::LAYOUT)];
-        let (groups, buffers, place, shade, samples): (&[_], &[_], _, _, _) = match job {
-            Job::Surface { samples, .. } => (&[view, sun, image], meshes, "place", Some("shade"), samples),
-            Job::Sky { samples } => (&[view], &[], "place_sky", Some("shade_sky"), samples),
-            Job::SunDepth => (&[view], meshes, "place", None, 1),
-            Job::Stretch => (&[image], &[], "place", Some("shade"), 1),
+        let meshes: &[_] = &[Some(Vertex::LAYOUT), Some(Instance::LAYOUT)];
+        let (groups, buffers, place, shade, samples): (&[_], &[_], _, _, _) = match key {
+            PipelineKey::Surface { samples, .. } => (&[view, sun, image], meshes, "place", Some("shade"), samples),
+            PipelineKey::Sky { samples } => (&[view], &[], "place_sky", Some("shade_sky"), samples),
+            PipelineKey::SunDepth => (&[view], meshes, "place", None, 1),
+            PipelineKey::Stretch => (&[image], &[], "place", Some("shade"), 1),
         };
-        let switches = match job {
-            Job::Surface { textured, sun_shadows, tint_by_slope, .. } => [textured, sun_shadows, tint_by_slope],
+        let switches = match key {
+            PipelineKey::Surface { textured, sun_shadows, tint_by_slope, .. } => [textured, sun_shadows, tint_by_slope],
             _ => [false; 3],
         };
         let constants = ["TEXTURED", "SUN_SHADOWS", "TINT_BY_SLOPE"].into_iter().zip(switches.map(f64::from));
-        let (module, constants) = match job {
-            Job::Stretch => (gpu.shader(include_str!("../../../shaders/stretch.wgsl")), vec![]),
+        let (module, constants) = match key {
+            PipelineKey::Stretch => (gpu.shader(include_str!("../../../shaders/stretch.wgsl")), vec![]),
             _ => (self.level_shader.clone(), constants.collect()),
         };
         let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
@@ -119,9 +119,9 @@ impl Pipelines {
                 compilation_options,
             }),
             primitive: Default::default(),
-            depth_stencil: (job != Job::Stretch).then(|| wgpu::DepthStencilState {
+            depth_stencil: (key != PipelineKey::Stretch).then(|| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
-                depth_write_enabled: Some(!matches!(job, Job::Sky { .. })),
+                depth_write_enabled: Some(!matches!(key, PipelineKey::Sky { .. })),
                 depth_compare: Some(CompareFunction::GreaterEqual),
                 stencil: Default::default(),
                 bias: Default::default(),

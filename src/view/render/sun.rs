@@ -1,9 +1,9 @@
-//! The shadows that the scenery casts. The scenery never moves, so they are drawn once and kept.
+//! The sun's shadow map. The scenery never moves, so the map is drawn once and kept.
 
 use parry3d::glamx::{Mat3, Mat4, Vec3};
 
 use super::model::Model;
-use super::pipelines::{DEPTH_FORMAT, Job, Pipelines, begin_pass};
+use super::pipelines::{DEPTH_FORMAT, PipelineKey, Pipelines, begin_pass};
 use super::texture;
 use super::uniforms::{View, ViewBuffer};
 
@@ -11,7 +11,7 @@ use super::uniforms::{View, ViewBuffer};
 pub const TOWARD_SUN: Vec3 = Vec3::new(0.48, 0.8, 0.36);
 
 /// Shadows reach this far from the middle of the map, in metres.
-const REACH: f32 = 48.0;
+const HALF_EXTENT: f32 = 48.0;
 
 /// What lies further than this toward the sun casts no shadow, in metres.
 const DEPTH: f32 = 400.0;
@@ -35,28 +35,28 @@ impl Sun {
 
     /// The width of a texel, in metres.
     pub fn texel(&self) -> f32 {
-        2.0 * REACH / self.texels as f32
+        2.0 * HALF_EXTENT / self.texels as f32
     }
 
-    /// Takes positions relative to `eye` into the map.
+    /// Transforms positions relative to `eye` into the shadow map.
     pub fn map_from_relative(&self, eye: Vec3) -> Mat4 {
-        let scale = Mat3::from_diagonal(Vec3::new(1.0 / REACH, 1.0 / REACH, 0.5 / DEPTH));
+        let scale = Mat3::from_diagonal(Vec3::new(1.0 / HALF_EXTENT, 1.0 / HALF_EXTENT, 0.5 / DEPTH));
         Mat4::from_translation(Vec3::Z * 0.5)
             * Mat4::from_mat3(scale * axes().transpose())
             * Mat4::from_translation(eye - self.centre.unwrap_or(eye))
     }
 
-    /// Has the next `update` draw the map afresh.
-    pub fn forget(&mut self) {
+    /// Makes the next `update` draw the map again.
+    pub fn invalidate(&mut self) {
         self.centre = None;
     }
 
-    /// Draws the map around `focus`, unless it is near enough already. `placements` starts with the scenery's.
+    /// Draws the map around `focus`, unless it is near enough already. `instances` starts with the scenery's.
     pub fn update(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         pipelines: &Pipelines,
-        (scenery, placements): (&Model, &wgpu::Buffer),
+        (scenery, instances): (&Model, &wgpu::Buffer),
         focus: Vec3,
     ) {
         if self.centre.is_some_and(|centre| centre.distance(focus) < STALE_AT) {
@@ -72,9 +72,9 @@ impl Sun {
         );
 
         let mut pass = begin_pass(encoder, None, Some(&self.depth));
-        pass.set_pipeline(&pipelines.get(Job::SunDepth));
+        pass.set_pipeline(&pipelines.get(PipelineKey::SunDepth));
         pass.set_bind_group(0, &self.uniforms.group, &[]);
-        pass.set_vertex_buffer(1, placements.slice(..));
+        pass.set_vertex_buffer(1, instances.slice(..));
         for batch in &scenery.batches {
             batch.bind(&mut pass);
             for chunk in batch.chunks.iter().filter(|chunk| chunk.may_be_seen(centre, map)) {

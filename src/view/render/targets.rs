@@ -1,6 +1,6 @@
 //! The textures that a frame is drawn into on its way to the window.
 
-use super::pipelines::{DEPTH_FORMAT, Job, Pipelines, begin_pass};
+use super::pipelines::{DEPTH_FORMAT, PipelineKey, Pipelines, begin_pass};
 use super::quality::Quality;
 use super::texture;
 
@@ -8,7 +8,7 @@ pub struct Targets {
     made_for: ([u32; 2], Quality),
     depth: wgpu::TextureView,
     multisampled: Option<wgpu::TextureView>,
-    /// A picture smaller than the window, and its binding for the stretch.
+    /// A picture smaller than the window, and its binding for scaling it up.
     small: Option<(wgpu::TextureView, wgpu::BindGroup)>,
 }
 
@@ -48,7 +48,7 @@ impl Targets {
 
         if let Some((_, small)) = &self.small {
             let mut pass = begin_pass(encoder, Some((window, None)), None);
-            pass.set_pipeline(&pipelines.get(Job::Stretch));
+            pass.set_pipeline(&pipelines.get(PipelineKey::Stretch));
             pass.set_bind_group(0, small, &[]);
             pass.draw(0..3, 0..1);
         }

@@ -9,7 +9,7 @@ use super::pipelines::Pipelines;
 /// Larger images are shrunk to this many texels a side, which every device supports.
 const LARGEST: u32 = 2048;
 
-/// Decodes a PNG or JPEG file and uploads it, with the smaller copies that keep it from sparkling in the distance.
+/// Decodes a PNG or JPEG file and uploads it, with mipmaps.
 pub fn upload(file: &[u8], pipelines: &Pipelines) -> Result<wgpu::BindGroup, ImageError> {
     let mut image = image::load_from_memory(file)?;
     if image.width().max(image.height()) > LARGEST {

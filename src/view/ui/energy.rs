@@ -38,7 +38,7 @@ impl History {
         for (name, values, colour) in rows {
             ui.colored_label(colour, name);
             let (place, _) = ui.allocate_exact_size(egui::vec2(ui.available_width(), 36.0), Sense::hover());
-            // Rounding must not fill the chart, or a constant would look like chaos.
+            // Without a minimum span, the rounding noise of a constant would fill the chart.
             let least_span = values.iter().flatten().fold(1.0, |span: f32, value| span.max(value.abs() / 10.0));
             plot::line(ui.painter(), place, &values, least_span, colour);
         }

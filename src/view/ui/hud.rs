@@ -1,4 +1,4 @@
-//! The writing around the edges of the window: where the character is, and the keys.
+//! The head-up display: where the character is, and the keys.
 
 use egui::{Align2, Color32, RichText, Ui};
 
@@ -71,12 +71,12 @@ pub fn card(context: &egui::Context, name: &str, place: Align2, inset: f32, fill
     card.response.rect.height() + MARGIN / 2.0
 }
 
-pub fn status(ui: &mut Ui, game: &Game, frames_a_second: Option<f32>, is_puppet: bool) {
+pub fn status(ui: &mut Ui, game: &Game, frames_per_second: Option<f32>, is_puppet: bool) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-    let (frame, controller) = (game.moment().latest, game.simulation().controller());
+    let (frame, controller) = (game.render_state().latest, game.simulation().controller());
     let [x, y, z] = frame.feet.to_array();
     let speed = frame.velocity.with_y(0.0).length();
-    let rate = frames_a_second.map(|rate| format!(", {rate:.0} frames/s")).unwrap_or_default();
+    let rate = frames_per_second.map(|rate| format!(", {rate:.0} frames/s")).unwrap_or_default();
     let mover = if is_puppet { "moved by one function".to_owned() } else { format!("{controller} controller") };
     ui.label(RichText::new(format!("{} · {mover}", game.level.name)).size(16.0).color(Color32::WHITE));
     ui.label(format!("feet {x:.2}, {y:.2}, {z:.2}"));
@@ -88,8 +88,8 @@ pub fn status(ui: &mut Ui, game: &Game, frames_a_second: Option<f32>, is_puppet:
         let line = format!("health {}    score {}", frame.health, game.simulation().score());
         ui.label(RichText::new(line).size(16.0).color(GOOD));
     }
-    if game.pace != 1.0 {
-        ui.colored_label(CAUTION, format!("slow motion: {}× (] is faster)", game.pace));
+    if game.time_scale != 1.0 {
+        ui.colored_label(CAUTION, format!("slow motion: {}× (] is faster)", game.time_scale));
     }
     if game.is_scripted() {
         ui.colored_label(CAUTION, "Playing a script. Walk to take over.");

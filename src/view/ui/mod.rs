@@ -12,15 +12,15 @@ mod timeline;
 use egui::Align2;
 
 use super::game::Game;
-use super::render::Governor;
+use super::render::AutoQuality;
 use super::shell::Save;
-use super::stage::Stage;
+use super::world_view::WorldView;
 use super::{Checklist, Demonstration};
 pub use events::for_egui;
 pub use notice::Notice;
 use panel::Panel;
 pub use stages::next as next_stage;
-pub use timeline::PACES;
+pub use timeline::TIME_SCALES;
 
 /// In metres a second.
 const WALKING_SPEED: f32 = 4.0;
@@ -29,10 +29,10 @@ const WALKING_SPEED: f32 = 4.0;
 const WIDEST: f32 = 760.0;
 
 /// What the cards show and change.
-pub struct Subjects<'a> {
+pub struct CardData<'a> {
     pub game: &'a mut Game,
-    pub stage: &'a mut Stage,
-    pub governor: &'a mut Governor,
+    pub view: &'a mut WorldView,
+    pub auto_quality: &'a mut AutoQuality,
     pub checklist: Option<Checklist>,
     pub demonstration: Option<&'a Demonstration>,
     pub in_kit: bool,
@@ -53,33 +53,36 @@ impl Cards {
     }
 
     /// Lays the cards out, `seconds` after the last time.
-    pub fn show(&mut self, context: &egui::Context, subjects: Subjects, seconds: f32) -> Option<Save> {
-        let Subjects { game, stage, governor, checklist, demonstration, in_kit } = subjects;
+    pub fn show(&mut self, context: &egui::Context, data: CardData, seconds: f32) -> Option<Save> {
+        let CardData { game, view, auto_quality, checklist, demonstration, in_kit } = data;
         self.energy.add(game.simulation());
         let (mut save, mut taken) = (None, 0.0);
         if self.shown {
             hud::card(context, "status", Align2::LEFT_TOP, 0.0, |ui| {
-                hud::status(ui, game, governor.frames_a_second(), stage.layers.is_puppet);
-                if stage.layers.is_puppet {
+                hud::status(ui, game, auto_quality.frames_per_second(), view.layers.is_puppet);
+                if view.layers.is_puppet {
                     ui.label("T plays it again. The , and . keys step.");
                 } else if game.paused {
-                    let moved = std::mem::replace(&mut self.last_stage, stage.layers.stage) != stage.layers.stage;
-                    stages::show(ui, game.simulation().probes(), &mut stage.layers.stage, moved);
-                } else if stage.layers.probes {
+                    let moved =
+                        std::mem::replace(&mut self.last_stage, view.layers.last_probe) != view.layers.last_probe;
+                    stages::show(ui, game.simulation().probes(), &mut view.layers.last_probe, moved);
+                } else if view.layers.probes {
                     hud::legend(ui, game);
                 }
-                checklist.iter().for_each(|checklist| checklist.show(ui));
+                if let Some(checklist) = &checklist {
+                    checklist.show(ui);
+                }
             });
-            if !stage.layers.is_puppet {
-                Panel { game, stage, governor, speed: &mut self.speed, energy: &self.energy }.show(context);
+            if !view.layers.is_puppet {
+                Panel { game, view, auto_quality, speed: &mut self.speed, energy: &self.energy }.show(context);
             }
             let width = WIDEST.min(context.viewport_rect().width() - 4.0 * hud::MARGIN).max(0.0);
             taken += hud::card(context, "timeline", Align2::CENTER_BOTTOM, taken, |ui| {
-                if let Some(demonstration) = demonstration.filter(|_| game.given.is_some()) {
+                if let Some(demonstration) = demonstration.filter(|_| game.demo_trail.is_some()) {
                     demonstration.show_caption(ui);
                 }
-                save = timeline::show(ui, game, width, stage.layers.is_puppet);
-                if game.is_live() && !stage.layers.is_puppet {
+                save = timeline::show(ui, game, width, view.layers.is_puppet);
+                if game.is_live() && !view.layers.is_puppet {
                     hud::keys(ui, in_kit.then(|| game.controller()));
                 }
             });
@@ -88,7 +91,7 @@ impl Cards {
             taken += hud::card(context, "prompt", Align2::CENTER_BOTTOM, taken, |ui| drop(ui.label(prompt)));
         }
         self.notice.take_if(|notice| !notice.show(context, taken, seconds));
-        if stage.camera.first_person {
+        if view.camera.first_person {
             hud::crosshair(context);
         }
         save

@@ -8,15 +8,15 @@ use super::{energy, hud};
 use crate::level::{Change, ControllerKind, Setting};
 use crate::sim::TickRate;
 use crate::view::game::Game;
-use crate::view::render::{Governor, LADDER};
+use crate::view::render::{AutoQuality, PRESETS};
 use crate::view::signs;
-use crate::view::stage::Stage;
+use crate::view::world_view::WorldView;
 
 /// How many signs the panel lists.
 const MOST_TELEPORTS: usize = 50;
 
-/// In m/s²: where the slider starts in a scene that sets no acceleration.
-const BRISK: f32 = 40.0;
+/// Where the slider starts in a scene that sets no acceleration, in m/s².
+const DEFAULT_ACCELERATION: f32 = 40.0;
 
 /// Each rule of the ray controller, and what happens without it.
 const RULES: [(Setting, &str, &str); 5] = [
@@ -30,8 +30,8 @@ const RULES: [(Setting, &str, &str); 5] = [
 /// What the panel changes.
 pub struct Panel<'a> {
     pub game: &'a mut Game,
-    pub stage: &'a mut Stage,
-    pub governor: &'a mut Governor,
+    pub view: &'a mut WorldView,
+    pub auto_quality: &'a mut AutoQuality,
     /// The walking speed, in metres a second.
     pub speed: &'a mut f32,
     pub energy: &'a energy::History,
@@ -51,7 +51,7 @@ impl Panel<'_> {
         if self.game.controller() == ControllerKind::Ray {
             self.ray_controller(ui);
         } else {
-            self.feel(ui);
+            self.capsule_controller(ui);
         }
         ui.collapsing("View", |ui| self.view(ui));
         if !self.game.level.scene.signs.is_empty() {
@@ -90,14 +90,14 @@ impl Panel<'_> {
         }
     }
 
-    fn feel(&mut self, ui: &mut Ui) {
+    fn capsule_controller(&mut self, ui: &mut Ui) {
         self.number(ui, Setting::MaxSlope, 0.0..=89.0, "slope limit", "°");
         self.number(ui, Setting::JumpSpeed, 0.0..=15.0, "jump speed", " m/s");
         self.number(ui, Setting::JumpRelease, 0.0..=1.0, "jump release", "")
-            .on_hover_text("The share of its upward speed that a jump keeps when you let go of Space.");
+            .on_hover_text("The fraction of its upward speed that a jump keeps when you let go of Space.");
         self.number(ui, Setting::CoyoteTime, 0.0..=0.5, "coyote time", " s");
         self.number(ui, Setting::JumpBuffer, 0.0..=0.5, "jump buffer", " s");
-        self.switch(ui, Setting::Acceleration, "speed up and stop gradually", BRISK);
+        self.switch(ui, Setting::Acceleration, "speed up and stop gradually", DEFAULT_ACCELERATION);
         if self.game.setting(Setting::Acceleration) > 0.0 {
             self.number(ui, Setting::Acceleration, 1.0..=100.0, "acceleration", " m/s²");
             self.number(ui, Setting::AirControl, 0.0..=1.0, "air control", "");
@@ -105,14 +105,14 @@ impl Panel<'_> {
     }
 
     fn view(&mut self, ui: &mut Ui) {
-        ui.checkbox(&mut self.stage.layers.probes, "what the controller sees (O)");
-        ui.checkbox(&mut self.stage.layers.slopes, "tint by slope (G)");
-        ui.checkbox(&mut self.stage.camera.first_person, "first person (V)");
-        ui.checkbox(&mut self.stage.layers.signs, "signs");
-        ui.checkbox(&mut self.governor.automatic, "lower the quality when slow");
+        ui.checkbox(&mut self.view.layers.probes, "what the controller sees (O)");
+        ui.checkbox(&mut self.view.layers.slopes, "tint by slope (G)");
+        ui.checkbox(&mut self.view.camera.first_person, "first person (V)");
+        ui.checkbox(&mut self.view.layers.signs, "signs");
+        ui.checkbox(&mut self.auto_quality.automatic, "lower the quality when slow");
         let quality = egui::ComboBox::from_label("quality");
-        if quality.show_index(ui, &mut self.governor.rung, LADDER.len(), |rung| LADDER[rung].0).changed() {
-            self.governor.automatic = false;
+        if quality.show_index(ui, &mut self.auto_quality.preset, PRESETS.len(), |preset| PRESETS[preset].0).changed() {
+            self.auto_quality.automatic = false;
         }
     }
 
@@ -120,7 +120,7 @@ impl Panel<'_> {
         let signs = self.game.level.scene.signs.iter().take(MOST_TELEPORTS);
         let Some(sign) = signs.filter(|sign| ui.button(&sign.title).clicked()).last() else { return };
         if let Some((feet, yaw)) = signs::arrival(sign, &self.game.level, &self.game.simulation().scenery()) {
-            self.stage.camera.yaw = yaw;
+            self.view.camera.yaw = yaw;
             self.game.change(Change::Teleport(feet));
         }
     }

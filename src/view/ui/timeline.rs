@@ -11,8 +11,8 @@ use crate::sim::record::Sample;
 use crate::view::game::Game;
 use crate::view::shell::Save;
 
-/// How fast the game may be played.
-pub const PACES: [(f32, &str); 5] = [(0.05, "1/20"), (0.125, "1/8"), (0.25, "1/4"), (0.5, "1/2"), (1.0, "1×")];
+/// The playback speeds, each with its label.
+pub const TIME_SCALES: [(f32, &str); 5] = [(0.05, "1/20"), (0.125, "1/8"), (0.25, "1/4"), (0.5, "1/2"), (1.0, "1×")];
 
 /// How far the plots reach to either side of the cursor, in seconds.
 const REACH: u32 = 4;
@@ -56,8 +56,8 @@ fn tools(ui: &mut Ui, game: &mut Game) -> Option<Save> {
     if ui.button("on (.)").clicked() {
         game.step_forward();
     }
-    for (pace, name) in PACES {
-        ui.selectable_value(&mut game.pace, pace, name);
+    for (time_scale, name) in TIME_SCALES {
+        ui.selectable_value(&mut game.time_scale, time_scale, name);
     }
     let buttons = [("save (K)", Save::Recording), ("as a scene", Save::Scene)];
     let save = buttons.into_iter().filter(|&(name, _)| ui.button(name).clicked()).last().map(|(_, save)| save);
@@ -113,7 +113,7 @@ fn plots(ui: &mut Ui, game: &mut Game) {
     scrub(ui, place, game, &ticks);
 }
 
-/// The ticks around the cursor. They hold still while the pointer is down, or a drag would run away.
+/// The ticks around the cursor. The range is frozen during a drag, which would otherwise scroll it without end.
 fn plotted_ticks(ui: &Ui, game: &Game) -> RangeInclusive<usize> {
     let span = (2 * REACH * game.simulation().rate().hz()) as usize;
     let around = game.timeline.cursor().saturating_sub(span / 2).min(game.timeline.end().saturating_sub(span));

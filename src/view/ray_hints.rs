@@ -1,4 +1,4 @@
-//! Points to the better controller when somebody runs into a limit of the ray controller.
+//! Suggests another controller when the player runs into a limit of the ray controller.
 
 use crate::controller::Probe;
 use crate::controller::ray::Refusal;
@@ -23,13 +23,13 @@ impl RayLimit {
 }
 
 #[derive(Default)]
-pub struct Coach {
+pub struct RayHints {
     at_a_wall_for: f32,
 }
 
-impl Coach {
+impl RayHints {
     /// The limit that the player has run into, if any, after `seconds` more on the ray controller.
-    pub fn watch(&mut self, probes: &[Probe], tried_to_jump: bool, seconds: f32) -> Option<RayLimit> {
+    pub fn update(&mut self, probes: &[Probe], tried_to_jump: bool, seconds: f32) -> Option<RayLimit> {
         let at_a_wall = probes.iter().any(|probe| matches!(probe, Probe::Refused { reason: Refusal::Wall { .. }, .. }));
         self.at_a_wall_for = if at_a_wall { self.at_a_wall_for + seconds } else { 0.0 };
         if tried_to_jump { Some(RayLimit::Jump) } else { (self.at_a_wall_for > STUCK).then_some(RayLimit::Slide) }
@@ -43,11 +43,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn speaks_up_at_a_jump_or_a_long_stay_at_a_wall_but_not_at_a_bump() {
+    fn a_jump_or_a_long_stay_at_a_wall_gets_a_hint_and_a_bump_does_not() {
         let wall = [Probe::Refused { feet: Vec3::ZERO, reason: Refusal::Wall { depth: 0.1 } }];
-        let mut coach = Coach::default();
-        assert_eq!(coach.watch(&[], true, 0.0), Some(RayLimit::Jump));
-        assert_eq!([&wall[..], &[], &wall].map(|probes| coach.watch(probes, false, 0.4)), [None; 3]);
-        assert_eq!(coach.watch(&wall, false, 0.4), Some(RayLimit::Slide));
+        let mut hints = RayHints::default();
+        assert_eq!(hints.update(&[], true, 0.0), Some(RayLimit::Jump));
+        assert_eq!([&wall[..], &[], &wall].map(|probes| hints.update(probes, false, 0.4)), [None; 3]);
+        assert_eq!(hints.update(&wall, false, 0.4), Some(RayLimit::Slide));
     }
 }

@@ -1,4 +1,4 @@
-//! Everything that moves: which model each body wears, and where it is drawn.
+//! Everything that moves: the model of each body, and where it is drawn.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,8 +6,8 @@ use std::sync::Arc;
 use parry3d::glamx::{Affine3A, FloatExt};
 use parry3d::math::{Pose, Rot3, Vec3};
 
-use super::moment::Moment;
-use super::render::{Model, Placement, Renderer, UploadWarning};
+use super::render::{Instance, Model, Renderer, UploadWarning};
+use super::render_state::RenderState;
 use super::shapes;
 use super::viewpoint::Viewpoint;
 use crate::level::Mesh;
@@ -17,21 +17,21 @@ use crate::sim::{Body, BodyId, BodyKind, Simulation};
 const TURN_RATE: f32 = 14.0;
 
 /// A ball that spans less than this angle gets the coarse model, in radians.
-const SMALL: f32 = 0.015;
+const COARSE_BALL_ANGLE: f32 = 0.015;
 
 const TYRE: [f32; 3] = [0.03, 0.03, 0.035];
-const STRANGER: [f32; 3] = [0.05, 0.3, 0.3];
+const PLACEHOLDER_COLOUR: [f32; 3] = [0.05, 0.3, 0.3];
 
-/// The places in `models` of the shapes that every level has.
+/// The indices in `models` of the shapes that every level has.
 const BALL: usize = 0;
 const COARSE_BALL: usize = 1;
 const CAGE: usize = 2;
 const WHEEL: usize = 3;
-const STAND_IN: usize = 4;
+const PLACEHOLDER: usize = 4;
 
-pub struct Cast {
+pub struct BodyModels {
     models: Vec<Model>,
-    /// The place in `models` of each of the level's meshes, by its address.
+    /// The index in `models` of each of the level's meshes, by its address.
     by_mesh: HashMap<*const Mesh, usize>,
     /// Where each body is drawn, by the index of its id.
     poses: Vec<Option<Pose>>,
@@ -39,10 +39,10 @@ pub struct Cast {
     stature: f32,
 }
 
-impl Cast {
+impl BodyModels {
     pub fn new(simulation: &Simulation, renderer: &Renderer, warnings: &mut Vec<UploadWarning>) -> Self {
         let mut upload = |mesh: &Mesh| renderer.upload(mesh, warnings);
-        let shapes = [shapes::ball(14), shapes::ball(5), shapes::cage(), shapes::wheel(), shapes::stand_in()];
+        let shapes = [shapes::ball(14), shapes::ball(5), shapes::cage(), shapes::wheel(), shapes::placeholder()];
         let mut models: Vec<Model> = shapes.iter().map(&mut upload).collect();
         let mut by_mesh = HashMap::new();
         for appearance in simulation.bodies().filter_map(|body| simulation.appearance(body.id)) {
@@ -59,19 +59,19 @@ impl Cast {
         self.poses.get(id.index()).copied().flatten().unwrap_or(Pose::IDENTITY)
     }
 
-    /// Moves everybody to `moment`, which is `seconds` after the last one.
-    pub fn follow(&mut self, moment: Moment, seconds: f32) {
-        let simulation = moment.simulation;
+    /// Moves everybody to `state`, which is `seconds` after the last one.
+    pub fn update(&mut self, state: RenderState, seconds: f32) {
+        let simulation = state.simulation;
         let lag = (-TURN_RATE * seconds).exp();
-        self.stature = (simulation.height() / moment.level.scene.character.height).lerp(self.stature, lag);
+        self.stature = (simulation.height() / state.level.scene.character.height).lerp(self.stature, lag);
 
         let player = simulation.body(BodyId::PLAYER);
-        let everybody = || player.iter().chain(&moment.latest.bodies);
-        self.poses.resize(everybody().last().map_or(0, |body| body.id.index() + 1), None);
-        for body in everybody() {
-            let mut pose = moment.pose_of(body);
+        let all_bodies = || player.iter().chain(&state.latest.bodies);
+        self.poses.resize(all_bodies().last().map_or(0, |body| body.id.index() + 1), None);
+        for body in all_bodies() {
+            let mut pose = state.pose_of(body);
             if body.id == BodyId::PLAYER {
-                pose.translation = moment.feet;
+                pose.translation = state.feet;
             }
             // A walker turns at once in the simulation, which would look like a jump.
             if let Some(before) = self.poses[body.id.index()].filter(|_| body.kind == BodyKind::Walker) {
@@ -79,7 +79,7 @@ impl Cast {
             }
             self.poses[body.id.index()] = Some(pose);
         }
-        for body in everybody() {
+        for body in all_bodies() {
             if let Some(root) = fixed_to(simulation, body.id) {
                 let on_root = Pose::from_parts(root.position, root.rotation)
                     .inv_mul(&Pose::from_parts(body.position, body.rotation));
@@ -88,18 +88,18 @@ impl Cast {
         }
     }
 
-    /// The copies of each model. Walkers past the nearest `triangles` worth of them get a stand-in.
-    pub fn placements(
+    /// The instances of each model. Once the nearest bodies have used up `triangles`, walkers get a placeholder.
+    pub fn instances(
         &self,
-        moment: Moment,
+        state: RenderState,
         viewpoint: Viewpoint,
         shows_player: bool,
         mut triangles: usize,
-    ) -> Vec<(&Model, Vec<Placement>)> {
-        let simulation = moment.simulation;
-        let mut copies = vec![Vec::new(); self.models.len()];
+    ) -> Vec<(&Model, Vec<Instance>)> {
+        let simulation = state.simulation;
+        let mut instances = vec![Vec::new(); self.models.len()];
         let player = simulation.body(BodyId::PLAYER).filter(|_| shows_player);
-        let mut bodies: Vec<&Body> = player.iter().chain(&moment.latest.bodies).filter(|body| body.visible).collect();
+        let mut bodies: Vec<&Body> = player.iter().chain(&state.latest.bodies).filter(|body| body.visible).collect();
         bodies.sort_by_cached_key(|body| body.position.distance_squared(viewpoint.eye).to_bits());
 
         for body in bodies {
@@ -115,29 +115,29 @@ impl Cast {
                 continue;
             }
             if body.kind == BodyKind::Walker && body.id != BodyId::PLAYER && model.triangles > triangles {
-                let stand_in = Placement::new(placed(Pose::from_parts(centre, body.rotation), reach));
-                copies[STAND_IN].push(stand_in.tinted(appearance.colour.unwrap_or(STRANGER)));
+                let placeholder = Instance::new(placed(Pose::from_parts(centre, body.rotation), reach));
+                instances[PLACEHOLDER].push(placeholder.tinted(appearance.colour.unwrap_or(PLACEHOLDER_COLOUR)));
                 continue;
             }
             triangles = triangles.saturating_sub(model.triangles);
-            let copy =
-                appearance.colour.map_or(Placement::new(place), |colour| model.paint(Placement::new(place), colour));
-            copies[index].push(if body.kind == BodyKind::Platform { copy.walked_on() } else { copy });
+            let instance =
+                appearance.colour.map_or(Instance::new(place), |colour| model.paint(Instance::new(place), colour));
+            instances[index].push(if body.kind == BodyKind::Platform { instance.marked_as_ground() } else { instance });
             if model.is_unpainted {
                 let wheels = simulation.wheels(body.id).map(|wheel| (self.pose(body.id) * wheel.pose, wheel.radius));
-                let placements = wheels.map(|(pose, radius)| Placement::new(placed(pose, Vec3::splat(radius))));
-                copies[WHEEL].extend(placements.map(|wheel| wheel.tinted(TYRE)));
+                let wheels = wheels.map(|(pose, radius)| Instance::new(placed(pose, Vec3::splat(radius))));
+                instances[WHEEL].extend(wheels.map(|wheel| wheel.tinted(TYRE)));
             }
         }
-        self.add_critters(simulation, viewpoint, &mut copies);
-        self.models.iter().zip(copies).filter(|(_, copies)| !copies.is_empty()).collect()
+        self.add_critters(simulation, viewpoint, &mut instances);
+        self.models.iter().zip(instances).filter(|(_, instances)| !instances.is_empty()).collect()
     }
 
-    fn add_critters(&self, simulation: &Simulation, viewpoint: Viewpoint, copies: &mut [Vec<Placement>]) {
+    fn add_critters(&self, simulation: &Simulation, viewpoint: Viewpoint, instances: &mut [Vec<Instance>]) {
         for critter in simulation.critters() {
             let centre = self.pose(critter.id).translation;
             let (mut pose, mut size) = (Pose::from_translation(centre), Vec3::splat(critter.radius));
-            let is_small = critter.radius < SMALL * centre.distance(viewpoint.eye);
+            let is_small = critter.radius < COARSE_BALL_ANGLE * centre.distance(viewpoint.eye);
             let model = if critter.kind == "basket" {
                 CAGE
             } else if is_small {
@@ -147,9 +147,10 @@ impl Cast {
             };
             // A shot is drawn long, or it would be too quick to see.
             if let Some(heading) = critter.velocity.try_normalize().filter(|_| critter.kind == "bullet") {
-                (pose.rotation, size.z) = (Rot3::from_rotation_arc(Vec3::Z, heading), critter.radius * 5.0);
+                pose.rotation = Rot3::from_rotation_arc(Vec3::Z, heading);
+                size.z = critter.radius * 5.0;
             }
-            copies[model].push(Placement::new(placed(pose, size)).tinted(critter.colour));
+            instances[model].push(Instance::new(placed(pose, size)).tinted(critter.colour));
         }
     }
 }

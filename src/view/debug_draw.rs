@@ -5,23 +5,23 @@ use parry3d::glamx::{Mat4, Vec3, Vec4};
 
 use super::viewpoint::{NEAR, Viewpoint};
 
-/// How many straight pieces make a circle.
+/// The number of line segments in a circle.
 const CIRCLE_SIDES: usize = 24;
 
-/// How far outside the window a shape may reach, in widths of the window. Further out, floats get coarse.
+/// How far outside the window a shape may reach, in widths of the window. Further out, `f32` loses precision.
 const GUARD_BAND: f32 = 1.2;
 
 const LINE_WIDTH: f32 = 2.0;
 
 #[derive(Clone)]
-pub struct Sketch {
-    pub painter: egui::Painter,
+pub struct DebugDraw {
+    painter: egui::Painter,
     pub eye: Vec3,
     screen: Rect,
     clip_from_relative: Mat4,
 }
 
-impl Sketch {
+impl DebugDraw {
     pub fn new(context: &egui::Context, viewpoint: Viewpoint) -> Self {
         let screen = context.viewport_rect();
         Self {
@@ -32,19 +32,19 @@ impl Sketch {
         }
     }
 
-    /// A sketch that draws everything `offset` away from where it is told to.
+    /// A copy that adds `offset` to every position.
     pub fn shifted(&self, offset: Vec3) -> Self {
         Self { eye: self.eye - offset, ..self.clone() }
     }
 
     /// Where `point` is in the window, if it is in view.
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
-        self.outline(&[point]).first().copied()
+        self.clip_and_project(&[point]).first().copied()
     }
 
     pub fn line(&self, from: Vec3, to: Vec3, colour: Color32) {
-        // Seen as an outline that goes there and back, a line is clipped like any other.
-        let ends = self.outline(&[from, to]);
+        // A line is clipped as a polygon with two corners.
+        let ends = self.clip_and_project(&[from, to]);
         let Some(&first) = ends.first() else { return };
         let farthest = ends.into_iter().max_by(|a, b| a.distance(first).total_cmp(&b.distance(first)));
         self.painter.line_segment([first, farthest.unwrap_or(first)], Stroke::new(LINE_WIDTH, colour));
@@ -56,7 +56,7 @@ impl Sketch {
 
     /// A convex face with a line around it, filled with `opacity` of its colour.
     pub fn face(&self, corners: &[Vec3], colour: Color32, opacity: f32) {
-        let outline = self.outline(corners);
+        let outline = self.clip_and_project(corners);
         if opacity > 0.0 && outline.len() >= 3 {
             let mut fan = egui::Mesh::default();
             outline.iter().for_each(|&corner| fan.colored_vertex(corner, colour.gamma_multiply(opacity)));
@@ -107,8 +107,8 @@ impl Sketch {
         self.label_clear_of(&[], point, text, plate);
     }
 
-    /// A label that must be read, and so steps aside from the cards at the sides of the window.
-    pub fn placard(&self, point: Vec3, text: &str, plate: Color32) {
+    /// A label that moves sideways so that no card covers it.
+    pub fn unobscured_label(&self, point: Vec3, text: &str, plate: Color32) {
         let cards: Vec<Rect> = self.painter.ctx().memory(|memory| {
             memory.areas().visible_layer_ids().into_iter().filter_map(|layer| memory.area_rect(layer.id)).collect()
         });
@@ -119,7 +119,7 @@ impl Sketch {
         let Some(anchor) = self.project(point) else { return };
         let galley = self.painter.layout(text.to_owned(), FontId::proportional(16.0), Color32::WHITE, 380.0);
         let place = Align2::CENTER_BOTTOM.anchor_size(anchor - egui::vec2(0.0, 10.0), galley.size());
-        let place = place.translate(egui::vec2(sidestep(place.expand(8.0), self.screen, cards), 0.0));
+        let place = place.translate(egui::vec2(shift_to_clear(place.expand(8.0), self.screen, cards), 0.0));
         self.painter.rect_filled(place.expand2(egui::vec2(8.0, 4.0)), 5.0, plate);
         self.painter.galley(place.min, galley, Color32::WHITE);
     }
@@ -133,21 +133,21 @@ impl Sketch {
         self.painter.galley(place.min, galley, Color32::BLACK);
     }
 
-    /// The level direction that looks sideways from the eye, at `point`.
+    /// The horizontal direction at `point` that is perpendicular to the line of sight.
     fn sideways(&self, point: Vec3) -> Vec3 {
         (point - self.eye).cross(Vec3::Y).normalize_or(Vec3::X)
     }
 
     /// The part of a closed outline that is in view, in points of the window.
-    fn outline(&self, corners: &[Vec3]) -> Vec<Pos2> {
+    fn clip_and_project(&self, corners: &[Vec3]) -> Vec<Pos2> {
         let mut corners: Vec<Vec4> =
             corners.iter().map(|&corner| self.clip_from_relative * (corner - self.eye).extend(1.0)).collect();
         if !corners.iter().all(|corner| corner.is_finite()) {
             return Vec::new();
         }
-        corners = keep_inside(&corners, |corner| corner.w - NEAR);
+        corners = clip_polygon(&corners, |corner| corner.w - NEAR);
         for side in [Vec4::X, Vec4::NEG_X, Vec4::Y, Vec4::NEG_Y] {
-            corners = keep_inside(&corners, |corner| corner.w * GUARD_BAND - corner.dot(side));
+            corners = clip_polygon(&corners, |corner| corner.w * GUARD_BAND - corner.dot(side));
         }
         let on_screen =
             |clip: Vec4| self.screen.center() + egui::vec2(clip.x, -clip.y) / clip.w * self.screen.size() / 2.0;
@@ -155,25 +155,25 @@ impl Sketch {
     }
 }
 
-/// Cuts away the part of a closed outline where `room` is negative.
-fn keep_inside(corners: &[Vec4], room: impl Fn(Vec4) -> f32) -> Vec<Vec4> {
+/// Clips a polygon to where `distance` is not negative: one step of Sutherland–Hodgman clipping.
+fn clip_polygon(corners: &[Vec4], distance: impl Fn(Vec4) -> f32) -> Vec<Vec4> {
     let mut kept = Vec::new();
     for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-        if room(from) >= 0.0 {
+        if distance(from) >= 0.0 {
             kept.push(from);
         }
-        if (room(from) >= 0.0) != (room(to) >= 0.0) {
-            kept.push(from.lerp(to, room(from) / (room(from) - room(to))));
+        if (distance(from) >= 0.0) != (distance(to) >= 0.0) {
+            kept.push(from.lerp(to, distance(from) / (distance(from) - distance(to))));
         }
     }
     kept
 }
 
 /// How far to the right `label` must go to be on the `screen`, and clear of the `cards` on either side of its middle.
-fn sidestep(label: Rect, screen: Rect, cards: &[Rect]) -> f32 {
-    let (level, middle) = (cards.iter().filter(|card| card.y_range().intersects(label.y_range())), screen.center().x);
-    let left = level.clone().map(Rect::right).filter(|&edge| edge < middle).fold(screen.left(), f32::max);
-    let right = level.map(Rect::left).filter(|&edge| edge > middle).fold(screen.right(), f32::min);
+fn shift_to_clear(label: Rect, screen: Rect, cards: &[Rect]) -> f32 {
+    let (beside, middle) = (cards.iter().filter(|card| card.y_range().intersects(label.y_range())), screen.center().x);
+    let left = beside.clone().map(Rect::right).filter(|&edge| edge < middle).fold(screen.left(), f32::max);
+    let right = beside.map(Rect::left).filter(|&edge| edge > middle).fold(screen.right(), f32::min);
     (left - label.left()).max(0.0) + (right - label.right()).min(0.0)
 }
 
@@ -188,7 +188,7 @@ mod tests {
         let cards = [screen, rect([10.0, 300.0], [10.0, 200.0]), rect([750.0, 990.0], [10.0, 200.0])];
         let steps =
             [([250.0, 450.0], 100.0), ([700.0, 900.0], 100.0), ([700.0, 900.0], 300.0), ([-20.0, 180.0], 300.0)]
-                .map(|(x, top)| sidestep(rect(x, [top, top + 40.0]), screen, &cards));
+                .map(|(x, top)| shift_to_clear(rect(x, [top, top + 40.0]), screen, &cards));
         assert_eq!(steps, [50.0, -150.0, 0.0, 20.0]);
     }
 }

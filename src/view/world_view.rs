@@ -1,0 +1,138 @@
+//! Draws a level, its bodies and the overlay. The window and screenshots both use it.
+
+use parry3d::math::Vec3;
+use parry3d::query::Ray;
+
+use super::body_models::{self, BodyModels};
+use super::camera::{Camera, Target};
+use super::debug_draw::DebugDraw;
+use super::render::{DrawList, Gpu, Output, Quality, Renderer, UploadWarning};
+use super::render_state::RenderState;
+use super::viewpoint::Viewpoint;
+use super::{links, overlay, signs};
+use crate::level::{ControllerKind, Level, Setting};
+use crate::sim::{BodyId, BodyKind, Simulation};
+
+/// The figure is hidden when the camera is within this many of its radii, as it would fill the picture.
+const TOO_CLOSE: f32 = 2.2;
+
+/// What the camera's distance is multiplied by on a mount, and in a vehicle.
+const BEHIND_A_MOUNT: f32 = 1.4;
+const BEHIND_A_VEHICLE: f32 = 2.2;
+
+/// What is drawn besides the level.
+pub struct Layers {
+    pub probes: bool,
+    /// The index of the last probe that is drawn. With `None`, all are.
+    pub last_probe: Option<usize>,
+    pub slopes: bool,
+    pub signs: bool,
+    /// Whether a lab's check places the character itself. Its capsule is then drawn, and no probes.
+    pub is_puppet: bool,
+}
+
+pub struct WorldView {
+    pub camera: Camera,
+    pub layers: Layers,
+    pub viewpoint: Viewpoint,
+    renderer: Renderer,
+    models: BodyModels,
+}
+
+impl WorldView {
+    /// Uploads `level`, and adds to `warnings` what cannot be drawn.
+    pub fn new(gpu: Gpu, level: &Level, simulation: &Simulation, warnings: &mut Vec<UploadWarning>) -> Self {
+        let mut renderer = Renderer::new(gpu);
+        renderer.set_scenery(renderer.upload(&level.scenery, warnings));
+        Self {
+            camera: Camera::behind(level.scene.character.yaw),
+            layers: Layers { probes: true, last_probe: None, slopes: false, signs: true, is_puppet: false },
+            viewpoint: Viewpoint::default(),
+            models: BodyModels::new(simulation, &renderer, warnings),
+            renderer,
+        }
+    }
+
+    pub fn set_level(&mut self, level: &Level, simulation: &Simulation, warnings: &mut Vec<UploadWarning>) {
+        self.renderer.set_scenery(self.renderer.upload(&level.scenery, warnings));
+        self.models = BodyModels::new(simulation, &self.renderer, warnings);
+    }
+
+    /// Moves the bodies and the camera, as `seconds` pass.
+    pub fn update(&mut self, state: RenderState, seconds: f32) {
+        let simulation = state.simulation;
+        self.models.update(state, seconds);
+        let feet = self.models.pose(BodyId::PLAYER).translation;
+        let vehicle = body_models::fixed_to(simulation, BodyId::PLAYER).filter(|root| root.kind == BodyKind::Vehicle);
+        self.camera.ride(vehicle.as_ref().map(|vehicle| self.models.pose(vehicle.id).rotation));
+
+        let further =
+            if vehicle.is_some() { BEHIND_A_VEHICLE } else { state.latest.seat.map_or(1.0, |_| BEHIND_A_MOUNT) };
+        let standing_height = state.level.scene.character.height * further;
+        let target =
+            Target { feet, radius: state.level.scene.character.radius, height: simulation.height(), standing_height };
+        self.viewpoint = self.camera.follow(target, &simulation.scenery(), seconds);
+        if let Some(eyes) = simulation.eyes(BodyId::PLAYER).filter(|_| vehicle.is_some() && self.camera.first_person) {
+            self.viewpoint.eye = feet + (eyes - state.latest.feet);
+        }
+    }
+
+    /// Paints the signs and the probes, and returns the painter so that the caller can add more.
+    pub fn draw_overlay(&self, context: &egui::Context, state: RenderState) -> DebugDraw {
+        let painter = DebugDraw::new(context, self.viewpoint);
+        if self.layers.signs {
+            signs::draw(&painter, &state.level.scene.signs, state.feet, &state.simulation.scenery());
+        }
+        if self.layers.probes {
+            links::draw(&painter, state, &self.models);
+            self.draw_probes(&painter, state);
+        }
+        painter
+    }
+
+    pub fn draw(&mut self, output: Output, state: RenderState, quality: Quality) {
+        let radius = state.level.scene.character.radius;
+        let picture = DrawList {
+            viewpoint: self.viewpoint,
+            quality,
+            bodies: self.models.instances(state, self.viewpoint, self.shows_figure(state), quality.triangles / 4),
+            blob: (ground_under(state), radius * 1.6),
+            slope_limit: self.layers.slopes.then(|| state.simulation.setting(Setting::MaxSlope)),
+        };
+        self.renderer.draw(&picture, output);
+    }
+
+    fn draw_probes(&self, painter: &DebugDraw, state: RenderState) {
+        let RenderState { simulation, feet, latest, .. } = state;
+        let (radius, height) = (state.level.scene.character.radius, simulation.height());
+        if self.layers.is_puppet {
+            return overlay::draw_capsule(painter, feet, radius, height);
+        }
+        let probes = simulation.probes();
+        let probes = self.layers.last_probe.and_then(|last| probes.get(..=last)).unwrap_or(probes);
+        let refusal = overlay::refusal(probes);
+
+        // The probes are from the last tick, and the figure is drawn a little before it.
+        let lag = if refusal.is_some() { Vec3::ZERO } else { state.lag() };
+        overlay::draw(&painter.shifted(lag), probes, radius, height);
+        if simulation.controller() != ControllerKind::Ray && latest.seat.is_none() && self.shows_figure(state) {
+            overlay::draw_capsule(painter, feet, radius, height);
+        }
+        if let Some(refusal) = refusal {
+            let ahead = self.viewpoint.eye + self.viewpoint.rotation * Vec3::new(0.0, -0.2, -1.0);
+            let place = if self.shows_figure(state) { feet + Vec3::Y * height * 1.05 } else { ahead };
+            painter.label(place, &refusal, overlay::REFUSED);
+        }
+    }
+
+    fn shows_figure(&self, state: RenderState) -> bool {
+        let character = &state.level.scene.character;
+        let nearest = self.viewpoint.eye.clamp(state.feet, state.feet + Vec3::Y * character.height);
+        !self.camera.first_person && nearest.distance(self.viewpoint.eye) > TOO_CLOSE * character.radius
+    }
+}
+
+fn ground_under(state: RenderState) -> Vec3 {
+    let down = Ray::new(state.feet + Vec3::Y * state.level.scene.character.radius, Vec3::NEG_Y);
+    state.simulation.scenery().cast_ray(&down, f32::MAX, false).map_or(state.feet, |(_, far)| down.point_at(far))
+}
