@@ -1,5 +1,6 @@
 //! The state after a tick. Written as JSON, it is one line of a trace.
 
+use std::fmt;
 use std::sync::Arc;
 
 use parry3d::math::{Rotation, Vec3};
@@ -26,6 +27,10 @@ pub struct Frame {
     pub velocity: Vec3,
     /// Whether it stands on something.
     pub grounded: bool,
+    /// How it is moving.
+    pub mode: Mode,
+    /// Whether it is crouching.
+    pub crouched: bool,
     /// The name of the body that carries it.
     pub on: Option<Arc<str>>,
     /// Its slot on a mount, or its role in a vehicle.
@@ -51,6 +56,28 @@ impl Frame {
     }
 }
 
+/// How a walker is moving. It prints as a trace spells it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Mode {
+    /// Standing or walking.
+    #[default]
+    Ground,
+    /// Jumping, falling, or sliding down a slope that is too steep.
+    Air,
+    /// In a slot of a mount or a seat of a vehicle.
+    Riding,
+    /// Left with no room by a moving body. It stays where it is until there is room.
+    Crushed,
+}
+
+impl fmt::Display for Mode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
 /// One body after a tick.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -71,6 +98,10 @@ pub struct Body {
     pub velocity: Vec3,
     /// Whether a walker or a vehicle stands on something. For a rider, whether its mount does.
     pub grounded: bool,
+    /// How a walker is moving. Other bodies have no mode.
+    pub mode: Option<Mode>,
+    /// Whether it is a walker that is crouching.
+    pub crouched: bool,
     /// The name of the body that carries or holds it.
     pub on: Option<Arc<str>>,
     /// Its slot on a mount, or its role in a vehicle.
@@ -95,6 +126,8 @@ impl Serialize for Body {
         if self.kind == BodyKind::Walker {
             map.serialize_entry("seat", &self.seat)?;
             map.serialize_entry("grounded", &self.grounded)?;
+            map.serialize_entry("mode", &self.mode)?;
+            map.serialize_entry("crouched", &self.crouched)?;
         }
         if self.kind == BodyKind::Vehicle {
             map.serialize_entry("rotation", &self.rotation.to_array())?;

@@ -62,7 +62,7 @@ use critters::{Critters, Kind};
 pub use error::SimError;
 pub use event::{Event, EventKind};
 pub use exit::Spot;
-pub use frame::{Body, Frame};
+pub use frame::{Body, Frame, Mode};
 use item::Item;
 pub(crate) use observe::BROW;
 use platform::Platform;

@@ -6,6 +6,7 @@ use parry3d::math::Vec3;
 use parry3d::query::Ray;
 use rapier3d::prelude::{ColliderHandle, QueryFilter};
 
+use super::Mode;
 use super::body::Record;
 use super::drift::Drift;
 use super::overlap::Hull;
@@ -113,15 +114,28 @@ impl Mover {
         }
     }
 
-    /// Its capsule, which is shorter while it crouches.
-    pub fn hull(&self) -> Hull {
-        let crouched = match &self.state {
+    pub fn mode(&self) -> Mode {
+        if self.is_held_fast() || matches!(&self.state, State::Sweep(state) if state.is_crushed()) {
+            Mode::Crushed
+        } else if self.is_grounded() {
+            Mode::Ground
+        } else {
+            Mode::Air
+        }
+    }
+
+    pub fn is_crouched(&self) -> bool {
+        match &self.state {
             State::Ray { .. } => false,
             State::Sweep(state) => state.is_crouched(),
             State::Rapier { state, .. } => state.is_crouched(),
-        };
+        }
+    }
+
+    /// Its capsule, which is shorter while it crouches.
+    pub fn hull(&self) -> Hull {
         let settings = self.controllers.sweep.settings();
-        Hull { radius: settings.radius, bottom: 0.0, top: settings.height_when(crouched) }
+        Hull { radius: settings.radius, bottom: 0.0, top: settings.height_when(self.is_crouched()) }
     }
 
     /// Throws it upward at `speed`. The ray controller cannot leave the ground.

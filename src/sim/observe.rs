@@ -5,7 +5,7 @@ use rapier3d::prelude::{QueryFilter, QueryPipeline};
 
 use super::body::yaw_of;
 use super::space::is_wall;
-use super::{Body, BodyId, BodyKind, Frame, Hold, Reference, Simulation, seating};
+use super::{Body, BodyId, BodyKind, Frame, Hold, Mode, Reference, Simulation, seating};
 use crate::controller::Probe;
 use crate::level::{Appearance, ControllerKind, Seat};
 
@@ -23,6 +23,8 @@ impl Simulation {
             yaw: player.yaw,
             velocity: player.velocity,
             grounded: player.grounded,
+            mode: player.mode.unwrap_or_default(),
+            crouched: player.crouched,
             on: player.on,
             seat: player.seat,
             health: player.health.unwrap_or_default(),
@@ -44,6 +46,11 @@ impl Simulation {
     /// How tall the player is now, in metres: less while it crouches.
     pub(crate) fn height(&self) -> f32 {
         self.walkers[0].mover.hull().top
+    }
+
+    /// A body's height as a fraction of its standing height: under 1 for a walker that crouches.
+    pub(crate) fn height_fraction(&self, id: BodyId) -> f32 {
+        self.walkers.get(id.index()).map_or(1.0, |walker| walker.mover.hull().top / walker.plan.height)
     }
 
     /// Starts or stops keeping what the player's controller looks at.
@@ -136,6 +143,8 @@ impl Simulation {
         let (record, root) = (&self.bodies[id], self.references.root(id));
         let carrier = self.references.of(id).filter(|held| held.hold != Hold::Homing);
         let steers_itself = record.kind == BodyKind::Walker && root == id;
+        let mover = self.walkers.get(id.index()).map(|walker| &walker.mover);
+        let is_riding = carrier.is_some_and(|held| held.is_fixed());
         Body {
             id,
             name: record.name.clone(),
@@ -148,6 +157,8 @@ impl Simulation {
                 .walkers
                 .get(root.index())
                 .map_or_else(|| self.has_wheels_down(root), |root| root.mover.is_grounded()),
+            mode: mover.map(|mover| if is_riding { Mode::Riding } else { mover.mode() }),
+            crouched: mover.is_some_and(|mover| mover.is_crouched()),
             on: carrier.map(|held| self.bodies[held.to].name.clone()),
             seat: carrier.and_then(|held| held.seat()),
             health: record.health,

@@ -29,7 +29,7 @@ fn play(level: &Level) -> Vec<Frame> {
 fn tick_zero_is_a_trace_line_with_every_field() {
     assert_eq!(
         serde_json::to_string(&on_the_floor().frame()).unwrap(),
-        r#"{"tick":0,"time":0.0,"feet":[0.0,0.0,0.0],"yaw":0.0,"velocity":[0.0,0.0,0.0],"grounded":true,"on":null,"seat":null,"health":3,"events":[],"bodies":{}}"#
+        r#"{"tick":0,"time":0.0,"feet":[0.0,0.0,0.0],"yaw":0.0,"velocity":[0.0,0.0,0.0],"grounded":true,"mode":"ground","crouched":false,"on":null,"seat":null,"health":3,"events":[],"bodies":{}}"#
     );
 }
 
@@ -163,7 +163,34 @@ fn crouching_shortens_the_character() {
         for (crouch, height) in [(true, 1.0), (false, standing)] {
             simulation.step(&Command { crouch, ..Command::default() });
             assert_eq!(simulation.height(), height, "{controller:?}");
+            assert_eq!(simulation.frame().crouched, crouch, "{controller:?}");
         }
+    }
+}
+
+#[test]
+fn every_walker_says_its_mode_and_whether_it_crouches() {
+    let tables = format!(
+        "box = [{}]\nmount = [{}]
+        npc = [
+            {{ name = 'rider', riding = 'horse' }},
+            {{ name = 'jumper', spawn = [4, 0, 0], script = [{{ seconds = 1, jump = true }}] }},
+            {{ name = 'croucher', spawn = [6, 0, 0], crouch_height = 1, script = [{{ seconds = 1, crouch = true }}] }},
+            {{ name = 'victim', spawn = [20, 0, 0] }},
+        ]
+        platform = [{{ name = 'press', size = [6, 1, 6], path = [[20, 2.4, 0], [20, 1, 0]], speed = 2 }}]",
+        run::FLOOR,
+        run::HORSE
+    );
+    for controller in [ControllerKind::Sweep, ControllerKind::Rapier] {
+        let run = run::run(controller, [0.0; 3], &tables);
+        let seen = ["horse", "rider", "jumper", "croucher", "victim", "press"].map(|name| {
+            let body = run.at(0.5).body(name).unwrap();
+            (body.mode, body.crouched)
+        });
+        let upright = |mode| (Some(mode), false);
+        let [ground, riding, air, crushed] = [Mode::Ground, Mode::Riding, Mode::Air, Mode::Crushed].map(upright);
+        assert_eq!(seen, [ground, riding, air, (Some(Mode::Ground), true), crushed, (None, false)], "{controller}");
     }
 }
 

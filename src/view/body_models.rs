@@ -35,8 +35,8 @@ pub struct BodyModels {
     by_mesh: HashMap<*const Mesh, usize>,
     /// Where each body is drawn, by the index of its id.
     poses: Vec<Option<Pose>>,
-    /// The share of its height that the player is drawn at: less than 1 in a crouch.
-    stature: f32,
+    /// The fraction of its height that each body is drawn at, by the index of its id: less than 1 in a crouch.
+    heights: Vec<f32>,
 }
 
 impl BodyModels {
@@ -51,7 +51,7 @@ impl BodyModels {
                 models.len() - 1
             });
         }
-        Self { models, by_mesh, poses: Vec::new(), stature: 1.0 }
+        Self { models, by_mesh, poses: Vec::new(), heights: Vec::new() }
     }
 
     /// Where a body was last drawn.
@@ -63,12 +63,14 @@ impl BodyModels {
     pub fn update(&mut self, state: RenderState, seconds: f32) {
         let simulation = state.simulation;
         let lag = (-TURN_RATE * seconds).exp();
-        self.stature = (simulation.height() / state.level.scene.character.height).lerp(self.stature, lag);
 
         let player = simulation.body(BodyId::PLAYER);
         let all_bodies = || player.iter().chain(&state.latest.bodies);
         self.poses.resize(all_bodies().last().map_or(0, |body| body.id.index() + 1), None);
+        self.heights.resize(self.poses.len(), 1.0);
         for body in all_bodies() {
+            let height = &mut self.heights[body.id.index()];
+            *height = simulation.height_fraction(body.id).lerp(*height, lag);
             let mut pose = state.pose_of(body);
             if body.id == BodyId::PLAYER {
                 pose.translation = state.feet;
@@ -107,8 +109,8 @@ impl BodyModels {
                 continue;
             };
             let Some(&index) = self.by_mesh.get(&Arc::as_ptr(&appearance.mesh)) else { continue };
-            let stature = if body.id == BodyId::PLAYER { self.stature } else { 1.0 };
-            let place = placed(self.pose(body.id), Vec3::new(1.0, stature, 1.0)) * appearance.transform;
+            let height = self.heights.get(body.id.index()).copied().unwrap_or(1.0);
+            let place = placed(self.pose(body.id), Vec3::new(1.0, height, 1.0)) * appearance.transform;
             let model = &self.models[index];
             let (centre, reach) = model.bounds_at(place);
             if viewpoint.is_behind(centre, reach.length()) {
