@@ -2,10 +2,11 @@
 
 use parry3d::math::Vec3;
 
+use super::Input;
 use crate::controller::{self, MAX_SPEED};
 use crate::level::Change;
 
-/// One tick's orders for one walker. The default stands still.
+/// One tick's orders for one walker: an [`Input`], and perhaps a [`Change`]. The default stands still.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Command {
@@ -29,7 +30,7 @@ pub struct Command {
     pub put_right: bool,
     /// Go back to the spawn instead of moving.
     pub respawn: bool,
-    /// Made just before the tick. Only the player takes one.
+    /// Made just before the tick. Only the first player takes one.
     pub change: Option<Change>,
 }
 
@@ -44,10 +45,16 @@ impl Command {
         Self { walk: velocity.into(), ..Self::default() }
     }
 
+    /// Everything but the `change`.
+    pub fn input(&self) -> Input {
+        let Self { walk, jump, jump_held, crouch, drive, r#use, fire, aim, put_right, respawn, change: _ } = *self;
+        Input { walk, jump, jump_held, crouch, drive, r#use, fire, aim, put_right, respawn }
+    }
+
     /// The part that a controller acts on, in a form that none refuses.
     pub(super) fn for_controller(&self) -> controller::Command {
-        let level = self.walk.with_y(0.0);
-        let walk = if level.length().is_finite() { level.clamp_length_max(MAX_SPEED) } else { Vec3::ZERO };
+        let horizontal = self.walk.with_y(0.0);
+        let walk = if horizontal.length().is_finite() { horizontal.clamp_length_max(MAX_SPEED) } else { Vec3::ZERO };
         controller::Command { walk, jump: self.jump, jump_held: self.jump_held, crouch: self.crouch }
     }
 
@@ -81,5 +88,12 @@ impl Command {
             change: None,
             ..self
         }
+    }
+}
+
+impl From<Input> for Command {
+    fn from(input: Input) -> Self {
+        let Input { walk, jump, jump_held, crouch, drive, r#use, fire, aim, put_right, respawn } = input;
+        Self { walk, jump, jump_held, crouch, drive, r#use, fire, aim, put_right, respawn, change: None }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::UseRefusal;
 use crate::controller::ray::Refusal;
 
 /// Something that happened during a tick.
@@ -21,20 +22,27 @@ pub struct Event {
     /// The reason and its numbers, for people to read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
+    /// Why an entry or an exit was refused, for programs to read.
+    #[serde(skip)]
+    pub refusal: Option<UseRefusal>,
 }
 
 impl Event {
-    /// Whether it happened to the player.
+    /// Whether it happened to the first player.
     pub(crate) fn is_players(&self) -> bool {
         *self.who == *crate::level::PLAYER
     }
 
     pub(super) fn new(kind: EventKind, who: &Arc<str>) -> Self {
-        Self { kind, who: Arc::clone(who), other: None, detail: None }
+        Self { kind, who: Arc::clone(who), other: None, detail: None, refusal: None }
     }
 
     pub(super) fn between(kind: EventKind, who: &Arc<str>, other: &Arc<str>) -> Self {
         Self { other: Some(Arc::clone(other)), ..Self::new(kind, who) }
+    }
+
+    pub(super) fn because(self, refusal: UseRefusal) -> Self {
+        Self { detail: Some(refusal.to_string()), refusal: Some(refusal), ..self }
     }
 
     pub(super) fn refused(refusal: Refusal, who: &Arc<str>) -> Self {
@@ -82,6 +90,10 @@ pub enum EventKind {
     Died,
     /// A walker, a vehicle or a critter went back to its spawn.
     Respawned,
+    /// A player joined, and drives this walker.
+    Joined,
+    /// The player of this walker left.
+    Quit,
 }
 
 impl fmt::Display for EventKind {

@@ -4,26 +4,26 @@ use std::fmt;
 use std::sync::Arc;
 
 use parry3d::math::{Rotation, Vec3};
-use serde::ser::SerializeMap;
+use serde::ser::{SerializeMap, SerializeStruct};
 use serde::{Serialize, Serializer};
 
 use super::{BodyId, BodyKind, Event, EventKind};
 
-/// The player and every other body after one tick, and what happened during it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+/// One walker and every other body after one tick, and what happened during it.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Frame {
     /// How many ticks have run. Tick 0 is the state after spawning.
     pub tick: u64,
     /// Seconds since tick 0.
     pub time: f64,
-    /// The lowest point of the player's shape.
-    #[serde(serialize_with = "as_array")]
+    /// The walker that the fields from `feet` to `health` describe. With `None` they are zero, and a trace leaves them out.
+    pub subject: Option<BodyId>,
+    /// The lowest point of the walker's shape.
     pub feet: Vec3,
     /// Which way it faces, in degrees about +Y from -Z.
     pub yaw: f32,
     /// In metres a second.
-    #[serde(serialize_with = "as_array")]
     pub velocity: Vec3,
     /// Whether it stands on something.
     pub grounded: bool,
@@ -40,12 +40,54 @@ pub struct Frame {
     /// What happened during the tick, to anyone.
     pub events: Vec<Event>,
     /// Every other body that is alive, in the order of their ids. A trace lists them by name.
-    #[serde(serialize_with = "by_name")]
     pub bodies: Vec<Body>,
 }
 
+impl Default for Frame {
+    fn default() -> Self {
+        Self {
+            tick: 0,
+            time: 0.0,
+            subject: Some(BodyId::PLAYER),
+            feet: Vec3::ZERO,
+            yaw: 0.0,
+            velocity: Vec3::ZERO,
+            grounded: false,
+            mode: Mode::default(),
+            crouched: false,
+            on: None,
+            seat: None,
+            health: 0,
+            events: Vec::new(),
+            bodies: Vec::new(),
+        }
+    }
+}
+
+impl Serialize for Frame {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut line = serializer.serialize_struct("Frame", if self.subject.is_some() { 13 } else { 4 })?;
+        line.serialize_field("tick", &self.tick)?;
+        line.serialize_field("time", &self.time)?;
+        if self.subject.is_some() {
+            line.serialize_field("feet", &plain(self.feet))?;
+            line.serialize_field("yaw", &self.yaw)?;
+            line.serialize_field("velocity", &plain(self.velocity))?;
+            line.serialize_field("grounded", &self.grounded)?;
+            line.serialize_field("mode", &self.mode)?;
+            line.serialize_field("crouched", &self.crouched)?;
+            line.serialize_field("on", &self.on)?;
+            line.serialize_field("seat", &self.seat)?;
+            line.serialize_field("health", &self.health)?;
+        }
+        line.serialize_field("events", &self.events)?;
+        line.serialize_field("bodies", &ByName(&self.bodies))?;
+        line.end()
+    }
+}
+
 impl Frame {
-    /// The body with this name, other than the player.
+    /// The body with this name, other than the subject.
     pub fn body(&self, name: &str) -> Option<&Body> {
         self.bodies.iter().find(|body| *body.name == *name)
     }
@@ -137,15 +179,15 @@ impl Serialize for Body {
     }
 }
 
-fn as_array<S: Serializer>(vector: &Vec3, serializer: S) -> Result<S::Ok, S::Error> {
-    plain(*vector).serialize(serializer)
-}
-
 fn plain(vector: Vec3) -> [f32; 3] {
     // Adding zero turns -0.0 into 0.0.
     (vector + Vec3::ZERO).to_array()
 }
 
-fn by_name<S: Serializer>(bodies: &[Body], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(bodies.iter().map(|body| (&body.name, body)))
+struct ByName<'a>(&'a [Body]);
+
+impl Serialize for ByName<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|body| (&body.name, body)))
+    }
 }

@@ -1,168 +1,240 @@
-//! What can be read from a simulation: frames, and what a window needs in order to draw one.
+//! The calls that read a simulation: frames, and what a window needs in order to draw one.
 
 use parry3d::math::Vec3;
 use rapier3d::prelude::{QueryFilter, QueryPipeline};
 
-use super::body::yaw_of;
-use super::space::is_wall;
-use super::{Body, BodyId, BodyKind, Frame, Hold, Mode, Reference, Simulation, seating};
+use super::critters::CritterState;
+use super::riding::using;
+use super::vehicles::{Vehicle, Wheel};
+use super::world::bodies::yaw_of;
+use super::world::space::is_wall;
+use super::{Body, BodyId, Frame, Hold, Mode, Passengers, PlayerId, Reference, Simulation, TickRate};
 use crate::controller::Probe;
-use crate::level::{Appearance, ControllerKind, Seat};
-
-/// How far a walker's eyes are below its top, in metres.
-pub(crate) const BROW: f32 = 0.1;
+use crate::level::{Appearance, ControllerKind, Seat, Setting};
 
 impl Simulation {
-    /// The state after the last tick, and what happened during it.
+    /// How many ticks make a second.
+    pub fn rate(&self) -> TickRate {
+        self.world.clock.rate()
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> u64 {
+        self.world.clock.tick()
+    }
+
+    /// The state after the last tick, and what happened during it. Its subject is the first player, if there is one.
     pub fn frame(&self) -> Frame {
-        let player = self.describe(BodyId::PLAYER);
+        self.frame_of(BodyId::PLAYER).unwrap_or_else(|| self.frame_without(None))
+    }
+
+    /// The same, with any walker as its subject. `None` if that is not a walker.
+    pub fn frame_of(&self, walker: BodyId) -> Option<Frame> {
+        let body = self.describe(self.walkers.get(walker)?.id);
+        Some(Frame {
+            feet: body.position,
+            yaw: body.yaw,
+            velocity: body.velocity,
+            grounded: body.grounded,
+            mode: body.mode.unwrap_or_default(),
+            crouched: body.crouched,
+            on: body.on,
+            seat: body.seat,
+            health: body.health.unwrap_or_default(),
+            ..self.frame_without(Some(walker))
+        })
+    }
+
+    /// The parts of a frame that are not about its subject.
+    fn frame_without(&self, subject: Option<BodyId>) -> Frame {
+        let others = self.world.bodies.iter().map(|(id, _)| id).filter(|&id| Some(id) != subject);
         Frame {
-            tick: self.tick,
-            time: self.time(),
-            feet: player.position,
-            yaw: player.yaw,
-            velocity: player.velocity,
-            grounded: player.grounded,
-            mode: player.mode.unwrap_or_default(),
-            crouched: player.crouched,
-            on: player.on,
-            seat: player.seat,
-            health: player.health.unwrap_or_default(),
-            events: self.events.clone(),
-            bodies: self.bodies().skip(1).collect(),
+            tick: self.tick(),
+            time: self.world.clock.time(),
+            subject,
+            events: self.world.events.clone(),
+            bodies: others.map(|id| self.describe(id)).collect(),
+            ..Frame::default()
         }
     }
 
-    /// The player's feet, without the cost of a whole frame.
+    /// Each player and the walker that it drives.
+    pub fn players(&self) -> impl Iterator<Item = (PlayerId, BodyId)> {
+        self.roster.iter()
+    }
+
+    /// The walker that a player drives; `None` once the player has left.
+    pub fn walker_of(&self, player: PlayerId) -> Option<BodyId> {
+        self.roster.walker_of(player)
+    }
+
+    /// The player that drives a walker, if it has one.
+    pub fn player_of(&self, walker: BodyId) -> Option<PlayerId> {
+        self.roster.player_of(walker)
+    }
+
+    /// The first player's feet, without the cost of a whole frame.
     pub(crate) fn feet(&self) -> Vec3 {
-        self.bodies[BodyId::PLAYER].pose.translation
+        self.world.bodies[BodyId::PLAYER].pose.translation
     }
 
-    /// Which controller moves the player.
+    /// Which controller moves the first player.
     pub fn controller(&self) -> ControllerKind {
-        self.walkers[0].mover.kind
+        self.walkers[BodyId::PLAYER].motor.kind
     }
 
-    /// How tall the player is now, in metres: less while it crouches.
+    /// Which controller moves a walker.
+    pub fn controller_of(&self, walker: BodyId) -> Option<ControllerKind> {
+        self.walkers.get(walker).map(|walker| walker.motor.kind)
+    }
+
+    /// The present value of one of the first player's settings.
+    pub(crate) fn setting(&self, setting: Setting) -> f32 {
+        self.walkers[BodyId::PLAYER].setting(setting)
+    }
+
+    /// How tall the first player is now, in metres: less while it crouches.
     pub(crate) fn height(&self) -> f32 {
-        self.walkers[0].mover.hull().top
+        self.walkers[BodyId::PLAYER].motor.hull().top
     }
 
     /// A body's height as a fraction of its standing height: under 1 for a walker that crouches.
     pub(crate) fn height_fraction(&self, id: BodyId) -> f32 {
-        self.walkers.get(id.index()).map_or(1.0, |walker| walker.mover.hull().top / walker.plan.height)
+        self.walkers.get(id).map_or(1.0, |walker| walker.motor.hull().top / walker.plan.height)
     }
 
-    /// Starts or stops keeping what the player's controller looks at.
-    pub fn set_probing(&mut self, probing: bool) {
-        self.probes = probing.then(Vec::new);
-    }
-
-    /// What the player's controller looked at during the last tick; empty unless probing is on.
+    /// What the first player's controller looked at during the last tick; empty unless probing is on.
     pub fn probes(&self) -> &[Probe] {
-        self.probes.as_deref().unwrap_or_default()
+        self.probes_of(BodyId::PLAYER)
     }
 
-    /// Every living body, in the order of their ids. The player is the first.
+    /// The same for any walker. A rider's probes are those of its mount.
+    pub fn probes_of(&self, walker: BodyId) -> &[Probe] {
+        self.walkers.probes(&self.world, walker)
+    }
+
+    /// Every living body, in the order of their ids. The scene's `[character]` is the first.
     pub fn bodies(&self) -> impl Iterator<Item = Body> {
-        self.bodies.iter().map(|(id, _)| self.describe(id))
+        self.world.bodies.iter().map(|(id, _)| self.describe(id))
     }
 
     /// One body, if it is alive.
     pub fn body(&self, id: BodyId) -> Option<Body> {
-        self.bodies.get(id).map(|_| self.describe(id))
+        self.world.bodies.get(id).map(|_| self.describe(id))
     }
 
     /// The body with this name. It looks through them all, so keep the answer.
     pub fn find(&self, name: &str) -> Option<BodyId> {
-        self.bodies.iter().find(|(_, record)| *record.name == *name).map(|(id, _)| id)
+        self.world.bodies.find(name)
     }
 
     /// How a body is drawn. A critter has none: it is a sphere.
     pub(crate) fn appearance(&self, id: BodyId) -> Option<&Appearance> {
-        self.appearances.get(id.index())
+        let looks_like = if self.walkers.guest_slot(id).is_some() { BodyId::PLAYER } else { id };
+        self.appearances.get(looks_like.index())
     }
 
     /// What a body follows, if anything.
     pub fn reference(&self, id: BodyId) -> Option<Reference> {
-        self.references.of(id)
+        self.world.references.of(id)
     }
 
     /// What carries a body, what carries that, and so on: for a sword, its rider, the horse and the ferry.
     pub fn carriers(&self, id: BodyId) -> impl Iterator<Item = BodyId> {
-        let carrier =
-            |&link: &BodyId| self.references.of(link).filter(|held| held.hold != Hold::Homing).map(|held| held.to);
-        std::iter::successors(carrier(&id), carrier)
+        self.world.references.carriers(id)
+    }
+
+    /// The mount or vehicle that a walker's commands go to, if any.
+    pub fn steered_by(&self, walker: BodyId) -> Option<BodyId> {
+        self.world
+            .references
+            .fixed(walker)
+            .filter(|_| self.walkers.get(walker).is_some_and(|walker| walker.steers))
+            .map(|held| held.to)
+    }
+
+    /// What the use key would do now, in a few words: "drive the bus", or "bus: that seat is taken".
+    ///
+    /// `None` if `walker` has nothing to use.
+    pub fn prompt(&self, walker: BodyId) -> Option<String> {
+        using::prompt(&self.world, &self.walkers, self.walkers.get(walker)?)
+    }
+
+    /// Who is in each role of `vehicle`; `None` if that is not a vehicle.
+    pub fn passengers(&self, vehicle: BodyId) -> Option<Passengers> {
+        Passengers::of(&self.world, vehicle)
     }
 
     /// The roles of a vehicle, with their entry boxes. Any other body has none.
     pub(crate) fn seats(&self, id: BodyId) -> &[Seat] {
-        self.vehicle(id).map_or(&[], |vehicle| &vehicle.plan.seats)
+        self.vehicles.get(&self.world, id).map_or(&[], |vehicle| &vehicle.plan.seats)
+    }
+
+    /// A vehicle's four wheels, the front ones first. Any other body has none.
+    pub(crate) fn wheels(&self, id: BodyId) -> impl Iterator<Item = Wheel> {
+        self.vehicles.get(&self.world, id).into_iter().flat_map(Vehicle::wheels)
+    }
+
+    /// Whether `id` is a vehicle that lies on its side or its roof.
+    pub(crate) fn is_overturned(&self, id: BodyId) -> bool {
+        self.world.is_overturned(id)
     }
 
     /// Where a walker's eyes are: in a vehicle, where its role says.
     pub fn eyes(&self, id: BodyId) -> Option<Vec3> {
-        self.is_walker(id).then(|| self.eyes_of(id))
+        self.walkers.get(id).map(|walker| walker.eyes(&self.world))
     }
 
-    /// Whether a walker may use a weapon: everywhere but in a role that forbids it.
-    pub(crate) fn may_fire(&self, id: BodyId) -> bool {
-        self.is_walker(id) && self.role_of(id).is_none_or(|(_, seat)| seat.weapons)
-    }
-
-    /// What can block the view of the player: the level, platforms, and vehicles other than the one that it is in.
+    /// What can block the view of the first player: the level, platforms, and vehicles other than the one that it is in.
     pub(crate) fn scenery(&self) -> QueryPipeline<'_> {
-        let exclude_collider = self.bodies[self.references.root(BodyId::PLAYER)].collider;
-        self.space.queries(QueryFilter { exclude_collider, ..QueryFilter::new().predicate(&is_wall) })
+        let exclude_collider = self.world.bodies[self.world.references.root(BodyId::PLAYER)].collider;
+        self.world.space.queries(QueryFilter { exclude_collider, ..QueryFilter::new().predicate(&is_wall) })
     }
 
-    pub(super) fn eyes_of(&self, walker: BodyId) -> Vec3 {
-        match self.role_of(walker) {
-            Some((vehicle, seat)) => {
-                let pose = self.bodies[vehicle].pose;
-                seating::place_passenger(pose.translation, pose.rotation, seat.feet, seat.eyes).eyes
-            }
-            None => {
-                self.bodies[walker].pose.translation + Vec3::Y * (self.walkers[walker.index()].mover.hull().top - BROW)
-            }
-        }
+    /// Every living critter, fired shots included, in the order of their names.
+    pub fn critters(&self) -> impl Iterator<Item = CritterState<'_>> {
+        self.critters.states()
     }
 
-    fn role_of(&self, id: BodyId) -> Option<(BodyId, &Seat)> {
-        let reference = self.references.of(id)?;
-        Some((reference.to, self.seats(reference.to).get(reference.seat()?)?))
+    /// The summed `score` of the critters that have been killed or swallowed.
+    pub fn score(&self) -> u64 {
+        self.critters.score()
     }
 
-    /// A passenger that is not drawn hides what it holds.
-    pub(super) fn is_visible(&self, id: BodyId) -> bool {
-        let holder = self.references.of(id).filter(|held| held.hold == Hold::Hand).map_or(id, |held| held.to);
-        self.is_solid(id) && self.role_of(holder).is_none_or(|(_, seat)| seat.visible)
+    /// The total momentum of the critters, in kg·m/s.
+    pub fn momentum(&self) -> Vec3 {
+        self.critters.momentum()
+    }
+
+    /// The total energy of the critters, in joules: kinetic and, for those that fall, that of their height above y = 0.
+    pub fn energy(&self) -> f32 {
+        self.critters.energy(self.world.gravity)
     }
 
     fn describe(&self, id: BodyId) -> Body {
-        let (record, root) = (&self.bodies[id], self.references.root(id));
-        let carrier = self.references.of(id).filter(|held| held.hold != Hold::Homing);
-        let steers_itself = record.kind == BodyKind::Walker && root == id;
-        let mover = self.walkers.get(id.index()).map(|walker| &walker.mover);
+        let world = &self.world;
+        let (record, root, walker) = (&world.bodies[id], world.references.root(id), self.walkers.get(id));
+        let carrier = world.references.of(id).filter(|held| held.hold != Hold::Homing);
         let is_riding = carrier.is_some_and(|held| held.is_fixed());
+        let grounded = match self.walkers.get(root) {
+            Some(root) => root.motor.is_grounded(),
+            None => self.vehicles.get(world, root).is_some_and(Vehicle::has_wheels_down),
+        };
         Body {
             id,
             name: record.name.clone(),
             kind: record.kind,
             position: record.pose.translation,
             rotation: record.pose.rotation,
-            yaw: if steers_itself { self.walkers[id.index()].yaw } else { yaw_of(&record.pose) },
+            yaw: walker.filter(|_| root == id).map_or_else(|| yaw_of(&record.pose), |walker| walker.yaw),
             velocity: record.velocity,
-            grounded: self
-                .walkers
-                .get(root.index())
-                .map_or_else(|| self.has_wheels_down(root), |root| root.mover.is_grounded()),
-            mode: mover.map(|mover| if is_riding { Mode::Riding } else { mover.mode() }),
-            crouched: mover.is_some_and(|mover| mover.is_crouched()),
-            on: carrier.map(|held| self.bodies[held.to].name.clone()),
+            grounded,
+            mode: walker.map(|walker| if is_riding { Mode::Riding } else { walker.motor.mode() }),
+            crouched: walker.is_some_and(|walker| walker.motor.is_crouched()),
+            on: carrier.map(|held| world.name(held.to).clone()),
             seat: carrier.and_then(|held| held.seat()),
             health: record.health,
-            visible: self.is_visible(id),
+            visible: world.is_visible(id),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use parry3d::math::Vec3;
 
-use super::walker::Plan;
+use super::walkers::Plan;
 use super::{Command, TickRate};
 use crate::level::{Level, Scene, ScriptEntry};
 

@@ -8,6 +8,7 @@ mod vehicles;
 use parry3d::math::Vec3;
 
 use super::*;
+use crate::controller::Probe;
 use crate::level::{ControllerKind, Overrides};
 
 const FLOOR: &str = "character.spawn = [0, 1, 0]\n[[box]]\ncenter = [0, -0.5, 0]\nsize = [20, 1, 20]\n";
@@ -59,7 +60,7 @@ fn the_character_faces_where_it_last_walked() {
 fn speed_and_time_survive_a_change_of_rate() {
     let mut simulation = on_the_floor();
     for hz in [60, 10, 1000] {
-        simulation.set_rate(TickRate::new(hz).unwrap());
+        simulation.world.clock.set_rate(TickRate::new(hz).unwrap());
         (0..hz).for_each(|_| simulation.step(&Command::walking(Vec3::X * 2.0)));
     }
     assert_eq!(simulation.frame().time, 3.0);
@@ -127,7 +128,7 @@ fn a_walker_that_falls_out_of_the_scene_respawns() {
     for controller in [ControllerKind::Sweep, ControllerKind::Rapier] {
         let mut simulation = standing(controller, "");
         simulation.teleport(Vec3::X * 30.0).unwrap();
-        let fall = ((2.0 * (ABYSS_DEPTH + 1.0) / 9.81).sqrt() * 60.0).ceil() as usize;
+        let fall = ((2.0 * (build::KILL_DEPTH + 1.0) / 9.81).sqrt() * 60.0).ceil() as usize;
         assert_eq!(events_of(&mut simulation, std::iter::repeat_n(Command::default(), fall - 1)), []);
         assert_eq!(events_of(&mut simulation, std::iter::once(Command::default())), [EventKind::Respawned]);
         assert_eq!(simulation.frame().feet, Vec3::Y);

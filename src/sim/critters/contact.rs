@@ -26,6 +26,8 @@ pub struct Party<'a> {
     pub name: &'a str,
     /// The name of its kind. Every walker is a `"player"`, and all level geometry is `"wall"`.
     pub kind: &'a str,
+    /// Whether it is a critter, a walker or a wall.
+    pub class: PartyClass,
     /// In m/s.
     pub velocity: Vec3,
     /// In metres.
@@ -38,6 +40,18 @@ pub struct Party<'a> {
     pub health: u32,
     /// Whether it is a walker that is `sensitive`.
     pub sensitive: bool,
+}
+
+/// What a [`Party`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PartyClass {
+    /// A sphere of any [`Kind`](super::Kind).
+    Critter,
+    /// A player, an NPC or a mount.
+    Walker,
+    /// The level, a platform, a vehicle or an item.
+    Wall,
 }
 
 /// What a contact does to the two.

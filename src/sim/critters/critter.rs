@@ -7,7 +7,7 @@ use parry3d::glamx::DVec3;
 use rapier3d::prelude::ColliderHandle;
 
 use super::path::Path;
-use super::{Kind, Party};
+use super::{Kind, Party, PartyClass};
 use crate::level;
 use crate::sim::BodyId;
 
@@ -29,7 +29,7 @@ pub struct Critter {
     /// It has no room, and waits for some.
     pub crushed: bool,
     pub id: BodyId,
-    pub walker: Option<Box<Walker>>,
+    pub walker: Option<Box<WalkerProxy>>,
     pub nature: Arc<Nature>,
 }
 
@@ -81,7 +81,7 @@ impl Targets {
 
 /// A walker has made its move before the critters make theirs.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Walker {
+pub struct WalkerProxy {
     /// Where its centre is at the end of the tick.
     pub centre: DVec3,
     /// The velocity at which it got there.
@@ -160,6 +160,7 @@ impl Critter {
         Party {
             name: &self.nature.name,
             kind: &self.nature.kind.name,
+            class: if self.walker.is_some() { PartyClass::Walker } else { PartyClass::Critter },
             velocity: self.path.at(time).velocity.as_vec3(),
             radius: self.radius as f32,
             height: (2.0 * (self.radius + self.half_spine)) as f32,

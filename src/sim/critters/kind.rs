@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use parry3d::math::Vec3;
 
-use super::{Contact, Effect, Fate, rules};
+use super::{Contact, Effect, Fate, PartyClass, rules};
 
 type Rule = dyn Fn(&Contact) -> Effect + Send + Sync;
 
@@ -51,7 +51,7 @@ impl Kind {
     }
 
     pub(super) fn player() -> Self {
-        Self::new(PLAYER, Self::PLAYER, player)
+        Self::new("player", Self::PLAYER, player)
     }
 }
 
@@ -61,15 +61,13 @@ impl fmt::Debug for Kind {
     }
 }
 
-const PLAYER: &str = "player";
-
 fn player(contact: &Contact) -> Effect {
     Effect::BOUNCE.to_own(if contact.own.sensitive { Fate::Hurt } else { Fate::Unharmed })
 }
 
 fn bullet(&Contact { own, other, normal, is_target, .. }: &Contact) -> Effect {
     let effect = rules::strike(is_target);
-    if effect.bounces || other.kind != PLAYER {
+    if effect.bounces || other.class != PartyClass::Walker {
         return effect;
     }
     // It lodges in the walker, which it knocks back if that has a mass.

@@ -30,15 +30,15 @@ mod observe;
 mod path;
 #[cfg_attr(all(test, feature = "cli"), path = "../../lab/rules/relay.rs")]
 pub(crate) mod rules;
+mod set;
 mod solver;
 mod step;
+mod system;
 #[cfg(test)]
 mod tests;
-mod tick;
 mod walls;
-mod world;
 
-pub use contact::{Contact, Effect, Fate, Party};
+pub use contact::{Contact, Effect, Fate, Party, PartyClass};
 pub use kind::Kind;
-pub(super) use lives::Critters;
 pub use observe::CritterState;
+pub(super) use system::Critters;

@@ -3,8 +3,9 @@
 use parry3d::glamx::DVec3;
 use parry3d::math::Vec3;
 
+use super::Critters;
 use super::critter::Critter;
-use crate::sim::{BodyId, Simulation};
+use crate::sim::BodyId;
 
 /// One living critter after a tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,10 +29,9 @@ pub struct CritterState<'a> {
     pub health: u32,
 }
 
-impl Simulation {
-    /// Every living critter, fired shots included, in the order of their names.
-    pub fn critters(&self) -> impl Iterator<Item = CritterState<'_>> {
-        self.critters.world.critters.iter().filter(|critter| critter.walker.is_none()).map(|critter| CritterState {
+impl Critters {
+    pub fn states(&self) -> impl Iterator<Item = CritterState<'_>> {
+        self.set.critters.iter().filter(|critter| critter.walker.is_none()).map(|critter| CritterState {
             id: critter.id,
             name: &critter.nature.name,
             kind: &critter.nature.kind.name,
@@ -43,26 +43,23 @@ impl Simulation {
         })
     }
 
-    /// The summed `score` of the critters that have been killed or swallowed.
     pub fn score(&self) -> u64 {
-        self.critters.score
+        self.score
     }
 
-    /// The total momentum of the critters, in kg·m/s.
     pub fn momentum(&self) -> Vec3 {
         self.free_critters().map(|critter| critter.path.velocity / critter.inverse_mass).sum::<DVec3>().as_vec3()
     }
 
-    /// The total energy of the critters, in joules: kinetic and, for those that fall, that of their height above y = 0.
-    pub fn energy(&self) -> f32 {
+    pub fn energy(&self, gravity: f32) -> f32 {
         let energy = |critter: &Critter| {
-            let potential = if critter.falls { f64::from(self.gravity) * critter.path.position.y } else { 0.0 };
+            let potential = if critter.falls { f64::from(gravity) * critter.path.position.y } else { 0.0 };
             (critter.path.velocity.length_squared() / 2.0 + potential) / critter.inverse_mass
         };
         self.free_critters().map(energy).sum::<f64>() as f32
     }
 
     fn free_critters(&self) -> impl Iterator<Item = &Critter> {
-        self.critters.world.critters.iter().filter(|critter| critter.is_free())
+        self.set.critters.iter().filter(|critter| critter.is_free())
     }
 }

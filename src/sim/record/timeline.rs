@@ -1,7 +1,9 @@
 //! A simulation that can be wound back: its commands, and a copy of the whole world every so often.
 
+use std::collections::BTreeMap;
+
 use super::Sample;
-use crate::sim::{Command, Frame, Simulation};
+use crate::sim::{Admin, BodyId, Command, Frame, Input, PlayerId, RosterError, Simulation};
 
 /// Ticks between copies of the world at first. It doubles whenever the copies outgrow their memory.
 const FIRST_SPACING: usize = 30;
@@ -9,12 +11,20 @@ const FIRST_SPACING: usize = 30;
 /// How much memory the copies may take, in bytes.
 const SNAPSHOT_MEMORY: usize = 64 << 20;
 
+/// What leads to a tick, besides the first player's command.
+struct PlayersTick {
+    admin: Vec<Admin>,
+    inputs: Vec<(PlayerId, Input)>,
+}
+
 /// A run of the simulation, with a cursor that can be put on any of its ticks.
 ///
 /// It keeps every command, so its memory grows with its length. Its copies of the world take about 64 MiB at most.
 pub struct Timeline {
-    /// `commands[n]` leads from tick `n` to tick `n + 1`. They may run ahead of the ticks that have been worked out.
+    /// The first player's. `commands[n]` leads from tick `n` to tick `n + 1`. They may run ahead of the simulated ticks.
     commands: Vec<Command>,
+    /// By the same index, for the ticks that have any.
+    players: BTreeMap<usize, PlayersTick>,
     /// One for each tick that has been worked out, from tick 0.
     samples: Vec<Sample>,
     /// The world at the last of those ticks.
@@ -34,7 +44,15 @@ impl Timeline {
     /// A timeline whose tick 0 is `start`.
     pub fn new(start: Simulation) -> Self {
         let (samples, snapshots) = (vec![Sample::of(&start.frame())], vec![start.clone()]);
-        Self { commands: Vec::new(), samples, head: start, behind: None, snapshots, spacing: FIRST_SPACING }
+        Self {
+            commands: Vec::new(),
+            players: BTreeMap::new(),
+            samples,
+            head: start,
+            behind: None,
+            snapshots,
+            spacing: FIRST_SPACING,
+        }
     }
 
     /// The world at the cursor.
@@ -55,7 +73,32 @@ impl Timeline {
     /// Runs a tick from the cursor. Whatever came after the cursor is dropped.
     pub fn record(&mut self, command: Command) -> Frame {
         self.rewrite([command]);
-        self.run_head()
+        self.run_head().0
+    }
+
+    /// The same for any players: does each of `admin` in order, and then runs a tick with `inputs`.
+    ///
+    /// Returns what [`Simulation::administer`] said to each. Joins and leaves are undone and redone as the cursor moves.
+    pub fn record_players(
+        &mut self,
+        admin: &[Admin],
+        inputs: &[(PlayerId, Input)],
+    ) -> Vec<Result<PlayerId, RosterError>> {
+        let (first, inputs): (Vec<_>, Vec<_>) = inputs.iter().partition(|(player, _)| *player == PlayerId::FIRST);
+        self.rewrite([first.last().map_or_else(Command::default, |&(_, input)| input.into())]);
+        if !(admin.is_empty() && inputs.is_empty()) {
+            self.players.insert(self.known(), PlayersTick { admin: admin.to_vec(), inputs });
+        }
+        self.run_head().1
+    }
+
+    /// The input of `player` that led to `tick`, if it gave one.
+    pub fn input(&self, tick: usize, player: PlayerId) -> Option<Input> {
+        let index = tick.checked_sub(1)?;
+        if player == PlayerId::FIRST {
+            return self.commands.get(index).map(Command::input);
+        }
+        self.players.get(&index)?.inputs.iter().rfind(|&&(other, _)| other == player).map(|&(_, input)| input)
     }
 
     /// Puts the cursor on `tick`, or on the last tick if there are fewer.
@@ -76,7 +119,7 @@ impl Timeline {
         } else if let Some((at, simulation)) = &mut self.behind
             && (snapshot * self.spacing..tick).contains(at)
         {
-            simulation.step(&self.commands[*at]);
+            play(simulation, &self.commands[*at], self.players.get(at));
             *at += 1;
         } else {
             self.behind = Some((snapshot * self.spacing, self.snapshots[snapshot].clone()));
@@ -105,6 +148,7 @@ impl Timeline {
         self.samples.truncate(cursor + 1);
         self.snapshots.truncate(cursor / self.spacing + 1);
         self.commands.truncate(cursor);
+        self.players.split_off(&cursor);
         self.commands.extend(future);
     }
 
@@ -126,8 +170,9 @@ impl Timeline {
         self.samples.len() - 1
     }
 
-    fn run_head(&mut self) -> Frame {
-        self.head.step(&self.commands[self.samples.len() - 1]);
+    fn run_head(&mut self) -> (Frame, Vec<Result<PlayerId, RosterError>>) {
+        let index = self.known();
+        let answers = play(&mut self.head, &self.commands[index], self.players.get(&index));
         let frame = self.head.frame();
         self.samples.push(Sample::of(&frame));
         if self.known().is_multiple_of(self.spacing) {
@@ -137,16 +182,32 @@ impl Timeline {
                 self.spacing *= 2;
             }
         }
-        frame
+        (frame, answers)
     }
+}
+
+/// Runs one tick, and returns the answer to each [`Admin`] before it.
+fn play(
+    simulation: &mut Simulation,
+    first: &Command,
+    players: Option<&PlayersTick>,
+) -> Vec<Result<PlayerId, RosterError>> {
+    let Some(PlayersTick { admin, inputs }) = players else {
+        simulation.step(first);
+        return Vec::new();
+    };
+    let answers = admin.iter().map(|admin| simulation.administer(admin)).collect();
+    let commands: Vec<_> = simulation.roster.commands(inputs).chain([(BodyId::PLAYER, *first)]).collect();
+    simulation.step_with(&commands);
+    answers
 }
 
 /// A generous guess at the memory that a clone takes, in bytes.
 fn footprint(simulation: &Simulation) -> usize {
-    const BARE: usize = 32 << 10;
+    const BARE: usize = 48 << 10;
     const PER_BODY: usize = 6 << 10;
     const PER_COLLIDER: usize = 1 << 10;
-    BARE + PER_BODY * simulation.bodies.iter().count() + PER_COLLIDER * simulation.scenery().colliders.len()
+    BARE + PER_BODY * simulation.world.bodies.iter().count() + PER_COLLIDER * simulation.scenery().colliders.len()
 }
 
 #[cfg(test)]

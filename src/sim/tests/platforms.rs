@@ -197,5 +197,5 @@ fn a_walker_with_a_controller_of_its_own_keeps_it_through_the_players_changes() 
         crate::sim::Simulation::new(&crate::level::Level::from_toml("pair", &tables).unwrap(), Default::default())
             .unwrap();
     [ControllerKind::Sweep, ControllerKind::Rapier, Ray].into_iter().for_each(|kind| simulation.set_controller(kind));
-    assert_eq!(simulation.walkers[1].mover.kind, ControllerKind::Sweep);
+    assert_eq!(simulation.walkers.of_scene()[1].motor.kind, ControllerKind::Sweep);
 }

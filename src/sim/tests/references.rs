@@ -5,6 +5,8 @@ use parry3d::partitioning::TraversalAction;
 use super::run::*;
 use super::vehicles::{bus, door};
 use crate::controller::carry;
+use crate::sim::riding::respawn::respawn;
+use crate::sim::world::bodies::BodyRecord;
 use crate::sim::{BodyId, BodyKind, Command, Hold, Reference, Simulation, saddle};
 
 #[test]
@@ -64,11 +66,11 @@ fn walkers_with_no_spawn_stand_apart() {
 #[test]
 fn a_homing_reference_carries_nothing_and_ends_with_its_target() {
     let mut simulation = start(Ray, [0.0; 3], &format!("box = [{FLOOR}]"));
-    let [shot, target] =
-        ["shot", "target"].map(|name| simulation.bodies.add(name.into(), BodyKind::Critter, Pose::IDENTITY));
-    simulation.refer(shot, Some(Reference { to: target, hold: Hold::Homing }));
+    let [shot, target] = ["shot", "target"]
+        .map(|name| simulation.world.bodies.add(BodyRecord::new(name, BodyKind::Critter, Pose::IDENTITY)));
+    simulation.world.set_reference(shot, Some(Reference { to: target, hold: Hold::Homing }));
     assert_eq!((simulation.carriers(shot).count(), simulation.reference(shot).map(|held| held.to)), (0, Some(target)));
-    simulation.remove_body(target);
+    simulation.world.remove_body(target);
     assert_eq!((simulation.reference(shot), simulation.body(target)), (None, None));
     assert_eq!(simulation.frame().events.iter().map(|event| event.kind).collect::<Vec<_>>(), [Attached, Detached]);
 }
@@ -79,8 +81,8 @@ fn a_mount_that_respawns_leaves_its_rider_on_the_ground() {
         start(Sweep, [0.0; 3], &format!("character.riding = 'horse'\nbox = [{FLOOR}]\nmount = [{HORSE}]"));
     let horse = simulation.find("horse").unwrap();
     (0..60).for_each(|_| simulation.step(&Command::walking(Vec3::X * 9.0)));
-    simulation.respawn(horse);
-    simulation.regroup();
+    respawn(&mut simulation.world, &mut simulation.walkers, horse);
+    simulation.world.regroup();
     let frame = simulation.frame();
     assert!(frame.seat.is_none() && frame.grounded && frame.feet.x > 9.0);
     assert_eq!((place(&frame, "horse"), frame.body("horse").unwrap().health), (Vec3::X * 1.5, Some(3)));
@@ -104,7 +106,7 @@ fn a_search_around_a_rider_passes_over_most_of_a_tall_chain() {
     let bottom = "{ name = 'm0', slots = [[0, 1.2, 0]], spawn = [3, 0, 0] }";
     let simulation = start(Ray, [0.0; 3], &format!("box = [{FLOOR}]\nmount = [{bottom}, {}]", chain.join(", ")));
 
-    let around = simulation.capsule(simulation.find("m250").unwrap()).local_aabb();
+    let around = simulation.walkers[simulation.find("m250").unwrap()].capsule(&simulation.world).local_aabb();
     let mut visits = 0;
     simulation.scenery().bvh.traverse(|node| {
         visits += 1;

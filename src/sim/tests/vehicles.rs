@@ -35,7 +35,10 @@ fn the_box_that_holds_the_eyes_picks_the_role_with_its_rules() {
             start(Ray, [z + 20.0, 0.0, -x], &format!("box = [{FLOOR}]\n{}", bus("position = [20, 0, 0], yaw = 90")));
         simulation.step(&Command { r#use: true, ..Command::default() });
         let player = simulation.body(BodyId::PLAYER).unwrap();
-        assert_eq!((player.seat, player.visible, simulation.may_fire(player.id)), (Some(role), role != 2, role == 1));
+        assert_eq!(
+            (player.seat, player.visible, simulation.world.may_fire(player.id)),
+            (Some(role), role != 2, role == 1)
+        );
         assert!(simulation.eyes(player.id).unwrap().abs_diff_eq(Vec3::new(z + 20.0, 1.7, -x / 4.0), 0.001));
     }
 }
@@ -174,7 +177,11 @@ fn a_vehicle_on_its_roof_is_put_right_from_inside_or_outside() {
     ] {
         let mut simulation = start(Sweep, door(0), &format!("{start_on}\n{}", depot("")));
         let bus = simulation.find("bus").unwrap();
-        simulation.place_vehicle(bus, Pose::new(Vec3::Y * 1.5, Vec3::Z * std::f32::consts::PI));
+        simulation.vehicles.teleport(
+            &mut simulation.world,
+            bus,
+            Pose::new(Vec3::Y * 1.5, Vec3::Z * std::f32::consts::PI),
+        );
         (0..60).for_each(|_| simulation.step(&Command::default()));
         assert!(simulation.is_overturned(bus));
         simulation.step(&press);

@@ -4,8 +4,8 @@ use parry3d::math::Vec3;
 
 use super::Step;
 use crate::sim::critters::facet::Touch;
-use crate::sim::critters::world::{Pair, Partner};
-use crate::sim::critters::{Contact, Effect, Fate, Kind, Party, rules};
+use crate::sim::critters::set::{Pair, Partner};
+use crate::sim::critters::{Contact, Effect, Fate, Kind, Party, PartyClass, rules};
 
 impl Step<'_, '_> {
     pub(super) fn pair(&self, first: usize, second: usize) -> Pair {
@@ -63,6 +63,7 @@ impl Step<'_, '_> {
         let wall = Party {
             name: "",
             kind: "wall",
+            class: PartyClass::Wall,
             velocity: touch.velocity.as_vec3(),
             radius: 0.0,
             height: 0.0,
@@ -88,7 +89,7 @@ impl Step<'_, '_> {
     }
 
     fn unspent(&self, effect: Effect, pair: Pair) -> Effect {
-        if effect.acts() && self.world.spent.contains(&pair) {
+        if effect.acts() && self.set.spent.contains(&pair) {
             return Effect { bounces: effect.bounces, ..Effect::NONE };
         }
         if effect.push.is_finite() { effect } else { effect.pushing(Vec3::ZERO) }

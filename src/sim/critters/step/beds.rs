@@ -4,8 +4,8 @@ use parry3d::glamx::DVec3;
 
 use super::{SLOP, Step};
 use crate::sim::critters::facet::Touch;
+use crate::sim::critters::set::LONGEST_STEP;
 use crate::sim::critters::solver::confine;
-use crate::sim::critters::world::LONGEST_STEP;
 use crate::sim::critters::{Effect, path};
 
 /// A gap under this is small enough to rest across, in metres.
@@ -62,7 +62,7 @@ impl Step<'_, '_> {
             velocity -= bed.normal * (velocity - bed.velocity).dot(bed.normal).max(0.0);
         }
         let floors = touches.iter().map(|bed| (bed.normal, bed.velocity.dot(bed.normal)));
-        self.world.critters[index].path.velocity = confine(velocity, floors);
+        self.set.critters[index].path.velocity = confine(velocity, floors);
         touches
     }
 }

@@ -22,17 +22,17 @@ impl Step<'_, '_> {
     pub(super) fn foresee(&mut self, indices: &[usize]) {
         for &index in indices {
             self.agenda.cancel(index);
-            let critter = &mut self.world.critters[index];
+            let critter = &mut self.set.critters[index];
             critter.path.until = horizon(critter, self.end);
             if critter.is_free() {
                 self.foresee_walls(index);
             }
-            self.world.neighbours.update(index, self.world.critters[index].bounds(NEAR));
+            self.set.neighbours.update(index, self.set.critters[index].bounds(NEAR));
         }
         let mut found = mem::take(&mut self.found);
         for (done, &index) in indices.iter().enumerate() {
             if self.critter(index).is_alive() {
-                self.world.neighbours.find(&self.world.critters, index, &self.critter(index).bounds(0.0), &mut found);
+                self.set.neighbours.find(&self.set.critters, index, &self.critter(index).bounds(0.0), &mut found);
                 for &other in found.iter().filter(|other| !indices[..done].contains(other)) {
                     self.foresee_pair(index.min(other), index.max(other));
                 }
@@ -57,7 +57,7 @@ impl Step<'_, '_> {
             self.wall_suspects.push(index);
         }
         let beds = self.lie_down(index, touches);
-        let path = &mut self.world.critters[index].path;
+        let path = &mut self.set.critters[index].path;
         path.acceleration = confine(path.acceleration, beds.iter().map(|bed| (bed.normal, 0.0)));
 
         let (until, meeting) = match self.first_wall(index, &beds) {
@@ -65,7 +65,7 @@ impl Step<'_, '_> {
             None if self.critter(index).path.until < self.end => (self.critter(index).path.until, Meeting::Horizon),
             None => return,
         };
-        self.world.critters[index].path.until = until;
+        self.set.critters[index].path.until = until;
         self.agenda.add(until, index, meeting);
     }
 

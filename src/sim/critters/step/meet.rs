@@ -6,7 +6,7 @@ use super::agenda::{Due, Meeting};
 use super::{SLOP, Step, pull_on};
 use crate::sim::critters::facet::Touch;
 use crate::sim::critters::path::CREEP;
-use crate::sim::critters::world::Report;
+use crate::sim::critters::set::Report;
 use crate::sim::critters::{Fate, rules};
 use crate::sim::{BodyId, EventKind};
 
@@ -39,7 +39,7 @@ impl Step<'_, '_> {
             }
             if effect.acts() {
                 impulse -= effect.push.as_dvec3();
-                self.world.spent.insert(self.wall_pair(index, touch));
+                self.set.spent.insert(self.wall_pair(index, touch));
                 self.befall(index, effect.own, None);
             }
         }
@@ -59,7 +59,7 @@ impl Step<'_, '_> {
 
         if effect.acts() {
             let (first_id, second_id) = (a.id, b.id);
-            self.world.spent.insert(self.pair(first, second));
+            self.set.spent.insert(self.pair(first, second));
             let mut fates = [(first, effect.own, second_id), (second, effect.other, first_id)];
             // A hit is told before the death of the bullet that made it.
             fates.sort_by_key(|&(_, fate, _)| fate != Fate::Hurt);
@@ -102,7 +102,7 @@ impl Step<'_, '_> {
 
     /// Starts a critter's path again from now, after an impulse.
     fn push(&mut self, index: usize, impulse: DVec3) {
-        let critter = &mut self.world.critters[index];
+        let critter = &mut self.set.critters[index];
         critter.path = critter.path.at(self.now);
         if critter.crushed {
             return;
@@ -112,20 +112,20 @@ impl Step<'_, '_> {
         let (bounce, falls) = (critter.bounce, critter.falls);
         // A real knock takes it off whatever held it up.
         if change.length() > 2.0 * self.resting_speed(bounce, falls, DVec3::ZERO) && !self.critter(index).path.stalled {
-            self.world.critters[index].path.acceleration = pull_on(self.critter(index), self.gravity);
+            self.set.critters[index].path.acceleration = pull_on(self.critter(index), self.gravity);
         }
     }
 
     /// A critter that has had all its bounces waits for the next step. That costs it no momentum and no energy.
     fn count_bounce(&mut self, index: usize, is_blocked: bool) {
         if self.critter(index).is_free() && (!self.agenda.allows_bounce(index) || is_blocked) {
-            let path = &mut self.world.critters[index].path;
+            let path = &mut self.set.critters[index].path;
             (path.stalled, path.acceleration) = (true, DVec3::ZERO);
         }
     }
 
     fn befall(&mut self, index: usize, fate: Fate, by: Option<BodyId>) {
-        let critter = &mut self.world.critters[index];
+        let critter = &mut self.set.critters[index];
         let mut report = |kind| self.reports.push(Report { kind, who: critter.id, by });
         critter.health = match fate {
             Fate::Unharmed => return,

@@ -22,8 +22,8 @@ use parry3d::glamx::DVec3;
 use super::critter::Critter;
 use super::facet::Facet;
 use super::path::Path;
+use super::set::{CritterSet, Pair, Report};
 use super::walls::Walls;
-use super::world::{Pair, Report, World};
 use agenda::Agenda;
 
 /// Two things this close have not parted, in metres. Every box is this much too large.
@@ -34,7 +34,7 @@ const SLOP: f64 = 0.000_1;
 const STRIDE: f64 = 4.0;
 
 pub struct Step<'a, 'w> {
-    world: &'a mut World,
+    set: &'a mut CritterSet,
     walls: &'a Walls<'w>,
     reports: &'a mut Vec<Report>,
     gravity: DVec3,
@@ -52,22 +52,22 @@ pub struct Step<'a, 'w> {
 
 impl<'a, 'w> Step<'a, 'w> {
     pub fn new(
-        world: &'a mut World,
+        set: &'a mut CritterSet,
         walls: &'a Walls<'w>,
         reports: &'a mut Vec<Report>,
         gravity: f64,
         now: f64,
         end: f64,
     ) -> Self {
-        let agenda = Agenda::new(world.critters.len());
+        let agenda = Agenda::new(set.critters.len());
         let (suspects, wall_suspects, facets, found) = Default::default();
         let gravity = DVec3::NEG_Y * gravity;
-        Self { world, walls, reports, gravity, now, end, agenda, suspects, wall_suspects, facets, found }
+        Self { set, walls, reports, gravity, now, end, agenda, suspects, wall_suspects, facets, found }
     }
 
     pub fn run(mut self) {
         let boxes = self.set_out();
-        let spent = mem::take(&mut self.world.spent);
+        let spent = mem::take(&mut self.set.spent);
         let pairs = self.pairs_within(&boxes, &spent);
         let (pairs, disturbed) = self.support(&boxes, pairs, &spent);
         for index in disturbed {
@@ -98,18 +98,18 @@ impl<'a, 'w> Step<'a, 'w> {
             place_walker(critter, now);
             critter.bounds(margin)
         };
-        let boxes: Vec<Aabb> = self.world.critters.iter_mut().map(set_out).collect();
-        self.world.neighbours.refresh(&boxes);
+        let boxes: Vec<Aabb> = self.set.critters.iter_mut().map(set_out).collect();
+        self.set.neighbours.refresh(&boxes);
         boxes
     }
 
     /// The pairs that may meet, each once. Those of `spent` that have not parted stay spent.
     fn pairs_within(&mut self, boxes: &[Aabb], spent: &BTreeSet<Pair>) -> Vec<(usize, usize)> {
-        let pairs = self.world.neighbours.pairs(&self.world.critters, boxes);
+        let pairs = self.set.neighbours.pairs(&self.set.critters, boxes);
         for &(first, second) in pairs.iter().take_while(|_| !spent.is_empty()) {
             let pair = self.pair(first, second);
             if spent.contains(&pair) && self.gap(first, second).0 < NEAR {
-                self.world.spent.insert(pair);
+                self.set.spent.insert(pair);
             }
         }
         pairs
@@ -117,14 +117,14 @@ impl<'a, 'w> Step<'a, 'w> {
 
     fn arrive(&mut self) {
         self.now = self.end;
-        for critter in &mut self.world.critters {
+        for critter in &mut self.set.critters {
             critter.path = Path { until: self.end, stalled: false, ..critter.path.at(self.end) };
             place_walker(critter, self.end);
         }
     }
 
     fn critter(&self, index: usize) -> &Critter {
-        &self.world.critters[index]
+        &self.set.critters[index]
     }
 
     /// The room between two critters now, and the unit vector from the second toward the first.

@@ -6,8 +6,8 @@ use parry3d::glamx::DVec3;
 
 use super::{NEAR, SLOP, Step};
 use crate::sim::EventKind;
+use crate::sim::critters::set::Report;
 use crate::sim::critters::solver::{Against, Link, confine, solve};
-use crate::sim::critters::world::Report;
 
 /// The most rounds in a step. An overlap that needs more is left for the next.
 const ROUNDS: usize = 8;
@@ -61,7 +61,7 @@ impl Step<'_, '_> {
             let (give, firm) = (self.critter(index).inverse_mass, Against::Firm(DVec3::ZERO));
             links.extend(barriers.iter().map(|barrier| Link::new(index, give, firm, barrier.normal, barrier.least)));
         }
-        let mut shifts = vec![DVec3::ZERO; self.world.critters.len()];
+        let mut shifts = vec![DVec3::ZERO; self.set.critters.len()];
         solve(&mut links, &mut shifts);
 
         let mut bystanders: Vec<usize> = links.iter().flat_map(Link::critters).collect();
@@ -81,10 +81,10 @@ impl Step<'_, '_> {
 
     /// Links a critter to the free ones near it that `wanted` picks, and returns the barriers round it.
     fn surroundings(&mut self, index: usize, wanted: impl Fn(usize) -> bool, links: &mut Vec<Link>) -> Vec<Barrier> {
-        let critter = &self.world.critters[index];
+        let critter = &self.set.critters[index];
         let reach = critter.radius * LONGEST_SHIFT;
         self.walls.gather(&critter.bounds(reach), &mut self.facets);
-        self.world.neighbours.find(&self.world.critters, index, &critter.bounds(NEAR), &mut self.found);
+        self.set.neighbours.find(&self.set.critters, index, &critter.bounds(NEAR), &mut self.found);
         // What overlaps by less than the slop may stay so.
         let least = |gap: f64| if gap < 0.0 { (-gap - SLOP / 2.0).max(0.0) } else { -gap };
 
@@ -112,7 +112,7 @@ impl Step<'_, '_> {
     fn judge_room(&mut self, index: usize, barriers: &mut Vec<Barrier>) {
         let way_out = confine(DVec3::ZERO, planes(barriers));
         let crushed = barriers.iter().any(|barrier| way_out.dot(barrier.normal) < barrier.least - CRUSH_DEPTH);
-        let critter = &mut self.world.critters[index];
+        let critter = &mut self.set.critters[index];
         if crushed && !critter.crushed {
             self.reports.push(Report { kind: EventKind::Crushed, who: critter.id, by: None });
         }
@@ -126,10 +126,10 @@ impl Step<'_, '_> {
 
     /// Returns how far it went.
     fn shift(&mut self, index: usize, wish: DVec3, barriers: &[Barrier]) -> f64 {
-        let critter = &mut self.world.critters[index];
+        let critter = &mut self.set.critters[index];
         let shift = confine(wish, planes(barriers)).clamp_length_max(critter.radius * LONGEST_SHIFT);
         critter.path.position += shift;
-        self.world.neighbours.update(index, critter.bounds(NEAR));
+        self.set.neighbours.update(index, critter.bounds(NEAR));
         shift.length()
     }
 }

@@ -9,8 +9,8 @@ use super::beds::RESTING_GAP;
 use super::{NEAR, Step};
 use crate::sim::critters::Effect;
 use crate::sim::critters::path::CREEP;
+use crate::sim::critters::set::{CritterSet, Pair, Partner};
 use crate::sim::critters::solver::{Against, Link, solve};
-use crate::sim::critters::world::{Pair, Partner, World};
 
 /// A slow contact is let be for the rest of its step, and may gain this many times its resting speed meanwhile.
 const SAGGING: f64 = 3.0;
@@ -53,7 +53,7 @@ impl Step<'_, '_> {
         let touches = self.touches(index, NEAR);
         for touch in &touches {
             let pair = self.wall_pair(index, touch);
-            self.world.spent.extend(spent.get(&pair));
+            self.set.spent.extend(spent.get(&pair));
         }
         if touches.is_empty() || !self.critter(index).falls || self.critter(index).path.stalled {
             return;
@@ -91,7 +91,7 @@ impl Step<'_, '_> {
 
     fn hold_up(&mut self, links: Vec<(Pair, Link)>) {
         let (pairs, mut links): (Vec<Pair>, Vec<Link>) = links.into_iter().unzip();
-        let World { critters, supports, .. } = &mut *self.world;
+        let CritterSet { critters, supports, .. } = &mut *self.set;
         if links.is_empty() {
             return supports.clear();
         }

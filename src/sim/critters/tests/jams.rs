@@ -88,6 +88,6 @@ fn a_ball_under_a_press_is_crushed_once_and_never_pushed_through_the_floor() {
             rig.position(0),
             rig.energy()
         );
-        assert!(!rig.world.critters[0].crushed);
+        assert!(!rig.set.critters[0].crushed);
     }
 }

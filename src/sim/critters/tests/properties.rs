@@ -45,7 +45,7 @@ proptest! {
             let ball = rig.ball(centre, (DVec3::from(velocity) - centre * 2.0) * pace);
             (ball.inverse_mass, ball.radius) = (1.0 / mass, radius);
         }
-        let (momentum, energy, first) = (rig.momentum(), rig.energy(), rig.world.critters.clone());
+        let (momentum, energy, first) = (rig.momentum(), rig.energy(), rig.set.critters.clone());
         rig.watch(0.5, |rig| assert!(rig.deepest_overlap() < 1e-5));
         prop_assert!(first.iter().enumerate().any(|(index, ball)| ball.path.velocity != rig.velocity(index)));
         prop_assert!(rig.momentum().distance(momentum) < 1e-9 * pace);

@@ -5,14 +5,14 @@ use rapier3d::prelude::*;
 
 use crate::sim::critters::Kind;
 use crate::sim::critters::critter::{Critter, Nature};
-use crate::sim::critters::world::{Report, World};
+use crate::sim::critters::set::{CritterSet, Report};
 use crate::sim::{BodyId, EventKind};
 
 pub const GRAVITY: f64 = 9.81_f32 as f64;
 pub const RADIUS: f64 = 0.25;
 
 pub struct Rig {
-    pub world: World,
+    pub set: CritterSet,
     pub physics: PhysicsWorld,
     hz: u32,
     reports: Vec<Report>,
@@ -20,7 +20,7 @@ pub struct Rig {
 
 impl Rig {
     pub fn empty() -> Self {
-        Self { world: World::default(), physics: PhysicsWorld::new(), hz: 60, reports: Vec::new() }
+        Self { set: CritterSet::default(), physics: PhysicsWorld::new(), hz: 60, reports: Vec::new() }
     }
 
     /// With a floor at y = 0.
@@ -66,12 +66,12 @@ impl Rig {
 
     /// Adds a ball of 1 kg that does not fall. Balls are in the order in which they are added.
     pub fn ball(&mut self, position: impl Into<DVec3>, velocity: impl Into<DVec3>) -> &mut Critter {
-        let (index, [kind, ..]) = (self.world.critters.len(), Kind::built_in());
+        let (index, [kind, ..]) = (self.set.critters.len(), Kind::built_in());
         let mut ball = Critter::new(BodyId::at(index), Nature::new(format!("ball {index:05}").into(), kind));
         (ball.path.position, ball.path.velocity) = (position.into(), velocity.into());
         (ball.radius, ball.inverse_mass) = (RADIUS, 1.0);
-        self.world.critters.push(ball);
-        &mut self.world.critters[index]
+        self.set.critters.push(ball);
+        &mut self.set.critters[index]
     }
 
     /// Adds one that falls.
@@ -91,21 +91,21 @@ impl Rig {
         self.physics.integration_parameters.dt = tick;
         for _ in 0..(seconds * f64::from(self.hz)).round() as u32 {
             self.physics.step();
-            self.reports.extend(self.world.tick(self.physics.query_pipeline(), GRAVITY as f32, tick));
+            self.reports.extend(self.set.tick(self.physics.query_pipeline(), GRAVITY as f32, tick));
             check(self);
         }
     }
 
     pub fn position(&self, index: usize) -> DVec3 {
-        self.world.critters[index].path.position
+        self.set.critters[index].path.position
     }
 
     pub fn velocity(&self, index: usize) -> DVec3 {
-        self.world.critters[index].path.velocity
+        self.set.critters[index].path.velocity
     }
 
     pub fn positions(&self) -> Vec<DVec3> {
-        self.world.critters.iter().map(|ball| ball.path.position).collect()
+        self.set.critters.iter().map(|ball| ball.path.position).collect()
     }
 
     pub fn count(&self, kind: EventKind) -> usize {
@@ -113,17 +113,17 @@ impl Rig {
     }
 
     pub fn momentum(&self) -> DVec3 {
-        self.world.critters.iter().map(|ball| ball.path.velocity / ball.inverse_mass).sum()
+        self.set.critters.iter().map(|ball| ball.path.velocity / ball.inverse_mass).sum()
     }
 
     pub fn energy(&self) -> f64 {
         let potential = |ball: &Critter| if ball.falls { GRAVITY * ball.path.position.y } else { 0.0 };
         let energy = |ball: &Critter| (ball.path.velocity.length_squared() / 2.0 + potential(ball)) / ball.inverse_mass;
-        self.world.critters.iter().map(energy).sum()
+        self.set.critters.iter().map(energy).sum()
     }
 
     pub fn deepest_overlap(&self) -> f64 {
-        let balls = &self.world.critters;
+        let balls = &self.set.critters;
         let pairs = balls.iter().enumerate().flat_map(|(index, a)| balls[..index].iter().map(move |b| (a, b)));
         pairs.map(|(a, b)| a.radius + b.radius - a.path.position.distance(b.path.position)).fold(0.0, f64::max)
     }
@@ -133,7 +133,7 @@ impl Rig {
         let half = DVec3::new(side, height, side) / 2.0;
         let beyond =
             |ball: &Critter| ((ball.path.position - DVec3::Y * half.y).abs() - half).max_element() + ball.radius;
-        self.world.critters.iter().map(beyond).fold(0.0, f64::max)
+        self.set.critters.iter().map(beyond).fold(0.0, f64::max)
     }
 }
 

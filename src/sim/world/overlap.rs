@@ -1,5 +1,7 @@
 //! Whether a move takes an upright capsule into something. This serves the bodies that no controller is moving.
 
+use std::f32::consts::TAU;
+
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::{Pose, Vec3};
 use parry3d::query;
@@ -9,14 +11,25 @@ use rapier3d::prelude::{Collider, QueryFilter};
 use super::space::Space;
 
 /// An overlap under this counts as touching, in metres: above the noise of parry's contacts, and too small to see.
-pub(super) const TOUCH: f32 = 0.002;
+pub const TOUCH: f32 = 0.002;
 
-/// Bounds the work of one move. At the usual radius these pieces add up to 300 m.
-const MOST_PIECES: f32 = 2000.0;
+/// Bounds the work of one move. At the usual radius these substeps add up to 300 m.
+const MAX_SUBSTEPS: f32 = 2000.0;
+
+/// The gap that is left beside a body when a rider gets off or an item is put down, in metres.
+pub const CLEARANCE: f32 = 0.1;
+
+/// How many places are tried on a circle around a body.
+pub const RING_POINTS: usize = 16;
+
+/// Points on a horizontal circle, starting straight ahead.
+pub fn ring(radius: f32) -> impl Iterator<Item = Vec3> {
+    (0..RING_POINTS).map(move |step| Vec3::NEG_Z.rotate_y(TAU * step as f32 / RING_POINTS as f32) * radius)
+}
 
 /// An upright capsule, measured from the feet.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Hull {
+pub struct Hull {
     pub radius: f32,
     /// The height of its lowest point: more than zero leaves out the legs.
     pub bottom: f32,
@@ -24,7 +37,7 @@ pub(super) struct Hull {
 }
 
 impl Hull {
-    /// The same, less what is under `bottom`, as far as a capsule can be shortened.
+    /// The same capsule with its lower end raised to `bottom`, or as far as leaves a sphere.
     pub fn above(self, bottom: f32) -> Self {
         Self { bottom: bottom.min(self.top - 2.0 * self.radius).max(self.bottom), ..self }
     }
@@ -40,47 +53,47 @@ impl Hull {
         )
     }
 
-    /// How many pieces a move needs, so that the axis cannot skip a surface.
-    pub fn pieces(&self, distance: f32) -> u32 {
-        (2.0 * distance / self.radius).ceil().clamp(1.0, MOST_PIECES) as u32
+    /// How many substeps a move needs, so that the axis cannot skip a surface.
+    pub fn substeps(&self, distance: f32) -> u32 {
+        (2.0 * distance / self.radius).ceil().clamp(1.0, MAX_SUBSTEPS) as u32
     }
 }
 
-/// Where feet are, after some share of the tick.
+/// Where the feet are after some fraction of the tick.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub struct Waypoint {
     pub feet: Vec3,
-    pub share: f32,
+    pub fraction: f32,
 }
 
-impl Place {
-    pub fn now(feet: Vec3) -> Self {
-        Self { feet, share: 1.0 }
+impl Waypoint {
+    pub fn at_end(feet: Vec3) -> Self {
+        Self { feet, fraction: 1.0 }
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Overlap {
-    /// The way out.
+pub struct Overlap {
+    /// The direction that ends the overlap.
     pub normal: Vec3,
     pub depth: f32,
     /// Whether it is with a platform or a vehicle.
-    pub with_mover: bool,
+    pub is_kinematic: bool,
 }
 
 /// One capsule, and the colliders that count for it.
 #[derive(Clone, Copy)]
-pub(super) struct Feeler<'a> {
+pub struct OverlapQuery<'a> {
     pub space: &'a Space,
     pub filter: QueryFilter<'a>,
     pub hull: Hull,
-    /// How far a mover nearby may be from where it ends the tick, in metres.
+    /// How far a platform or a vehicle nearby may be from where it ends the tick, in metres.
     pub reach: f32,
 }
 
-impl Feeler<'_> {
-    /// The deepest overlap at `to`. Of what it was well into at `from`, only the growth counts.
-    pub fn deepest(&self, from: Option<Place>, to: Place) -> Option<Overlap> {
+impl OverlapQuery<'_> {
+    /// The deepest overlap at `to`. For a collider that it already overlapped at `from`, only the increase counts.
+    pub fn deepest(&self, from: Option<Waypoint>, to: Waypoint) -> Option<Overlap> {
         let queries = self.space.queries(self.filter);
         let near = queries.intersect_aabb_conservative(self.hull.bounds(to.feet).loosened(self.reach));
         let overlaps = near.filter_map(|(_, collider)| {
@@ -92,28 +105,29 @@ impl Feeler<'_> {
     }
 
     pub fn is_clear(&self, feet: Vec3) -> bool {
-        self.deepest(None, Place::now(feet)).is_none_or(|overlap| overlap.depth <= TOUCH)
+        self.deepest(None, Waypoint::at_end(feet)).is_none_or(|overlap| overlap.depth <= TOUCH)
     }
 
     /// The first thing in the way of a straight move. Its depth is how far `to` lies beyond it.
-    pub fn first_in_the_way(&self, from: Place, to: Place) -> Option<Overlap> {
-        let pieces = self.hull.pieces(from.feet.distance(to.feet) + self.reach);
-        (0..pieces).rev().find_map(|left| {
-            let rest = left as f32 / pieces as f32;
+    pub fn first_hit(&self, from: Waypoint, to: Waypoint) -> Option<Overlap> {
+        let substeps = self.hull.substeps(from.feet.distance(to.feet) + self.reach);
+        (0..substeps).rev().find_map(|left| {
+            let rest = left as f32 / substeps as f32;
             let ahead = (to.feet - from.feet) * rest;
-            let place = Place { feet: to.feet - ahead, share: to.share - (to.share - from.share) * rest };
-            let overlap = self.deepest(Some(from), place).filter(|overlap| overlap.depth > TOUCH)?;
+            let waypoint =
+                Waypoint { feet: to.feet - ahead, fraction: to.fraction - (to.fraction - from.fraction) * rest };
+            let overlap = self.deepest(Some(from), waypoint).filter(|overlap| overlap.depth > TOUCH)?;
             Some(Overlap { depth: overlap.depth + (-ahead.dot(overlap.normal)).max(0.0), ..overlap })
         })
     }
 
-    fn overlap(&self, collider: &Collider, place: Place) -> Option<Overlap> {
+    fn overlap(&self, collider: &Collider, waypoint: Waypoint) -> Option<Overlap> {
         // Measured from the feet, the numbers stay small however far out the level lies.
-        let pose = self.space.pose_at(collider, place.share);
-        let pose = Pose::from_parts(pose.translation - place.feet, pose.rotation);
+        let pose = self.space.pose_at(collider, waypoint.fraction);
+        let pose = Pose::from_parts(pose.translation - waypoint.feet, pose.rotation);
         let contact = query::contact(&Pose::IDENTITY, &self.hull.axis(), &pose, collider.shape(), self.hull.radius);
         let contact = contact.ok()??;
-        let (normal, with_mover) = (-contact.normal1, collider.parent().is_some());
-        Some(Overlap { normal, depth: self.hull.radius - contact.dist, with_mover })
+        let (normal, is_kinematic) = (-contact.normal1, collider.parent().is_some());
+        Some(Overlap { normal, depth: self.hull.radius - contact.dist, is_kinematic })
     }
 }

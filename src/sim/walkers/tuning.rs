@@ -7,14 +7,14 @@ use crate::level::Character;
 
 /// A walker's settings, for each controller.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Tuning {
+pub struct Tuning {
     pub ray: ray::Settings,
     /// For the sweep controller and for rapier's.
     pub sweep: Settings,
 }
 
 impl Tuning {
-    pub(super) fn of(character: &Character, gravity: f32, fastest_body: f32) -> Self {
+    pub fn of(character: &Character, gravity: f32, fastest_body: f32) -> Self {
         let Character { radius, height, step_height, .. } = *character;
         // A capsule cannot be wider than it is tall.
         let capsule_radius = radius.min(height / 2.0);
@@ -42,7 +42,7 @@ impl Tuning {
 
 /// All three controllers, ready to take over a walker.
 #[derive(Clone, Copy)]
-pub(super) struct Controllers {
+pub struct Controllers {
     pub ray: ray::Settings,
     pub sweep: SweepController,
     pub rapier: RapierController,

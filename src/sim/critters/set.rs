@@ -35,7 +35,7 @@ pub struct Report {
 }
 
 #[derive(Clone, Default)]
-pub struct World {
+pub struct CritterSet {
     /// In the order of their names, which breaks every tie.
     pub critters: Vec<Critter>,
     pub neighbours: Neighbours,
@@ -45,7 +45,7 @@ pub struct World {
     pub supports: Vec<(Pair, DVec3)>,
 }
 
-impl World {
+impl CritterSet {
     pub fn add(&mut self, critters: impl IntoIterator<Item = Critter>) {
         let before = self.critters.len();
         self.critters.extend(critters);
@@ -61,6 +61,11 @@ impl World {
             .binary_search_by(|critter| (*critter.nature.name).cmp(name))
             .ok()
             .map(|index| &self.critters[index])
+    }
+
+    pub fn remove(&mut self, id: BodyId) {
+        self.critters.retain(|critter| critter.id != id);
+        self.neighbours.forget();
     }
 
     /// Takes out the critters that are gone. Walkers keep their places.

@@ -3,9 +3,9 @@
 use parry3d::math::{Pose, Vec3};
 use rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle};
 
-use super::super::BodyId;
-use super::super::platform::Platform;
 use crate::level::Solid;
+use crate::sim::BodyId;
+use crate::sim::world::platforms::Platform;
 
 /// A platform's twin.
 #[derive(Clone, Copy)]

@@ -8,12 +8,12 @@ use parry3d::math::Vec3;
 const COLOURS: usize = 4;
 
 /// A cell gives this many places to waves. Any more in it are left out.
-const MOST_IN_A_CELL: usize = 3;
+const MAX_PER_CELL: usize = 3;
 
-pub const WAVES: usize = COLOURS * MOST_IN_A_CELL;
+pub const WAVES: usize = COLOURS * MAX_PER_CELL;
 
 /// There are at least this many counters for each place.
-const COUNTERS_EACH: usize = 6;
+const COUNTERS_PER_PLACE: usize = 6;
 
 pub struct Waves {
     cells_per_metre: f32,
@@ -26,7 +26,7 @@ pub struct Waves {
 impl Waves {
     /// Ready for about `count` places, which will be at least `distance` apart within a wave, as seen from above.
     pub fn new(count: usize, distance: f32) -> Self {
-        let side = (count * COUNTERS_EACH).isqrt().next_power_of_two();
+        let side = (count * COUNTERS_PER_PLACE).isqrt().next_power_of_two();
         Self { cells_per_metre: distance.recip(), counters: vec![0; side * side], side }
     }
 
@@ -37,6 +37,6 @@ impl Waves {
         let (x, z) = (cell(place.x) & (self.side - 1), cell(place.z) & (self.side - 1));
         let counter = &mut self.counters[x + z * self.side];
         let rank = usize::from(std::mem::replace(counter, counter.saturating_add(1)));
-        (rank < MOST_IN_A_CELL).then_some(rank * COLOURS + x % 2 + z % 2 * 2)
+        (rank < MAX_PER_CELL).then_some(rank * COLOURS + x % 2 + z % 2 * 2)
     }
 }

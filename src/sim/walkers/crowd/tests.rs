@@ -58,11 +58,14 @@ fn a_crowd_stays_solid_and_keeps_moving_at_a_walk_and_at_a_dash() {
 fn nearly_all_of_a_walking_crowd_moves_in_waves() {
     let mut simulation = square("");
     (0..20).for_each(|_| simulation.step(&Command::default()));
-    assert!(simulation.move_crowd().iter().filter(|&&has_moved| has_moved).count() > 2 * SMALLEST_CROWD * 9 / 10);
+    assert!(
+        simulation.walkers.move_crowd(&mut simulation.world).iter().filter(|&&has_moved| has_moved).count()
+            > 2 * SMALLEST_CROWD * 9 / 10
+    );
 }
 
 #[test]
-fn a_walker_in_a_crowd_jumps_once_and_is_told_of() {
+fn a_walker_in_a_crowd_jumps_once_and_has_one_event() {
     let (mut simulation, id) = (square("speed = 0"), BodyId::at(1));
     simulation.step_with(&[(id, Command { jump: true, ..Command::default() })]);
     let events: Vec<_> = simulation.frame().events.iter().map(|event| (event.kind, event.who.to_string())).collect();

@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use parry3d::math::{Pose, Vec3};
 
-use super::body::upright;
-use super::{BodyId, Simulation};
+use super::World;
+use super::bodies::{BodyRecord, upright};
 use crate::level;
+use crate::sim::{BodyId, BodyKind};
 
 /// Added to the time of a blink, in seconds, so that rounding never moves a change to the next tick.
 const TIME_SLACK: f64 = 1e-9;
 
 #[derive(Clone)]
-pub(super) struct Platform {
+pub struct Platform {
     pub id: BodyId,
     pub plan: Arc<level::Platform>,
     /// How far along the path each of its points is, in metres.
@@ -20,7 +21,14 @@ pub(super) struct Platform {
 }
 
 impl Platform {
-    pub fn new(id: BodyId, plan: &level::Platform) -> Self {
+    /// Adds a platform's body to the world.
+    pub fn spawn(world: &mut World, plan: &level::Platform) -> Self {
+        let pose = upright(plan.path[0], plan.yaw);
+        let record = BodyRecord::new(plan.name.as_str(), BodyKind::Platform, pose);
+        let id = world.add_solid_body(record, plan.shape.clone(), pose);
+        if let Some(collider) = world.bodies[id].collider {
+            world.space.set_offering(collider, plan.offers_reference);
+        }
         let legs = plan.path.windows(2).map(|leg| leg[0].as_dvec3().distance(leg[1].as_dvec3()));
         let distances = [0.0].into_iter().chain(legs).scan(0.0, |sum, leg| {
             *sum += leg;
@@ -38,7 +46,7 @@ impl Platform {
         self.plan.blink.is_none_or(|[solid, gone]| (time + TIME_SLACK) % (solid + gone) < solid)
     }
 
-    /// It goes out, rests, comes back and rests again.
+    /// How far along its path it is. It goes out, pauses, comes back and pauses again.
     fn distance_at(&self, time: f64) -> f64 {
         let (length, speed) = (self.distances[self.distances.len() - 1], f64::from(self.plan.speed));
         if length == 0.0 || speed == 0.0 {
@@ -58,29 +66,24 @@ impl Platform {
 }
 
 /// No point of a platform is further from its centre than this, in metres.
-fn reach_of(plan: &level::Platform) -> f32 {
+fn bounding_radius(plan: &level::Platform) -> f32 {
     plan.shape.compute_local_aabb().half_extents().length()
 }
 
 /// No point of a platform is faster than this, in m/s.
-pub(super) fn top_speed_of(plan: &level::Platform) -> f32 {
-    (if plan.path.len() > 1 { plan.speed } else { 0.0 }) + plan.spin.abs().to_radians() * reach_of(plan)
+pub fn top_speed_of(plan: &level::Platform) -> f32 {
+    (if plan.path.len() > 1 { plan.speed } else { 0.0 }) + plan.spin.abs().to_radians() * bounding_radius(plan)
 }
 
-impl Simulation {
-    pub(super) fn move_platforms(&mut self) {
-        let (time, seconds) = (self.time(), self.rate.seconds_per_tick());
-        for platform in &self.platforms {
-            let record = &mut self.bodies[platform.id];
-            record.move_to(platform.pose_at(time), seconds);
-            if let Some(collider) = record.collider {
-                self.space.sweep(collider, record.before, record.pose, seconds);
-                self.space.set_solid(collider, platform.is_solid_at(time));
-            }
+/// Moves every platform to where the clock puts it.
+pub fn advance(world: &mut World, platforms: &[Platform]) {
+    let (time, seconds) = (world.clock.time(), world.seconds());
+    for platform in platforms {
+        let record = &mut world.bodies[platform.id];
+        record.move_to(platform.pose_at(time), seconds);
+        if let Some(collider) = record.collider {
+            world.space.move_kinematic(collider, record.before, record.pose, seconds);
+            world.space.set_solid(collider, platform.is_solid_at(time));
         }
-    }
-
-    pub(super) fn is_solid(&self, id: BodyId) -> bool {
-        self.bodies[id].collider.is_none_or(|collider| self.space.collider(collider).is_enabled())
     }
 }

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::sim::{BodyId, Simulation};
+use super::{eject, take_seat};
+use crate::sim::BodyId;
+use crate::sim::walkers::Walkers;
+use crate::sim::world::World;
 
 /// The version of the table's format.
 const FORMAT: u32 = 1;
@@ -51,46 +54,45 @@ pub enum PassengersError {
     Passenger(String),
 }
 
-impl Simulation {
-    /// Who is in each role of `vehicle`; `None` if that is not a vehicle.
-    pub fn passengers(&self, vehicle: BodyId) -> Option<Passengers> {
-        let name = |role| self.references.occupant(vehicle, role).map(|id| self.bodies[id].name.to_string());
-        let plan = &self.vehicle(vehicle)?.plan;
-        Some(Passengers {
-            format: FORMAT,
-            vehicle: plan.name.clone(),
-            roles: (0..plan.seats.len()).map(name).collect(),
-        })
+impl Passengers {
+    /// The table of `vehicle`, if that is one.
+    pub(in crate::sim) fn of(world: &World, vehicle: BodyId) -> Option<Self> {
+        let name = |role| world.references.occupant(vehicle, role).map(|id| world.name(id).to_string());
+        let plan = world.bodies.get(vehicle)?.vehicle()?;
+        Some(Self { format: FORMAT, vehicle: plan.name.clone(), roles: (0..plan.seats.len()).map(name).collect() })
     }
 
-    /// Makes a vehicle's passengers those of `table`, wherever they are now. Anyone else in it gets out.
-    pub fn set_passengers(&mut self, table: &Passengers) -> Result<(), PassengersError> {
-        let (vehicle, wanted) = self.look_up(table)?;
+    /// Seats the passengers of this table, and ejects anyone else.
+    pub(in crate::sim) fn apply(&self, world: &mut World, walkers: &mut Walkers) -> Result<(), PassengersError> {
+        let (vehicle, wanted) = self.look_up(world, walkers)?;
         for (role, &wanted) in wanted.iter().enumerate() {
-            if let Some(seated) = self.references.occupant(vehicle, role).filter(|&seated| Some(seated) != wanted) {
-                self.put_off(seated);
+            if let Some(seated) = world.references.occupant(vehicle, role).filter(|&seated| Some(seated) != wanted) {
+                eject(world, walkers, seated);
             }
         }
         for (role, passenger) in wanted.into_iter().enumerate() {
-            passenger.into_iter().for_each(|passenger| self.take_seat(passenger, vehicle, role, true));
+            if let Some(passenger) = passenger {
+                take_seat(world, &mut walkers[passenger], vehicle, role, true);
+            }
         }
-        self.regroup();
+        world.regroup();
         Ok(())
     }
 
-    fn look_up(&self, table: &Passengers) -> Result<(BodyId, Vec<Option<BodyId>>), PassengersError> {
-        if table.format != FORMAT {
-            return Err(PassengersError::Format(table.format));
+    fn look_up(&self, world: &World, walkers: &Walkers) -> Result<(BodyId, Vec<Option<BodyId>>), PassengersError> {
+        if self.format != FORMAT {
+            return Err(PassengersError::Format(self.format));
         }
-        let fits = |&id: &BodyId| self.vehicle(id).is_some() && self.seat_count(id) == table.roles.len();
-        let unknown = || PassengersError::Vehicle(table.vehicle.clone(), table.roles.len());
-        let vehicle = self.find(&table.vehicle).filter(fits).ok_or_else(unknown)?;
+        let fits = |&id: &BodyId| world.bodies[id].vehicle().is_some_and(|plan| plan.seats.len() == self.roles.len());
+        let unknown = || PassengersError::Vehicle(self.vehicle.clone(), self.roles.len());
+        let vehicle = world.bodies.find(&self.vehicle).filter(fits).ok_or_else(unknown)?;
 
         let mut passengers = Vec::new();
-        for name in &table.roles {
-            let is_new_walker = |&id: &BodyId| self.is_walker(id) && !passengers.contains(&Some(id));
-            let find =
-                |name: &String| self.find(name).filter(is_new_walker).ok_or(PassengersError::Passenger(name.clone()));
+        for name in &self.roles {
+            let is_new_walker = |&id: &BodyId| walkers.get(id).is_some() && !passengers.contains(&Some(id));
+            let find = |name: &String| {
+                world.bodies.find(name).filter(is_new_walker).ok_or(PassengersError::Passenger(name.clone()))
+            };
             passengers.push(name.as_ref().map(find).transpose()?);
         }
         Ok((vehicle, passengers))

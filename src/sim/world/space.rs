@@ -1,7 +1,7 @@
 //! Everything solid, where it is now, behind one broad phase.
 //!
 //! These are rapier's sets and parry's tree, but rapier never steps them: a step costs time for every collider, and
-//! walkers need none. Vehicles are stepped in a world of their own, and have stand-ins here.
+//! walkers need none. Vehicles are stepped in a world of their own, and have kinematic proxies here.
 
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::{Pose, Vec3};
@@ -12,7 +12,7 @@ use rapier3d::prelude::{
     Collider, ColliderBuilder, ColliderHandle, ColliderSet, QueryFilter, QueryPipeline, RigidBodyBuilder, RigidBodySet,
 };
 
-use super::{BodyId, BodyKind};
+use crate::sim::{BodyId, BodyKind};
 
 /// A moving collider's box is this much too large, in metres, so that most ticks leave the tree alone.
 const SLACK: f32 = 0.25;
@@ -26,36 +26,37 @@ const NOT_A_WALL: u128 = 1 << 33;
 const OFFERING: u128 = 1 << 34;
 
 #[derive(Clone, Default)]
-pub(super) struct Space {
+pub struct Space {
     colliders: ColliderSet,
     /// One for each platform and vehicle. The sweep controller reads their velocities.
-    movers: RigidBodySet,
-    /// Where each of `movers` was when the tick began.
-    earlier: Vec<Pose>,
+    kinematics: RigidBodySet,
+    /// Where each of `kinematics` was when the tick began.
+    start_poses: Vec<Pose>,
     /// Always empty.
-    no_movers: RigidBodySet,
+    no_bodies: RigidBodySet,
     tree: Bvh,
     moves: usize,
-    /// No point of a mover is faster than this, in m/s.
-    pub fastest: f32,
+    /// No point of a platform or a vehicle is faster than this, in m/s.
+    pub max_speed: f32,
 }
 
 /// The body that a collider belongs to; `None` for the level.
-pub(super) fn owner(collider: &Collider) -> Option<BodyId> {
+pub fn owner(collider: &Collider) -> Option<BodyId> {
     (collider.user_data & OWNED != 0).then(|| BodyId::at(collider.user_data as u32 as usize))
 }
 
-pub(super) fn is_wall(_: ColliderHandle, collider: &Collider) -> bool {
+/// Whether a collider is the level, a platform or a vehicle.
+pub fn is_wall(_: ColliderHandle, collider: &Collider) -> bool {
     collider.user_data & NOT_A_WALL == 0
 }
 
 /// Whether a collider carries what stands on it.
-pub(super) fn offers_reference(_: ColliderHandle, collider: &Collider) -> bool {
+pub fn offers_reference(_: ColliderHandle, collider: &Collider) -> bool {
     collider.user_data & OFFERING != 0
 }
 
-/// Whether a collider has any say in carrying what stands on it. The level and walkers have none.
-pub(super) fn is_deck(handle: ColliderHandle, collider: &Collider) -> bool {
+/// Whether a collider may carry what stands on it: a platform, a vehicle, or an item that lies on one.
+pub fn is_deck(handle: ColliderHandle, collider: &Collider) -> bool {
     collider.parent().is_some() || offers_reference(handle, collider)
 }
 
@@ -68,15 +69,16 @@ impl Space {
         if !matches!(kind, BodyKind::Platform | BodyKind::Vehicle) {
             return self.colliders.insert(collider.position(pose).user_data(owned | NOT_A_WALL));
         }
-        self.earlier.push(pose);
-        let mover = self.movers.insert(RigidBodyBuilder::kinematic_velocity_based().pose(pose));
-        self.colliders.insert_with_parent(collider.user_data(owned | OFFERING), mover, &mut self.movers)
+        self.start_poses.push(pose);
+        let parent = self.kinematics.insert(RigidBodyBuilder::kinematic_velocity_based().pose(pose));
+        self.colliders.insert_with_parent(collider.user_data(owned | OFFERING), parent, &mut self.kinematics)
     }
 
     pub fn rebuild(&mut self) {
         let solid = self.colliders.iter_enabled();
         let leaves = solid.map(|(handle, collider)| (leaf(handle) as usize, collider.compute_aabb()));
-        (self.tree, self.moves) = (Bvh::from_iter(BvhBuildStrategy::Binned, leaves), 0);
+        self.tree = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+        self.moves = 0;
     }
 
     pub fn start_tick(&mut self) {
@@ -85,8 +87,13 @@ impl Space {
         }
     }
 
-    pub fn has_movers(&self) -> bool {
-        !self.earlier.is_empty()
+    pub fn has_kinematics(&self) -> bool {
+        !self.start_poses.is_empty()
+    }
+
+    /// For a handle from a controller's state, which may have been read from a snapshot.
+    pub fn get(&self, handle: ColliderHandle) -> Option<&Collider> {
+        self.colliders.get(handle)
     }
 
     pub fn collider(&self, handle: ColliderHandle) -> &Collider {
@@ -94,7 +101,7 @@ impl Space {
     }
 
     /// Puts a collider at `pose`. It pushes nobody on the way.
-    pub fn put(&mut self, handle: ColliderHandle, pose: Pose) {
+    pub fn set_pose(&mut self, handle: ColliderHandle, pose: Pose) {
         if *self.colliders[handle].position() != pose {
             self.colliders[handle].set_position(pose);
             self.refresh(handle);
@@ -102,27 +109,24 @@ impl Space {
     }
 
     /// Moves a platform's or a vehicle's collider from `before` to `after`, during a tick of `seconds`.
-    pub fn sweep(&mut self, handle: ColliderHandle, before: Pose, after: Pose, seconds: f32) {
+    pub fn move_kinematic(&mut self, handle: ColliderHandle, before: Pose, after: Pose, seconds: f32) {
         if let Some(parent) = self.colliders[handle].parent() {
             let turn = (after.rotation * before.rotation.inverse()).normalize();
-            let the_short_way = (if turn.w < 0.0 { -turn } else { turn }).to_scaled_axis();
-            let mover = &mut self.movers[parent];
-            mover.set_position(after, false);
-            mover.set_linvel((after.translation - before.translation) / seconds, false);
-            mover.set_angvel(
-                if before.rotation == after.rotation { Vec3::ZERO } else { the_short_way / seconds },
-                false,
-            );
-            self.earlier[parent.into_raw_parts().0 as usize] = before;
+            let shortest = (if turn.w < 0.0 { -turn } else { turn }).to_scaled_axis();
+            let body = &mut self.kinematics[parent];
+            body.set_position(after, false);
+            body.set_linvel((after.translation - before.translation) / seconds, false);
+            body.set_angvel(if before.rotation == after.rotation { Vec3::ZERO } else { shortest / seconds }, false);
+            self.start_poses[parent.into_raw_parts().0 as usize] = before;
         }
-        self.put(handle, after);
+        self.set_pose(handle, after);
     }
 
-    /// Where a collider was after `share` of the tick.
-    pub fn pose_at(&self, collider: &Collider, share: f32) -> Pose {
+    /// Where a collider was after `fraction` of the tick.
+    pub fn pose_at(&self, collider: &Collider, fraction: f32) -> Pose {
         let after = *collider.position();
-        match collider.parent().filter(|_| share < 1.0) {
-            Some(parent) => blend(&self.earlier[parent.into_raw_parts().0 as usize], &after, share),
+        match collider.parent().filter(|_| fraction < 1.0) {
+            Some(parent) => interpolate(&self.start_poses[parent.into_raw_parts().0 as usize], &after, fraction),
             None => after,
         }
     }
@@ -132,7 +136,7 @@ impl Space {
         self.refresh(handle);
     }
 
-    /// Says whether a collider carries what stands on it, and returns what was said before.
+    /// Sets whether a collider carries what stands on it, and returns the old value.
     pub fn set_offering(&mut self, handle: ColliderHandle, offering: bool) -> bool {
         let collider = &mut self.colliders[handle];
         let before = offers_reference(handle, collider);
@@ -148,13 +152,13 @@ impl Space {
     }
 
     pub fn queries<'a>(&'a self, filter: QueryFilter<'a>) -> QueryPipeline<'a> {
-        let (bvh, bodies, colliders) = (&self.tree, &self.movers, &self.colliders);
+        let (bvh, bodies, colliders) = (&self.tree, &self.kinematics, &self.colliders);
         QueryPipeline { dispatcher: &DefaultQueryDispatcher, bvh, bodies, colliders, filter }
     }
 
-    /// The same, with everything seeming to stand still.
+    /// The same, without the velocities of platforms and vehicles.
     pub fn still_queries<'a>(&'a self, filter: QueryFilter<'a>) -> QueryPipeline<'a> {
-        QueryPipeline { bodies: &self.no_movers, ..self.queries(filter) }
+        QueryPipeline { bodies: &self.no_bodies, ..self.queries(filter) }
     }
 
     /// The level, the platforms that are solid, and the vehicles.
@@ -162,13 +166,13 @@ impl Space {
         self.queries(QueryFilter::new().predicate(&is_wall))
     }
 
-    /// The furthest that a mover within reach of `region` has gone during a tick of `seconds`, in metres.
-    pub fn fastest_near(&self, region: Aabb, filter: QueryFilter, seconds: f32) -> f32 {
+    /// The furthest that a platform or a vehicle within reach of `region` has gone during a tick of `seconds`, in metres.
+    pub fn max_travel_near(&self, region: Aabb, filter: QueryFilter, seconds: f32) -> f32 {
         let queries = self.queries(filter);
-        let near = queries.intersect_aabb_conservative(region.loosened(self.fastest * seconds));
-        let movers = near.filter_map(|(_, collider)| self.movers.get(collider.parent()?));
-        let speeds = movers.map(|mover| {
-            mover.velocity_at_point(region.center()).length() + mover.angvel().length() * region.half_extents().length()
+        let near = queries.intersect_aabb_conservative(region.loosened(self.max_speed * seconds));
+        let kinematics = near.filter_map(|(_, collider)| self.kinematics.get(collider.parent()?));
+        let speeds = kinematics.map(|body| {
+            body.velocity_at_point(region.center()).length() + body.angvel().length() * region.half_extents().length()
         });
         speeds.fold(0.0, f32::max) * seconds
     }
@@ -188,8 +192,8 @@ fn leaf(handle: ColliderHandle) -> u32 {
     handle.into_raw_parts().0
 }
 
-/// The pose `share` of the way from `from` to `to`.
-pub(super) fn blend(from: &Pose, to: &Pose, share: f32) -> Pose {
-    let rotation = if from.rotation == to.rotation { to.rotation } else { from.rotation.slerp(to.rotation, share) };
-    Pose::from_parts(from.translation + (to.translation - from.translation) * share, rotation)
+/// The pose at `fraction` of the way from `from` to `to`.
+pub fn interpolate(from: &Pose, to: &Pose, fraction: f32) -> Pose {
+    let rotation = if from.rotation == to.rotation { to.rotation } else { from.rotation.slerp(to.rotation, fraction) };
+    Pose::from_parts(from.translation + (to.translation - from.translation) * fraction, rotation)
 }

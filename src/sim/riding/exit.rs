@@ -1,0 +1,109 @@
+//! The spots around a mount or a vehicle, and what each is like to get off at.
+
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::math::{Pose, Vec3};
+use parry3d::query::Ray;
+use rapier3d::prelude::QueryFilter;
+
+use crate::sim::walkers::{Walker, Walkers};
+use crate::sim::world::World;
+use crate::sim::world::bodies::{upright, yaw_of};
+use crate::sim::world::overlap::{CLEARANCE, OverlapQuery, RING_POINTS, Waypoint, ring};
+use crate::sim::{BodyId, saddle};
+
+/// The furthest below its carrier that a rider steps down, in metres. It will not get off over a cliff.
+const MAX_DROP: f32 = 1.0;
+
+/// How many circles around the spawn are searched for a player who joins. They hold over a hundred walkers.
+const SPAWN_RINGS: u32 = 8;
+
+/// A place at which a rider might get off.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Spot {
+    /// Where its feet would be.
+    pub feet: Vec3,
+    /// Whether there is walkable ground.
+    pub has_ground: bool,
+    /// Whether its body would be clear of everything, the mount included.
+    pub is_clear: bool,
+    /// Whether the way there passes through nothing but the mount and its riders.
+    pub is_reachable: bool,
+}
+
+/// Points on the sides of a box, at height zero, among them those that are nearest to `inner`.
+fn outline(bounds: Aabb, inner: Vec3) -> Vec<Vec3> {
+    let (low, high) = (bounds.mins, bounds.maxs);
+    let diagonal = (0..=RING_POINTS).map(|step| low.lerp(high, step as f32 / RING_POINTS as f32)).chain([inner]);
+    let on_each_side = |at: Vec3| [at.with_x(low.x), at.with_x(high.x), at.with_z(low.z), at.with_z(high.z)];
+    diagonal.flat_map(on_each_side).map(|point| point.with_y(0.0)).collect()
+}
+
+/// Where a rider's feet go when it gets off, beside the body at the bottom of its chain.
+pub fn spot_to_get_off(world: &World, walkers: &Walkers, rider: BodyId) -> Option<Vec3> {
+    let root = std::iter::successors(Some(rider), |&link| world.references.fixed(link).map(|held| held.to)).last()?;
+    let facing = upright(Vec3::ZERO, yaw_of(&world.bodies[root].pose));
+    let feet = world.bodies[rider].pose.translation;
+    // With nothing else to choose by, riders get off on the left.
+    let seat = feet + facing * Vec3::NEG_X * CLEARANCE;
+    saddle::spot_to_get_off(seat, &spots_around(world, walkers, root, &walkers[rider], feet))
+}
+
+/// The spots around the mount or vehicle `root`, for a walker that starts from above `start`.
+pub fn spots_around(world: &World, walkers: &Walkers, root: BodyId, walker: &Walker, start: Vec3) -> Vec<Spot> {
+    let (record, radius) = (&world.bodies[root], walker.motor.hull().radius);
+    let frame = upright(record.pose.translation, yaw_of(&record.pose));
+    let (bounds, points) = if let Some(vehicle) = record.vehicle() {
+        let tilt = Pose::from_parts(Vec3::ZERO, frame.rotation.inverse() * record.pose.rotation);
+        let bounds = vehicle.chassis.transform_by(&tilt);
+        (bounds, outline(bounds.loosened(radius + CLEARANCE), frame.inverse_transform_point(start)))
+    } else {
+        let hull = walkers[root].motor.hull();
+        let beside = hull.radius + radius + CLEARANCE;
+        (hull.bounds(Vec3::ZERO), ring(beside).chain(ring(beside + 2.0 * radius)).collect())
+    };
+    let (base, middle) = (bounds.mins.y.min(0.0), bounds.center().y);
+    let start = start.with_y(frame.translation.y + if world.is_overturned(root) { base } else { 0.0 });
+    let depth = middle - base + MAX_DROP;
+    points.into_iter().map(|point| test_spot(world, walker, root, start, frame * point.with_y(middle), depth)).collect()
+}
+
+/// The nearest clear place beside `spawn` that is not behind a wall: on the ground if possible. With none, `spawn`.
+pub fn clear_spot_beside(world: &World, walker: &Walker, spawn: Vec3) -> Vec3 {
+    let hull = walker.motor.hull();
+    let waist = spawn + Vec3::Y * (hull.top / 2.0);
+    let offsets = (1..=SPAWN_RINGS).flat_map(|number| ring(number as f32 * (2.0 * hull.radius + CLEARANCE)));
+    let in_sight =
+        offsets.filter(|&offset| world.space.walls().cast_ray(&Ray::new(waist, offset), 1.0, false).is_none());
+    let spots =
+        in_sight.map(|offset| test_spot(world, walker, walker.id, spawn, waist + offset, hull.top / 2.0 + MAX_DROP));
+    let mut in_the_air = None;
+    for spot in spots.filter(|spot| spot.is_clear) {
+        if spot.has_ground {
+            return spot.feet;
+        }
+        in_the_air.get_or_insert(spot.feet);
+    }
+    in_the_air.unwrap_or(spawn)
+}
+
+/// The spot that is at most `depth` under `above`. With no ground there, it is in the air at the height of `start`.
+fn test_spot(world: &World, walker: &Walker, root: BodyId, start: Vec3, above: Vec3, depth: f32) -> Spot {
+    let (hull, settings) = (walker.motor.hull(), walker.motor.controllers.sweep.settings());
+    let is_walkable = |normal: Vec3| normal.y > 0.0 && normal.y >= settings.max_slope.to_radians().cos();
+    let ground = world.ground_under(above, depth).filter(|hit| is_walkable(hit.normal));
+    // On a slope, a capsule rests above the point that is under its middle.
+    let resting = ground.map(|hit| hit.point + Vec3::Y * hull.radius * (1.0 / hit.normal.y - 1.0));
+    let feet = resting.unwrap_or(above.with_y(start.y));
+
+    let not_its_own = world.references.obstacles_of_chain(walker.id);
+    let not_the_group = world.references.obstacles_of_chain(root);
+    let body =
+        OverlapQuery { space: &world.space, filter: QueryFilter::new().predicate(&not_its_own), hull, reach: 0.0 };
+    let stepping = OverlapQuery {
+        filter: QueryFilter::new().predicate(&not_the_group),
+        hull: hull.above(settings.step_height),
+        ..body
+    };
+    let is_reachable = stepping.first_hit(Waypoint::at_end(start), Waypoint::at_end(feet)).is_none();
+    Spot { feet, has_ground: ground.is_some(), is_clear: body.is_clear(feet), is_reachable }
+}

@@ -1,0 +1,91 @@
+//! Getting on and off mounts, and in and out of vehicles.
+
+pub mod exit;
+pub mod passengers;
+pub mod respawn;
+pub mod using;
+
+use parry3d::math::Vec3;
+use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter};
+
+use super::walkers::{Walker, Walkers};
+use super::world::World;
+use super::world::bodies::yaw_of;
+use super::world::overlap::OverlapQuery;
+use super::world::space::is_wall;
+use super::{BodyId, Hold, Reference, UseRefusal, seating};
+
+/// The slot of `mount` that `rider` would get.
+pub fn slot_for(world: &World, rider: &Walker, mount: &Walker) -> Result<usize, UseRefusal> {
+    if world.references.hangs_from(mount.id, rider.id) {
+        return Err(UseRefusal::Cycle);
+    }
+    if mount.plan.locked {
+        return Err(UseRefusal::Locked);
+    }
+    let is_free = |&slot: &usize| world.references.occupant(mount.id, slot).is_none();
+    let slot = (0..mount.plan.slots.len()).find(is_free).ok_or(UseRefusal::NoFreeSlot)?;
+
+    let feet = world.fixed_pose(rider.id, Reference { to: mount.id, hold: Hold::Seat(slot) }).translation;
+    let obstacles = world.references.obstacles_of(mount.id);
+    let blocks = |handle: ColliderHandle, collider: &Collider| is_wall(handle, collider) && obstacles(handle, collider);
+    let (filter, hull) = (QueryFilter::new().predicate(&blocks), rider.motor.hull());
+    let fits = OverlapQuery { space: &world.space, filter, hull, reach: 0.0 }.is_clear(feet);
+    fits.then_some(slot).ok_or(UseRefusal::NoRoom)
+}
+
+/// The role of `vehicle` that `walker` would get.
+fn role_for(world: &World, walker: &Walker, vehicle: BodyId) -> Result<usize, UseRefusal> {
+    let record = &world.bodies[vehicle];
+    let plan = record.vehicle().ok_or(UseRefusal::WrongBody)?;
+    let boxes: Vec<_> = plan.seats.iter().map(|seat| seat.entry).collect();
+    let role = seating::role_from_eyes(walker.eyes(world), record.pose.translation, record.pose.rotation, &boxes);
+    let taken = seating::taken_roles(vehicle.index(), boxes.len(), &world.references.seats());
+    seating::try_to_enter(role, &taken, plan.locked)
+}
+
+/// Seats a walker on the body that the scene starts it on, even if that is locked: in its own seat, or the first free one.
+pub fn take_starting_seat(world: &mut World, rider: &mut Walker) {
+    let is_usable = |&carrier: &BodyId| world.bodies[carrier].alive && !world.references.hangs_from(carrier, rider.id);
+    let Some(carrier) = rider.starts_on.filter(is_usable) else { return };
+    let mut seats = rider.plan.seat.into_iter().chain(0..world.bodies[carrier].seat_count());
+    if let Some(seat) = seats.find(|&seat| world.references.occupant(carrier, seat).is_none()) {
+        take_seat(world, rider, carrier, seat, true);
+    }
+}
+
+pub fn take_seat(world: &mut World, rider: &mut Walker, carrier: BodyId, seat: usize, steers: bool) {
+    let reference = Reference { to: carrier, hold: Hold::Seat(seat) };
+    world.set_reference(rider.id, Some(reference));
+    rider.steers = steers && seat == 0;
+    let pose = world.fixed_pose(rider.id, reference);
+    world.bodies[rider.id].teleport(pose);
+    world.sync_collider(rider.id);
+}
+
+/// Puts a rider on clear ground beside its mount or vehicle, if there is any.
+pub fn dismount(world: &mut World, walkers: &mut Walkers, rider: BodyId) -> Result<(), UseRefusal> {
+    let feet = exit::spot_to_get_off(world, walkers, rider).ok_or(UseRefusal::NoRoom)?;
+    dismount_at(world, walkers, rider, feet);
+    Ok(())
+}
+
+/// Makes a rider get off: where it sits, if there is no better spot.
+pub fn eject(world: &mut World, walkers: &mut Walkers, rider: BodyId) {
+    let feet = exit::spot_to_get_off(world, walkers, rider).unwrap_or(world.bodies[rider].pose.translation);
+    dismount_at(world, walkers, rider, feet);
+}
+
+pub fn eject_riders(world: &mut World, walkers: &mut Walkers, mount: BodyId) {
+    for slot in 0..world.bodies[mount].seat_count() {
+        if let Some(rider) = world.references.occupant(mount, slot) {
+            eject(world, walkers, rider);
+        }
+    }
+}
+
+fn dismount_at(world: &mut World, walkers: &mut Walkers, rider: BodyId, feet: Vec3) {
+    walkers[rider].yaw = yaw_of(&world.bodies[rider].pose);
+    // Only a place thousands of kilometres out is refused, and the rider then stays on.
+    walkers.teleport(world, rider, feet).ok();
+}

@@ -1,0 +1,225 @@
+//! One interface to the three controllers, so that nothing else in the simulation needs to know which one is on.
+
+use std::sync::Arc;
+
+use parry3d::math::Vec3;
+use parry3d::query::Ray;
+use rapier3d::prelude::{ColliderHandle, QueryFilter};
+
+use super::passive::PassiveMotion;
+use super::tuning::Controllers;
+use crate::controller::ray::{self, RayController, Refusal};
+use crate::controller::{Command, InputError, Outcome, Probe, carry, rapier, sweep};
+use crate::level::ControllerKind;
+use crate::sim::Mode;
+use crate::sim::world::bodies::BodyRecord;
+use crate::sim::world::overlap::Hull;
+use crate::sim::world::space::{self, Space};
+
+/// The ray controller stands on what is this close to its feet, in metres.
+const GROUND_TOLERANCE: f32 = 0.01;
+
+/// What a walker needs of the simulation in order to move.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub space: &'a Space,
+    /// Leaves out the walker and its group.
+    pub filter: QueryFilter<'a>,
+    pub method: &'a dyn ray::Method,
+    /// The body that it holds a standing reference to.
+    pub carrier: Option<&'a BodyRecord>,
+}
+
+/// The state of the controller that is on. The sweep controller follows moving bodies itself; the others need a [`PassiveMotion`].
+#[derive(Clone, Copy)]
+pub enum MotorState {
+    Ray { state: ray::State, velocity: Vec3, passive: PassiveMotion },
+    Sweep(sweep::State),
+    Rapier { state: rapier::State, passive: PassiveMotion },
+}
+
+/// The result of a tick. Only the ray controller refuses moves.
+#[derive(Clone, Copy, Default)]
+pub struct MotorTick {
+    pub outcome: Outcome,
+    pub refusal: Option<Refusal>,
+}
+
+/// A walker's capsule, and the controller that moves it.
+#[derive(Clone)]
+pub struct Motor {
+    pub controllers: Arc<Controllers>,
+    /// The controller that the next [`Motor::place`] hands it to.
+    pub kind: ControllerKind,
+    pub state: MotorState,
+    cache: sweep::Cache,
+}
+
+impl Motor {
+    /// A body at `feet` that no controller has placed yet: [`Self::place`] comes next.
+    pub fn new(controllers: Arc<Controllers>, kind: ControllerKind, feet: Vec3) -> Self {
+        let state =
+            MotorState::Ray { state: ray::State::at(feet), velocity: Vec3::ZERO, passive: PassiveMotion::default() };
+        Self { controllers, kind, state, cache: sweep::Cache::default() }
+    }
+
+    pub fn feet(&self) -> Vec3 {
+        match &self.state {
+            MotorState::Ray { state, .. } => state.feet,
+            MotorState::Sweep(state) => state.feet(),
+            MotorState::Rapier { state, .. } => state.feet(),
+        }
+    }
+
+    pub fn velocity(&self) -> Vec3 {
+        match &self.state {
+            MotorState::Ray { velocity, passive, .. } => *velocity + passive.velocity,
+            MotorState::Sweep(state) => state.velocity(),
+            MotorState::Rapier { state, passive } => state.velocity() + passive.velocity,
+        }
+    }
+
+    pub fn is_grounded(&self) -> bool {
+        match &self.state {
+            MotorState::Ray { state, .. } => state.is_grounded(),
+            MotorState::Sweep(state) => state.is_grounded(),
+            MotorState::Rapier { state, .. } => state.is_grounded(),
+        }
+    }
+
+    /// Runs `work` with `cache` in place of its own.
+    pub fn with_cache<T>(&mut self, cache: &mut sweep::Cache, work: impl FnOnce(&mut Self) -> T) -> T {
+        std::mem::swap(&mut self.cache, cache);
+        let result = work(self);
+        std::mem::swap(&mut self.cache, cache);
+        result
+    }
+
+    /// Whether it is crushed while on the ray controller or rapier's, which know nothing of that.
+    pub fn is_passively_crushed(&self) -> bool {
+        matches!(&self.state, MotorState::Ray { passive, .. } | MotorState::Rapier { passive, .. } if passive.crushed)
+    }
+
+    /// What it stands on. The ray controller looks only for ground that may carry it.
+    pub fn ground(&self, space: &Space) -> Option<ColliderHandle> {
+        match &self.state {
+            MotorState::Ray { state, .. } if state.is_grounded() && space.has_kinematics() => {
+                let decks = space.queries(QueryFilter::new().predicate(&space::is_deck));
+                let down = Ray::new(state.feet + Vec3::Y * GROUND_TOLERANCE, Vec3::NEG_Y);
+                // A ray that starts inside a deck hits it at once, and that is not standing on it.
+                decks
+                    .cast_ray(&down, 2.0 * GROUND_TOLERANCE, true)
+                    .filter(|&(_, far)| far > 0.0)
+                    .map(|(collider, _)| collider)
+            }
+            MotorState::Ray { .. } => None,
+            MotorState::Sweep(state) => state.ground().map(|ground| ground.collider),
+            MotorState::Rapier { state, .. } => state.ground(),
+        }
+    }
+
+    pub fn mode(&self) -> Mode {
+        if self.is_passively_crushed() || matches!(&self.state, MotorState::Sweep(state) if state.is_crushed()) {
+            Mode::Crushed
+        } else if self.is_grounded() {
+            Mode::Ground
+        } else {
+            Mode::Air
+        }
+    }
+
+    pub fn is_crouched(&self) -> bool {
+        match &self.state {
+            MotorState::Ray { .. } => false,
+            MotorState::Sweep(state) => state.is_crouched(),
+            MotorState::Rapier { state, .. } => state.is_crouched(),
+        }
+    }
+
+    /// Its capsule, which is shorter while it crouches.
+    pub fn hull(&self) -> Hull {
+        let settings = self.controllers.sweep.settings();
+        Hull { radius: settings.radius, bottom: 0.0, top: settings.height_when(self.is_crouched()) }
+    }
+
+    /// Throws it upward at `speed`. The ray controller cannot leave the ground.
+    pub fn launch(&mut self, speed: f32) -> Result<(), InputError> {
+        match &mut self.state {
+            MotorState::Ray { .. } => {}
+            MotorState::Sweep(state) => state.launch(Vec3::Y * speed)?,
+            MotorState::Rapier { state, .. } => state.displace(Vec3::ZERO, speed),
+        }
+        Ok(())
+    }
+
+    /// Puts the body at rest at `feet`.
+    pub fn place(&mut self, around: &Surroundings, feet: Vec3) -> Result<(), InputError> {
+        let (queries, passive) = (around.space.still_queries(around.filter), PassiveMotion::default());
+        let Controllers { ray, sweep, rapier } = &*self.controllers;
+        self.state = match self.kind {
+            ControllerKind::Ray => {
+                let state = RayController::with_method(ray, &ray::World::new(queries), around.method).spawn(feet)?;
+                MotorState::Ray { state, velocity: Vec3::ZERO, passive }
+            }
+            ControllerKind::Sweep => {
+                MotorState::Sweep(sweep.spawn(&sweep::World::new(queries), &mut self.cache, feet)?)
+            }
+            ControllerKind::Rapier => MotorState::Rapier { state: rapier.spawn(queries, feet)?, passive },
+        };
+        Ok(())
+    }
+
+    /// Runs one tick.
+    pub fn tick(
+        &mut self,
+        around: &Surroundings,
+        command: &Command,
+        seconds: f32,
+        probes: Option<&mut Vec<Probe>>,
+    ) -> Result<MotorTick, InputError> {
+        let Surroundings { space, filter, .. } = *around;
+        let (hull, mut tick) = (self.hull(), MotorTick::default());
+        let Controllers { ray, sweep, rapier } = &*self.controllers;
+        match &mut self.state {
+            MotorState::Sweep(state) => {
+                self.cache.set_probing(probes.is_some());
+                let world = sweep::World::new(space.queries(filter)).carrying_only(&space::offers_reference);
+                tick.outcome = sweep.tick(&world, &mut self.cache, state, command, seconds)?;
+                if let Some(probes) = probes {
+                    probes.extend(self.cache.probes());
+                }
+                return Ok(tick);
+            }
+            MotorState::Ray { state, velocity, passive } => {
+                // Its legs pass through whatever it could step onto.
+                let was_crushed = passive.crushed;
+                state.feet += passive.advance(around, hull, ray.step_height, state.feet, true, seconds);
+                tick.outcome.crushed = passive.crushed && !was_crushed;
+                *velocity = Vec3::ZERO;
+                if passive.crushed {
+                    return Ok(tick);
+                }
+                let (before, world) = (state.feet, ray::World::new(space.queries(filter)));
+                let controller = RayController::with_method(ray, &world, around.method);
+                tick.refusal = controller.walk(state, command.walk * seconds, probes);
+                let moved = (state.feet - before) / seconds;
+                // Far from the origin, positions are too coarse to take a speed from.
+                *velocity = if tick.refusal.is_none() { command.walk.with_y(moved.y) } else { moved };
+            }
+            MotorState::Rapier { state, passive } => {
+                let (was_crushed, was_grounded) = (passive.crushed, state.is_grounded());
+                state.displace(passive.advance(around, hull, 0.0, state.feet(), was_grounded, seconds), 0.0);
+                tick.outcome.crushed = passive.crushed && !was_crushed;
+                if passive.crushed {
+                    return Ok(tick);
+                }
+                tick.outcome = rapier.tick_probed(space.still_queries(filter), state, command, seconds, probes)?;
+                if was_grounded && !state.is_grounded() {
+                    state.displace(Vec3::ZERO, std::mem::take(&mut passive.velocity.y));
+                }
+            }
+        }
+        tick.outcome.turned = around.carrier.map_or(0.0, |carrier| carry::turned_by(carrier.turn()));
+        Ok(tick)
+    }
+}

@@ -1,0 +1,266 @@
+//! One walker: its state, and its move during a tick.
+
+use std::sync::Arc;
+
+use parry3d::math::Vec3;
+use parry3d::shape::{Capsule, SharedShape};
+use rapier3d::prelude::QueryFilter;
+
+use super::motor::{Motor, MotorTick, Surroundings};
+use super::tuning::Controllers;
+use crate::controller::{self, InputError, Outcome, Probe, ray};
+use crate::level::{Character, ScriptEntry};
+use crate::sim::script::Playhead;
+use crate::sim::world::World;
+use crate::sim::world::bodies::{upright, yaw_toward};
+use crate::sim::world::overlap::Hull;
+use crate::sim::{BodyId, Command, Event, EventKind, TickRate, seating};
+
+/// How far a walker's eyes are below its top, in metres.
+pub(crate) const BROW: f32 = 0.1;
+
+/// How quickly a knock wears off on the ground, in m/s²: about the grip of a shoe.
+const KNOCK_FRICTION: f32 = 8.0;
+
+/// What the scene says of a walker.
+pub struct Plan {
+    pub character: Character,
+    pub script: Vec<ScriptEntry>,
+    pub repeat: bool,
+}
+
+impl std::ops::Deref for Plan {
+    type Target = Character;
+
+    fn deref(&self) -> &Character {
+        &self.character
+    }
+}
+
+/// Where a walker's commands come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Control {
+    Script,
+    Player,
+    /// It is not in the world, because it has no player.
+    Absent,
+}
+
+#[derive(Clone)]
+pub struct Walker {
+    pub id: BodyId,
+    pub plan: Arc<Plan>,
+    /// The controllers as the scene sets them, before any change of a setting.
+    pub initial_controllers: Arc<Controllers>,
+    pub spawn: Vec3,
+    /// The mount or vehicle that it starts on.
+    pub starts_on: Option<BodyId>,
+    pub control: Control,
+    pub motor: Motor,
+    pub yaw: f32,
+    pub playhead: Playhead,
+    /// Its command for this tick.
+    pub command: Command,
+    /// Whether its commands go to the mount or vehicle that it is on.
+    pub steers: bool,
+    /// Whether one of its riders has no room.
+    pub has_crushed_rider: bool,
+    /// The horizontal velocity that is left of a knock.
+    pub knock: Vec3,
+    pub probes: Vec<Probe>,
+}
+
+impl Walker {
+    pub fn new(id: BodyId, plan: Arc<Plan>, controllers: Arc<Controllers>, spawn: Vec3) -> Self {
+        Self {
+            id,
+            spawn,
+            starts_on: None,
+            control: Control::Script,
+            motor: Motor::new(Arc::clone(&controllers), plan.controller, spawn),
+            yaw: plan.yaw,
+            playhead: Playhead::default(),
+            command: Command::default(),
+            steers: false,
+            has_crushed_rider: false,
+            knock: Vec3::ZERO,
+            probes: Vec::new(),
+            initial_controllers: controllers,
+            plan,
+        }
+    }
+
+    /// Takes its script's next command. While a player drives it, the script waits.
+    pub fn start_tick(&mut self, rate: TickRate) {
+        self.probes.clear();
+        let command = match self.control {
+            Control::Script => self.playhead.advance(&self.plan, rate),
+            Control::Player | Control::Absent => Command::default(),
+        };
+        self.set_command(command);
+    }
+
+    /// A respawn takes the place of everything else in a command.
+    pub fn set_command(&mut self, command: Command) {
+        self.command = if command.respawn { Command { respawn: true, ..Command::default() } } else { command };
+    }
+
+    /// Runs its controller for a tick, with room for its `riders`, and updates its body.
+    pub(super) fn advance(
+        &mut self,
+        world: &mut World,
+        method: &dyn ray::Method,
+        riders: &[(BodyId, Hull)],
+        is_probed: bool,
+    ) {
+        let height = self.motor.hull().top;
+        let command =
+            Command { walk: self.command.for_controller().walk + self.knock, ..self.command }.for_controller();
+        let (tick, yaw) = if riders.is_empty() {
+            let tick = self.run_motor(world, method, &command, is_probed);
+            (tick, self.yaw_after(&tick))
+        } else {
+            self.run_motor_with_riders(world, method, command, riders, is_probed)
+        };
+
+        self.yaw = yaw;
+        if self.motor.is_grounded() {
+            self.knock -= self.knock.clamp_length_max(KNOCK_FRICTION * world.seconds());
+        }
+        if self.motor.hull().top != height {
+            self.sync_shape(world);
+        }
+        self.emit_events(world, &tick);
+        self.sync_body(world);
+    }
+
+    pub(super) fn run_motor(
+        &mut self,
+        world: &World,
+        method: &dyn ray::Method,
+        command: &controller::Command,
+        is_probed: bool,
+    ) -> MotorTick {
+        let obstacles = world.references.obstacles_of(self.id);
+        let around = Surroundings {
+            space: &world.space,
+            filter: QueryFilter::new().predicate(&obstacles),
+            method,
+            carrier: world.references.standing(self.id).map(|deck| &world.bodies[deck]),
+        };
+        self.probes.clear();
+        self.motor.tick(&around, command, world.seconds(), is_probed.then_some(&mut self.probes)).unwrap_or_default()
+    }
+
+    /// It faces the way that it is told to walk, or else turns with its ground.
+    pub(super) fn yaw_after(&self, tick: &MotorTick) -> f32 {
+        match self.command.for_controller().walk.try_normalize() {
+            Some(heading) => yaw_toward(heading),
+            None if tick.outcome.turned == 0.0 => self.yaw,
+            None => (self.yaw + tick.outcome.turned + 180.0).rem_euclid(360.0) - 180.0,
+        }
+    }
+
+    fn emit_events(&self, world: &mut World, tick: &MotorTick) {
+        let Outcome { jumped, landed, crushed, .. } = tick.outcome;
+        for (happened, kind) in
+            [(jumped, EventKind::Jumped), (landed, EventKind::Landed), (crushed, EventKind::Crushed)]
+        {
+            if happened {
+                world.emit(kind, self.id);
+            }
+        }
+        if let Some(refusal) = tick.refusal {
+            world.events.push(Event::refused(refusal, world.name(self.id)));
+        }
+    }
+
+    /// Brings its record, collider and standing reference up to date with its controller.
+    fn sync_body(&self, world: &mut World) {
+        let record = &mut world.bodies[self.id];
+        record.pose = upright(self.motor.feet(), self.yaw);
+        record.velocity = self.motor.velocity();
+        let ground = self.motor.ground(&world.space);
+        world.sync_collider(self.id);
+        // Whatever slides through the feet of a crushed walker is not a new floor.
+        if !self.motor.is_passively_crushed() {
+            world.stand_on(self.id, ground, self.motor.controllers.sweep.settings().accepts_reference);
+        }
+    }
+
+    /// Puts its controller at rest at `feet`, and leaves its body as it is.
+    pub(super) fn place_motor(
+        &mut self,
+        world: &World,
+        method: &dyn ray::Method,
+        feet: Vec3,
+    ) -> Result<(), InputError> {
+        let obstacles = world.references.obstacles_of_chain(self.id);
+        let filter = QueryFilter::new().predicate(&obstacles);
+        self.motor.place(&Surroundings { space: &world.space, filter, method, carrier: None }, feet)
+    }
+
+    pub(super) fn teleport(
+        &mut self,
+        world: &mut World,
+        method: &dyn ray::Method,
+        feet: Vec3,
+    ) -> Result<(), InputError> {
+        let height = self.motor.hull().top;
+        self.place_motor(world, method, feet)?;
+        self.knock = Vec3::ZERO;
+        self.steers = false;
+        self.has_crushed_rider = false;
+        if self.motor.hull().top != height {
+            self.sync_shape(world);
+        }
+        self.sync_body(world);
+        world.bodies[self.id].before = world.bodies[self.id].pose;
+        world.teleport_followers(self.id);
+        Ok(())
+    }
+
+    /// The shape of its collider, whose origin is at its feet.
+    pub(super) fn shape(&self) -> SharedShape {
+        let hull = self.motor.hull();
+        SharedShape::capsule(hull.axis().a, hull.axis().b, hull.radius)
+    }
+
+    pub fn sync_shape(&self, world: &mut World) {
+        if let Some(collider) = world.bodies[self.id].collider {
+            world.space.set_shape(collider, self.shape());
+        }
+    }
+
+    /// Its capsule, in the world.
+    pub fn capsule(&self, world: &World) -> Capsule {
+        let hull = self.motor.hull();
+        Capsule { segment: hull.axis().transformed(&world.bodies[self.id].pose), radius: hull.radius }
+    }
+
+    /// In a vehicle, its eyes are where its role says.
+    pub fn eyes(&self, world: &World) -> Vec3 {
+        match world.role_of(self.id) {
+            Some((vehicle, seat)) => {
+                let pose = world.bodies[vehicle].pose;
+                seating::place_passenger(pose.translation, pose.rotation, seat.feet, seat.eyes).eyes
+            }
+            None => world.bodies[self.id].pose.translation + Vec3::Y * (self.motor.hull().top - BROW),
+        }
+    }
+
+    /// Its mass, if a knock can move it: the scene gives it one, and it is not fixed to anything.
+    pub fn mass(&self, world: &World) -> Option<f32> {
+        self.plan.mass.filter(|_| world.references.fixed(self.id).is_none())
+    }
+
+    /// Adds to its velocity. On the ground that soon wears off.
+    pub fn add_knock(&mut self, world: &mut World, velocity: Vec3) {
+        self.knock += velocity.with_y(0.0);
+        if velocity.y > 0.0 || !self.motor.is_grounded() {
+            // A knock that is faster than anything may move is dropped.
+            self.motor.launch(velocity.y).ok();
+        }
+        world.bodies[self.id].velocity += velocity;
+    }
+}

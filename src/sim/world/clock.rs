@@ -1,0 +1,41 @@
+//! The tick number, and the time that it stands for.
+
+use crate::sim::TickRate;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Clock {
+    rate: TickRate,
+    tick: u64,
+    /// The tick and the time at which the rate last changed. Counting from there keeps rounding errors from adding up.
+    base_tick: u64,
+    base_time: f64,
+}
+
+impl Clock {
+    pub fn new(rate: TickRate) -> Self {
+        Self { rate, tick: 0, base_tick: 0, base_time: 0.0 }
+    }
+
+    pub fn rate(&self) -> TickRate {
+        self.rate
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// Seconds since tick 0.
+    pub fn time(&self) -> f64 {
+        self.base_time + (self.tick - self.base_tick) as f64 / f64::from(self.rate.hz())
+    }
+
+    pub fn advance(&mut self) {
+        self.tick += 1;
+    }
+
+    /// Changes the length of the ticks to come.
+    pub fn set_rate(&mut self, rate: TickRate) {
+        *self = Self { rate, tick: self.tick, base_tick: self.tick, base_time: self.time() };
+    }
+}
