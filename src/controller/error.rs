@@ -1,14 +1,17 @@
-//! The refusal of a number that no controller could work with.
+//! The error for a number that no controller could work with.
 
 use std::ops::RangeInclusive;
 
 use parry3d::math::Vec3;
 
-/// Nothing moves faster than this, in m/s. It bounds the work of one tick.
+/// The fastest walk, jump or launch, in m/s. It bounds the work of one tick.
 pub(crate) const MAX_SPEED: f32 = 2000.0;
 
-/// Rounding may make a vector of exactly the top speed longer by this factor.
-const SPEED_ROUNDING: f32 = 1.000_001;
+/// The fastest flight or platform, in m/s.
+pub(super) const MAX_PASSIVE_SPEED: f32 = 2.0 * MAX_SPEED;
+
+/// Rounding may make a vector of exactly the greatest length longer by this factor.
+const LENGTH_ROUNDING: f32 = 1.000_001;
 
 /// The furthest from the origin that a character is placed, in metres. There, an `f32` counts in whole metres.
 const MAX_COORDINATE: f32 = 1e7;
@@ -35,6 +38,11 @@ pub(super) fn check_feet(feet: Vec3) -> Result<(), InputError> {
 }
 
 pub(super) fn check_velocity(name: &'static str, velocity: Vec3) -> Result<(), InputError> {
-    let speed = velocity.length();
-    if speed <= MAX_SPEED * SPEED_ROUNDING { Ok(()) } else { check(name, speed, 0.0..=MAX_SPEED) }
+    check_length(name, velocity, MAX_SPEED)
+}
+
+#[inline]
+pub(super) fn check_length(name: &'static str, vector: Vec3, max: f32) -> Result<(), InputError> {
+    let limit = max * LENGTH_ROUNDING;
+    if vector.length_squared() <= limit * limit { Ok(()) } else { check(name, vector.length(), 0.0..=max) }
 }

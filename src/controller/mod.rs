@@ -2,7 +2,7 @@
 //!
 //! | Controller | What it is for |
 //! | --- | --- |
-//! | [`sweep`] | The one to ship. |
+//! | [`sweep`] | The one to ship. It is built on the [`mover`], as your own ways of moving can be. |
 //! | [`ray`] | The one to learn first. |
 //! | [`rapier`] | Rapier's own, to compare with. |
 //!
@@ -10,20 +10,25 @@
 
 #[cfg_attr(all(test, feature = "cli"), path = "../lab/carry/relay.rs")]
 pub(crate) mod carry;
-mod command;
+mod character;
+#[cfg(feature = "serde")]
+mod checked;
+mod collision;
 mod error;
-mod outcome;
+pub mod mover;
+mod plane;
 mod probe;
 pub mod rapier;
 pub mod ray;
-mod settings;
-mod steering;
+#[cfg_attr(all(test, feature = "cli"), path = "../lab/slide/relay.rs")]
+pub(crate) mod slide;
 pub mod sweep;
+#[cfg(test)]
+mod tests;
 
-pub use command::Command;
+pub use character::{Command, Mode, Outcome, Settings};
 pub use error::InputError;
 #[cfg(feature = "sim")]
 pub(crate) use error::MAX_SPEED;
-pub use outcome::Outcome;
+use plane::Plane;
 pub use probe::Probe;
-pub use settings::Settings;

@@ -24,39 +24,49 @@ use parry3d::shape::Capsule;
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::{ColliderHandle, QueryPipeline};
 
+use super::character::check_seconds;
+use super::character::steering::{JumpState, steer};
+#[cfg(feature = "serde")]
+use super::checked;
 use super::error::{MAX_SPEED, check_feet};
-use super::steering::Steering;
 use super::{Command, InputError, Outcome, Probe, Settings};
 
-/// The gap that rapier keeps around the shape, as a share of the radius: 1 cm for a person.
+/// The gap that rapier keeps around the shape, as a fraction of the radius: 1 cm for a person.
 const SKIN: f32 = 1.0 / 30.0;
 
-/// The narrowest tread that rapier steps onto, as a share of the radius: 15 cm for a person.
+/// The narrowest tread that rapier steps onto, as a fraction of the radius: 15 cm for a person.
 const NARROWEST_TREAD: f32 = 0.5;
 
-/// Rapier gets a capsule over steps this much higher than its `max_height`, as a share of the radius.
+/// Rapier gets a capsule over steps this much higher than its `max_height`, as a fraction of the radius.
 const EXTRA_STEP: f32 = 1.0 / 6.0;
 /// But by no more than this, in metres, however wide the capsule is.
-const MOST_EXTRA_STEP: f32 = 0.05;
+const MAX_EXTRA_STEP: f32 = 0.05;
 
 /// How far rapier pushes off each surface that it slides along, in metres. Its default, 0.1 mm, shows as bobbing.
 const NUDGE: f32 = 0.000_02;
 
-/// A fall that makes less than this share of its way is held up by something.
-const HELD: f32 = 0.05;
+/// A fall that makes less than this fraction of its distance is blocked.
+const BLOCKED_FALL: f32 = 0.05;
 
-/// How far below the centre of its lower ball a character finds ground, in radii. One that walks gets the step height
+/// How far below the centre of its lower sphere a character finds ground, in radii. One that walks gets the step height
 /// too, and so stays up while it rolls over an edge. One that falls must come all the way down.
 const WALKING_REACH: f32 = 1.5;
 const FALLING_REACH: f32 = 1.1;
 
 /// One character.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct State {
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "checked::vector"))]
     feet: Vec3,
-    steering: Steering,
+    /// The horizontal velocity that it walks at.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "checked::walk"))]
+    walk: Vec3,
+    jump: JumpState,
     /// The upward speed of its flight.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "checked::number"))]
     rise: f32,
+    #[cfg_attr(feature = "serde", serde(with = "checked::optional_handle"))]
     ground: Option<ColliderHandle>,
     crouched: bool,
 }
@@ -69,7 +79,7 @@ impl State {
 
     /// In m/s: what it walks at, plus its flight.
     pub fn velocity(&self) -> Vec3 {
-        self.steering.walk + Vec3::Y * self.rise
+        self.walk + Vec3::Y * self.rise
     }
 
     /// The collider that it stands on.
@@ -108,7 +118,7 @@ impl RapierController {
     pub fn new(settings: Settings) -> Result<Self, InputError> {
         settings.validate()?;
         let step = CharacterLength::Absolute(settings.step_height);
-        let extra = (settings.radius * EXTRA_STEP).min(MOST_EXTRA_STEP);
+        let extra = (settings.radius * EXTRA_STEP).min(MAX_EXTRA_STEP);
         let max_height = CharacterLength::Absolute((settings.step_height - extra).max(0.0));
         let min_width = CharacterLength::Absolute(settings.radius * NARROWEST_TREAD);
         let inner = KinematicCharacterController {
@@ -128,7 +138,8 @@ impl RapierController {
         let feet = feet.into();
         check_feet(feet)?;
         let queries = queries.with_filter(queries.filter.exclude_sensors());
-        let mut state = State { feet, steering: Steering::AT_REST, rise: 0.0, ground: None, crouched: false };
+        let mut state =
+            State { feet, walk: Vec3::ZERO, jump: JumpState::default(), rise: 0.0, ground: None, crouched: false };
         // Rapier needs its skin between the shape and the ground from the start.
         let skin = Vec3::Y * (self.settings.radius * SKIN);
         if self.first_below(&queries, &state, skin.y).is_some() {
@@ -138,7 +149,7 @@ impl RapierController {
         Ok(state)
     }
 
-    /// Moves one character through a tick of `seconds`.
+    /// Moves one character through a tick of `seconds`. A tick of zero seconds does nothing.
     pub fn tick(
         &self,
         queries: QueryPipeline,
@@ -158,21 +169,25 @@ impl RapierController {
         seconds: f32,
         probes: Option<&mut Vec<Probe>>,
     ) -> Result<Outcome, InputError> {
-        command.validate(seconds)?;
+        command.validate()?;
+        check_seconds(seconds)?;
+        if seconds == 0.0 {
+            return Ok(Outcome::default());
+        }
         let queries = queries.with_filter(queries.filter.exclude_sensors());
         let (settings, grounded) = (&self.settings, state.is_grounded());
         state.crouched = (command.crouch && settings.crouch_height.is_some())
             || (state.crouched && !self.has_headroom(&queries, state));
-        state.steering.steer(settings, command, grounded, seconds);
-        let jumped = state.steering.jump(settings, command, grounded, &mut state.rise, seconds);
+        state.walk = steer(state.walk, settings, command, grounded, seconds);
+        let jumped = state.jump.update(settings, command, grounded, &mut state.rise, seconds);
 
         // On fixed ground gravity only slows rapier's walk, but platforms carry it only while it presses on them.
         let airborne = jumped || !grounded;
         let before = state.rise;
         if airborne || is_on_a_body(&queries, state) {
-            state.rise = (before - settings.gravity * seconds).max(-MAX_SPEED);
+            state.rise = (before - settings.gravity * seconds).max(-settings.terminal_speed.unwrap_or(MAX_SPEED));
         }
-        let wish = state.steering.walk.with_y(before.midpoint(state.rise)) * seconds;
+        let wish = state.walk.with_y(before.midpoint(state.rise)) * seconds;
         self.move_by(&queries, state, wish, seconds, probes);
         Ok(Outcome::of_flight(jumped, airborne && state.is_grounded()))
     }
@@ -191,11 +206,13 @@ impl RapierController {
             let (point, normal) = (collision.hit.witness1, collision.hit.normal1);
             lowest = if normal.y > 0.0 { Some(collision.handle) } else { lowest };
             bumped_head |= normal.y < -self.inner.max_slope_climb_angle.cos();
-            probes.iter_mut().for_each(|probes| probes.push(Probe::Contact { point, normal }));
+            if let Some(probes) = &mut probes {
+                probes.push(Probe::Contact { point, normal });
+            }
         });
         state.feet += moved.translation;
 
-        let is_wedged = wish.y < 0.0 && moved.translation.y > wish.y * HELD;
+        let is_wedged = wish.y < 0.0 && moved.translation.y > wish.y * BLOCKED_FALL;
         let stands = moved.grounded && state.rise <= 0.0;
         state.ground = stands.then(|| self.walkable_ground(queries, state).or(lowest.filter(|_| is_wedged))).flatten();
         if state.is_grounded() || (bumped_head && state.rise > 0.0) {

@@ -14,7 +14,7 @@ pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 /// Each lab's file in the crate's `src`, and in a kit.
 pub const LABS: [(&str, &str); 6] = [
     ("controller/ray/walk.rs", "src/lab1/walk.rs"),
-    ("controller/sweep/slide.rs", "src/lab2/slide.rs"),
+    ("controller/slide.rs", "src/lab2/slide.rs"),
     ("controller/carry.rs", "src/lab3/carry.rs"),
     ("sim/saddle.rs", "src/lab4/saddle.rs"),
     ("sim/seating.rs", "src/lab5/seating.rs"),

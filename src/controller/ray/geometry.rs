@@ -49,7 +49,7 @@ pub fn visit_triangles(collider: &Collider, near: impl Fn(&Aabb) -> bool, mut vi
 }
 
 /// Whether `ray` could hit something inside `bounds`.
-pub fn ray_nears(ray: &Ray, bounds: &Aabb) -> bool {
+pub fn ray_may_hit(ray: &Ray, bounds: &Aabb) -> bool {
     bounds.loosened(SEAM).intersects_local_ray(ray, f32::MAX)
 }
 
@@ -61,7 +61,7 @@ pub fn ray_crosses(ray: &Ray, triangle: [Vec3; 3]) -> Option<Vec3> {
     let distance =
         seen.cast_local_ray(&Ray::new(Vec3::ZERO, ray.dir), f32::MAX, false).or_else(|| near_miss(ray.dir, &seen))?;
 
-    // A level triangle then gives exactly its own height, with no rounding.
+    // A horizontal triangle then gives exactly its own height, with no rounding.
     let bounds = Aabb::from_points(triangle);
     let point = ray.point_at(distance);
     point.is_finite().then(|| point.with_y(point.y.clamp(bounds.mins.y, bounds.maxs.y)))
@@ -103,7 +103,7 @@ pub fn depth_in_triangle(waist: Waist, triangle: [Vec3; 3]) -> f32 {
     waist.shape.radius - distance_from_origin(&outline[..count])
 }
 
-/// The depth of a waist whose centre is inside a box, which is solid where a mesh is only a skin. Otherwise zero.
+/// The depth of a waist whose centre is inside a box, which is solid where a mesh is only a surface. Otherwise zero.
 pub fn depth_inside_box(waist: Waist, collider: &Collider) -> f32 {
     let Some(cuboid) = collider.shape().as_cuboid() else { return 0.0 };
     let centre = collider.position().inverse_transform_point(waist.centre);
@@ -133,8 +133,8 @@ fn distance_from_origin(polygon: &[Vec2]) -> f32 {
         return 0.0;
     }
     let to_edge = |(from, to): (Vec2, Vec2)| {
-        let share = -from.dot(to - from) / (to - from).length_squared().max(f32::MIN_POSITIVE);
-        from.lerp(to, share.clamp(0.0, 1.0)).length()
+        let fraction = -from.dot(to - from) / (to - from).length_squared().max(f32::MIN_POSITIVE);
+        from.lerp(to, fraction.clamp(0.0, 1.0)).length()
     };
     edges(polygon).map(to_edge).fold(f32::INFINITY, f32::min)
 }

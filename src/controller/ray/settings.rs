@@ -8,6 +8,7 @@ use crate::controller::error::check;
 
 /// The size and abilities of a kind of character. Start from the default and change fields.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Settings {
     /// Half the width of its bounding box, in metres.
@@ -55,6 +56,7 @@ impl Settings {
 
 /// A switch for each rule, to see what goes wrong without it. All are on by default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Rules {
     /// Refuse a move with no ground under it.
@@ -65,7 +67,7 @@ pub struct Rules {
     pub stand_on_hit: bool,
     /// Undo a move that takes the waist into a wall.
     pub roll_back: bool,
-    /// Cut a long move into pieces shorter than the radius.
+    /// Cut a long move into substeps shorter than the radius.
     pub cut_long_moves: bool,
 }
 
@@ -74,3 +76,18 @@ impl Default for Rules {
         Self { need_ground: true, limit_steps: true, stand_on_hit: true, roll_back: true, cut_long_moves: true }
     }
 }
+
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+#[serde(remote = "Settings", rename = "Settings", default = "Settings::default", deny_unknown_fields)]
+struct Unchecked {
+    radius: f32,
+    height: f32,
+    step_height: f32,
+    waist_width_scale: f32,
+    waist_height_scale: f32,
+    rules: Rules,
+}
+
+#[cfg(feature = "serde")]
+crate::controller::checked::deserialize_and_validate!(Settings, Unchecked);

@@ -9,8 +9,8 @@ use crate::controller::{InputError, Probe};
 /// Added to the step limit, in metres, so that rounding never refuses a step of exactly that height.
 const STEP_SLACK: f32 = 0.0001;
 
-/// Bounds the work of one move. At the default radius these pieces add up to 30 km.
-const MOST_PIECES: f32 = 100_000.0;
+/// Bounds the work of one move. At the default radius these substeps add up to 30 km.
+const MAX_SUBSTEPS: f32 = 100_000.0;
 
 /// Feet this close to the ray's hit are on the ground, in metres.
 const STANDING_GAP: f32 = 0.01;
@@ -43,41 +43,41 @@ impl<'a> RayController<'a> {
         Ok(State { grounded: ground.is_some(), ..State::at(ground.unwrap_or(feet)) })
     }
 
-    /// Moves by the level part of `step`, in metres, and says what stopped the character short, if anything did.
+    /// Moves by the horizontal part of `step`, in metres, and says what stopped the character short, if anything did.
     ///
-    /// What the last piece of the move looked at is added to `probes`. A step that is not finite is no step.
+    /// What the last substep of the move looked at is added to `probes`. A step that is not finite is no step.
     pub fn walk(&self, state: &mut State, step: Vec3, probes: Option<&mut Vec<Probe>>) -> Option<Refusal> {
         let step = if step.is_finite() { step.with_y(0.0) } else { Vec3::ZERO };
-        let pieces = self.pieces(step.length());
-        let mut attempt = self.advance(state, step / pieces);
-        for _ in 1..pieces as u32 {
+        let substeps = self.substeps(step.length());
+        let mut attempt = self.advance(state, step / substeps);
+        for _ in 1..substeps as u32 {
             if attempt.refusal.is_some() {
                 break;
             }
-            attempt = self.advance(state, step / pieces);
+            attempt = self.advance(state, step / substeps);
         }
         // Standing still asks for nothing, so it cannot be refused.
         attempt.refusal = attempt.refusal.filter(|_| step != Vec3::ZERO);
         if let Some(probes) = probes {
-            self.report(&attempt, probes);
+            self.record_probes(&attempt, probes);
         }
         attempt.refusal
     }
 
-    /// How many pieces a move needs, so that none is long enough to skip a wall.
-    fn pieces(&self, length: f32) -> f32 {
+    /// How many substeps a move needs, so that none is long enough to skip a wall.
+    fn substeps(&self, length: f32) -> f32 {
         let radius = self.settings.radius * self.settings.waist_width_scale;
-        if self.settings.rules.cut_long_moves { (length / radius + 1.0).floor().min(MOST_PIECES) } else { 1.0 }
+        if self.settings.rules.cut_long_moves { (length / radius + 1.0).floor().min(MAX_SUBSTEPS) } else { 1.0 }
     }
 
-    fn advance(&self, state: &mut State, piece: Vec3) -> Attempt {
-        let wished = piece + state.remainder;
+    fn advance(&self, state: &mut State, substep: Vec3) -> Attempt {
+        let wished = substep + state.remainder;
         let mut attempt = Attempt { from: state.feet, to: state.feet + wished, ground: None, refusal: None };
         attempt.refusal = self.try_step(&mut attempt, &mut state.feet).err();
 
         let ground = match attempt.refusal {
             None => attempt.ground,
-            Some(_) => self.world.unwatched(|| self.ground_below(state.feet)),
+            Some(_) => self.world.without_recording(|| self.ground_below(state.feet)),
         };
         state.grounded = ground.is_some_and(|ground| (ground.y - state.feet.y).abs() <= STANDING_GAP);
         state.remainder = match attempt.refusal {
@@ -87,7 +87,7 @@ impl<'a> RayController<'a> {
         attempt
     }
 
-    /// The method itself: find the ground, judge the step, stand on the hit, feel for walls.
+    /// The method itself: find the ground, judge the step, stand on the hit, test for walls.
     fn try_step(&self, attempt: &mut Attempt, feet: &mut Vec3) -> Result<(), Refusal> {
         let Settings { rules, step_height, .. } = *self.settings;
 
@@ -120,7 +120,7 @@ impl<'a> RayController<'a> {
         Stance { feet, waist }
     }
 
-    fn report(&self, attempt: &Attempt, probes: &mut Vec<Probe>) {
+    fn record_probes(&self, attempt: &Attempt, probes: &mut Vec<Probe>) {
         if let Some(ray) = self.world.take_last_ray() {
             probes.push(Probe::Ray { origin: ray.origin, direction: ray.dir, hit: attempt.ground });
         }
@@ -138,7 +138,7 @@ impl<'a> RayController<'a> {
     }
 }
 
-/// One piece of a move, and what came of it.
+/// One substep of a move, and its result.
 struct Attempt {
     from: Vec3,
     to: Vec3,

@@ -1,4 +1,4 @@
-//! The two questions that the ray controller asks of a rapier world.
+//! The two queries that the ray controller makes in a rapier world.
 
 use std::cell::Cell;
 
@@ -11,7 +11,7 @@ use super::Waist;
 use super::geometry::{self, SEAM};
 
 /// Depths are rounded to this, in metres, so that walking along a wall never seems to go deeper into it.
-const DEPTH_GRAIN: f32 = 0.0001;
+const DEPTH_RESOLUTION: f32 = 0.0001;
 
 /// Everything solid around a character.
 pub struct World<'a> {
@@ -50,11 +50,13 @@ impl<'a> World<'a> {
         let ray = Ray::new(ray.origin, direction);
         let mut add = |point: Vec3| hits.push(Hit { point, distance: point.distance(ray.origin) });
 
-        for collider in self.colliders(|bounds| geometry::ray_nears(&ray, bounds)) {
+        for collider in self.colliders(|bounds| geometry::ray_may_hit(&ray, bounds)) {
             let local = ray.inverse_transform_by(collider.position());
-            let near = |bounds: &Aabb| geometry::ray_nears(&local, bounds);
+            let near = |bounds: &Aabb| geometry::ray_may_hit(&local, bounds);
             let has_triangles = geometry::visit_triangles(collider, near, |triangle| {
-                geometry::ray_crosses(&ray, triangle).into_iter().for_each(&mut add);
+                if let Some(point) = geometry::ray_crosses(&ray, triangle) {
+                    add(point);
+                }
             });
             // The inside of a solid shape, such as another character, is nothing to stand on.
             if !has_triangles
@@ -78,7 +80,7 @@ impl<'a> World<'a> {
         }
         let mut deepest: Option<Overlap> = None;
         let mut add = |depth: f32, triangle| {
-            let depth = (depth / DEPTH_GRAIN).round() * DEPTH_GRAIN;
+            let depth = (depth / DEPTH_RESOLUTION).round() * DEPTH_RESOLUTION;
             if depth > deepest.as_ref().map_or(0.0, |overlap| overlap.depth) {
                 deepest = Some(Overlap { depth, triangle });
             }
@@ -108,10 +110,10 @@ impl<'a> World<'a> {
         self.last_ray.take()
     }
 
-    /// Asks a question whose ray is not worth drawing.
-    pub(super) fn unwatched<T>(&self, ask: impl FnOnce() -> T) -> T {
+    /// Runs a query whose ray is not to be drawn.
+    pub(super) fn without_recording<T>(&self, query: impl FnOnce() -> T) -> T {
         let last_ray = self.last_ray.get();
-        let answer = ask();
+        let answer = query();
         self.last_ray.set(last_ray);
         answer
     }

@@ -16,7 +16,7 @@ const SLIGHT: f32 = 0.001;
 const NUDGE: f32 = 0.01;
 
 functions! {
-    slide in controller::sweep;
+    slide in controller;
 
     fn clip_to_plane(wish: Vec3, plane: Plane) -> Vec3 {
         // A floor holds the character up, a wall lets it fall, and it sticks to anything else.

@@ -26,7 +26,7 @@ pub(super) const LAB: Lab = Lab {
     number: 2,
     title: "Slide",
     module: "slide",
-    parent: "controller::sweep",
+    parent: "controller",
     controller: ControllerKind::Sweep,
     // The makeshifts show each problem as they are.
     unwritten: |_| {},

@@ -3,8 +3,8 @@
 use parry3d::math::Vec3;
 
 use super::{Functions, LAB};
+use crate::controller::slide::solution::*;
 use crate::controller::sweep::Plane;
-use crate::controller::sweep::slide::solution::*;
 use crate::lab::bank::{right, solved_but, wrong};
 
 #[test]

@@ -1,0 +1,72 @@
+//! A collider near the character, as it is during one tick.
+
+use parry3d::bounding_volume::BoundingVolume;
+use parry3d::math::Pose;
+use parry3d::shape::ShapeType;
+use rapier3d::prelude::{Collider, ColliderHandle};
+
+use super::{Motion, Region, World};
+
+/// What a search for colliders must know about the tick.
+#[derive(Clone, Copy, Default)]
+pub struct TickInfo {
+    pub seconds: f32,
+    /// The furthest that a body moves in the tick, in metres. One that passed the character may end this far away.
+    pub max_body_travel: f32,
+    /// The character's ground, whose motion is known exactly.
+    pub ground: Option<(ColliderHandle, Motion)>,
+}
+
+/// How soon a collider's cached primitives are likely to go out of date. Colliders are cached in this order, because a
+/// change to one drops the primitives of all that follow it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ChangeRate {
+    /// A shape of many parts, such as a level.
+    Slow,
+    /// A single shape, which the character may soon leave behind.
+    Quick,
+    /// The collider moves, or is a capsule and so most likely another character.
+    EveryTick,
+}
+
+/// A collider near the character.
+#[derive(Clone, Copy, Debug)]
+pub struct NearbyCollider {
+    pub handle: ColliderHandle,
+    pub pose: Pose,
+    pub motion: Option<Motion>,
+    pub(super) change_rate: ChangeRate,
+}
+
+impl NearbyCollider {
+    /// `None` for a moving body that came nowhere near `region`.
+    #[inline]
+    pub(super) fn new(
+        world: &World,
+        (collider, handle): (&Collider, ColliderHandle),
+        tick: &TickInfo,
+        region: &Region,
+    ) -> Option<Self> {
+        let body = collider.parent().and_then(|parent| world.queries.bodies.get(parent));
+        let motion = match tick.ground {
+            Some((ground, motion)) if ground == handle => Some(motion),
+            _ => body.and_then(|body| Motion::of_body(body, collider, tick.seconds)),
+        };
+        if motion.is_some_and(|motion| stayed_clear(collider, &motion, region)) {
+            return None;
+        }
+        let change_rate = match collider.shape().shape_type() {
+            _ if motion.is_some() => ChangeRate::EveryTick,
+            ShapeType::Capsule => ChangeRate::EveryTick,
+            ShapeType::TriMesh | ShapeType::HeightField | ShapeType::Compound | ShapeType::Voxels => ChangeRate::Slow,
+            _ => ChangeRate::Quick,
+        };
+        Some(Self { handle, pose: *collider.position(), motion, change_rate })
+    }
+}
+
+fn stayed_clear(collider: &Collider, motion: &Motion, region: &Region) -> bool {
+    let bounds = collider.compute_aabb();
+    let size = (bounds.center() - collider.translation()).length() + bounds.half_extents().length();
+    size.is_finite() && !bounds.loosened(motion.max_travel(size)).intersects(&region.aabb())
+}

@@ -1,0 +1,162 @@
+//! The geometry around a character, stored relative to a point near its feet so that the numbers stay small.
+//!
+//! Rapier does not say what has changed, so its broad phase is queried on every tick. The colliders that it finds are
+//! sorted into a fixed order. Their primitives are gathered again only if a collider or the [`CacheBounds`] has changed.
+
+mod bounds;
+mod cache;
+mod collider;
+mod gather;
+mod hits;
+mod motion;
+mod primitives;
+mod supports;
+
+use parry3d::math::Vec3;
+use parry3d::partitioning::{Bvh, TraversalAction};
+
+use super::{Position, Region, World};
+pub use bounds::{CacheBounds, PrefetchHint};
+use cache::PrimitiveCache;
+pub use collider::{NearbyCollider, TickInfo};
+pub use hits::Hit;
+pub use motion::Motion;
+pub use primitives::Primitive;
+pub use supports::Support;
+
+/// The colliders around a character, and their primitives. Stored boxes and points are relative to `bounds.origin`.
+#[derive(Default)]
+pub struct Nearby {
+    tick: TickInfo,
+    hint: PrefetchHint,
+    bounds: CacheBounds,
+    feet: Vec3,
+    colliders: Vec<NearbyCollider>,
+    /// Every collider that intersects this box during the tick is in `colliders`.
+    searched: Region,
+    cache: PrimitiveCache,
+    /// The primitives of moving colliders are where they were this fraction of a tick before its end.
+    time_left: f32,
+}
+
+impl Nearby {
+    /// Takes over a character's `bounds`, or makes new ones if they do not suit a move that needs `region` around the feet.
+    #[inline]
+    pub fn start(&mut self, tick: TickInfo, hint: PrefetchHint, bounds: CacheBounds, from: &Position, region: &Region) {
+        self.tick = tick;
+        self.hint = hint;
+        self.bounds = bounds;
+        self.feet = from.relative_to(bounds.origin);
+        if !bounds.suit(&region.shifted(self.feet)) {
+            self.move_bounds(from, region);
+        }
+    }
+
+    /// Finds the colliders that intersect `region` around the feet at any time during the tick, and caches their
+    /// primitives as they are at its end.
+    #[inline]
+    pub fn search(&mut self, world: &World, region: &Region) {
+        self.find_colliders(world, region.shifted(self.feet));
+        self.gather(world, 0.0);
+    }
+
+    /// Prepares for queries in `region` around the feet at `from`, at the time when `time_left` of the tick remains.
+    ///
+    /// True if the primitives may have changed, which invalidates every earlier [`Primitive`].
+    #[inline]
+    pub fn ensure_cached(&mut self, world: &World, from: &Position, region: &Region, time_left: f32) -> bool {
+        self.feet = from.relative_to(self.bounds.origin);
+        let wanted = region.shifted(self.feet);
+        let is_cached =
+            time_left == self.time_left && self.bounds.region.contains(&wanted) && self.searched.contains(&wanted);
+        !is_cached && self.refill(world, from, region, time_left)
+    }
+
+    /// The bounds that the character must keep for its next move.
+    pub fn bounds(&self) -> CacheBounds {
+        self.bounds
+    }
+
+    /// The collider that `primitive` is part of.
+    pub fn collider_of(&self, primitive: Primitive) -> &NearbyCollider {
+        let index = match primitive {
+            Primitive::Facet(index) => self.cache.primitives.facets[index].collider,
+            Primitive::Convex(index) => self.cache.primitives.convexes[index].collider,
+        };
+        &self.colliders[index as usize]
+    }
+
+    /// The index of `primitive` in its triangle mesh or height field.
+    pub fn triangle_of(&self, primitive: Primitive) -> Option<u32> {
+        match primitive {
+            Primitive::Facet(index) => self.cache.primitives.facets[index].kind.triangle(),
+            Primitive::Convex(_) => None,
+        }
+    }
+
+    /// The colliders that moved during the tick.
+    pub fn moving_colliders(&self) -> impl Iterator<Item = (&NearbyCollider, &Motion)> {
+        self.colliders.iter().filter_map(|collider| Some((collider, collider.motion.as_ref()?)))
+    }
+
+    pub fn has_moving_colliders(&self) -> bool {
+        self.moving_colliders().next().is_some()
+    }
+
+    fn refill(&mut self, world: &World, from: &Position, region: &Region, time_left: f32) -> bool {
+        if !self.bounds.region.contains(&region.shifted(self.feet)) {
+            self.searched = self.searched.shifted(self.bounds.origin - from.feet);
+            self.move_bounds(from, region);
+        }
+        let wanted = region.shifted(self.feet);
+        if !self.searched.contains(&wanted) {
+            self.find_colliders(world, wanted);
+        }
+        self.gather(world, time_left)
+    }
+
+    fn move_bounds(&mut self, from: &Position, region: &Region) {
+        self.feet = from.relative_to(from.feet);
+        self.bounds = CacheBounds::around(from.feet, &region.shifted(self.feet), &self.hint);
+    }
+
+    fn find_colliders(&mut self, world: &World, region: Region) {
+        self.searched = region;
+        let region = region.shifted(self.bounds.origin).padded();
+        let Self { colliders, tick, .. } = self;
+        colliders.clear();
+        visit_leaves(world.queries.bvh, &region.grown(Vec3::splat(tick.max_body_travel)), |leaf, bounds| {
+            // Only a collider on a body can have passed through the region and left it again.
+            let is_near = bounds.intersects(&region) || tick.ground.is_some();
+            let found = world.solid_leaf(leaf).filter(|(collider, _)| is_near || collider.parent().is_some());
+            if let Some(collider) = found.and_then(|found| NearbyCollider::new(world, found, tick, &region)) {
+                colliders.push(collider);
+            }
+        });
+        colliders.sort_unstable_by_key(|collider| (collider.change_rate, collider.handle.into_raw_parts().0));
+    }
+
+    fn gather(&mut self, world: &World, time_left: f32) -> bool {
+        self.time_left = time_left;
+        self.cache.update(world, &self.colliders, &self.bounds, time_left)
+    }
+}
+
+/// Visits the leaves of `tree` that intersect `region`. Parry's own `intersect_aabb` costs a call for every node.
+#[inline]
+fn visit_leaves(tree: &Bvh, region: &Region, mut visit: impl FnMut(u32, Region)) {
+    let region = *region;
+    tree.traverse_indexed(
+        None,
+        #[inline(always)]
+        |node, _| {
+            if !region.intersects(&node.aabb().into()) {
+                return TraversalAction::Prune;
+            }
+            if let Some(leaf) = node.leaf_data() {
+                visit(leaf, node.aabb().into());
+            }
+            TraversalAction::Continue
+        },
+    );
+}

@@ -1,0 +1,45 @@
+//! A position with more digits than one `f32` holds.
+
+use parry3d::math::Vec3;
+
+#[cfg(feature = "serde")]
+use crate::controller::checked;
+
+/// The position of the feet, and its rounding error. Without that, a slow walk far from the origin would never move.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Position {
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "checked::vector"))]
+    pub feet: Vec3,
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "checked::vector"))]
+    remainder: Vec3,
+}
+
+impl Position {
+    pub fn new(feet: Vec3) -> Self {
+        Self { feet, remainder: Vec3::ZERO }
+    }
+
+    /// Moves the feet, and keeps what rounding takes away for the next move (Kahan summation).
+    pub fn shift(&mut self, by: Vec3) {
+        let before = self.feet;
+        let whole = self.remainder + by;
+        self.feet += whole;
+        self.remainder = whole - (self.feet - before);
+    }
+
+    /// The vector from here to `base + point`. The large numbers cancel first, so the small ones survive.
+    pub fn offset_to(&self, base: Vec3, point: Vec3) -> Vec3 {
+        (base - self.feet + point) - self.remainder
+    }
+
+    /// The vector from `earlier` to here.
+    pub fn since(&self, earlier: &Self) -> Vec3 {
+        earlier.offset_to(self.feet, self.remainder)
+    }
+
+    /// The vector from `origin` to here.
+    pub fn relative_to(&self, origin: Vec3) -> Vec3 {
+        (self.feet - origin) + self.remainder
+    }
+}

@@ -1,0 +1,105 @@
+//! The contacts that a move reports.
+
+use std::ops::Range;
+
+use parry3d::math::Vec3;
+use rapier3d::prelude::ColliderHandle;
+
+use super::Mover;
+use crate::controller::Probe;
+use crate::controller::collision::Hit;
+
+/// Two normals within 2.5° of each other belong to one surface. This is the cosine of that angle.
+pub const SAME_SURFACE: f32 = 0.999;
+
+/// The most contacts that one tick reports. After that, each new one replaces the last.
+const MAX_CONTACTS: usize = 32;
+
+/// A surface that the capsule hit, or stands on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The collider.
+    pub collider: ColliderHandle,
+    /// The index of the triangle, if the collider is a triangle mesh or a height field.
+    pub triangle: Option<u32>,
+    /// On the collider's surface, in the world.
+    pub point: Vec3,
+    /// A unit vector that points from the surface toward the capsule.
+    pub normal: Vec3,
+    /// What the surface is to the character.
+    pub kind: ContactKind,
+    /// The character's velocity when it first met the surface in this tick, in m/s.
+    pub velocity: Vec3,
+}
+
+/// What a surface is to a character. Its `max_slope` draws the lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ContactKind {
+    /// A walkable surface, or the edge of a step that the character stands on.
+    Ground,
+    /// A surface that is too steep to stand on.
+    Wall,
+    /// A surface that would be walkable upside down.
+    Ceiling,
+}
+
+impl Mover<'_> {
+    pub(super) fn contact_of(&self, hit: &Hit) -> Contact {
+        let kind = if self.is_walkable(hit.normal) {
+            ContactKind::Ground
+        } else if self.is_walkable(-hit.normal) {
+            ContactKind::Ceiling
+        } else {
+            ContactKind::Wall
+        };
+        Contact {
+            collider: self.cache.nearby.collider_of(hit.primitive).handle,
+            triangle: self.cache.nearby.triangle_of(hit.primitive),
+            point: self.feet() + hit.point,
+            normal: hit.normal,
+            kind,
+            velocity: self.velocity(),
+        }
+    }
+
+    /// Remembers an obstacle of the move that is being tried.
+    pub(super) fn add_obstacle(&mut self, hit: &Hit) {
+        let contact = self.contact_of(hit);
+        self.cache.obstacles.push(contact);
+    }
+
+    /// Reports the obstacles of the try that was taken.
+    pub(super) fn report_obstacles(&mut self, obstacles: Range<usize>) {
+        for index in obstacles {
+            self.report_contact(self.cache.obstacles[index]);
+        }
+    }
+
+    /// Adds a contact. A surface that is met in several substeps is listed once, where it was met last.
+    #[inline]
+    pub(super) fn report_contact(&mut self, contact: Contact) {
+        let contacts = &mut self.cache.contacts;
+        let is_same = |other: &&mut Contact| {
+            other.collider == contact.collider && other.normal.dot(contact.normal) > SAME_SURFACE
+        };
+        if let Some(same) = contacts.iter_mut().find(is_same) {
+            *same = Contact { velocity: same.velocity, ..contact };
+        } else {
+            contacts.truncate(MAX_CONTACTS - 1);
+            contacts.push(contact);
+        }
+    }
+
+    /// Reports the ground at the end of a move, as a contact and as probes.
+    #[inline]
+    pub(super) fn record_ground(&mut self) {
+        let Some(ground) = &self.body.ground else { return };
+        let (collider, triangle, normal) = (ground.collider, ground.triangle, ground.normal);
+        let (footing_height, reach) = (ground.footing.point.y, self.settings.step_height);
+        let (point, velocity) = (self.feet() + self.resting_point(normal), self.velocity());
+        self.report_contact(Contact { collider, triangle, point, normal, kind: ContactKind::Ground, velocity });
+        self.record_probe(|_| Probe::Ground { point, normal });
+        self.record_probe(|feet| Probe::StepBand { centre: feet + Vec3::Y * footing_height, reach });
+    }
+}

@@ -1,0 +1,58 @@
+//! Fast paths for the two commonest moves, in which nothing is hit: over open ground, and through open air.
+//!
+//! Each guesses where the move ends and checks that once. If the guess is wrong, nothing has changed, and the move goes
+//! through all its phases. Those would have reached the same place, so the mover can be read without this file.
+
+use parry3d::math::Vec3;
+
+use super::Mover;
+use super::passive::PassiveMotion;
+use crate::controller::Probe;
+use crate::controller::collision::Capsule;
+use crate::controller::collision::tolerance::TOUCH;
+
+impl Mover<'_> {
+    /// Makes the whole move if it is short, nothing is in the way, and nothing nearby moves. Says whether it did.
+    pub(super) fn try_fast_path(&mut self, motion: &PassiveMotion) -> bool {
+        let step = self.body.walk * self.seconds;
+        let distance = step.length();
+        let is_simple = distance <= self.limits().max_walk_substep && !self.cache.nearby.has_moving_colliders();
+        match *motion {
+            PassiveMotion::Still if is_simple => self.fast_ground_move(step, distance),
+            PassiveMotion::Flight(flight) if is_simple => self.fast_air_move(flight, step, distance),
+            _ => false,
+        }
+    }
+
+    /// Moves onto a face of the same collider, if one continues the ground with no step and there is room on it.
+    fn fast_ground_move(&mut self, step: Vec3, distance: f32) -> bool {
+        let Some(ground) = self.ground().filter(|ground| !ground.is_wedged()) else { return false };
+        let rise = self.max_slope_rise(distance);
+        let (cast, length) = (self.sphere_cast(step, rise, -rise), self.capsule(Vec3::ZERO).length);
+        let Some(tread) = self.cache.nearby.clear_support(&cast, length, ground.collider, &self.settings.slope) else {
+            return false;
+        };
+        let target = self.candidate_on(&tread, ground);
+        self.record_probe(|feet| Probe::Sweep { from: feet, to: feet + step });
+        self.body.position.shift(target.feet);
+        self.body.ground = target.ground;
+        self.report.step_up += target.step_up;
+        true
+    }
+
+    /// Flies and steers, if nothing comes near enough to touch.
+    fn fast_air_move(&mut self, flight: Vec3, step: Vec3, distance: f32) -> bool {
+        let Capsule { bottom, length, radius } = self.capsule(Vec3::Y * flight.y.min(0.0));
+        let sideways = distance + flight.with_y(0.0).length();
+        let swept = Capsule { bottom, length: length + flight.y.abs(), radius: radius + sideways };
+        let is_clear = flight.length() <= self.limits().max_substep && self.cache.nearby.is_clear(&swept, -TOUCH);
+        if is_clear {
+            self.body.position.shift(flight);
+            if step != Vec3::ZERO {
+                self.record_probe(|feet| Probe::Sweep { from: feet, to: feet + step });
+            }
+            self.body.position.shift(step);
+        }
+        is_clear
+    }
+}

@@ -1,0 +1,175 @@
+//! Phase 1, passive motion: a move in any direction that slides along what it hits, while other bodies move too.
+//!
+//! Being carried, flying, being pushed and resolving overlaps are all this one solve.
+
+use parry3d::math::Vec3;
+
+use super::planes::{MAX_PLANES, Planes, plane_allowing_start, restricts};
+use super::{Mover, clip};
+use crate::controller::collision::tolerance::{OVERLAP, ROUNDING, TOUCH};
+use crate::controller::collision::{Hit, Motion, SphereCast};
+use crate::controller::{Plane, Probe, carry};
+
+/// Bounds the work of one tick, however fast a nearby body spins.
+const MAX_SUBSTEPS: f32 = 50_000.0;
+
+/// How often a move that could not be solved is halved in search of its first contact.
+const BISECTIONS: usize = 8;
+
+/// The path that the capsule would take if it did not walk and nothing were in the way.
+pub enum PassiveMotion {
+    Still,
+    Carried { motion: Motion, arm: Vec3 },
+    Flight(Vec3),
+}
+
+impl PassiveMotion {
+    /// The offset after `fraction` of the tick.
+    fn after(&self, fraction: f32) -> Vec3 {
+        match *self {
+            Self::Still => Vec3::ZERO,
+            Self::Carried { motion, arm } => {
+                carry::carried_by(arm, motion.shift * fraction, motion.turn_after(fraction))
+            }
+            Self::Flight(whole) => whole * fraction,
+        }
+    }
+
+    pub fn whole(&self) -> Vec3 {
+        self.after(1.0)
+    }
+}
+
+/// A move has no solution.
+pub struct NoRoom {
+    /// Whether a moving body was among the obstacles.
+    by_moving_body: bool,
+}
+
+impl Mover<'_> {
+    /// Follows `motion` in substeps. Moving bodies go through the tick in the same substeps.
+    pub(super) fn move_passively(&mut self, motion: &PassiveMotion) {
+        let bodies_move = !self.has_moved && self.cache.nearby.has_moving_colliders();
+        if matches!(motion, PassiveMotion::Still) && !bodies_move && self.is_clear_at(Vec3::ZERO) {
+            return;
+        }
+        let distance = self.max_relative_travel(motion.whole());
+        let substeps = (distance / self.limits().max_substep).ceil().clamp(1.0, MAX_SUBSTEPS);
+        for substep in 0..substeps as u32 {
+            let (from, to) = (substep as f32 / substeps, (substep + 1) as f32 / substeps);
+            self.time_left = if bodies_move { 1.0 - to } else { 0.0 };
+            if self.passive_substep(motion.after(to) - motion.after(from)).is_err() {
+                self.crush();
+                break;
+            }
+        }
+        self.time_left = 0.0;
+    }
+
+    /// The furthest that the capsule moves in this tick, relative to the world or to any moving body.
+    fn max_relative_travel(&self, own: Vec3) -> f32 {
+        let middle = self.feet() + Vec3::Y * (self.limits().height / 2.0);
+        self.cache.nearby.moving_colliders().fold(own.length(), |furthest, (collider, motion)| {
+            let relative = motion.travel_at(middle - collider.pose.translation) - own;
+            furthest.max(relative.length() + motion.turn.length() * self.limits().height / 2.0)
+        })
+    }
+
+    /// Moves as nearly by `wish` as the world allows. Fails if a moving body leaves no room.
+    fn passive_substep(&mut self, wish: Vec3) -> Result<(), NoRoom> {
+        let is_falling = !self.is_grounded() && wish.y < -TOUCH && !self.cache.nearby.has_moving_colliders();
+        let is_stopped = |offset: Vec3| is_falling && offset.length() < OVERLAP;
+        let solved = self.solve_passive(wish, self.settings.radius);
+        self.report_obstacles(0..self.cache.obstacles.len());
+        match solved {
+            // Tangent planes of round shapes may close a gap that is really open, and leave the capsule in mid-air.
+            Ok(offset) if is_stopped(offset) && self.is_clear_at(Vec3::ZERO) => self.move_until_contact(wish),
+            Ok(offset) => self.body.position.shift(offset),
+            Err(_) if self.is_clear_at(Vec3::ZERO) => self.move_until_contact(wish),
+            Err(no_room) if no_room.by_moving_body => return Err(no_room),
+            Err(_) => self.depenetrate(),
+        }
+        Ok(())
+    }
+
+    /// The clear position nearest to `wish`, if there is one within `max_correction` of it.
+    pub(super) fn solve_passive(&mut self, wish: Vec3, max_correction: f32) -> Result<Vec3, NoRoom> {
+        let mut planes = Planes::new(wish, if self.is_grounded() { wish } else { Vec3::ZERO });
+        let (mut tried, mut by_moving_body) = (wish, false);
+        self.cache.obstacles.clear();
+        for _ in 0..MAX_PLANES {
+            self.record_probe(|feet| Probe::Sweep { from: feet, to: feet + tried });
+            self.ensure_cached_along(tried);
+            let Some(hit) = self.cache.nearby.deepest(&self.capsule(tried), planes.tolerance()) else {
+                return Ok(tried);
+            };
+            self.add_obstacle(&hit);
+            by_moving_body |= self.is_moving(&hit);
+            let Some(plane) = self.passive_plane(&hit, tried) else {
+                return if hit.depth <= OVERLAP { Ok(tried) } else { Err(NoRoom { by_moving_body }) };
+            };
+            self.record_obstacle(&hit, &plane);
+            let allowed = planes.add(plane).filter(|offset| offset.distance(wish) <= max_correction);
+            tried = allowed.ok_or(NoRoom { by_moving_body })?;
+        }
+        Err(NoRoom { by_moving_body })
+    }
+
+    /// The limit that `hit` puts on the move. Walkable ground pushes straight up, so that nothing creeps down a slope.
+    fn passive_plane(&mut self, hit: &Hit, tried: Vec3) -> Option<Plane> {
+        let is_moving = self.is_moving(hit);
+        let plane = if is_moving { hit.plane(tried) } else { self.fixed_plane(hit, tried)? };
+        let floor_at = |height: f32| Plane { normal: Vec3::Y, offset: height };
+        if self.is_walkable(plane.normal) {
+            return Some(floor_at(self.height_on(hit, &plane, tried)));
+        }
+        if !self.is_grounded() || plane.normal.y < -ROUNDING {
+            Some(plane)
+        } else if is_moving {
+            // A low body pushes a standing character along the ground, and does not lift it.
+            clip::wall_along(plane, floor_at(tried.y))
+        } else {
+            let step = self.find_tread(tried.with_y(0.0), f32::INFINITY).map(|tread| floor_at(tread.feet.y));
+            step.filter(|step| step.depth(tried) > ROUNDING).or(Some(plane))
+        }
+    }
+
+    /// The plane for an obstacle that does not move. The capsule must stay on the side of it where it started.
+    fn fixed_plane(&self, hit: &Hit, tried: Vec3) -> Option<Plane> {
+        let (nearby, at_target, start) = (&self.cache.nearby, hit.plane(tried), self.capsule(Vec3::ZERO));
+        match nearby.gap(hit.primitive, &start) {
+            Some(gap) => plane_allowing_start(at_target, || Some(gap.plane(Vec3::ZERO)), tried),
+            None => {
+                let at_start = nearby.hit(hit.primitive, &start, 0.0).map(|overlap| overlap.plane(Vec3::ZERO));
+                at_start.filter(|plane| restricts(plane, tried)).or(Some(at_target))
+            }
+        }
+    }
+
+    /// How high the feet must be, above `tried`, to be clear of a walkable contact.
+    fn height_on(&self, hit: &Hit, plane: &Plane, tried: Vec3) -> f32 {
+        // On an edge the plane is too high, and would leave a gap under the capsule.
+        let (on_plane, radius) = (tried.y + plane.depth(tried) / plane.normal.y, self.settings.radius);
+        let from = tried.with_y(on_plane + radius + TOUCH);
+        let cast = SphereCast { from, lowest: tried.y + radius + ROUNDING, radius };
+        self.cache.nearby.support(hit.primitive, &cast).map_or(on_plane, |support| support.feet.y)
+    }
+
+    /// Moves straight along `wish` until the capsule touches something.
+    fn move_until_contact(&mut self, wish: Vec3) {
+        let (mut clear, mut blocked) = (Vec3::ZERO, wish);
+        for _ in 0..BISECTIONS {
+            let middle = clear.midpoint(blocked);
+            if self.is_clear_at(middle) {
+                clear = middle;
+            } else {
+                blocked = middle;
+            }
+        }
+        self.body.position.shift(clear);
+    }
+
+    fn is_moving(&self, hit: &Hit) -> bool {
+        self.cache.nearby.collider_of(hit.primitive).motion.is_some()
+    }
+}

@@ -1,0 +1,118 @@
+//! The capsule's shape, and the mover's ways into the collision cache. Points are relative to the feet.
+
+use parry3d::math::Vec3;
+
+use super::Mover;
+use super::limits::Limits;
+use crate::controller::collision::tolerance::{OVERLAP, TOUCH};
+use crate::controller::collision::{Capsule, Hit, PrefetchHint, Region, SphereCast, TickInfo};
+use crate::controller::{Plane, Probe};
+
+impl Mover<'_> {
+    /// Finds the colliders along `passive_offset`, and caches enough of them for a short move.
+    pub(super) fn find_nearby(&mut self, passive_offset: Vec3) {
+        let Limits { max_substep, max_lift, .. } = *self.limits();
+        let walk = (self.body.walk.length() * self.seconds).min(max_substep);
+        let region = self.region(walk + TOUCH, max_lift + TOUCH);
+        let tick = TickInfo {
+            seconds: self.seconds,
+            max_body_travel: self.settings.fastest_body * self.seconds,
+            ground: self.ride.map(|ride| (ride.collider, ride.motion)),
+        };
+        let hint = PrefetchHint { radius: self.settings.radius, walk: self.body.walk };
+        let first_substep = region.swept(passive_offset.clamp_length_max(max_substep));
+        self.cache.nearby.start(tick, hint, self.body.bounds, &self.body.position, &first_substep);
+        self.cache.nearby.search(self.world, &region.swept(passive_offset));
+    }
+
+    /// Prepares for queries in `region`. True if that invalidated the primitives of earlier results.
+    pub(super) fn ensure_cached(&mut self, region: Region) -> bool {
+        self.cache.nearby.ensure_cached(self.world, &self.body.position, &region, self.time_left)
+    }
+
+    /// Prepares for queries with the feet anywhere between here and `offset`.
+    pub(super) fn ensure_cached_along(&mut self, offset: Vec3) {
+        self.ensure_cached(self.region(0.0, 0.0).swept(offset));
+    }
+
+    /// Whether the capsule would be clear with its feet at `feet`, which is close by.
+    pub(super) fn is_clear_at(&mut self, feet: Vec3) -> bool {
+        self.ensure_cached_along(feet);
+        self.cache.nearby.is_clear(&self.capsule(feet), OVERLAP)
+    }
+
+    /// The same for a place that may be far away.
+    pub(super) fn has_room_at(&mut self, feet: Vec3) -> bool {
+        // Querying from there gathers fewer triangles than a box that reaches all the way from here.
+        let start = self.body.position;
+        self.body.position.shift(feet);
+        let is_clear = self.is_clear_at(Vec3::ZERO);
+        self.body.position = start;
+        is_clear
+    }
+
+    /// Crouches at once, but stands up only where there is room.
+    #[inline]
+    pub(super) fn update_crouch(&mut self) {
+        let stands_up = self.body.crouched && !self.wants_to_crouch;
+        self.body.crouched = self.wants_to_crouch;
+        if stands_up {
+            // Only the height that the capsule would gain must be clear: a rising lift may still overlap its feet.
+            let (standing, radius) = (self.settings.standing.height, self.settings.radius);
+            let length = standing - self.settings.crouching.height;
+            let head = Capsule { bottom: Vec3::ZERO.with_y(standing - radius - length), length, radius };
+            self.ensure_cached(self.region(0.0, 0.0));
+            self.body.crouched = !self.cache.nearby.is_clear(&head, OVERLAP);
+        }
+    }
+
+    pub(super) fn limits(&self) -> &Limits {
+        if self.body.crouched { &self.settings.crouching } else { &self.settings.standing }
+    }
+
+    pub(super) fn is_walkable(&self, normal: Vec3) -> bool {
+        self.settings.slope.allows(normal)
+    }
+
+    /// How far the steepest walkable ground rises over a horizontal `distance`, with room for rounding.
+    pub(super) fn max_slope_rise(&self, distance: f32) -> f32 {
+        distance * self.settings.slope.gradient + TOUCH
+    }
+
+    /// The capsule with its feet at `feet`.
+    pub(super) fn capsule(&self, feet: Vec3) -> Capsule {
+        let radius = self.settings.radius;
+        Capsule { bottom: feet.with_y(feet.y + radius), length: self.limits().height - 2.0 * radius, radius }
+    }
+
+    /// The capsule's lower sphere above `place`, cast down while the feet go from the height `highest` to `lowest`.
+    pub(super) fn sphere_cast(&self, place: Vec3, highest: f32, lowest: f32) -> SphereCast {
+        let radius = self.settings.radius;
+        SphereCast { from: place.with_y(highest + radius), lowest: lowest + radius, radius }
+    }
+
+    /// Where the capsule's lower sphere touches a surface with this normal.
+    pub(super) fn resting_point(&self, normal: Vec3) -> Vec3 {
+        (Vec3::Y - normal) * self.settings.radius
+    }
+
+    /// The box around the capsule and all that it touches, after a move of at most these distances.
+    pub(super) fn region(&self, horizontal: f32, vertical: f32) -> Region {
+        let side = self.settings.radius + horizontal + 2.0 * TOUCH;
+        let margin = Vec3::new(side, vertical + 2.0 * TOUCH, side);
+        Region::new(-margin, margin.with_y(margin.y + self.limits().height))
+    }
+
+    /// Records a probe, if probing is on. `probe` is given the position of the feet in the world.
+    pub(super) fn record_probe(&mut self, probe: impl FnOnce(Vec3) -> Probe) {
+        if let Some(probes) = &mut self.cache.probes {
+            probes.push(probe(self.body.position.feet));
+        }
+    }
+
+    /// Records the probes of an obstacle and of the plane that was made from it.
+    pub(super) fn record_obstacle(&mut self, hit: &Hit, plane: &Plane) {
+        self.record_probe(|feet| Probe::Contact { point: feet + hit.point, normal: hit.normal });
+        self.record_probe(|feet| Probe::Plane { point: feet + hit.point, normal: plane.normal });
+    }
+}

@@ -1,9 +1,0 @@
-mod air;
-mod feel;
-mod riding;
-mod rig;
-mod shapes;
-mod slide;
-mod steps;
-mod walls;
-mod world;

@@ -1,0 +1,16 @@
+//! The sweep controller and its mover, through their public calls.
+
+mod air;
+mod company;
+mod contacts;
+mod feel;
+mod own_modes;
+mod riding;
+mod rig;
+#[cfg(feature = "sim")]
+mod saving;
+mod shapes;
+mod steps;
+mod velocity;
+mod walls;
+mod world;
