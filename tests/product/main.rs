@@ -7,6 +7,7 @@ mod course;
 #[cfg(feature = "view")]
 mod desktop;
 mod docs;
+mod examples;
 mod fuzz;
 mod help;
 mod lab;
