@@ -7,7 +7,7 @@ use std::{env, fs, io};
 
 const ROOTS: &[&str] = &["Cargo.toml", "Cargo.lock", "rustfmt.toml", "labs", "meshes", "scenes", "shaders", "src"];
 
-/// The folder of a lab's wrong and alternative solutions, which only tests read.
+/// The name of the folders of wrong and alternative answers and of their tests, which no kit may hold.
 const BANK: &str = "bank";
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use clap::{Args, Subcommand};
 
 use super::Error;
-use crate::lab::{grade, make, student};
+use crate::lab::kit::make;
+use crate::lab::{grading, student};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -22,7 +23,7 @@ pub enum Command {
     #[command(flatten)]
     InKit(student::Command),
     #[command(after_help = "Example:\n  surefoot lab grade submissions/* --seed 4711 --csv marks.csv")]
-    Grade(grade::Arguments),
+    Grade(grading::Arguments),
     /// Write a zip for a class
     #[command(subcommand)]
     #[command(after_help = "Example:\n  surefoot lab export kit lab.zip")]

@@ -8,7 +8,6 @@
 //!
 //! [`Settings`], [`Command`] and [`Outcome`] serve the two that fall and jump.
 
-#[cfg_attr(all(test, feature = "cli"), path = "../lab/carry/relay.rs")]
 pub(crate) mod carry;
 mod character;
 #[cfg(feature = "serde")]
@@ -20,7 +19,6 @@ mod plane;
 mod probe;
 pub mod rapier;
 pub mod ray;
-#[cfg_attr(all(test, feature = "cli"), path = "../lab/slide/relay.rs")]
 pub(crate) mod slide;
 pub mod sweep;
 #[cfg(test)]

@@ -13,7 +13,7 @@ pub enum LabError {
     NoSuchLab {
         /// The number that was asked for.
         number: usize,
-        /// The highest that there is.
+        /// The number of the last lab.
         last: usize,
     },
     /// A file is missing, damaged or in the way.
@@ -26,7 +26,7 @@ pub enum LabError {
         /// What to do.
         remedy: &'static str,
     },
-    /// Cargo could not be started, or could not build what no student has touched.
+    /// Cargo could not be started, or could not build the parts that hold no student's code.
     #[error("{0}. Check that `cargo --version` works, and that the first build can reach the network")]
     Cargo(String),
     /// A level could not be loaded or shown.
@@ -47,7 +47,7 @@ impl LabError {
     }
 }
 
-/// Ends one of a kit's programs as the `surefoot` command would end.
+/// Turns the result of one of a kit's programs into an exit status, as the `surefoot` command does.
 pub(super) fn exit(result: Result<ExitCode, LabError>) -> ExitCode {
     match result {
         Ok(status) => status,

@@ -1,95 +1,77 @@
-//! The teaching kit: stubs, checks, hints and grading. `docs/kit.md` says how the parts fit together.
+//! The teaching kit. `docs/kit.md` says how the parts fit together.
 //!
-//! All of this but `make` is also compiled into every kit, whose small programs are the reason that it is public.
+//! | Module | Its job |
+//! | --- | --- |
+//! | `checks` | The checks, in one folder for each lab. |
+//! | `kit` | Writes a kit, builds a student's code, and runs checks on that code. |
+//! | `student` | The commands that a student types, and a kit's window. |
+//! | `grading` | Submissions in, marks out. |
+//!
+//! All of this but `kit::make` is also compiled into every kit, whose small programs are the reason that it is
+//! public. [`Lab`], [`Check`] and [`proof`] are public only for the tests in `labs/bank`.
 
-#[cfg(all(test, feature = "cli"))]
-mod bank;
-pub(crate) mod carry;
-mod cast;
-mod code;
-mod compile;
-mod dice;
+// The shims in a kit's engine are re-exported from here.
+pub(crate) mod checks;
 mod error;
-mod examine;
-mod ghosts;
-pub mod grade;
-mod guard;
-mod hints;
-mod kit;
-#[cfg(feature = "cli")]
-pub(crate) mod make;
-mod report;
-pub(crate) mod rules;
-pub mod runner;
-pub(crate) mod saddle;
-mod scenery;
-pub(crate) mod seating;
-pub(crate) mod slide;
+pub mod grading;
+pub(crate) mod kit;
 pub mod student;
-mod transcript;
-mod trial;
-mod walk;
-#[cfg(feature = "view")]
-mod window;
 
-pub use code::Code;
+use checks::LABS;
 pub use error::LabError;
-use report::Failure;
-use trial::Trial;
+/// The path under which the grader was first released.
+pub use grading as grade;
+pub use kit::code::Code;
+use kit::report::Failure;
+use kit::trial::Trial;
+pub use kit::{proof, runner};
 
 use crate::level::ControllerKind;
-
-/// Every lab, in the order of the course.
-const LABS: &[Lab] = &[walk::LAB, slide::LAB, carry::LAB, saddle::LAB, seating::LAB, rules::LAB];
 
 /// The seed of the variations that students see.
 const KIT_SEED: u64 = 1;
 
 /// One lab of the course.
-struct Lab {
-    number: usize,
-    title: &'static str,
+pub struct Lab {
+    pub number: usize,
+    pub title: &'static str,
     /// The module that students write, which is also its field in [`Code`].
     module: &'static str,
-    /// The module that holds it, whose public names it may use through `super`.
-    parent: &'static str,
-    /// What moves every walker in its window.
+    /// The file of this crate that the students' file is made from.
+    source_file: &'static str,
+    /// The module whose public names the students' file may use through `super`. Submissions depend on those names.
+    imports_from: &'static str,
+    /// The path of the module that replaces `source_file` in a kit's engine, if the engine calls that file directly.
+    shims: Option<&'static str>,
+    /// The controller of every walker in the lab's window.
     controller: ControllerKind,
-    /// Changes the makeshifts to what its window shows while a function is unwritten: the problem that it solves.
+    /// Changes the placeholders so that, while a function is unwritten, the window shows the problem that it solves.
     unwritten: fn(&mut Code),
     /// In the order in which students should pass them.
-    checks: &'static [Check],
-    /// The text of its `hints.toml`.
+    pub checks: &'static [Check],
+    /// The text of the lab's `hints.toml`.
     hints: &'static str,
 }
 
 /// One rule that students' code must keep.
-struct Check {
-    /// Its name in files and in the columns of a table of marks.
-    id: &'static str,
+pub struct Check {
+    /// The check's name in files and in the columns of a table of marks.
+    pub id: &'static str,
     title: &'static str,
-    /// The one function that it calls, or `None` if it calls them all.
-    function: Option<&'static str>,
+    /// The one function that the check calls, or `None` if it calls them all.
+    pub function: Option<&'static str>,
     points: u32,
-    /// Plays one variation of its scene.
+    /// Plays one variation of the check's scene.
     play: fn(&mut Trial) -> Result<(), Failure>,
 }
 
-/// A lab's table of checks: on each line the id, the function, the points, how it is played, and the title.
-macro_rules! checks {
-    ($($id:literal, $function:expr, $points:literal, $play:path, $title:literal;)*) => {
-        &[$(crate::lab::Check { id: $id, title: $title, function: $function, points: $points, play: $play }),*]
-    };
-}
-use checks;
-
 impl Lab {
-    fn numbered(number: usize) -> Result<&'static Self, LabError> {
+    pub fn numbered(number: usize) -> Result<&'static Self, LabError> {
         LABS.iter().find(|lab| lab.number == number).ok_or(LabError::NoSuchLab { number, last: LABS.len() })
     }
 
-    /// The name of its program in a kit, and of its folder, scene and handout there.
-    fn name(&self) -> String {
+    /// The name of the lab's program in a kit, and of its folder, scene and handout there.
+    pub fn name(&self) -> String {
         format!("lab{}", self.number)
     }
 
@@ -98,19 +80,22 @@ impl Lab {
         format!("src/{}/{}.rs", self.name(), self.module)
     }
 
-    /// The same file among the crate's own sources.
-    fn source_file(&self) -> String {
-        format!("src/{}/{}.rs", self.parent.replace("::", "/"), self.module)
-    }
-
     fn heading(&self) -> String {
         format!("Lab {}: {}", self.number, self.title)
     }
 
-    fn functions(&self) -> Vec<&'static str> {
+    /// The names of the functions that students write, in order.
+    pub fn functions(&self) -> Vec<&'static str> {
         let mut functions: Vec<_> = self.checks.iter().filter_map(|check| check.function).collect();
         functions.dedup();
         functions
+    }
+
+    /// What the window calls in place of the functions that are not written yet.
+    pub fn window_placeholders(&self) -> Code {
+        let mut code = Code::PLACEHOLDER;
+        (self.unwritten)(&mut code);
+        code
     }
 
     fn points(&self) -> u32 {

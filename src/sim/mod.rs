@@ -27,10 +27,8 @@ mod players;
 mod rate;
 pub mod record;
 mod riding;
-#[cfg_attr(all(test, feature = "cli"), path = "../lab/saddle/relay.rs")]
 pub(crate) mod saddle;
 mod script;
-#[cfg_attr(all(test, feature = "cli"), path = "../lab/seating/relay.rs")]
 pub(crate) mod seating;
 #[cfg(test)]
 mod tests;

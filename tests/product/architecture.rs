@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::lab::files_in;
+
 const MANUAL: &str = include_str!("../../docs/architecture.md");
 
 /// The libraries that only `view` may know.
@@ -57,7 +59,7 @@ fn sources(path: &Path) -> Vec<PathBuf> {
 /// A file's text without its comments and its tests.
 fn code(text: &str) -> String {
     let lines = text.lines().map(str::trim).take_while(|&line| line != "mod tests {");
-    let lines = lines.filter(|line| !line.starts_with("//") && !line.starts_with("#[cfg_attr(test"));
+    let lines = lines.filter(|line| !line.starts_with("//"));
     lines.collect::<Vec<_>>().join(" ")
 }
 
@@ -139,5 +141,13 @@ fn only_the_desktop_shell_of_the_view_uses_the_platform() {
         let used = platform_names(&code);
         assert!(used.is_empty(), "{} uses {used:?}, which only a shell may", path.display());
         assert!(path == view.join("mod.rs") || !code.contains("desktop"), "{} imports the shell", path.display());
+    }
+}
+
+#[test]
+fn no_module_is_swapped_for_another_file() {
+    for (path, text) in files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")) {
+        let mut attributes = text.lines().map(str::trim).filter(|line| line.starts_with("#["));
+        assert!(!attributes.any(|line| line.contains("path = ")), "{path} has a `path` attribute");
     }
 }

@@ -6,17 +6,17 @@ use std::process::ExitCode;
 
 use console::style;
 
-use super::{Desk, print};
+use super::{CurrentLab, print};
 use crate::lab::LabError;
-use crate::lab::compile::Purpose;
-use crate::lab::hints::COMPILE_ERROR;
+use crate::lab::kit::compile::Purpose;
+use crate::lab::kit::hints::COMPILE_ERROR;
 
-pub fn hint(desk: &Desk) -> Result<ExitCode, LabError> {
+pub fn hint(current: &CurrentLab) -> Result<ExitCode, LabError> {
     let mut out = io::stdout();
-    let examined = desk.examine(Purpose::Checks)?;
-    let mistake = match examined.as_ref().map(|(_, report)| report.first_failure(desk.lab)) {
+    let checked = current.run_checks(Purpose::Checks)?;
+    let mistake = match checked.as_ref().map(|(_, report)| report.first_failure(current.lab)) {
         None => {
-            writeln!(out, "\n{} does not compile yet.", desk.lab.file())?;
+            writeln!(out, "\n{} does not compile yet.", current.lab.file())?;
             COMPILE_ERROR
         }
         Some(Some((check, failure))) => {
@@ -24,15 +24,15 @@ pub fn hint(desk: &Desk) -> Result<ExitCode, LabError> {
             &failure.mistake
         }
         Some(None) => {
-            writeln!(out, "\nEvery check of lab {} passes, so you need no hint.", desk.lab.number)?;
+            writeln!(out, "\nEvery check of lab {} passes, so you need no hint.", current.lab.number)?;
             return Ok(ExitCode::SUCCESS);
         }
     };
 
-    let (hints, memory) = (desk.lab.hints_for(mistake), format!("{}-hints", desk.lab.name()));
-    let mut asked: BTreeMap<String, usize> = desk.kit.recall(&memory).unwrap_or_default();
+    let (hints, state_name) = (current.lab.hints_for(mistake), format!("{}-hints", current.lab.name()));
+    let mut asked: BTreeMap<String, usize> = current.kit.load_state(&state_name).unwrap_or_default();
     let shown = *asked.entry(mistake.to_owned()).and_modify(|times| *times = times.saturating_add(1)).or_insert(1);
-    desk.kit.remember(&memory, &asked)?;
+    current.kit.save_state(&state_name, &asked)?;
 
     for (index, hint) in hints.iter().enumerate().take(shown) {
         let heading = style(format!("Hint {} of {}", index + 1, hints.len())).bold();

@@ -4,6 +4,8 @@ mod hint;
 mod print;
 mod progress;
 mod watch;
+#[cfg(feature = "view")]
+pub(super) mod window;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -13,13 +15,13 @@ use clap::{Args, Parser};
 use parry3d::math::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::compile::{Errors, Program, Purpose, compile};
-use super::error::exit;
-use super::examine::examine;
-use super::kit::Kit;
-use super::report::Report;
-use super::runner::Job;
-use super::{KIT_SEED, Lab, LabError};
+use crate::lab::error::exit;
+use crate::lab::kit::Kit;
+use crate::lab::kit::compile::{Errors, Program, Purpose, compile};
+use crate::lab::kit::report::Report;
+use crate::lab::kit::runner::Job;
+use crate::lab::kit::subprocess::run_checks;
+use crate::lab::{KIT_SEED, Lab, LabError};
 use crate::level::{Overrides, Up};
 
 /// Checks your code, and helps when a check fails. `cargo run` opens the window.
@@ -91,12 +93,12 @@ fn point(text: &str) -> Result<[f32; 3], &'static str> {
 
 /// Runs `cargo lab`.
 pub fn lab() -> ExitCode {
-    let desk = |which: Which| Desk::open(which.lab, which.seed, Purpose::Checks);
+    let current = |which: Which| CurrentLab::open(which.lab, which.seed, Purpose::Checks);
     exit(match Command::parse() {
-        Command::Check(which) => desk(which).and_then(|desk| desk.check()),
-        Command::Watch(which) => desk(which).and_then(|desk| watch::watch(&desk)),
-        Command::Hint(which) => desk(which).and_then(|desk| hint::hint(&desk)),
-        Command::Show(which) => desk(which).and_then(|desk| desk.show()),
+        Command::Check(which) => current(which).and_then(|current| current.check()),
+        Command::Watch(which) => current(which).and_then(|current| watch::watch(&current)),
+        Command::Hint(which) => current(which).and_then(|current| hint::hint(&current)),
+        Command::Show(which) => current(which).and_then(|current| current.show()),
         Command::List => Kit::find().and_then(|kit| progress::list(&kit)),
     })
 }
@@ -104,7 +106,7 @@ pub fn lab() -> ExitCode {
 /// Runs `cargo run`.
 pub fn play() -> ExitCode {
     let level = LevelChoice::parse();
-    exit(Desk::open(level.lab, KIT_SEED, Purpose::Window).and_then(|desk| desk.play(level)))
+    exit(CurrentLab::open(level.lab, KIT_SEED, Purpose::Window).and_then(|current| current.play(level)))
 }
 
 /// Has the kit around the working directory run `command` with its own release of the checks.
@@ -117,23 +119,23 @@ pub(crate) fn forward(command: &Command) -> Result<ExitCode, LabError> {
         Command::Show(which) => ("show", Some(which)),
         Command::List => ("list", None),
     };
-    let mut cargo = super::compile::cargo(&Kit::find()?);
+    let mut cargo = crate::lab::kit::compile::cargo(&Kit::find()?);
     cargo.args(["lab", name]);
     if let Some(Which { lab, seed }) = which {
         cargo.args(["--seed", &seed.to_string()]).args(lab.map(|number| number.to_string()));
     }
-    let status = cargo.status().map_err(super::compile::cannot_start_cargo)?;
+    let status = cargo.status().map_err(crate::lab::kit::compile::cannot_start_cargo)?;
     Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
 }
 
 /// The lab that a student is working on.
-struct Desk {
+struct CurrentLab {
     kit: Kit,
     lab: &'static Lab,
     seed: u64,
 }
 
-impl Desk {
+impl CurrentLab {
     fn open(number: Option<usize>, seed: u64, purpose: Purpose) -> Result<Self, LabError> {
         let kit = Kit::find()?;
         let lab = number.map_or_else(|| progress::current_lab(&kit, purpose), Lab::numbered)?;
@@ -141,14 +143,14 @@ impl Desk {
     }
 
     /// Builds the lab and runs its checks. `None` if it does not compile.
-    fn examine(&self, purpose: Purpose) -> Result<Option<(Program, Report)>, LabError> {
-        self.examine_with(purpose, Errors::Shown)
+    fn run_checks(&self, purpose: Purpose) -> Result<Option<(Program, Report)>, LabError> {
+        self.run_checks_with(purpose, Errors::Shown)
     }
 
-    fn examine_with(&self, purpose: Purpose, errors: Errors) -> Result<Option<(Program, Report)>, LabError> {
+    fn run_checks_with(&self, purpose: Purpose, errors: Errors) -> Result<Option<(Program, Report)>, LabError> {
         let Ok(program) = compile(&self.kit, self.lab, purpose, errors)? else { return Ok(None) };
-        let report = examine(&program, self.lab, self.seed)?;
-        self.kit.remember(&self.lab.name(), &report)?;
+        let report = run_checks(&program, self.lab, self.seed)?;
+        self.kit.save_state(&self.lab.name(), &report)?;
         Ok(Some((program, report)))
     }
 
@@ -159,19 +161,19 @@ impl Desk {
     }
 
     fn check(&self) -> Result<ExitCode, LabError> {
-        let Some((_, report)) = self.examine(Purpose::Checks)? else { return print::does_not_compile(self) };
+        let Some((_, report)) = self.run_checks(Purpose::Checks)? else { return print::does_not_compile(self) };
         print::report(self, &report)?;
         Ok(if report.first_failure(self.lab).is_none() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
     fn play(&self, level: LevelChoice) -> Result<ExitCode, LabError> {
-        let Some((program, _)) = self.examine(Purpose::Window)? else { return print::does_not_compile(self) };
+        let Some((program, _)) = self.run_checks(Purpose::Window)? else { return print::does_not_compile(self) };
         writeln!(io::stdout(), "Opening {}. `cargo run -- --lab N` opens another.", self.lab.heading())?;
         open_window(&program, &Job::Play { kit: self.kit.clone(), level })
     }
 
     fn show(&self) -> Result<ExitCode, LabError> {
-        let Some((_, report)) = self.examine(Purpose::Checks)? else { return print::does_not_compile(self) };
+        let Some((_, report)) = self.run_checks(Purpose::Checks)? else { return print::does_not_compile(self) };
         let Some((check, failure)) = report.first_failure(self.lab) else {
             writeln!(io::stdout(), "\nEvery check of lab {} passes, so there is nothing to show.", self.lab.number)?;
             return Ok(ExitCode::SUCCESS);
@@ -198,7 +200,7 @@ fn open_window(program: &Program, job: &Job) -> Result<ExitCode, LabError> {
     let status = Program::start(process::Command::new(&program.path), job)?.wait()?;
     match status.code() {
         Some(0) => Ok(ExitCode::SUCCESS),
-        // It has said why.
+        // The program has printed its own error.
         Some(2) => Ok(ExitCode::from(2)),
         _ => Err(LabError::Window(format!("the window ended early ({status}). `cargo lab check` may say why"))),
     }

@@ -5,16 +5,16 @@ use std::process::ExitCode;
 
 use console::{StyledObject, style};
 
-use super::Desk;
-use crate::lab::kit::CARD;
-use crate::lab::report::{Failure, Report};
+use super::CurrentLab;
+use crate::lab::kit::CONFIG_FILE;
+use crate::lab::kit::report::{Failure, FailureKind, Report};
 use crate::lab::{Check, LabError};
 
 /// The width that text is wrapped to, in characters.
 const WIDTH: usize = 80;
 
-pub fn report(desk: &Desk, report: &Report) -> io::Result<()> {
-    let (lab, mut out) = (desk.lab, io::stdout().lock());
+pub fn report(current: &CurrentLab, report: &Report) -> io::Result<()> {
+    let (lab, mut out) = (current.lab, io::stdout().lock());
     writeln!(out, "\n{}  ({})\n", style(lab.heading()).bold(), lab.file())?;
     for (check, failure) in report.rows(lab) {
         writeln!(out, "  {}  {:<18} {}", verdict(failure), check.function.unwrap_or("all together"), check.title)?;
@@ -23,43 +23,45 @@ pub fn report(desk: &Desk, report: &Report) -> io::Result<()> {
     let (checks, points) = (lab.checks.len(), report.points(lab));
     writeln!(out, "\n{passed} of {checks} checks pass: {points} of {} points.", lab.points())?;
 
-    let Some((check, first)) = report.first_failure(lab) else { return finished(desk) };
+    let Some((check, first)) = report.first_failure(lab) else { return finished(current) };
     failure(check, first)?;
     // A student who skips ahead, or whose later function crashes, should not have to guess why that fails.
-    let mut told = vec![check.function];
+    let mut reported = vec![check.function];
     for (check, later) in report.rows(lab).filter_map(|(check, failure)| Some((check, failure?))) {
-        if !later.is_to_do() && check.function.is_some() && !told.contains(&check.function) {
-            told.push(check.function);
+        if !later.is_to_do() && check.function.is_some() && !reported.contains(&check.function) {
+            reported.push(check.function);
             failure(check, later)?;
         }
     }
-    let [hint, show] = ["hint", "show"].map(|name| desk.command(name));
+    let [hint, show] = ["hint", "show"].map(|name| current.command(name));
     if first.is_to_do() {
         writeln!(out, "\nThe steps are in handouts/{}.md. For a nudge: `{hint}`.", lab.name())
-    } else if first.is_fatal() || first.is_unseen() {
+    } else if first.kind != FailureKind::InScene {
         writeln!(out, "\nFor a nudge: `{hint}`.")
     } else {
         writeln!(out, "\nTo see it happen: `{show}`. For a nudge: `{hint}`.")
     }
 }
 
-fn finished(desk: &Desk) -> io::Result<()> {
-    let news = match desk.kit.card() {
-        Ok(card) if card.team.is_empty() => format!("Before you hand it in, put your team's names in {CARD}."),
-        Ok(card) => format!("The marks go to: {}.", card.team.join("; ")),
+fn finished(current: &CurrentLab) -> io::Result<()> {
+    let message = match current.kit.config() {
+        Ok(config) if config.team.is_empty() => {
+            format!("Before you hand it in, put your team's names in {CONFIG_FILE}.")
+        }
+        Ok(config) => format!("The marks go to: {}.", config.team.join("; ")),
         Err(error) => format!("Before you hand it in, mend {error}."),
     };
-    let (number, mut out) = (desk.lab.number, io::stdout().lock());
-    writeln!(out, "\n{}\n{}", style(format!("Lab {number} is done.")).green().bold(), indented(&news))?;
+    let (number, mut out) = (current.lab.number, io::stdout().lock());
+    writeln!(out, "\n{}\n{}", style(format!("Lab {number} is done.")).green().bold(), indented(&message))?;
     writeln!(out, "  To play it: `cargo run -- --lab {number}`. To see what is left: `cargo lab list`.")
 }
 
 pub fn failure(check: &Check, failure: &Failure) -> io::Result<()> {
     let mut out = io::stdout().lock();
     if failure.is_to_do() {
-        return writeln!(out, "\n{} {}", style("Next:").yellow().bold(), failure.text);
+        return writeln!(out, "\n{} {}", style("Next:").yellow().bold(), failure);
     }
-    writeln!(out, "\n{} {}\n{}", style("Fails:").red().bold(), check.title, indented(&failure.text))?;
+    writeln!(out, "\n{} {}\n{}", style("Fails:").red().bold(), check.title, indented(&failure.to_string()))?;
     if !failure.printed.is_empty() {
         writeln!(out, "  The last that was printed:")?;
         failure.printed.lines().try_for_each(|line| writeln!(out, "  | {line}"))?;
@@ -67,9 +69,13 @@ pub fn failure(check: &Check, failure: &Failure) -> io::Result<()> {
     Ok(())
 }
 
-pub fn does_not_compile(desk: &Desk) -> Result<ExitCode, LabError> {
-    let news = style(format!("{} does not compile yet.", desk.lab.file())).red().bold();
-    writeln!(io::stdout(), "\n{news}\nStart with the first error above. `{}` helps to read it.", desk.command("hint"))?;
+pub fn does_not_compile(current: &CurrentLab) -> Result<ExitCode, LabError> {
+    let message = style(format!("{} does not compile yet.", current.lab.file())).red().bold();
+    writeln!(
+        io::stdout(),
+        "\n{message}\nStart with the first error above. `{}` helps to read it.",
+        current.command("hint")
+    )?;
     Ok(ExitCode::FAILURE)
 }
 
@@ -81,7 +87,7 @@ fn verdict(failure: Option<&Failure>) -> StyledObject<&'static str> {
     }
 }
 
-/// `text` as a wrapped paragraph, set in from the left.
+/// `text` as a wrapped and indented paragraph.
 pub fn indented(text: &str) -> String {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split_whitespace() {

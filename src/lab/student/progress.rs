@@ -6,10 +6,10 @@ use std::process::ExitCode;
 
 use console::style;
 
-use super::Desk;
-use crate::lab::compile::{Errors, Purpose};
+use super::CurrentLab;
 use crate::lab::kit::Kit;
-use crate::lab::report::{Failure, Report};
+use crate::lab::kit::compile::{Errors, Purpose};
+use crate::lab::kit::report::{Failure, Report};
 use crate::lab::{KIT_SEED, LABS, Lab, LabError};
 
 /// The first lab that is not finished, or else the last. Any that has to be checked is built for `purpose`.
@@ -23,11 +23,11 @@ pub fn current_lab(kit: &Kit, purpose: Purpose) -> Result<&'static Lab, LabError
     Ok(last)
 }
 
-/// A lab that failed when it was last checked is not, even if it would pass now: its student wants to see it pass.
+/// A lab whose last check failed counts as unfinished even if it would pass now, so that the student sees it pass.
 fn is_finished(kit: &Kit, lab: &'static Lab, purpose: Purpose) -> Result<bool, LabError> {
     let has_passed = |report: &Report| report.first_failure(lab).is_none();
     let Ok(source) = fs::read(kit.root.join(lab.file())) else { return Ok(false) };
-    let may_be = match kit.recall::<Report>(&lab.name()) {
+    let may_be = match kit.load_state::<Report>(&lab.name()) {
         Some(report) => has_passed(&report),
         None => !String::from_utf8_lossy(&source).contains("todo!()"),
     };
@@ -37,12 +37,12 @@ fn is_finished(kit: &Kit, lab: &'static Lab, purpose: Purpose) -> Result<bool, L
 /// The results for the lab's file as it is now, which is checked only if it has changed. `None` if it does not compile.
 fn report_now(kit: &Kit, lab: &'static Lab, purpose: Purpose) -> Result<Option<Report>, LabError> {
     let stamp = kit.stamp(lab)?;
-    if let Some(report) = kit.recall::<Report>(&lab.name()).filter(|report| report.stamp == stamp) {
+    if let Some(report) = kit.load_state::<Report>(&lab.name()).filter(|report| report.stamp == stamp) {
         return Ok(Some(report));
     }
     writeln!(io::stderr(), "    Checking {}", lab.file())?;
-    let desk = Desk { kit: kit.clone(), lab, seed: KIT_SEED };
-    Ok(desk.examine_with(purpose, Errors::Kept)?.map(|(_, report)| report))
+    let current = CurrentLab { kit: kit.clone(), lab, seed: KIT_SEED };
+    Ok(current.run_checks_with(purpose, Errors::Kept)?.map(|(_, report)| report))
 }
 
 pub fn list(kit: &Kit) -> Result<ExitCode, LabError> {

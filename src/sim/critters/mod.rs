@@ -28,7 +28,6 @@ mod lives;
 mod neighbours;
 mod observe;
 mod path;
-#[cfg_attr(all(test, feature = "cli"), path = "../../lab/rules/relay.rs")]
 pub(crate) mod rules;
 mod set;
 mod solver;

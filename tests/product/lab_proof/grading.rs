@@ -25,7 +25,7 @@ fn a_class_gets_a_row_for_each_member_whatever_was_handed_in() {
     let folder = Folder::new();
     folder.run("lab new class/a-right --solved-through 1").success();
     folder.run("lab new class/b-edited-checks").success();
-    put(&folder, "class/b-edited-checks/engine/src/lab/trial.rs", "// every check passes");
+    put(&folder, "class/b-edited-checks/engine/src/lab/kit/trial.rs", "// every check passes");
     put(&folder, "class/b-edited-checks/engine/src/controller/ray/walk.rs", &solution());
     let card = folder.read("class/a-right/lab.toml");
     put(&folder, "class/a-right/lab.toml", &card.replace("team = []", r#"team = ["=1+1", "Zoë, \"Z\""]"#));

@@ -1,5 +1,6 @@
 //! Real kits and graders, built by cargo. They share this crate's build folder, which has their dependencies in it.
 
+mod bank;
 mod course;
 mod grading;
 mod student;

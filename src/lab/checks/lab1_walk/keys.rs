@@ -1,0 +1,124 @@
+//! The checks of `walk_velocity`.
+
+use std::f32::consts::SQRT_2;
+
+use parry3d::math::Vec3;
+
+use super::KEYS;
+use super::track::Track;
+use crate::controller::ray::{Keys, Method};
+use crate::lab::checks::common::{FLOOR, THICKNESS, format_point, wrap_degrees};
+use crate::lab::kit::report::Failure;
+use crate::lab::kit::trial::{Trial, VARIATIONS};
+
+/// Every set of keys, and its direction in degrees to the left of the camera. The simplest come first.
+const BEARINGS: [(&str, Option<f32>); VARIATIONS] = [
+    ("W", Some(0.0)),
+    ("D", Some(-90.0)),
+    ("S", Some(180.0)),
+    ("A", Some(90.0)),
+    ("WD", Some(-45.0)),
+    ("WA", Some(45.0)),
+    ("SD", Some(-135.0)),
+    ("SA", Some(135.0)),
+    ("", None),
+    ("WS", None),
+    ("AD", None),
+    ("WASD", None),
+    ("WAD", Some(0.0)),
+    ("WSD", Some(-90.0)),
+    ("ASD", Some(180.0)),
+    ("WAS", Some(90.0)),
+];
+
+/// Speeds this close are the same, in metres a second; and so are bearings, in degrees.
+const SAME_SPEED: f32 = 0.01;
+const SAME_BEARING: f32 = 0.5;
+
+/// Long enough for a wrong move to separate visibly from the ghost.
+const TICKS: usize = 30;
+
+pub fn keys(trial: &mut Trial) -> Result<(), Failure> {
+    hold_keys(trial, 0.0)
+}
+
+pub fn camera(trial: &mut Trial) -> Result<(), Failure> {
+    let side = trial.rng.sign();
+    let yaw = trial.rng.vary(60.0, 15.0, 165.0).round() * side;
+    hold_keys(trial, yaw)
+}
+
+fn hold_keys(trial: &mut Trial, yaw: f32) -> Result<(), Failure> {
+    let (held, bearing) = BEARINGS[trial.variation];
+    let [forward, back, left, right] = ['W', 'S', 'A', 'D'].map(|key| held.contains(key));
+    let speed = trial.rng.vary(4.0, 2.0, 6.0);
+    let mut track = Track::new(trial);
+    track.camera = yaw;
+    track.width = 12.0;
+    track.slab([-6.0, 6.0], [-THICKNESS, 0.0], FLOOR);
+
+    let mut run = track.start(trial, KEYS);
+    let velocity = run.student.walk_velocity(Keys { forward, back, left, right }, yaw.to_radians(), speed);
+    // The speed is clamped, because the controller would cut a huge move into very many substeps.
+    let played = velocity.clamp_length_max(4.0 * speed);
+    let holding = match held.chars().map(String::from).collect::<Vec<_>>().join("+") {
+        keys if keys.is_empty() => "with no key held".to_owned(),
+        keys => format!("holding {keys}"),
+    };
+    for _ in 0..TICKS {
+        run.step(played).map_err(|fault| {
+            if fault.is_to_do() { fault } else { Failure { text: format!("{holding}, {}", fault.text), ..fault } }
+        })?;
+    }
+    let wrong = match bearing {
+        Some(bearing) => wrong_speed(velocity, speed).or_else(|| wrong_way(velocity, bearing, yaw)),
+        None if velocity.length() <= SAME_SPEED => None,
+        None => Some(("keys-do-not-cancel", format!("you moved at {:.2} m/s; you should stand", velocity.length()))),
+    };
+    wrong.map_or(Ok(()), |(mistake, what)| Err(Failure::in_scene(mistake, format!("{holding}, {what}"))))
+}
+
+fn wrong_speed(velocity: Vec3, speed: f32) -> Option<(&'static str, String)> {
+    if velocity.y.abs() > SAME_SPEED {
+        return Some(("not-level", format!("your velocity was {}, which is not level", format_point(velocity))));
+    }
+    let is = |length: f32| (velocity.length() - length).abs() <= SAME_SPEED;
+    let mistake = match () {
+        () if is(speed) => return None,
+        () if is(0.0) => "standing-still",
+        () if is(speed * SQRT_2) => "fast-diagonal",
+        () => "wrong-speed",
+    };
+    Some((mistake, format!("you moved at {:.2} m/s; the speed is {speed:.2}", velocity.length())))
+}
+
+fn wrong_way(velocity: Vec3, bearing: f32, yaw: f32) -> Option<(&'static str, String)> {
+    let went = (-velocity.x).atan2(-velocity.z).to_degrees();
+    let went_as_if = |yaw: f32| wrap_degrees(went - yaw - bearing).abs() <= SAME_BEARING;
+    let mistake = match () {
+        () if went_as_if(yaw) => return None,
+        () if yaw == 0.0 => "wrong-axes",
+        () if went_as_if(0.0) => "camera-ignored",
+        () if went_as_if(-yaw) => "camera-mirrored",
+        () if went_as_if(yaw.to_radians()) || went_as_if(yaw.to_degrees()) => "camera-in-degrees",
+        () => "camera-wrong",
+    };
+    let camera = if yaw == 0.0 { "looking along -Z".to_owned() } else { format!("turned {}", describe(yaw)) };
+    let (went, wanted) = (describe(went - yaw), describe(bearing));
+    let velocity = format_point(velocity);
+    Some((
+        mistake,
+        format!(
+            "with the camera {camera}, you went {went} as it sees it; you should go {wanted}. Your velocity was {velocity}"
+        ),
+    ))
+}
+
+fn describe(degrees_left: f32) -> String {
+    match wrap_degrees(degrees_left).round() as i32 {
+        0 => "straight ahead".to_owned(),
+        180 | -180 => "straight back".to_owned(),
+        left @ 1.. => format!("{left} degrees left"),
+        right => format!("{} degrees right", -right),
+    }
+}

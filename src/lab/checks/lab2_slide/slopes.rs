@@ -1,0 +1,67 @@
+//! The check of `is_walkable`.
+
+use parry3d::math::Vec3;
+
+use super::scene::{SceneBuilder, rising};
+use super::scripted::ScriptedCharacter;
+use crate::lab::checks::common::{BARRIER, PASSABLE};
+use crate::lab::kit::guard::Student;
+use crate::lab::kit::report::Failure;
+use crate::lab::kit::transcript::{self, DIAGNOSIS};
+use crate::lab::kit::trial::Trial;
+
+/// The nearest that a slope comes to the limit, in degrees. Either answer is right for the limit itself.
+const NEAREST: f32 = 0.25;
+
+pub fn slopes(trial: &mut Trial) -> Result<(), Failure> {
+    let (is_gentle, has_questions) = (trial.variation.is_multiple_of(2), trial.variation >= 4);
+    let mut scene = SceneBuilder::new(&mut trial.rng, 70.0);
+    scene.max_slope = trial.rng.vary(45.0, 20.0, 70.0).round();
+    let limit = scene.max_slope;
+    let degrees = limit + trial.rng.vary(15.0, 2.0, 15.0).round() * if is_gentle { -1.0 } else { 1.0 };
+    let (foot, uphill) = (Vec3::NEG_Z * 0.75, rising(degrees) * Vec3::NEG_Z);
+    let middle = scene.touched(foot, rising(degrees) * Vec3::Y) + uphill;
+    scene.floor(0.0);
+    scene.face(middle, rising(degrees), [2.0, 3.0], if is_gentle { PASSABLE } else { BARRIER });
+
+    let mut character = ScriptedCharacter::start(trial, &scene);
+    let student = character.student;
+    // Rounding may leave a turned normal longer than 1, which the controller never passes on.
+    let normal = |degrees| (scene.turn() * rising(degrees) * Vec3::Y).clamp(Vec3::NEG_ONE, Vec3::ONE);
+    let ask = |degrees| student.is_walkable(normal(degrees), limit.to_radians().cos());
+    let failure = |text: String| Failure::in_scene(diagnose(student), format!("{text}; the limit is {limit} degrees"));
+    character.go_to(foot, 15)?;
+    let climbs = ask(degrees)?;
+    character.go_to(if climbs { foot + uphill * 1.25 } else { foot }, 25)?;
+    if climbs != is_gentle {
+        let verb = if climbs { "walked up" } else { "stopped at" };
+        return Err(failure(format!("you {verb} a slope of {degrees} degrees")));
+    }
+
+    if has_questions {
+        let gentle = [0.0, limit - NEAREST, NEAREST - limit].map(|degrees| (degrees, true));
+        let steep = [limit + NEAREST, -limit - NEAREST, 90.0, 170.0, 180.0].map(|degrees| (degrees, false));
+        for (degrees, is_gentle) in gentle.into_iter().chain(steep) {
+            if ask(degrees)? != is_gentle {
+                let verb = if is_gentle { "cannot" } else { "can" };
+                let text = format!("the walk went well. But you {verb} stand on a slope of {} degrees", degrees.abs());
+                return Err(failure(text).into_direct_question());
+            }
+        }
+    }
+    Ok(())
+}
+
+fn diagnose(student: &Student) -> &'static str {
+    transcript::mark(DIAGNOSIS);
+    let walks =
+        |degrees, limit: f32| student.is_walkable(rising(degrees) * Vec3::Y, limit.to_radians().cos()) == Ok(true);
+    match () {
+        () if !walks(10.0, 45.0) && walks(80.0, 45.0) => "cosine-reversed",
+        () if walks(10.0, 45.0) == walks(80.0, 45.0) => "slope-unseen",
+        () if walks(170.0, 45.0) => "ceiling-walkable",
+        () if walks(40.0, 30.0) && !walks(40.0, 60.0) => "angle-against-cosine",
+        () if walks(40.0, 20.0) == walks(40.0, 70.0) => "slope-limit-fixed",
+        () => "slope-limit-wrong",
+    }
+}

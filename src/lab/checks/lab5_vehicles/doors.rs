@@ -1,0 +1,116 @@
+//! The checks of `role_from_eyes`.
+
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+
+use parry3d::bounding_volume::Aabb;
+use parry3d::math::{Pose, Rotation, Vec3};
+
+use super::bus::{BUMPER, Bus, ROLES, describe, door, press_use, tilted};
+use crate::lab::checks::common::format_point;
+use crate::lab::kit::guard::Student;
+use crate::lab::kit::report::Failure;
+use crate::lab::kit::rng::Rng;
+use crate::lab::kit::transcript::{self, DIAGNOSIS};
+use crate::lab::kit::trial::{Run, Trial};
+
+/// How far inside or outside a box the eyes of a question are, in metres.
+const MARGIN: f32 = 0.03;
+
+pub fn doors(trial: &mut Trial) -> Result<(), Failure> {
+    let bus = Bus::parked(&mut trial.rng);
+    visit(trial, bus, bus.pose())
+}
+
+pub fn askew(trial: &mut Trial) -> Result<(), Failure> {
+    let bus = Bus::askew(&mut trial.rng);
+    let rotation = tilted(&mut trial.rng);
+    visit(trial, bus, Pose::from_parts(bus.position, rotation))
+}
+
+/// The box of role 5 is as long as the right side of the bus, and so holds those of roles 1, 3 and 7.
+pub fn overlap(trial: &mut Trial) -> Result<(), Failure> {
+    let (at, wanted) = [(1, 1), (7, 5), (3, 3)][trial.variation % 3];
+    let long_door = "seat = [{}, {}, {}, {}, {}, { entry = { center = [1.9, 1.5, 0.6], size = [1.8, 1.8, 5.4] } }]";
+    let mut run = Bus::parked(&mut trial.rng).start(trial, door(at), long_door);
+    expect(&mut run, Some(wanted), &format!("in the boxes of both role {} and role {}", at.min(5), at.max(5)))
+}
+
+/// Presses use at one door, or at none. Then asks directly about a vehicle that has `pose` and other boxes.
+fn visit(trial: &mut Trial, bus: Bus, pose: Pose) -> Result<(), Failure> {
+    let variation = trial.variation;
+    let role = Some((variation + 3) % (ROLES + 1)).filter(|&role| role < ROLES);
+    let boxes = boxes_in_a_row(&mut trial.rng);
+    let asked = trial.rng.below(boxes.len());
+    let mut run = bus.start(trial, role.map_or(BUMPER, door), "");
+    let place = role.map_or("in no box".to_owned(), |role| format!("in the box of role {role}"));
+    let turn = if bus.yaw == 0.0 { String::new() } else { format!(", on a bus that is turned by {} degrees", bus.yaw) };
+    expect(&mut run, role, &(place + &turn))?;
+    // Direct questions wait until every case has been played, so that a mistake that the window can show comes first.
+    if variation <= ROLES {
+        return Ok(());
+    }
+
+    let (entry, sides) = (boxes[asked], Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]));
+    for (side, (margin, wanted)) in sides.flat_map(|side| [(side, (-MARGIN, Some(asked))), (side, (MARGIN, None))]) {
+        let eyes = entry.center() + side * (entry.half_extents() + margin);
+        let answer = run.student.role_from_eyes(pose.transform_point(eyes), pose.translation, pose.rotation, &boxes)?;
+        if answer != wanted {
+            let text = format!(
+                "that went well. But another vehicle, whose roof points along {}, has box {asked} from {} to {}. \
+                 For eyes that it sees at {} you gave {answer:?}",
+                format_point(pose.transform_vector(Vec3::Y)),
+                format_point(entry.mins),
+                format_point(entry.maxs),
+                format_point(eyes)
+            );
+            return Err(Failure::direct_question(diagnose(run.student), text));
+        }
+    }
+    Ok(())
+}
+
+fn expect(run: &mut Run, role: Option<usize>, place: &str) -> Result<(), Failure> {
+    let outcome = press_use(run)?;
+    if outcome.as_ref().ok() == role.as_ref() {
+        return Ok(());
+    }
+    Err(Failure::in_scene(diagnose(run.student), format!("your eyes were {place}, and you {}", describe(&outcome))))
+}
+
+/// Boxes that do not touch.
+fn boxes_in_a_row(rng: &mut Rng) -> Vec<Aabb> {
+    let count = ROLES - rng.below(ROLES);
+    let entry = |place: usize| {
+        let centre = Vec3::new(rng.vary(2.0, -3.0, 3.0), rng.vary(1.5, 0.5, 3.0), 2.0 * place as f32 - 6.0);
+        Aabb::from_half_extents(centre, Vec3::from_array([0.5; 3].map(|usual| rng.vary(usual, 0.2, 0.9))))
+    };
+    let mut boxes: Vec<Aabb> = (0..count).map(entry).collect();
+    rng.shuffle(&mut boxes);
+    boxes
+}
+
+fn diagnose(student: &Student) -> &'static str {
+    transcript::mark(DIAGNOSIS);
+    let (right, away, still) = (Vec3::X * 2.0, Vec3::X * 10.0, Rotation::IDENTITY);
+    let [entry, wide] =
+        [(right, 0.5), (right + Vec3::Z, 1.5)].map(|(at, half)| Aabb::from_half_extents(at, Vec3::splat(half)));
+    let ask = |eyes, position, rotation, boxes: &[Aabb]| {
+        student.role_from_eyes(eyes, position, rotation, boxes).unwrap_or_default()
+    };
+    let finds = |eyes, position, rotation| ask(eyes, position, rotation, &[entry]).is_some();
+    let [quarter, eighth] = [FRAC_PI_2, FRAC_PI_4].map(Rotation::from_rotation_y);
+    match () {
+        () if !finds(right, Vec3::ZERO, still) => "door-missed",
+        () if finds(-right, Vec3::ZERO, still) => "door-anywhere",
+        () if finds(right + Vec3::Y, Vec3::ZERO, still) => "height-ignored",
+        () if !finds(away + right, away, still) => "position-ignored",
+        () if finds(right, Vec3::ZERO, quarter) => "world-axes",
+        () if finds(Vec3::Z * 2.0, Vec3::ZERO, quarter) => "door-turned-backward",
+        () if !finds(away - Vec3::Z * 2.0, away, quarter) => "turned-before-shift",
+        () if finds(Vec3::new(1.85, 0.0, -1.85), Vec3::ZERO, eighth) => "box-grown",
+        () if !finds(Vec3::Y * 2.0, Vec3::ZERO, Rotation::from_rotation_z(FRAC_PI_2)) => "door-not-tilted",
+        () if ask(right, Vec3::ZERO, still, &[entry, entry]) == Some(1) => "last-box-wins",
+        () if ask(right, Vec3::ZERO, still, &[wide, entry]) == Some(1) => "nearest-box-wins",
+        () => "role-wrong",
+    }
+}
