@@ -1,5 +1,7 @@
 //! A kit's manifests and lock file, derived from this crate's own so that the two cannot drift apart.
 
+use std::collections::BTreeSet;
+
 use toml::{Table, Value};
 
 use super::{Files, RELEASE, RUST, Role, sources, template};
@@ -79,8 +81,16 @@ fn root_manifest(role: Role, package: &str, product: &Table) -> String {
         .replace("{package}", package)
         .replace("{default_run}", programs(role)[0].name)
         .replace("{programs}", &own.chain(labs).collect::<Vec<_>>().join("\n"))
+        .replace("{engine_features}", &format!("{:?}", Vec::from_iter(engine_features(product))))
         .replace("{parry3d}", requirement(&product["dependencies"]["parry3d"]).unwrap_or_default());
     format!("{manifest}{}", Table::from_iter([("profile".to_owned(), profile)]))
+}
+
+/// The features of the engine that a kit always has: those of a default build, less the command and the window.
+fn engine_features(product: &Table) -> BTreeSet<&str> {
+    let lists = ["default", "cli"].into_iter().flat_map(|feature| product["features"][feature].as_array());
+    let enabled = lists.flatten().flat_map(Value::as_str);
+    enabled.filter(|name| product["features"].get(name).is_some() && !["cli", "view"].contains(name)).collect()
 }
 
 fn engine_manifest(product: &Table, version: &str) -> String {
@@ -150,4 +160,24 @@ fn lock_file(root: &Table, engine_version: &str) -> String {
 
 fn requirement(dependency: &Value) -> Option<&str> {
     dependency.get("version").unwrap_or(dependency).as_str()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kit_gets_each_feature_that_the_command_has_by_default() {
+        let product = toml::toml! {
+            [features]
+            default = ["cli", "view", "first"]
+            cli = ["lab", "second", "dep:only_for_the_command"]
+            lab = []
+            view = []
+            first = []
+            second = []
+            optional = []
+        };
+        assert_eq!(Vec::from_iter(engine_features(&product)), ["first", "lab", "second"]);
+    }
 }
