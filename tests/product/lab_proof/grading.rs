@@ -2,12 +2,14 @@
 
 use std::fs::{self, File};
 use std::io::Write;
+use std::path::Path;
 
 use serde_json::Value;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::{WALK, file_of, in_shared_build_folder, solution, solution_to, starting_with};
+use crate::lab::{REPOSITORY, files_in};
 use crate::support::{Folder, Outcome};
 
 fn put(folder: &Folder, path: &str, text: &str) {
@@ -99,6 +101,26 @@ fn one_lab_never_costs_marks_in_another() {
     assert_eq!([1, 2, 3, 4, 5, 6].map(|lab| of_lab(lab, "score")), [0, 100, 0, 100, 0, 100], "{results}");
     assert_eq!([1, 2, 3, 4, 5, 6].map(|lab| of_lab(lab, "max_score")), [100; 6]);
     assert!(folder.read("marks.csv").contains("\nteam,team,300,600,0,100,0,100,0,100,"));
+}
+
+#[test]
+#[ignore = "builds a grader"]
+fn work_from_the_first_release_keeps_its_marks() {
+    let folder = Folder::new();
+    for (path, text) in files_in(&Path::new(REPOSITORY).join("tests/fixtures/kit-0.1.0")) {
+        put(&folder, &path, &text);
+    }
+    // The last column is a note, whose wording may change.
+    let marks = || {
+        let rows = csv::Reader::from_path(folder.path("marks.csv")).unwrap().into_records().map(Result::unwrap);
+        rows.map(|row| row.iter().take(row.len() - 1).collect::<Vec<_>>().join(",")).collect::<Vec<_>>()
+    };
+    let released = marks();
+    // Only the header stays, so the rows must be written anew. A table with other columns would be refused.
+    folder.write("marks.csv", folder.read("marks.csv").split_inclusive('\n').next().unwrap());
+    grade(&folder, "right wrong --seed 4711 --csv marks.csv");
+    assert_eq!(released.len(), 2);
+    assert_eq!(marks(), released);
 }
 
 #[test]
