@@ -92,8 +92,9 @@ impl SpeedBounds {
         }
         let faults = [self.judge_horizontal(motion), self.judge_vertical(motion, is_near)];
         // What stopped a fall may have done so at the very end of the tick.
-        self.rise =
-            (self.rise - motion.body.gravity * motion.seconds).max(if is_near { 0.0 } else { f64::NEG_INFINITY });
+        let terminal_speed = motion.body.character.terminal_speed.map_or(f64::INFINITY, f64::from);
+        let fastest_fall = if is_near { 0.0 } else { terminal_speed };
+        self.rise = (self.rise - motion.body.gravity * motion.seconds).max(-fastest_fall);
         faults
     }
 

@@ -193,6 +193,15 @@ fn catches_hanging_on_a_wall() {
 }
 
 #[test]
+fn passes_a_fall_at_the_terminal_speed_only_if_the_scene_sets_one() {
+    let mut trace = Trace::with("spawn = [0, 20, 0]\nterminal_speed = 2", &[FLOOR], WAIT);
+    let last_drop = trace.frames[59].feet.y - trace.frames[60].feet.y;
+    assert!((last_drop - 2.0 / 60.0).abs() < 1e-4, "{last_drop}");
+    trace.level.scene.character.terminal_speed = None;
+    trace.assert_only("flung");
+}
+
+#[test]
 fn catches_shaking_against_a_wall() {
     let shake = |frame: &mut Frame| frame.feet.x -= 0.0005 * (frame.tick % 2) as f32;
     Trace::of(&[FLOOR, WALL], WALK).corrupted(30, shake).assert_only("jitter");

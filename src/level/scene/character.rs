@@ -9,8 +9,8 @@ use super::values::{
     controller, shown_default, whole,
 };
 use super::{Lines, MeshRef, Names, Weapon};
-use crate::level::ControllerKind;
 use crate::level::error::ReadError;
+use crate::level::{ControllerKind, limits};
 
 /// A walker's size and abilities, as a scene's `[character]` table gives them.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -41,6 +41,9 @@ pub struct Character {
     /// The upward speed as a jump starts, in m/s.
     #[schemars(transform = SPEED)]
     pub jump_speed: f32,
+    /// The fastest that the walker falls, in m/s. If it is not set, a fall keeps speeding up.
+    #[schemars(transform = Range::new(0.1, limits::SPEED, "m/s"))]
+    pub terminal_speed: Option<f32>,
     /// How long after walking off an edge a jump still counts, in seconds.
     #[schemars(transform = GRACE)]
     pub coyote_time: f32,
@@ -117,6 +120,7 @@ impl Default for Character {
             step_height: 0.35,
             max_slope: 45.0,
             jump_speed: 5.0,
+            terminal_speed: None,
             coyote_time: 0.12,
             jump_buffer: 0.12,
             health: 3,

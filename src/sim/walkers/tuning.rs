@@ -26,6 +26,7 @@ impl Tuning {
             max_slope: character.max_slope,
             gravity,
             jump_speed: character.jump_speed,
+            terminal_speed: character.terminal_speed,
             jump_release: character.jump_release,
             coyote_time: character.coyote_time,
             jump_buffer: character.jump_buffer,
