@@ -58,7 +58,7 @@ pub(crate) use appearance::Appearance;
 pub(crate) use mesh::{Material, Mesh, Part};
 pub(crate) use origin::Origin;
 pub(crate) use rng::Rng;
-pub(crate) use scene::{Critter, Item, Npc, PLAYER, Platform, Scene, ScriptEntry, Seat, Sign, Vehicle};
+pub(crate) use scene::{Critter, CritterKind, Item, Npc, PLAYER, Platform, Scene, ScriptEntry, Seat, Sign, Vehicle};
 
 use appearance::Models;
 use error::ReadError;

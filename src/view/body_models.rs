@@ -10,7 +10,7 @@ use super::render::{Instance, Model, Renderer, UploadWarning};
 use super::render_state::RenderState;
 use super::shapes;
 use super::viewpoint::Viewpoint;
-use crate::level::Mesh;
+use crate::level::{CritterKind, Mesh};
 use crate::sim::{Body, BodyId, BodyKind, Simulation};
 
 /// How quickly a figure turns to face where it walks, and crouches, per second.
@@ -140,7 +140,8 @@ impl BodyModels {
             let centre = self.pose(critter.id).translation;
             let (mut pose, mut size) = (Pose::from_translation(centre), Vec3::splat(critter.radius));
             let is_small = critter.radius < COARSE_BALL_ANGLE * centre.distance(viewpoint.eye);
-            let model = if critter.kind == "basket" {
+            let kind = CritterKind::built_in(critter.kind);
+            let model = if kind == Some(CritterKind::Basket) {
                 CAGE
             } else if is_small {
                 COARSE_BALL
@@ -148,7 +149,7 @@ impl BodyModels {
                 BALL
             };
             // A shot is drawn long, or it would be too quick to see.
-            if let Some(heading) = critter.velocity.try_normalize().filter(|_| critter.kind == "bullet") {
+            if let Some(heading) = critter.velocity.try_normalize().filter(|_| kind == Some(CritterKind::Bullet)) {
                 pose.rotation = Rot3::from_rotation_arc(Vec3::Z, heading);
                 size.z = critter.radius * 5.0;
             }

@@ -27,6 +27,11 @@ pub enum CritterKind {
 }
 
 impl CritterKind {
+    /// The built-in kind that has this name.
+    pub fn built_in(name: &str) -> Option<Self> {
+        [Self::Ball, Self::Bullet, Self::Basket].into_iter().find(|kind| kind.as_str() == name)
+    }
+
     /// The name in scene files.
     pub fn as_str(&self) -> &str {
         match self {
@@ -40,8 +45,7 @@ impl CritterKind {
 
 impl From<String> for CritterKind {
     fn from(name: String) -> Self {
-        let built_in = [Self::Ball, Self::Bullet, Self::Basket].into_iter().find(|kind| kind.as_str() == name);
-        built_in.unwrap_or(Self::Custom(name))
+        Self::built_in(&name).unwrap_or(Self::Custom(name))
     }
 }
 

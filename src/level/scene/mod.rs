@@ -38,7 +38,7 @@ use serde::Deserialize;
 
 pub use change::{Change, Setting};
 pub use character::Character;
-pub use critter::Critter;
+pub use critter::{Critter, CritterKind};
 pub(super) use fixed::{BoxEntry, MeshEntry, MeshRef};
 pub use item::Item;
 pub(super) use names::Names;
