@@ -127,7 +127,7 @@ impl Level {
     /// files.insert("meshes/floor.obj", "v 0 0 0\nv 0 0 9\nv 9 0 0\nf 1 2 3".as_bytes());
     ///
     /// let level = Level::load_from(&AssetSource::Memory(files), "yard.toml", &Overrides::default())?;
-    /// assert_eq!(level.source_files(), ["yard.toml", "meshes/floor.obj"]);
+    /// assert_eq!(level.source_files(), ["yard.toml", "meshes/floor.obj"].map(std::path::PathBuf::from));
     /// # Ok::<(), surefoot::level::LoadError>(())
     /// ```
     pub fn load_from(source: &AssetSource, path: impl AsRef<Path>, overrides: &Overrides) -> Result<Self, LoadError> {
