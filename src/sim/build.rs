@@ -42,7 +42,7 @@ pub fn build(
     let mut walkers = spawn_walkers(&mut world, scene, spawn, method).map_err(bad_character)?;
     let platforms: Arc<[Platform]> = scene.platforms.iter().map(|plan| Platform::spawn(&mut world, plan)).collect();
     let mut items = Items::spawn(&mut world, &scene.items);
-    let mut vehicles = Vehicles::spawn(&mut world, level, &platforms);
+    let mut vehicles = Vehicles::spawn(&mut world, &scene.vehicles);
     walkers.reserve_guests(&mut world);
     world.space.rebuild();
 

@@ -120,7 +120,10 @@ impl<'a> World<'a> {
 
     fn colliders(&self, near: impl Fn(&Aabb) -> bool) -> impl Iterator<Item = &'a Collider> {
         let QueryPipeline { bvh, bodies, colliders, filter, .. } = self.queries;
-        bvh.leaves(move |node| near(&node.aabb())).filter_map(move |leaf| {
+        // Sorted, so that the shape of the tree never decides between two hits at one distance.
+        let mut leaves: Vec<u32> = bvh.leaves(move |node| near(&node.aabb())).collect();
+        leaves.sort_unstable();
+        leaves.into_iter().filter_map(move |leaf| {
             let (collider, handle) = colliders.get_unknown_gen(leaf)?;
             (collider.is_enabled() && filter.test(bodies, handle, collider)).then_some(collider)
         })

@@ -18,18 +18,23 @@ pub struct Neighbours {
     steps_left: u32,
     /// Whether it has been seen that there is no heap, since critters last came or went.
     is_sparse: bool,
+    /// Whether a search may stop early during this step. What it then finds depends on the shape of the tree, so the
+    /// tree is built afresh for such a step.
+    limits_searches: bool,
 }
 
 impl Neighbours {
     /// The critters have new indices.
     pub fn forget(&mut self) {
-        (self.steps_left, self.is_sparse) = (0, false);
+        self.is_sparse = false;
     }
 
     /// Starts a step, with a box for each critter.
     pub fn refresh(&mut self, boxes: &[Aabb]) {
-        if self.steps_left == 0 {
-            (self.tree, self.steps_left) = (Bvh::from_leaves(BvhBuildStrategy::Binned, boxes), TREE_LIFE);
+        self.limits_searches = !self.is_sparse;
+        if self.steps_left == 0 || self.limits_searches {
+            self.tree = Bvh::from_leaves(BvhBuildStrategy::Binned, boxes);
+            self.steps_left = TREE_LIFE;
         } else {
             for (index, bounds) in boxes.iter().enumerate() {
                 self.tree.insert_or_update_partially(*bounds, index as u32, 0.0);
@@ -74,7 +79,7 @@ impl Neighbours {
                 continue;
             }
             found.push(other_index);
-            if found.len() > HEAP && 2.0 * other.radius > critter.radius {
+            if self.limits_searches && found.len() > HEAP && 2.0 * other.radius > critter.radius {
                 sunk += usize::from(critter.gap_to(other, critter.path.since).0 < -critter.radius / 4.0);
                 if sunk == HEAP {
                     break;

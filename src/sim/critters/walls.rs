@@ -54,6 +54,8 @@ impl<'a> Walls<'a> {
                 add(handle, collider, motion, &self.widened(*bounds, &motion));
             }
         }
+        // Ties between walls must not be broken by the shape of the tree.
+        facets.sort_by_key(|facet| facet.collider.into_raw_parts());
     }
 
     fn is_solid(&self, handle: ColliderHandle, collider: &Collider) -> bool {

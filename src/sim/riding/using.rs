@@ -169,9 +169,9 @@ fn action_on(world: &World, walkers: &Walkers, walker: &Walker, body: BodyId) ->
 fn within_reach(world: &World, walker: &Walker) -> Vec<(BodyId, f32)> {
     let (feet, hull) = (world.bodies[walker.id].pose.translation, walker.motor.hull());
     let (line, eyes) = (Segment::new(Vec3::ZERO, Vec3::Y * hull.top), walker.eyes(world));
-    let everything = world.space.queries(QueryFilter::new());
-    let near = everything.intersect_aabb_conservative(hull.bounds(feet).loosened(REACH));
-    let reached = near.filter_map(|(handle, collider)| {
+    let near = world.space.near(hull.bounds(feet).loosened(REACH), QueryFilter::new());
+    let reached = near.into_iter().filter_map(|handle| {
+        let collider = world.space.collider(handle);
         let body = owner(collider).filter(|&body| body != walker.id)?;
         let (pose, shape) = (collider.position(), collider.shape());
         let gap = query::contact(&Pose::from_translation(feet), &line, pose, shape, REACH).ok()??;

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vec3;
+use parry3d::partitioning::Bvh;
 use parry3d::query::Ray;
-use rapier3d::prelude::{ColliderHandle, QueryFilter};
+use rapier3d::prelude::{ColliderHandle, QueryFilter, QueryPipeline};
 
 use super::passive::PassiveMotion;
 use super::tuning::Controllers;
 use crate::controller::ray::{self, RayController, Refusal};
-use crate::controller::{Command, InputError, Outcome, Probe, carry, rapier, sweep};
+use crate::controller::{Command, InputError, Outcome, Probe, Settings, carry, rapier, sweep};
 use crate::level::ControllerKind;
 use crate::sim::Mode;
 use crate::sim::world::bodies::BodyRecord;
@@ -104,13 +106,10 @@ impl Motor {
     pub fn ground(&self, space: &Space) -> Option<ColliderHandle> {
         match &self.state {
             MotorState::Ray { state, .. } if state.is_grounded() && space.has_kinematics() => {
-                let decks = space.queries(QueryFilter::new().predicate(&space::is_deck));
                 let down = Ray::new(state.feet + Vec3::Y * GROUND_TOLERANCE, Vec3::NEG_Y);
+                let hit = space.cast_ray(down, 2.0 * GROUND_TOLERANCE, QueryFilter::new().predicate(&space::is_deck));
                 // A ray that starts inside a deck hits it at once, and that is not standing on it.
-                decks
-                    .cast_ray(&down, 2.0 * GROUND_TOLERANCE, true)
-                    .filter(|&(_, far)| far > 0.0)
-                    .map(|(collider, _)| collider)
+                hit.filter(|(_, hit)| hit.time_of_impact > 0.0).map(|(collider, _)| collider)
             }
             MotorState::Ray { .. } => None,
             MotorState::Sweep(state) => state.ground().map(|ground| ground.collider),
@@ -164,7 +163,10 @@ impl Motor {
             ControllerKind::Sweep => {
                 MotorState::Sweep(sweep.spawn(&sweep::World::new(queries), &mut self.cache, feet)?)
             }
-            ControllerKind::Rapier => MotorState::Rapier { state: rapier.spawn(queries, feet)?, passive },
+            ControllerKind::Rapier => {
+                let tree = tree_for_rapier(around, sweep.settings(), feet, 0.0);
+                MotorState::Rapier { state: rapier.spawn(QueryPipeline { bvh: &tree, ..queries }, feet)?, passive }
+            }
         };
         Ok(())
     }
@@ -213,7 +215,14 @@ impl Motor {
                 if passive.crushed {
                     return Ok(tick);
                 }
-                tick.outcome = rapier.tick_probed(space.still_queries(filter), state, command, seconds, probes)?;
+                let settings = sweep.settings();
+                let speed = state.velocity().length()
+                    + command.walk.length()
+                    + settings.jump_speed
+                    + settings.gravity * seconds;
+                let tree = tree_for_rapier(around, settings, state.feet(), speed * seconds);
+                let queries = QueryPipeline { bvh: &tree, ..space.still_queries(filter) };
+                tick.outcome = rapier.tick_probed(queries, state, command, seconds, probes)?;
                 if was_grounded && !state.is_grounded() {
                     state.displace(Vec3::ZERO, std::mem::take(&mut passive.velocity.y));
                 }
@@ -222,4 +231,16 @@ impl Motor {
         tick.outcome.turned = around.carrier.map_or(0.0, |carrier| carry::turned_by(carrier.turn()));
         Ok(tick)
     }
+}
+
+/// The colliders that rapier's controller may meet during a move of `travel` metres from `feet`.
+///
+/// Its results depend on the shape of the tree that it is given, so it gets a new one.
+fn tree_for_rapier(around: &Surroundings, settings: &Settings, feet: Vec3, travel: f32) -> Bvh {
+    let Settings { radius, height, step_height, .. } = *settings;
+    let capsule = Vec3::new(radius, height / 2.0, radius);
+    // It also steps up, snaps down, looks for ground, and is pushed out of overlaps.
+    let reach = travel + 2.0 * (step_height + radius);
+    let region = Aabb::from_half_extents(feet + Vec3::Y * capsule.y, capsule + reach);
+    around.space.local_tree(region, around.filter)
 }

@@ -181,11 +181,11 @@ impl Walker {
         record.pose = upright(self.motor.feet(), self.yaw);
         record.velocity = self.motor.velocity();
         let ground = self.motor.ground(&world.space);
-        world.sync_collider(self.id);
         // Whatever slides through the feet of a crushed walker is not a new floor.
         if !self.motor.is_passively_crushed() {
             world.stand_on(self.id, ground, self.motor.controllers.sweep.settings().accepts_reference);
         }
+        world.sync_collider(self.id);
     }
 
     /// Puts its controller at rest at `feet`, and leaves its body as it is.

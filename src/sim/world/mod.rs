@@ -16,14 +16,14 @@ use std::sync::Arc;
 use parry3d::math::{Pose, Vec3};
 use parry3d::query::Ray;
 use parry3d::shape::SharedShape;
-use rapier3d::prelude::ColliderHandle;
+use rapier3d::prelude::{ColliderHandle, QueryFilter};
 
 use super::{BodyId, BodyKind, Event, EventKind, Hold, TickRate};
 use crate::level::Seat;
 use bodies::{Bodies, BodyRecord};
 use clock::Clock;
 use references::References;
-use space::Space;
+use space::{Space, is_wall};
 
 /// A vehicle that tilts by more than 60° cannot drive. This is the cosine of that angle.
 const OVERTURNED: f32 = 0.5;
@@ -144,7 +144,7 @@ impl World {
     /// The first part of the level, platform or vehicle within `depth` under `above`.
     pub fn ground_under(&self, above: Vec3, depth: f32) -> Option<GroundHit> {
         let down = Ray::new(above, Vec3::NEG_Y);
-        let (collider, hit) = self.space.walls().cast_ray_and_get_normal(&down, depth, true)?;
+        let (collider, hit) = self.space.cast_ray(down, depth, QueryFilter::new().predicate(&is_wall))?;
         let (point, normal) = (down.point_at(hit.time_of_impact), hit.normal * hit.normal.y.signum());
         (hit.time_of_impact > 0.0).then_some(GroundHit { collider, point, normal })
     }

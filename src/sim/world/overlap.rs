@@ -8,7 +8,7 @@ use parry3d::query;
 use parry3d::shape::Segment;
 use rapier3d::prelude::{Collider, QueryFilter};
 
-use super::space::Space;
+use super::space::{Space, leaf};
 
 /// An overlap under this counts as touching, in metres: above the noise of parry's contacts, and too small to see.
 pub const TOUCH: f32 = 0.002;
@@ -96,12 +96,16 @@ impl OverlapQuery<'_> {
     pub fn deepest(&self, from: Option<Waypoint>, to: Waypoint) -> Option<Overlap> {
         let queries = self.space.queries(self.filter);
         let near = queries.intersect_aabb_conservative(self.hull.bounds(to.feet).loosened(self.reach));
-        let overlaps = near.filter_map(|(_, collider)| {
+        let overlaps = near.filter_map(|(handle, collider)| {
             let overlap = self.overlap(collider, to)?;
             let earlier = from.and_then(|from| self.overlap(collider, from)).filter(|earlier| earlier.depth > TOUCH);
-            Some(Overlap { depth: overlap.depth - earlier.map_or(0.0, |earlier| earlier.depth), ..overlap })
+            Some((
+                leaf(handle),
+                Overlap { depth: overlap.depth - earlier.map_or(0.0, |earlier| earlier.depth), ..overlap },
+            ))
         });
-        overlaps.filter(|overlap| overlap.depth > 0.0).max_by(|a, b| a.depth.total_cmp(&b.depth))
+        let deepest = overlaps.max_by(|(a_leaf, a), (b_leaf, b)| a.depth.total_cmp(&b.depth).then(a_leaf.cmp(b_leaf)));
+        deepest.map(|(_, overlap)| overlap).filter(|overlap| overlap.depth > 0.0)
     }
 
     pub fn is_clear(&self, feet: Vec3) -> bool {

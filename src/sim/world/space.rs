@@ -2,11 +2,14 @@
 //!
 //! These are rapier's sets and parry's tree, but rapier never steps them: a step costs time for every collider, and
 //! walkers need none. Vehicles are stepped in a world of their own, and have kinematic proxies here.
+//!
+//! The shape of the tree depends on its history, and a restored snapshot has another history. So that shape must decide
+//! nothing: each leaf's box depends on its collider alone, and whoever reads the tree breaks ties by collider handle.
 
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::{Pose, Vec3};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
-use parry3d::query::DefaultQueryDispatcher;
+use parry3d::query::{DefaultQueryDispatcher, Ray, RayIntersection};
 use parry3d::shape::SharedShape;
 use rapier3d::prelude::{
     Collider, ColliderBuilder, ColliderHandle, ColliderSet, QueryFilter, QueryPipeline, RigidBodyBuilder, RigidBodySet,
@@ -14,8 +17,11 @@ use rapier3d::prelude::{
 
 use crate::sim::{BodyId, BodyKind};
 
-/// A moving collider's box is this much too large, in metres, so that most ticks leave the tree alone.
-const SLACK: f32 = 0.25;
+/// The box of a body's leaf is centred on a grid of this spacing, in metres, so that most ticks leave the tree alone.
+const LEAF_GRID: f32 = 0.5;
+
+/// The half extents of that box are rounded up to a multiple of this, in metres, so that rounding errors do not change it.
+const LEAF_SIZE_STEP: f32 = 1.0 / 16.0;
 
 /// Moving a leaf only ever grows its ancestors, so the tree is rebuilt after this many moves for each leaf.
 const MOVES_BETWEEN_REBUILDS: usize = 8;
@@ -76,13 +82,13 @@ impl Space {
 
     pub fn rebuild(&mut self) {
         let solid = self.colliders.iter_enabled();
-        let leaves = solid.map(|(handle, collider)| (leaf(handle) as usize, collider.compute_aabb()));
-        self.tree = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+        let leaves = solid.map(|(handle, collider)| (leaf(handle) as usize, leaf_box(collider)));
+        self.tree = build_tree(leaves.collect());
         self.moves = 0;
     }
 
     pub fn start_tick(&mut self) {
-        if self.moves > MOVES_BETWEEN_REBUILDS * self.colliders.len() && self.colliders.len() > 2 {
+        if self.moves > MOVES_BETWEEN_REBUILDS * self.colliders.len() {
             self.rebuild();
         }
     }
@@ -102,8 +108,11 @@ impl Space {
 
     /// Puts a collider at `pose`. It pushes nobody on the way.
     pub fn set_pose(&mut self, handle: ColliderHandle, pose: Pose) {
-        if *self.colliders[handle].position() != pose {
-            self.colliders[handle].set_position(pose);
+        let collider = &mut self.colliders[handle];
+        let has_moved = *collider.position() != pose;
+        // Equal poses may differ in the sign of a zero.
+        collider.set_position(pose);
+        if has_moved {
             self.refresh(handle);
         }
     }
@@ -161,6 +170,34 @@ impl Space {
         QueryPipeline { bodies: &self.no_bodies, ..self.queries(filter) }
     }
 
+    /// The colliders that pass `filter` and may be in `region`, in the order of their handles.
+    pub fn near(&self, region: Aabb, filter: QueryFilter) -> Vec<ColliderHandle> {
+        let mut near: Vec<_> =
+            self.queries(filter).intersect_aabb_conservative(region).map(|(handle, _)| handle).collect();
+        near.sort_unstable_by_key(|&handle| leaf(handle));
+        near
+    }
+
+    /// A new tree of those colliders, for code that breaks ties by the shape of its tree.
+    pub fn local_tree(&self, region: Aabb, filter: QueryFilter) -> Bvh {
+        let leaves = self.near(region, filter).into_iter();
+        build_tree(leaves.map(|handle| (leaf(handle) as usize, leaf_box(&self.colliders[handle]))).collect())
+    }
+
+    /// The first hit of a ray. One that starts inside a collider hits it at once.
+    pub fn cast_ray(
+        &self,
+        ray: Ray,
+        max_distance: f32,
+        filter: QueryFilter,
+    ) -> Option<(ColliderHandle, RayIntersection)> {
+        let queries = self.queries(filter);
+        let hits = queries.intersect_ray(ray, max_distance, true).map(|(handle, _, hit)| (handle, hit));
+        hits.min_by(|(a, a_hit), (b, b_hit)| {
+            a_hit.time_of_impact.total_cmp(&b_hit.time_of_impact).then(leaf(*a).cmp(&leaf(*b)))
+        })
+    }
+
     /// The level, the platforms that are solid, and the vehicles.
     pub fn walls(&self) -> QueryPipeline<'_> {
         self.queries(QueryFilter::new().predicate(&is_wall))
@@ -179,16 +216,41 @@ impl Space {
 
     fn refresh(&mut self, handle: ColliderHandle) {
         let collider = &self.colliders[handle];
-        let bounds = collider.compute_aabb();
-        // Parry's own margin grows the leaf but not its ancestors, which then hide it until the next refit.
-        if collider.is_enabled() && !self.tree.leaf_node(leaf(handle)).is_some_and(|node| node.contains_aabb(&bounds)) {
-            self.tree.insert(bounds.loosened(SLACK), leaf(handle));
+        let bounds = leaf_box(collider);
+        if collider.is_enabled() && self.tree.leaf_node(leaf(handle)).is_none_or(|node| node.aabb() != bounds) {
+            self.tree.insert(bounds, leaf(handle));
             self.moves += 1;
         }
     }
 }
 
-fn leaf(handle: ColliderHandle) -> u32 {
+fn build_tree(leaves: Vec<(usize, Aabb)>) -> Bvh {
+    if leaves.len() > 2 {
+        return Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+    }
+    // With so few, parry's builder assumes that they are numbered from 0, and panics otherwise.
+    let mut tree = Bvh::new();
+    // The level goes last. Rapier's controller ends overlaps in this order, so a ceiling wins over a lift.
+    for (index, bounds) in leaves.into_iter().rev() {
+        tree.insert(bounds, index as u32);
+    }
+    tree
+}
+
+/// A box around a collider that changes only when the collider's centre crosses a line of the grid.
+fn leaf_box(collider: &Collider) -> Aabb {
+    let exact = collider.compute_aabb();
+    if owner(collider).is_none() {
+        return exact;
+    }
+    let centre = (exact.center() / LEAF_GRID + 0.5).floor() * LEAF_GRID;
+    // The 1.1 keeps round sizes, which are common, away from the point at which the result jumps.
+    let half = (exact.half_extents() / LEAF_SIZE_STEP + 1.1).floor() * LEAF_SIZE_STEP + LEAF_GRID / 2.0;
+    Aabb::from_half_extents(centre, half).merged(&exact)
+}
+
+/// The index of a collider's leaf, which also orders handles.
+pub fn leaf(handle: ColliderHandle) -> u32 {
     handle.into_raw_parts().0
 }
 
