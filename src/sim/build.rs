@@ -13,7 +13,7 @@ use super::walkers::{Control, Plan, Walker, Walkers};
 use super::world::World;
 use super::world::items::Items;
 use super::world::platforms::{self, Platform};
-use super::{BodyId, SimError, Simulation, TickRate};
+use super::{BodyId, SimError, Simulation, TickRate, snapshot};
 use crate::controller::{InputError, MAX_SPEED, ray};
 use crate::level::{Appearance, Level, PLAYER, Scene};
 
@@ -61,6 +61,7 @@ pub fn build(
         roster: Roster::new(),
         pending_events: Vec::new(),
         appearances: appearances(level).collect(),
+        fingerprint: snapshot::fingerprint(level),
     })
 }
 
@@ -74,12 +75,13 @@ fn spawn_walkers(
     walkers.spawn(
         world,
         PLAYER,
-        Plan { character: scene.character.clone(), script: Vec::new(), repeat: false },
+        Plan { scene_walker: BodyId::PLAYER, character: scene.character.clone(), script: Vec::new(), repeat: false },
         spawn,
     )?;
     walkers[BodyId::PLAYER].control = Control::Player;
-    for npc in &scene.npcs {
-        let plan = Plan { character: npc.character.clone(), script: npc.script.clone(), repeat: npc.repeat };
+    for (scene_walker, npc) in (1..).map(BodyId::at).zip(&scene.npcs) {
+        let plan =
+            Plan { scene_walker, character: npc.character.clone(), script: npc.script.clone(), repeat: npc.repeat };
         walkers.spawn(world, &npc.name, plan, npc.character.spawn.unwrap_or(spawn))?;
     }
     Ok(walkers)

@@ -24,12 +24,14 @@ mod event;
 mod frame;
 mod observe;
 mod players;
+mod prediction;
 mod rate;
 pub mod record;
 mod riding;
 pub(crate) mod saddle;
 mod script;
 pub(crate) mod seating;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 mod vehicles;
@@ -56,6 +58,7 @@ use riding::using::Interaction;
 pub use riding::using::UseRefusal;
 pub use script::scene_commands;
 pub(crate) use script::{scene_ticks, script_commands, script_ticks};
+pub use snapshot::{Damage, Snapshot, SnapshotError, WalkerSnapshot};
 pub use vehicles::Placement;
 use vehicles::Vehicles;
 pub(crate) use walkers::BROW;
@@ -68,7 +71,8 @@ pub use world::references::{Hold, Reference};
 
 /// A level being played.
 ///
-/// A clone shares the level's shapes and settings, and given the same commands plays the same bits.
+/// A clone shares the level's shapes and settings, and given the same commands plays the same bits. A [`Snapshot`]
+/// does the same across a file or a network.
 #[derive(Clone)]
 pub struct Simulation {
     world: World,
@@ -81,6 +85,8 @@ pub struct Simulation {
     /// The events of each [`Admin`] since the last tick. They are the first events of the next.
     pending_events: Vec<Event>,
     appearances: Arc<[Appearance]>,
+    /// A hash of the level, which a snapshot must match.
+    fingerprint: u64,
 }
 
 impl Simulation {

@@ -4,8 +4,11 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 /// A tick rate that the simulation supports. The default is 60 Hz.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "u32", into = "u32")]
 pub struct TickRate(u32);
 
 /// A tick rate that the simulation does not support.
@@ -42,6 +45,20 @@ impl TickRate {
 impl Default for TickRate {
     fn default() -> Self {
         Self(60)
+    }
+}
+
+impl TryFrom<u32> for TickRate {
+    type Error = RateError;
+
+    fn try_from(hz: u32) -> Result<Self, RateError> {
+        Self::new(hz)
+    }
+}
+
+impl From<TickRate> for u32 {
+    fn from(rate: TickRate) -> Self {
+        rate.hz()
     }
 }
 

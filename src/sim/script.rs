@@ -2,6 +2,7 @@
 
 use parry3d::math::Vec3;
 
+use super::snapshot::check::MAX_COUNT;
 use super::walkers::Plan;
 use super::{Command, TickRate};
 use crate::level::{Level, Scene, ScriptEntry};
@@ -55,6 +56,19 @@ pub(super) struct Playhead {
 }
 
 impl Playhead {
+    /// The playhead at a [`Self::position`], if the script has that.
+    pub fn at(plan: &Plan, (entry, tick): (usize, u64)) -> Option<Self> {
+        match plan.script.get(entry) {
+            Some(&playing) => (tick <= MAX_COUNT).then_some(Self { entry, tick, playing }),
+            None => (entry == plan.script.len() && tick == 0).then(|| Self { entry, ..Self::default() }),
+        }
+    }
+
+    /// The entry that is playing, and how many ticks of it have passed.
+    pub fn position(&self) -> (usize, u64) {
+        (self.entry, self.tick)
+    }
+
     /// The next tick's command. After the end, the walker stands still or starts again.
     pub fn advance(&mut self, plan: &Plan, rate: TickRate) -> Command {
         if self.tick == 0 {
@@ -65,7 +79,8 @@ impl Playhead {
         self.tick += 1;
         if self.tick >= rate.ticks_in(self.playing.seconds) {
             let next = self.entry + 1;
-            (self.entry, self.tick) = (if plan.repeat { next % plan.script.len() } else { next }, 0);
+            self.entry = if plan.repeat { next % plan.script.len() } else { next };
+            self.tick = 0;
         }
         command
     }

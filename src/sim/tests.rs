@@ -1,8 +1,12 @@
+mod game;
 mod items;
 mod mounts;
 mod platforms;
+mod players;
+mod prediction;
 mod references;
 mod run;
+mod snapshots;
 mod vehicles;
 
 use parry3d::math::Vec3;

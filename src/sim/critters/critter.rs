@@ -45,6 +45,8 @@ pub struct Nature {
     pub colour: [f32; 3],
     /// What the scene says of it. A shot and a walker are not listed.
     pub listing: Option<level::Critter>,
+    /// For a shot, the scene's walker whose weapon it is from.
+    pub weapon_of: Option<BodyId>,
     /// When a shot dies of itself, by the critters' clock.
     pub expires: f64,
 }
@@ -53,7 +55,17 @@ impl Nature {
     pub fn new(name: Arc<str>, kind: Kind) -> Self {
         let (targets, colour) = (Targets::named(&[]), kind.colour);
         let (spared_bodies, spared_walls) = Default::default();
-        Self { name, kind, targets, spared_bodies, spared_walls, colour, listing: None, expires: f64::INFINITY }
+        Self {
+            name,
+            kind,
+            targets,
+            spared_bodies,
+            spared_walls,
+            colour,
+            listing: None,
+            weapon_of: None,
+            expires: f64::INFINITY,
+        }
     }
 }
 

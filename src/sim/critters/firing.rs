@@ -7,7 +7,6 @@ use parry3d::math::Vec3;
 use super::critter::{Critter, Nature, Targets};
 use super::system::centre_of;
 use super::{Critters, Kind};
-use crate::level::Character;
 use crate::sim::walkers::{Walker, Walkers};
 use crate::sim::world::World;
 use crate::sim::world::bodies::{upright, yaw_toward};
@@ -62,7 +61,7 @@ impl Critters {
 
         let weapon = &walkers[shooter].plan.weapon;
         let expires = self.clock + f64::from(weapon.lifetime);
-        let mut shot = shot_of(world, &walkers[shooter].plan, name, spared_by(world, walkers, shooter), expires);
+        let mut shot = shot_of(world, &walkers[shooter], name, spared_by(world, walkers, shooter), expires);
         // It goes where it is aimed, and a shooter who is fast does not overtake it.
         let speed = weapon.speed + world.bodies[shooter].velocity.dot(direction).max(0.0);
         shot.path.position = walkers[shooter].eyes(world).as_dvec3();
@@ -84,17 +83,18 @@ impl Critters {
 /// A shot of the weapon of `shooter`, at rest at the origin.
 pub(super) fn shot_of(
     world: &World,
-    shooter: &Character,
+    shooter: &Walker,
     name: Arc<str>,
     spared_bodies: Vec<BodyId>,
     expires: f64,
 ) -> Critter {
-    let (weapon, bullet) = (&shooter.weapon, Kind::bullet());
+    let (weapon, bullet) = (&shooter.plan.weapon, Kind::bullet());
     let nature = Nature {
         targets: weapon.targets.as_deref().map_or(Targets::Everyone, Targets::named),
         spared_walls: spared_bodies.iter().filter_map(|&id| world.bodies.get(id)?.collider).collect(),
         spared_bodies,
         colour: weapon.colour.unwrap_or(bullet.colour),
+        weapon_of: Some(shooter.plan.scene_walker),
         expires,
         ..Nature::new(name, bullet)
     };

@@ -24,6 +24,15 @@ pub struct Neighbours {
 }
 
 impl Neighbours {
+    /// With no tree yet. `is_sparse` is all of its past that decides what it finds.
+    pub fn new(is_sparse: bool) -> Self {
+        Self { is_sparse, ..Self::default() }
+    }
+
+    pub fn is_sparse(&self) -> bool {
+        self.is_sparse
+    }
+
     /// The critters have new indices.
     pub fn forget(&mut self) {
         self.is_sparse = false;

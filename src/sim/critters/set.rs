@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use parry3d::glamx::DVec3;
 use rapier3d::prelude::QueryPipeline;
+use serde::{Deserialize, Serialize};
 
 use super::critter::Critter;
 use super::neighbours::Neighbours;
@@ -20,7 +21,8 @@ const STEP_ROUNDING: f64 = 1e-3;
 /// Two things in contact: a critter, and a later one in the order of names or a wall.
 pub type Pair = (BodyId, Partner);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Partner {
     Body(BodyId),
     Wall(u32),

@@ -42,6 +42,16 @@ impl Roster {
         Self { slots: vec![Slot { generation: 0, walker: Some(BodyId::PLAYER) }] }
     }
 
+    /// A roster with no players, unless there are too many slots.
+    pub fn with_generations(generations: &[u32]) -> Option<Self> {
+        let slots = generations.iter().map(|&generation| Slot { generation, walker: None });
+        (generations.len() <= PlayerId::MAX_PLAYERS).then(|| Self { slots: slots.collect() })
+    }
+
+    pub fn generations(&self) -> Vec<u32> {
+        self.slots.iter().map(|slot| slot.generation).collect()
+    }
+
     pub fn walker_of(&self, player: PlayerId) -> Option<BodyId> {
         self.slots.get(player.slot()).filter(|slot| slot.generation == player.generation)?.walker
     }

@@ -11,6 +11,7 @@ use parry3d::math::{Pose, Vec3};
 use parry3d::shape::SharedShape;
 use rapier3d::prelude::PhysicsWorld;
 
+use super::snapshot::Damage;
 use super::walkers::Walkers;
 use super::world::World;
 use super::world::bodies::{Anchors, BodyRecord, upright, yaw_of};
@@ -21,7 +22,8 @@ use crate::level;
 use drive::Drive;
 pub(crate) use drive::Wheel;
 use island::{Deck, Island, find_islands};
-use state::{Twist, VehicleState};
+use state::Twist;
+pub use state::VehicleState;
 
 /// Added to how far a vehicle may get during a tick, in metres. It covers rapier's contact margin, and a push.
 const REACH_MARGIN: f32 = 0.5;
@@ -208,6 +210,30 @@ impl Vehicles {
 
     pub fn advance(&mut self, world: &mut World, walkers: &Walkers) {
         advance(world, walkers, &mut self.0);
+    }
+
+    /// Runs a tick of `id`, if that is a vehicle, and keeps all others still.
+    pub fn advance_only(&mut self, world: &mut World, walkers: &Walkers, id: BodyId) {
+        for vehicle in &mut self.0 {
+            if vehicle.id == id {
+                advance(world, walkers, std::slice::from_mut(vehicle));
+            } else {
+                vehicle.sync_collider(world);
+            }
+        }
+    }
+
+    pub fn state(&self, index: usize) -> VehicleState {
+        self.0[index].state
+    }
+
+    /// Its record must have been restored.
+    pub fn restore(&mut self, world: &mut World, index: usize, state: &VehicleState) -> Result<(), Damage> {
+        let vehicle = &mut self.0[index];
+        state.check(world, vehicle.id)?;
+        vehicle.state = *state;
+        vehicle.sync_collider(world);
+        Ok(())
     }
 
     /// Sets an overturned vehicle on its wheels.

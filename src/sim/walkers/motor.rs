@@ -7,6 +7,7 @@ use parry3d::math::Vec3;
 use parry3d::partitioning::Bvh;
 use parry3d::query::Ray;
 use rapier3d::prelude::{ColliderHandle, QueryFilter, QueryPipeline};
+use serde::{Deserialize, Serialize};
 
 use super::passive::PassiveMotion;
 use super::tuning::Controllers;
@@ -33,7 +34,8 @@ pub struct Surroundings<'a> {
 }
 
 /// The state of the controller that is on. The sweep controller follows moving bodies itself; the others need a [`PassiveMotion`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum MotorState {
     Ray { state: ray::State, velocity: Vec3, passive: PassiveMotion },
     Sweep(sweep::State),

@@ -2,6 +2,7 @@
 
 use parry3d::math::Vec3;
 use rapier3d::prelude::{QueryFilter, QueryFilterFlags};
+use serde::{Deserialize, Serialize};
 
 use super::motor::Surroundings;
 use crate::sim::world::overlap::{Hull, Overlap, OverlapQuery, TOUCH, Waypoint};
@@ -23,7 +24,7 @@ const MIN_LIFT_NORMAL_Y: f32 = std::f32::consts::FRAC_1_SQRT_2;
 const MIN_SIDEWAYS_NORMAL: f32 = 0.25;
 
 /// What a walker remembers of the moving bodies around it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PassiveMotion {
     /// The velocity of its ground or, in the air, of the ground that it left.
     pub velocity: Vec3,

@@ -1,12 +1,14 @@
 //! A walker's settings, and the controllers that are made from them.
 
+use serde::{Deserialize, Serialize};
+
 use crate::controller::rapier::RapierController;
 use crate::controller::sweep::SweepController;
 use crate::controller::{InputError, Settings, ray};
 use crate::level::Character;
 
 /// A walker's settings, for each controller.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tuning {
     pub ray: ray::Settings,
     /// For the sweep controller and for rapier's.

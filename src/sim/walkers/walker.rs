@@ -24,6 +24,8 @@ const KNOCK_FRICTION: f32 = 8.0;
 
 /// What the scene says of a walker.
 pub struct Plan {
+    /// The walker of the scene that it describes. Guests share the plan of the `[character]`.
+    pub scene_walker: BodyId,
     pub character: Character,
     pub script: Vec<ScriptEntry>,
     pub repeat: bool,

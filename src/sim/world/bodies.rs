@@ -169,6 +169,23 @@ impl Bodies {
         }
     }
 
+    pub fn vacant(&self) -> &[BodyId] {
+        &self.vacant
+    }
+
+    /// Removes every critter, and makes room for those of a snapshot.
+    ///
+    /// False unless `living` and `vacant` together have each id from the index `first` on exactly once.
+    pub fn reset_critters(&mut self, first: usize, living: &[BodyId], vacant: &[BodyId]) -> bool {
+        let mut ids = [living, vacant].concat();
+        ids.sort_unstable();
+        let unused = BodyRecord { alive: false, ..BodyRecord::new("", BodyKind::Critter, Pose::IDENTITY) };
+        self.records.truncate(first);
+        self.records.resize(first + ids.len(), unused);
+        self.vacant = vacant.to_vec();
+        ids.into_iter().eq((first..self.records.len()).map(BodyId::at))
+    }
+
     /// For an id that came from outside.
     pub fn get(&self, id: BodyId) -> Option<&BodyRecord> {
         self.records.get(id.index()).filter(|record| record.alive)

@@ -1,8 +1,11 @@
 //! The tick number, and the time that it stands for.
 
-use crate::sim::TickRate;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+use crate::sim::TickRate;
+use crate::sim::snapshot::check::{MAX_COUNT, is_time};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Clock {
     rate: TickRate,
     tick: u64,
@@ -28,6 +31,11 @@ impl Clock {
     /// Seconds since tick 0.
     pub fn time(&self) -> f64 {
         self.base_time + (self.tick - self.base_tick) as f64 / f64::from(self.rate.hz())
+    }
+
+    /// For one that was read from a snapshot.
+    pub fn is_valid(&self) -> bool {
+        (self.base_tick..=MAX_COUNT).contains(&self.tick) && is_time(self.base_time)
     }
 
     pub fn advance(&mut self) {

@@ -11,6 +11,7 @@ use super::bodies::{Anchors, BodyRecord, upright};
 use super::overlap::{CLEARANCE, Hull, TOUCH, ring};
 use super::{GroundHit, World};
 use crate::level;
+use crate::sim::snapshot::check::{Damage, MAX_VELOCITY, require};
 use crate::sim::{BodyId, BodyKind, Hold, Reference, UseRefusal};
 
 /// An item that a scene puts this close above a deck lies on it, in metres.
@@ -92,6 +93,21 @@ impl Items {
                 self.0[world.bodies[id].index].start_falling(world, waist);
             }
         }
+    }
+
+    /// The downward speed of an item that falls.
+    pub fn falling(&self, index: usize) -> Option<f32> {
+        self.0[index].falling
+    }
+
+    /// Its record and its reference must have been restored.
+    pub fn restore(&mut self, world: &mut World, index: usize, falling: Option<f32>) -> Result<(), Damage> {
+        let item = &mut self.0[index];
+        require(falling.is_none_or(|speed| (0.0..=MAX_VELOCITY).contains(&speed)), Damage::Number(item.id))?;
+        item.falling = falling;
+        item.update_offering(world);
+        world.sync_collider(item.id);
+        Ok(())
     }
 
     /// Moves the items that fall, or that lie on something that moves.

@@ -28,7 +28,7 @@ pub fn ring(radius: f32) -> impl Iterator<Item = Vec3> {
 }
 
 /// An upright capsule, measured from the feet.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hull {
     pub radius: f32,
     /// The height of its lowest point: more than zero leaves out the legs.

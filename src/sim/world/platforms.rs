@@ -87,3 +87,17 @@ pub fn advance(world: &mut World, platforms: &[Platform]) {
         }
     }
 }
+
+/// Puts every platform where the clock says, after the clock has been set. Their recorded velocities stay as they are.
+pub fn restore(world: &mut World, platforms: &[Platform]) {
+    let time = world.clock.time();
+    for platform in platforms {
+        let (record, pose) = (&mut world.bodies[platform.id], platform.pose_at(time));
+        record.before = pose;
+        record.pose = pose;
+        if let Some(collider) = record.collider {
+            world.space.move_kinematic(collider, pose, pose, 1.0);
+            world.space.set_solid(collider, platform.is_solid_at(time));
+        }
+    }
+}

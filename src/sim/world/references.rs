@@ -5,13 +5,14 @@
 use std::collections::BTreeMap;
 
 use rapier3d::prelude::{Collider, ColliderHandle};
+use serde::{Deserialize, Serialize};
 
 use super::space::owner;
 use crate::controller::carry;
 use crate::sim::{BodyId, saddle};
 
 /// What one body follows, and how closely.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reference {
     /// The body that is followed.
@@ -21,7 +22,8 @@ pub struct Reference {
 }
 
 /// The ways of following a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Hold {
     /// On its deck: carried, and free to walk.
@@ -120,6 +122,14 @@ impl References {
         let first = self.followers.partition_point(|&follower| self.root(follower) < root);
         let count = self.followers[first..].partition_point(|&follower| self.root(follower) == root);
         &self.followers[first..first + count]
+    }
+
+    /// All bodies of the group that `id` is in, in the order of their ids.
+    pub fn group_of(&self, id: BodyId) -> Vec<BodyId> {
+        let root = self.root(id);
+        let mut group = [&[root], self.followers_of(root)].concat();
+        group.sort_unstable();
+        group
     }
 
     /// A query filter for the obstacles of `id`: everything outside its group.

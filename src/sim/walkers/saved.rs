@@ -1,0 +1,92 @@
+//! A walker's part of a snapshot.
+
+use std::sync::Arc;
+
+use parry3d::math::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::Walker;
+use super::motor::MotorState;
+use super::tuning::{Controllers, Tuning};
+use crate::level::ControllerKind;
+use crate::sim::PlayerId;
+use crate::sim::script::Playhead;
+use crate::sim::snapshot::check::{Damage, is_number, is_vector, is_velocity, require};
+use crate::sim::world::World;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedWalker {
+    pub player: Option<PlayerId>,
+    /// Only a guest's name is saved. The scene has the others.
+    pub name: Option<Arc<str>>,
+    spawn: Vec3,
+    #[serde(with = "SavedController")]
+    controller: ControllerKind,
+    /// Its settings, if they have been changed.
+    tuning: Option<Box<Tuning>>,
+    motor: MotorState,
+    yaw: f32,
+    /// The entry of its script that is playing, and how many ticks of that have passed.
+    playhead: (usize, u64),
+    steers: bool,
+    has_crushed_rider: bool,
+    knock: Vec3,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "ControllerKind", rename_all = "snake_case")]
+enum SavedController {
+    Ray,
+    Sweep,
+    Rapier,
+}
+
+impl Walker {
+    pub fn save(&self, player: Option<PlayerId>, name: Option<Arc<str>>) -> SavedWalker {
+        let tuning = self.motor.controllers.tuning();
+        SavedWalker {
+            player,
+            name,
+            spawn: self.spawn,
+            controller: self.motor.kind,
+            tuning: (tuning != self.initial_controllers.tuning()).then(|| Box::new(tuning)),
+            motor: self.motor.state,
+            yaw: self.yaw,
+            playhead: self.playhead.position(),
+            steers: self.steers,
+            has_crushed_rider: self.has_crushed_rider,
+            knock: self.knock,
+        }
+    }
+
+    /// Its record and its reference must have been restored.
+    pub fn restore(&mut self, world: &mut World, saved: &SavedWalker) -> Result<(), Damage> {
+        let damage = Damage::Number(self.id);
+        let is_motor_valid = match saved.motor {
+            MotorState::Ray { velocity, passive, .. } => is_vector(velocity) && is_velocity(passive.velocity),
+            MotorState::Rapier { passive, .. } => is_velocity(passive.velocity),
+            MotorState::Sweep(_) => true,
+        };
+        require(is_motor_valid && is_vector(saved.spawn) && is_number(saved.yaw) && is_velocity(saved.knock), damage)?;
+
+        let hull = self.motor.hull();
+        self.motor.controllers = match &saved.tuning {
+            Some(tuning) => Arc::new(Controllers::new(**tuning).map_err(|_| damage)?),
+            None => Arc::clone(&self.initial_controllers),
+        };
+        self.motor.kind = saved.controller;
+        self.motor.state = saved.motor;
+        self.spawn = saved.spawn;
+        self.yaw = saved.yaw;
+        self.playhead = Playhead::at(&self.plan, saved.playhead).ok_or(damage)?;
+        self.steers = saved.steers;
+        self.has_crushed_rider = saved.has_crushed_rider;
+        self.knock = saved.knock;
+        self.probes.clear();
+        if self.motor.hull() != hull {
+            self.sync_shape(world);
+        }
+        world.sync_collider(self.id);
+        Ok(())
+    }
+}
