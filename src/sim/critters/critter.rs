@@ -16,12 +16,12 @@ pub struct Critter {
     pub path: Path,
     pub radius: f64,
     /// From the centre of a walker's capsule to the centre of either end. Zero for a sphere.
-    pub half_spine: f64,
+    pub half_segment: f64,
     /// Zero for what critters cannot move.
     pub inverse_mass: f64,
-    /// The share of its closing speed that a bounce gives back.
+    /// The fraction of its closing speed that a bounce gives back.
     pub bounce: f64,
-    /// How hard it resists sliding on what it rests on, as a share of how hard it presses.
+    /// How hard it resists sliding on what it rests on, as a fraction of how hard it presses.
     pub friction: f64,
     pub falls: bool,
     /// Zero once it is gone, and for a walker that cannot be reached.
@@ -30,12 +30,12 @@ pub struct Critter {
     pub crushed: bool,
     pub id: BodyId,
     pub walker: Option<Box<WalkerProxy>>,
-    pub nature: Arc<Nature>,
+    pub descriptor: Arc<Descriptor>,
 }
 
 /// What never changes about a critter, and is seldom read.
 #[derive(Debug)]
-pub struct Nature {
+pub struct Descriptor {
     pub name: Arc<str>,
     pub kind: Kind,
     pub targets: Targets,
@@ -43,7 +43,7 @@ pub struct Nature {
     pub spared_bodies: Vec<BodyId>,
     pub spared_walls: Vec<ColliderHandle>,
     pub colour: [f32; 3],
-    /// What the scene says of it. A shot and a walker are not listed.
+    /// Its table in the scene. A shot and a walker have none.
     pub listing: Option<level::Critter>,
     /// For a shot, the scene's walker whose weapon it is from.
     pub weapon_of: Option<BodyId>,
@@ -51,7 +51,7 @@ pub struct Nature {
     pub expires: f64,
 }
 
-impl Nature {
+impl Descriptor {
     pub fn new(name: Arc<str>, kind: Kind) -> Self {
         let (targets, colour) = (Targets::named(&[]), kind.colour);
         let (spared_bodies, spared_walls) = Default::default();
@@ -72,7 +72,7 @@ impl Nature {
 #[derive(Clone, Debug)]
 pub enum Targets {
     Everyone,
-    /// In order.
+    /// Sorted.
     Named(Arc<[String]>),
 }
 
@@ -91,7 +91,7 @@ impl Targets {
     }
 }
 
-/// A walker has made its move before the critters make theirs.
+/// The move that a walker has made, before the critters make theirs.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct WalkerProxy {
     /// Where its centre is at the end of the tick.
@@ -103,11 +103,11 @@ pub struct WalkerProxy {
 
 impl Critter {
     /// At rest at the origin, and immovable.
-    pub fn new(id: BodyId, nature: impl Into<Arc<Nature>>) -> Self {
+    pub fn new(id: BodyId, descriptor: impl Into<Arc<Descriptor>>) -> Self {
         Self {
             path: Path::default(),
             radius: 0.0,
-            half_spine: 0.0,
+            half_segment: 0.0,
             inverse_mass: 0.0,
             bounce: 1.0,
             friction: 0.0,
@@ -116,7 +116,7 @@ impl Critter {
             crushed: false,
             id,
             walker: None,
-            nature: nature.into(),
+            descriptor: descriptor.into(),
         }
     }
 
@@ -129,18 +129,18 @@ impl Critter {
         self.inverse_mass > 0.0 && self.walker.is_none() && self.is_alive()
     }
 
-    /// Its inverse mass where it is leant on or pushed aside. A walker gives way to knocks only.
-    pub fn give(&self) -> f64 {
+    /// Its inverse mass for resting contacts and depenetration. That is zero for a walker, which only impulses move.
+    pub fn yielding_inverse_mass(&self) -> f64 {
         if self.is_free() && !self.path.stalled { self.inverse_mass } else { 0.0 }
     }
 
     pub fn spares(&self, other: &Self) -> bool {
-        self.nature.spared_bodies.contains(&other.id)
+        self.descriptor.spared_bodies.contains(&other.id)
     }
 
-    /// A box round all of its path, and `margin` more.
+    /// A box around all of its path, and `margin` more.
     pub fn bounds(&self, margin: f64) -> Aabb {
-        self.path.bounds(DVec3::splat(self.radius + margin) + DVec3::Y * self.half_spine)
+        self.path.bounds(DVec3::splat(self.radius + margin) + DVec3::Y * self.half_segment)
     }
 
     /// The distance between the two surfaces at `time`, and the unit vector from `other` toward this one.
@@ -152,30 +152,30 @@ impl Critter {
     /// The same, when this one's centre is `offset` from the other's.
     #[inline]
     pub fn gap_across(&self, other: &Self, offset: DVec3) -> (f64, DVec3) {
-        let spine = self.half_spine + other.half_spine;
+        let spine = self.half_segment + other.half_segment;
         let across = offset.with_y(offset.y - offset.y.max(-spine).min(spine));
         let distance = across.length();
-        let normal = if distance > 0.0 { across / distance } else { self.way_out_of(other) };
+        let normal = if distance > 0.0 { across / distance } else { self.separating_direction(other) };
         (distance - self.radius - other.radius, normal)
     }
 
-    /// Where two at the very same point part: level, and different for each pair, so that a heap spreads all round.
+    /// The normal for two at the very same point: horizontal, and different for each pair, so that a heap spreads out.
     #[cold]
-    fn way_out_of(&self, other: &Self) -> DVec3 {
+    fn separating_direction(&self, other: &Self) -> DVec3 {
         let spin = |name: &str| name.bytes().fold(0.0, |spin: f64, byte| (spin * 31.0 + f64::from(byte)) % 1009.0);
-        let (own, other) = (&self.nature.name, &other.nature.name);
+        let (own, other) = (&self.descriptor.name, &other.descriptor.name);
         let (sine, cosine) = (spin(own) + spin(other)).sin_cos();
         DVec3::new(cosine, 0.0, sine) * if own < other { 1.0 } else { -1.0 }
     }
 
     pub fn as_party(&self, time: f64) -> Party<'_> {
         Party {
-            name: &self.nature.name,
-            kind: &self.nature.kind.name,
+            name: &self.descriptor.name,
+            kind: &self.descriptor.kind.name,
             class: if self.walker.is_some() { PartyClass::Walker } else { PartyClass::Critter },
             velocity: self.path.at(time).velocity.as_vec3(),
             radius: self.radius as f32,
-            height: (2.0 * (self.radius + self.half_spine)) as f32,
+            height: (2.0 * (self.radius + self.half_segment)) as f32,
             inverse_mass: self.inverse_mass as f32,
             health: self.health,
             sensitive: self.walker.as_ref().is_some_and(|walker| walker.sensitive),

@@ -8,9 +8,9 @@ use rapier3d::prelude::ColliderHandle;
 use super::path::{Gap, Path};
 
 #[derive(Clone, Copy)]
-pub enum Form<'a> {
+pub enum FacetShape<'a> {
     Triangle([DVec3; 3]),
-    /// With half of its sides.
+    /// With its half extents.
     Cuboid(DVec3),
     /// Left to parry, in `f32`.
     Other(&'a dyn Shape),
@@ -34,7 +34,7 @@ impl Motion {
 #[derive(Clone, Copy)]
 pub struct Facet<'a> {
     pub collider: ColliderHandle,
-    pub form: Form<'a>,
+    pub form: FacetShape<'a>,
     /// At the end of the tick.
     pub pose: Pose,
     pub motion: Motion,
@@ -42,7 +42,7 @@ pub struct Facet<'a> {
 
 /// The point of a facet that is nearest to a critter.
 #[derive(Clone, Copy, Debug)]
-pub struct Touch {
+pub struct WallContact {
     pub collider: ColliderHandle,
     pub point: DVec3,
     /// Out of the wall, toward the critter.
@@ -55,7 +55,7 @@ pub struct Touch {
 }
 
 impl Facet<'_> {
-    pub fn touch(&self, centre: DVec3, radius: f64, time: f64) -> Touch {
+    pub fn touch(&self, centre: DVec3, radius: f64, time: f64) -> WallContact {
         let Motion { pivot, velocity, spin } = self.motion;
         let (mut origin, mut rotation) = (self.pose.translation.as_dvec3(), self.pose.rotation.as_dquat().normalize());
         if spin != DVec3::ZERO {
@@ -67,7 +67,7 @@ impl Facet<'_> {
         let point = centre - normal * distance;
         let velocity = velocity + spin.cross(point - pivot - velocity * time);
         let is_moving = !self.motion.is_still();
-        Touch { collider: self.collider, point, normal, gap: distance - radius, velocity, is_moving }
+        WallContact { collider: self.collider, point, normal, gap: distance - radius, velocity, is_moving }
     }
 
     pub fn gap(&self, path: &Path, radius: f64, time: f64) -> Gap {
@@ -85,8 +85,8 @@ impl Facet<'_> {
     }
 }
 
-impl Form<'_> {
-    /// How far `point` is from the surface, negative inside, and the way in which that grows.
+impl FacetShape<'_> {
+    /// How far `point` is from the surface, negative inside, and the direction in which that grows.
     fn distance(&self, point: DVec3) -> (f64, DVec3) {
         let outside =
             |nearest: DVec3, otherwise| ((point - nearest).length(), (point - nearest).normalize_or(otherwise));

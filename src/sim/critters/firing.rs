@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parry3d::math::Vec3;
 
-use super::critter::{Critter, Nature, Targets};
+use super::critter::{Critter, Descriptor, Targets};
 use super::system::centre_of;
 use super::{Critters, Kind};
 use crate::sim::walkers::{Walker, Walkers};
@@ -89,17 +89,17 @@ pub(super) fn shot_of(
     expires: f64,
 ) -> Critter {
     let (weapon, bullet) = (&shooter.plan.weapon, Kind::bullet());
-    let nature = Nature {
+    let descriptor = Descriptor {
         targets: weapon.targets.as_deref().map_or(Targets::Everyone, Targets::named),
         spared_walls: spared_bodies.iter().filter_map(|&id| world.bodies.get(id)?.collider).collect(),
         spared_bodies,
         colour: weapon.colour.unwrap_or(bullet.colour),
         weapon_of: Some(shooter.plan.scene_walker),
         expires,
-        ..Nature::new(name, bullet)
+        ..Descriptor::new(name, bullet)
     };
     let (radius, inverse_mass) = (weapon.radius.into(), 1.0 / f64::from(weapon.mass));
-    Critter { radius, inverse_mass, falls: weapon.falls, ..Critter::new(BodyId::default(), nature) }
+    Critter { radius, inverse_mass, falls: weapon.falls, ..Critter::new(BodyId::default(), descriptor) }
 }
 
 /// Where to aim at a body. For a walker it is the head, which a mount does not hide.

@@ -35,7 +35,7 @@ impl Kind {
     ///
     /// The rule is asked when two bodies touch. If it lets them pass into each other, it is asked again when one comes
     /// to be wholly inside the other, and on every tick that they overlap. It is also asked about contacts that are
-    /// only foreseen, so it must depend on nothing but its argument, and do nothing but answer.
+    /// only predicted, so it must depend on nothing but its argument, and do nothing but answer.
     pub fn new(name: &str, priority: u32, rule: impl Fn(&Contact) -> Effect + Send + Sync + 'static) -> Self {
         Self { name: name.into(), priority, rule: Arc::new(rule), colour: [0.45, 0.2, 0.7] }
     }

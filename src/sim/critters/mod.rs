@@ -19,19 +19,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod broad_phase;
 mod contact;
 mod critter;
 mod facet;
 mod firing;
 mod kind;
-mod lives;
-mod neighbours;
 mod observe;
 mod path;
 pub(crate) mod rules;
 mod saved;
 mod set;
 mod solver;
+mod spawning;
 mod step;
 mod system;
 #[cfg(test)]

@@ -33,12 +33,12 @@ impl Critters {
     pub fn states(&self) -> impl Iterator<Item = CritterState<'_>> {
         self.set.critters.iter().filter(|critter| critter.walker.is_none()).map(|critter| CritterState {
             id: critter.id,
-            name: &critter.nature.name,
-            kind: &critter.nature.kind.name,
+            name: &critter.descriptor.name,
+            kind: &critter.descriptor.kind.name,
             centre: critter.path.position.as_vec3(),
             velocity: critter.path.velocity.as_vec3(),
             radius: critter.radius as f32,
-            colour: critter.nature.colour,
+            colour: critter.descriptor.colour,
             health: critter.health,
         })
     }

@@ -8,7 +8,7 @@ use parry3d::glamx::DVec3;
 /// A gap under this is a touch, in metres: far above `f64` rounding at 100 km, and far below what can be seen.
 pub const TOUCH: f64 = 1e-7;
 /// A gap that changes more slowly than this is still, in m/s.
-pub const CREEP: f64 = 1e-6;
+pub const STILL_SPEED: f64 = 1e-6;
 /// How far two things that are pressed together without moving may sink before that counts as a touch, in metres.
 const SINK: f64 = 1e-5;
 /// The most steps of one search. A face takes two, and a graze about twenty.
@@ -19,7 +19,7 @@ const SEARCH_STEPS: usize = 64;
 pub struct Path {
     /// When it has this position and velocity.
     pub since: f64,
-    /// How far ahead the path has been looked along.
+    /// The time up to which the path has been checked for contacts.
     pub until: f64,
     pub position: DVec3,
     pub velocity: DVec3,
@@ -65,12 +65,12 @@ pub struct Gap {
     pub width: f64,
     /// How fast it widens, in m/s.
     pub rate: f64,
-    /// The least by which `rate` grows each second from now on.
+    /// A lower bound on the acceleration of `width` from now on, in m/s².
     pub bend: f64,
 }
 
 impl Gap {
-    /// How long it takes at the least to narrow by `room`, if it ever can.
+    /// A lower bound on the time that it takes to narrow by `room`, if it ever can.
     fn time_to_lose(&self, room: f64) -> Option<f64> {
         let squared = self.rate * self.rate - 2.0 * self.bend * room;
         if squared < 0.0 {
@@ -85,17 +85,17 @@ impl Gap {
 
 /// The first time at which a gap is closed and still closing.
 ///
-/// A convex shape lies behind the plane through its nearest point, so it is always safe to skip to when that plane
-/// would be reached. A search that runs out of steps returns how far it got: early, never late.
+/// This is conservative advancement: a convex shape lies behind the plane through its nearest point, so it is safe to
+/// skip to when that plane would be reached. A search that runs out of steps returns how far it got: early, never late.
 pub fn first_touch(from: f64, until: f64, gap_at: impl Fn(f64) -> Gap) -> Option<f64> {
     let mut time = from;
     for _ in 0..SEARCH_STEPS {
         let gap = gap_at(time);
         let touches = gap.width <= TOUCH;
-        if touches && gap.rate < -CREEP {
+        if touches && gap.rate < -STILL_SPEED {
             break;
         }
-        time += gap.time_to_lose(if touches && gap.rate <= CREEP { SINK } else { gap.width.max(0.0) })?;
+        time += gap.time_to_lose(if touches && gap.rate <= STILL_SPEED { SINK } else { gap.width.max(0.0) })?;
         if time > until {
             return None;
         }

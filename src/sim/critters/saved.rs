@@ -6,11 +6,11 @@ use parry3d::glamx::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::Critters;
-use super::critter::{Critter, Nature};
+use super::broad_phase::BroadPhase;
+use super::critter::{Critter, Descriptor};
 use super::firing::shot_of;
-use super::lives::{as_listed, new_record};
-use super::neighbours::Neighbours;
 use super::set::Pair;
+use super::spawning::{as_listed, new_record};
 use crate::sim::BodyId;
 use crate::sim::snapshot::check::{Damage, MAX_COUNT, is_time, is_vector, is_velocity, require};
 use crate::sim::walkers::Walkers;
@@ -28,7 +28,7 @@ pub struct SavedCritters {
     sentries: Vec<(BodyId, f64)>,
     /// The index in the scene's list of each critter that waits to respawn, and when it does.
     absent: Vec<(usize, f64)>,
-    spent: Vec<Pair>,
+    applied: Vec<Pair>,
     supports: Vec<(Pair, DVec3)>,
     is_sparse: bool,
 }
@@ -61,30 +61,31 @@ impl Critters {
             score: self.score,
             shots: self.shots,
             sentries: self.sentries.clone(),
-            absent: self.absent.iter().map(|(nature, time)| (self.index_of(nature), *time)).collect(),
-            spent: self.set.spent.iter().copied().collect(),
+            absent: self.absent.iter().map(|(descriptor, time)| (self.index_of(descriptor), *time)).collect(),
+            applied: self.set.applied.iter().copied().collect(),
             supports: self.set.supports.clone(),
-            is_sparse: self.set.neighbours.is_sparse(),
+            is_sparse: self.set.broad_phase.is_sparse(),
         }
     }
 
     /// Saves the living critter of this name.
     pub fn save_critter(&self, name: &str) -> SavedCritter {
-        let Critter { path, crushed, nature, .. } = self.set.named(name).expect("each critter's body is in the set");
-        let origin = match nature.weapon_of {
+        let Critter { path, crushed, descriptor, .. } =
+            self.set.named(name).expect("each critter's body is in the set");
+        let origin = match descriptor.weapon_of {
             Some(weapon_of) => Origin::Shot {
-                name: nature.name.clone(),
+                name: descriptor.name.clone(),
                 weapon_of,
-                spared: nature.spared_bodies.clone(),
-                expires: nature.expires,
+                spared: descriptor.spared_bodies.clone(),
+                expires: descriptor.expires,
             },
-            None => Origin::Listed(self.index_of(nature)),
+            None => Origin::Listed(self.index_of(descriptor)),
         };
         SavedCritter { origin, position: path.position, velocity: path.velocity, crushed: *crushed }
     }
 
-    fn index_of(&self, nature: &Nature) -> usize {
-        self.listed.partition_point(|listed| listed.name < nature.name)
+    fn index_of(&self, descriptor: &Descriptor) -> usize {
+        self.listed.partition_point(|listed| listed.name < descriptor.name)
     }
 
     /// Replaces all critters with `living`, each with its id and health. Those ids must be free in the world's table.
@@ -95,7 +96,7 @@ impl Critters {
         saved: &SavedCritters,
         living: impl Iterator<Item = (BodyId, &'a SavedCritter, u32)>,
     ) -> Result<(), Damage> {
-        let SavedCritters { clock, score, shots, sentries, absent, spent, supports, is_sparse } = saved;
+        let SavedCritters { clock, score, shots, sentries, absent, applied, supports, is_sparse } = saved;
         let is_valid = is_time(*clock)
             && *score.max(shots) <= MAX_COUNT
             && sentries.iter().all(|&(id, time)| walkers.get(id).is_some() && is_time(time))
@@ -116,8 +117,8 @@ impl Critters {
         for (id, saved, health) in living {
             let mut critter = match &saved.origin {
                 Origin::Listed(index) => {
-                    let nature = claim(*index)?;
-                    as_listed(nature, nature.listing.as_ref().ok_or(Damage::Critters)?)
+                    let descriptor = claim(*index)?;
+                    as_listed(descriptor, descriptor.listing.as_ref().ok_or(Damage::Critters)?)
                 }
                 Origin::Shot { name, weapon_of, spared, expires } => {
                     let is_valid = weapon_of.index() < walkers.of_scene().len() && is_time(*expires);
@@ -139,9 +140,9 @@ impl Critters {
         }
 
         self.set.add(critters);
-        self.set.spent = spent.iter().copied().collect();
+        self.set.applied = applied.iter().copied().collect();
         self.set.supports.clone_from(supports);
-        self.set.neighbours = Neighbours::new(*is_sparse);
+        self.set.broad_phase = BroadPhase::new(*is_sparse);
         Ok(())
     }
 }

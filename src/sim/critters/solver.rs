@@ -1,4 +1,4 @@
-//! Settles many lasting contacts together, by going over them until none has anything to add.
+//! Solves many resting contacts together, by projected Gauss-Seidel iteration.
 //!
 //! It works on one vector for each critter: a velocity, to find what holds a pile up, or a shift, to end overlaps.
 
@@ -8,67 +8,67 @@ use parry3d::glamx::DVec3;
 const SETTLED: f64 = 1e-7;
 /// A vector this far behind a plane is on it: rounding, and far less than a pass may leave.
 const ON_PLANE: f64 = SETTLED / 1e3;
-/// The passes over a few contacts. Over many there are fewer, so that the work stays in step with their number.
-const MOST_PASSES: usize = 64;
-const FEWEST_PASSES: usize = 12;
+/// The passes over a few contacts. Over many there are fewer, so that the work stays linear in their number.
+const MAX_PASSES: usize = 64;
+const MIN_PASSES: usize = 12;
 /// How many contacts may be visited before the passes are cut down.
-const VISITS: usize = 100_000;
+const VISIT_BUDGET: usize = 100_000;
 
 /// What a critter is pressed against.
 #[derive(Clone, Copy, Debug)]
-pub enum Against {
+pub enum Counterpart {
     Critter {
         index: usize,
-        give: f64,
+        inverse_mass: f64,
     },
-    /// Something that does not give way, with its own vector.
-    Firm(DVec3),
+    /// Something with infinite mass, with its own vector.
+    Immovable(DVec3),
 }
 
-/// Asks that a critter's vector, less that of what it is against, be at least `least` along `normal`.
+/// Requires that a critter's vector, less its counterpart's, be at least `minimum` along `normal`.
 #[derive(Clone, Copy, Debug)]
-pub struct Link {
+pub struct Constraint {
     pub index: usize,
     /// The critter's inverse mass, which is never zero.
-    pub give: f64,
-    pub against: Against,
+    pub inverse_mass: f64,
+    pub against: Counterpart,
     pub normal: DVec3,
-    pub least: f64,
+    pub minimum: f64,
     pub friction: f64,
-    /// What the critter gets from the link. Starting from the last tick's lets a pile converge over several.
+    /// The impulse on the critter. Warm starting from the last step's lets a pile converge over several.
     pub impulse: DVec3,
 }
 
-impl Link {
-    pub fn new(index: usize, give: f64, against: Against, normal: DVec3, least: f64) -> Self {
-        Self { index, give, against, normal, least, friction: 0.0, impulse: DVec3::ZERO }
+impl Constraint {
+    pub fn new(index: usize, inverse_mass: f64, against: Counterpart, normal: DVec3, minimum: f64) -> Self {
+        Self { index, inverse_mass, against, normal, minimum, friction: 0.0, impulse: DVec3::ZERO }
     }
 
     /// The one or two critters that it moves.
     pub fn critters(&self) -> impl Iterator<Item = usize> + use<> {
         let other = match self.against {
-            Against::Critter { index, .. } => Some(index),
-            Against::Firm(_) => None,
+            Counterpart::Critter { index, .. } => Some(index),
+            Counterpart::Immovable(_) => None,
         };
         [self.index].into_iter().chain(other)
     }
 
     #[inline]
     fn apply(&self, impulse: DVec3, vectors: &mut [DVec3]) {
-        vectors[self.index] += impulse * self.give;
-        if let Against::Critter { index, give } = self.against {
-            vectors[index] -= impulse * give;
+        vectors[self.index] += impulse * self.inverse_mass;
+        if let Counterpart::Critter { index, inverse_mass } = self.against {
+            vectors[index] -= impulse * inverse_mass;
         }
     }
 
-    /// Satisfies this link alone, and returns the square of the change that it took.
+    /// Satisfies this constraint alone, and returns the square of the change that it took.
     #[inline]
     fn relax(&mut self, vectors: &mut [DVec3]) -> f64 {
-        let (other, give) = match self.against {
-            Against::Critter { index, give } => (vectors[index], self.give + give),
-            Against::Firm(vector) => (vector, self.give),
+        let (other, inverse_mass) = match self.against {
+            Counterpart::Critter { index, inverse_mass } => (vectors[index], self.inverse_mass + inverse_mass),
+            Counterpart::Immovable(vector) => (vector, self.inverse_mass),
         };
-        let to_stick = self.impulse + (self.normal * self.least - (vectors[self.index] - other)) / give;
+        let to_stick = self.impulse + (self.normal * self.minimum - (vectors[self.index] - other)) / inverse_mass;
         let along = to_stick.dot(self.normal);
         let push = along.max(0.0);
         let mut impulse = self.normal * push;
@@ -78,17 +78,17 @@ impl Link {
         let change = impulse - self.impulse;
         self.impulse = impulse;
         self.apply(change, vectors);
-        change.length_squared() * give * give
+        change.length_squared() * inverse_mass * inverse_mass
     }
 }
 
-/// Changes `vectors` as little as the links allow. Where they cannot all hold, later links win.
-pub fn solve(links: &mut [Link], vectors: &mut [DVec3]) {
-    links.iter().for_each(|link| link.apply(link.impulse, vectors));
-    for _ in 0..(VISITS / links.len().max(1)).clamp(FEWEST_PASSES, MOST_PASSES) {
+/// Changes `vectors` as little as the constraints allow. Where they cannot all hold, later constraints win.
+pub fn solve(constraints: &mut [Constraint], vectors: &mut [DVec3]) {
+    constraints.iter().for_each(|constraint| constraint.apply(constraint.impulse, vectors));
+    for _ in 0..(VISIT_BUDGET / constraints.len().max(1)).clamp(MIN_PASSES, MAX_PASSES) {
         let mut worst: f64 = 0.0;
-        for link in &mut *links {
-            worst = worst.max(link.relax(vectors));
+        for constraint in &mut *constraints {
+            worst = worst.max(constraint.relax(vectors));
         }
         if worst < SETTLED * SETTLED {
             break;
@@ -96,15 +96,16 @@ pub fn solve(links: &mut [Link], vectors: &mut [DVec3]) {
     }
 }
 
-/// The vector nearest to `wish` that is at least `least` along each `normal`, for pairs `(normal, least)`.
-pub fn confine(wish: DVec3, planes: impl Iterator<Item = (DVec3, f64)> + Clone) -> DVec3 {
-    let is_allowed = |vector: DVec3| planes.clone().all(|(normal, least)| vector.dot(normal) >= least - ON_PLANE);
+/// The vector nearest to `wish` that is at least `minimum` along each `normal`, for pairs `(normal, minimum)`.
+pub fn project_onto_planes(wish: DVec3, planes: impl Iterator<Item = (DVec3, f64)> + Clone) -> DVec3 {
+    let is_allowed = |vector: DVec3| planes.clone().all(|(normal, minimum)| vector.dot(normal) >= minimum - ON_PLANE);
     // Nearly always one plane is all that is in the way.
-    let onto_each = planes.clone().map(|(normal, least)| wish + normal * (least - wish.dot(normal)).max(0.0));
+    let onto_each = planes.clone().map(|(normal, minimum)| wish + normal * (minimum - wish.dot(normal)).max(0.0));
     [wish].into_iter().chain(onto_each).find(|&vector| is_allowed(vector)).unwrap_or_else(|| {
-        let link = |(normal, least)| Link::new(0, 1.0, Against::Firm(DVec3::ZERO), normal, least);
+        let constraint =
+            |(normal, minimum)| Constraint::new(0, 1.0, Counterpart::Immovable(DVec3::ZERO), normal, minimum);
         let mut vectors = [wish];
-        solve(&mut planes.clone().map(link).collect::<Vec<_>>(), &mut vectors);
+        solve(&mut planes.clone().map(constraint).collect::<Vec<_>>(), &mut vectors);
         vectors[0]
     })
 }

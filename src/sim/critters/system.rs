@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parry3d::math::Vec3;
 use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter};
 
-use super::critter::{Critter, Nature, WalkerProxy};
+use super::critter::{Critter, Descriptor, WalkerProxy};
 use super::rules;
 use super::set::{CritterSet, Report};
 use crate::sim::riding::respawn::respawn;
@@ -31,7 +31,7 @@ pub struct Critters {
     /// How many of the set's members are the proxies of walkers.
     pub(super) proxy_count: usize,
     /// The critters that the scene lists, in the order of their names.
-    pub(super) listed: Arc<[Arc<Nature>]>,
+    pub(super) listed: Arc<[Arc<Descriptor>]>,
     /// Seconds since tick 0.
     pub(super) clock: f64,
     pub(super) score: u64,
@@ -40,7 +40,7 @@ pub struct Critters {
     /// The walkers that fire by themselves, and when each can next.
     pub(super) sentries: Vec<(BodyId, f64)>,
     /// The critters that wait to respawn, and when each does.
-    pub(super) absent: Vec<(Arc<Nature>, f64)>,
+    pub(super) absent: Vec<(Arc<Descriptor>, f64)>,
 }
 
 impl Critters {
@@ -97,7 +97,7 @@ fn sync_proxy(world: &World, walker: &Walker, proxy: &mut Critter) {
     }
     proxy.path.velocity = velocity;
     proxy.radius = capsule.radius.into();
-    proxy.half_spine = capsule.half_height().into();
+    proxy.half_segment = capsule.half_height().into();
     proxy.inverse_mass = walker.mass(world).map_or(0.0, |mass| 1.0 / f64::from(mass));
     proxy.health = record.health.filter(|_| world.is_visible(walker.id)).unwrap_or_default();
 }

@@ -1,4 +1,4 @@
-//! Finds the pieces of a rapier world that come near a box during a tick.
+//! Finds the convex parts of a rapier world that come near a box during a tick.
 
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::Pose;
@@ -6,13 +6,13 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::shape::{Shape, TypedShape};
 use rapier3d::prelude::{Collider, ColliderHandle, QueryPipeline, RigidBody};
 
-use super::facet::{Facet, Form, Motion};
+use super::facet::{Facet, FacetShape, Motion};
 
 /// Everything that a query pipeline sees, as it stands at the end of a tick.
 pub struct Walls<'a> {
     queries: QueryPipeline<'a>,
     seconds: f32,
-    /// Rapier knows only where these are now, so they have a tree of their own, round where they have been.
+    /// Rapier knows only where these are now, so they have a tree of their own, around where they have been.
     moving: Vec<(ColliderHandle, &'a Collider, Motion)>,
     swept: Bvh,
 }
@@ -78,14 +78,14 @@ fn motion_of(body: &RigidBody) -> Motion {
     Motion { pivot, velocity: body.linvel().as_dvec3(), spin: body.angvel().as_dvec3() }
 }
 
-/// Hands out the convex parts of `shape` that may be within `bounds`.
-fn split<'a>(shape: &'a dyn Shape, pose: Pose, bounds: &Aabb, part: &mut dyn FnMut(Form<'a>, Pose)) {
+/// Calls `part` with the convex parts of `shape` that may be within `bounds`.
+fn split<'a>(shape: &'a dyn Shape, pose: Pose, bounds: &Aabb, part: &mut dyn FnMut(FacetShape<'a>, Pose)) {
     let local = || bounds.transform_by(&pose.inverse());
     match shape.as_typed_shape() {
-        TypedShape::Cuboid(cuboid) => part(Form::Cuboid(cuboid.half_extents.as_dvec3()), pose),
+        TypedShape::Cuboid(cuboid) => part(FacetShape::Cuboid(cuboid.half_extents.as_dvec3()), pose),
         TypedShape::TriMesh(mesh) => {
             for index in mesh.bvh().intersect_aabb(&local()) {
-                part(Form::Triangle(mesh.triangle(index).vertices().map(|corner| corner.as_dvec3())), pose);
+                part(FacetShape::Triangle(mesh.triangle(index).vertices().map(|corner| corner.as_dvec3())), pose);
             }
         }
         TypedShape::Compound(compound) => {
@@ -94,6 +94,6 @@ fn split<'a>(shape: &'a dyn Shape, pose: Pose, bounds: &Aabb, part: &mut dyn FnM
                 split(&**child, pose * *offset, bounds, part);
             }
         }
-        _ => part(Form::Other(shape), pose),
+        _ => part(FacetShape::Other(shape), pose),
     }
 }

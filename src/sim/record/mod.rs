@@ -1,7 +1,7 @@
 //! Keeping what happened: a [`Timeline`] that rewinds.
 //!
-//! The simulation is deterministic, so a level and its commands are the whole story. The recordings that the `surefoot`
-//! command writes also hold positions, which show whether a later build still tells it the same way.
+//! The simulation is deterministic, so a level and its commands decide everything. The recordings that the `surefoot`
+//! command writes also hold positions, which show whether a later build still plays it the same way.
 //!
 //! ```
 //! use surefoot::level::{Level, Overrides};

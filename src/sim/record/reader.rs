@@ -11,13 +11,13 @@ use crate::level::Level;
 use crate::sim::{Command, TickRate};
 
 /// Room for the largest scene with every character escaped, in bytes.
-const LONGEST_LINE: u64 = 128 << 20;
+const MAX_LINE_LENGTH: u64 = 128 << 20;
 
 /// 24 hours at the fastest rate.
 const LAST_TICK: u64 = 86_400_000;
 
 /// Only a timeline makes a lead-up, and it never holds this many ticks.
-const LONGEST_LEAD_UP: u64 = 2 * Timeline::MOST_TICKS as u64;
+const MAX_LEAD_UP: u64 = 2 * Timeline::MOST_TICKS as u64;
 
 const DAMAGED: &str = "The file is damaged: copy or record it again.";
 
@@ -108,8 +108,8 @@ impl Ticks {
     fn read_line(&mut self) -> Result<(), RecordError> {
         self.text.clear();
         self.line_number += 1;
-        match self.file.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut self.text) {
-            Ok(length) if length as u64 == LONGEST_LINE => Err(self.damaged("the line has no end".into())),
+        match self.file.by_ref().take(MAX_LINE_LENGTH).read_until(b'\n', &mut self.text) {
+            Ok(length) if length as u64 == MAX_LINE_LENGTH => Err(self.damaged("the line has no end".into())),
             Ok(_) => Ok(()),
             Err(cause) => Err(self.damaged(cause.to_string())),
         }
@@ -131,7 +131,7 @@ impl Ticks {
         };
         let (command, position) = (line.command().map_err(|cause| self.damaged(cause))?, line.position());
         // Only the lead-up, which has no positions, may cover several ticks with one line.
-        let last = if position.is_some() { self.next_number } else { LONGEST_LEAD_UP };
+        let last = if position.is_some() { self.next_number } else { MAX_LEAD_UP };
         if !(self.next_number..=last.min(LAST_TICK)).contains(&line.tick) {
             return Err(self.damaged(format!("tick {} comes where tick {} should", line.tick, self.next_number)));
         }

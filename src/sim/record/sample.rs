@@ -45,7 +45,7 @@ pub(crate) struct Sample {
     /// Over the ground, in metres a second.
     pub speed: f32,
     pub grounded: bool,
-    /// What happened to the player or, failing that, to anyone else in a way that lasts.
+    /// What happened to the player or, failing that, a hit or a swallowing of anyone else.
     pub event: Option<EventKind>,
 }
 

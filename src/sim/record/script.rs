@@ -20,7 +20,7 @@ pub(crate) fn save_as_scene(
     commands: &[Command],
 ) -> Result<String, RecordError> {
     let fail = |cause: String, remedy| RecordError::new(path, cause, remedy);
-    let rate = the_one_rate(rate, commands).map_err(|tick| {
+    let rate = single_rate(rate, commands).map_err(|tick| {
         fail(format!("the tick rate changes at tick {tick}, and a script has only one"), "Record it again at one rate.")
     })?;
     if path.symlink_metadata().is_ok() {
@@ -41,7 +41,7 @@ pub(crate) fn save_as_scene(
 }
 
 /// The rate that all of `commands` ran at, or the tick at which it changes.
-fn the_one_rate(mut rate: TickRate, commands: &[Command]) -> Result<TickRate, usize> {
+fn single_rate(mut rate: TickRate, commands: &[Command]) -> Result<TickRate, usize> {
     for (index, command) in commands.iter().enumerate() {
         match command.change {
             Some(Change::Rate(hz)) if index == 0 => rate = TickRate::new(hz).unwrap_or(rate),

@@ -25,7 +25,7 @@ pub struct Timeline {
     commands: Vec<Command>,
     /// By the same index, for the ticks that have any.
     players: BTreeMap<usize, PlayersTick>,
-    /// One for each tick that has been worked out, from tick 0.
+    /// One for each tick that has been simulated, from tick 0.
     samples: Vec<Sample>,
     /// The world at the last of those ticks.
     head: Simulation,
@@ -127,7 +127,7 @@ impl Timeline {
         true
     }
 
-    /// Works out one more tick ahead, and leaves the cursor where it is. False if all are known.
+    /// Simulates one more tick ahead, and leaves the cursor where it is. False if all are known.
     pub(crate) fn survey(&mut self) -> bool {
         if self.known() == self.end() {
             return false;
@@ -165,7 +165,7 @@ impl Timeline {
         &self.snapshots[0]
     }
 
-    /// The last tick that has been worked out.
+    /// The last tick that has been simulated.
     pub(crate) fn known(&self) -> usize {
         self.samples.len() - 1
     }

@@ -29,11 +29,11 @@ const WHEELBASE: f32 = 0.68;
 /// In m/s².
 const ACCELERATION: f32 = 6.0;
 const BRAKING: f32 = 8.0;
-const HARDEST_TURN: f32 = 10.0;
+const MAX_LATERAL_ACCELERATION: f32 = 10.0;
 /// The top speed backward, as a fraction of that forward.
 const REVERSE: f32 = 0.4;
 /// The most that the front wheels turn, in radians, and how quickly, in radians a second.
-const LOCK: f32 = 0.6;
+const MAX_STEERING: f32 = 0.6;
 const STEERING_RATE: f32 = 2.5;
 /// With no throttle and under this speed, in m/s, the parking brake holds it, on a slope too.
 const PARKING_SPEED: f32 = 0.5;
@@ -132,26 +132,26 @@ impl Drive {
 
     /// Gives the chassis the velocity for its next step.
     ///
-    /// Rapier's wheels assume static ground, so they are given the velocity less `was`, that of the ground
-    /// during the last step. The ground's velocity for this step, `is`, is added afterward.
+    /// Rapier's wheels assume static ground, so they are given the velocity less `ground_before`, that of the ground
+    /// during the last step. The ground's velocity for this step, `ground_now`, is added afterward.
     pub fn steer(
         &mut self,
         physics: &mut PhysicsWorld,
         state: &mut VehicleState,
         controls: [f32; 2],
         gravity: f32,
-        was: Twist,
-        is: Twist,
+        ground_before: Twist,
+        ground_now: Twist,
     ) {
         let (seconds, [throttle, steer]) = (physics.integration_parameters.dt, controls);
         let body = &mut physics.bodies[self.wheels.chassis];
-        body.set_linvel(body.linvel() - was.linear, true);
-        body.set_angvel(body.angvel() - was.angular, true);
+        body.set_linvel(body.linvel() - ground_before.linear, true);
+        body.set_angvel(body.angvel() - ground_before.angular, true);
         let speed = body.linvel().dot(*body.rotation() * Vec3::NEG_Z);
         let force = body.mass() * self.acceleration(throttle, speed, seconds) / 4.0;
 
         // The faster it goes, the less the wheels turn.
-        let lock = LOCK.min((HARDEST_TURN * self.wheelbase).atan2(speed * speed));
+        let lock = MAX_STEERING.min((MAX_LATERAL_ACCELERATION * self.wheelbase).atan2(speed * speed));
         state.steering += (-steer * lock - state.steering).clamp(-STEERING_RATE * seconds, STEERING_RATE * seconds);
         for (index, wheel) in self.wheels.wheels_mut().iter_mut().enumerate() {
             wheel.engine_force = force;
@@ -160,18 +160,18 @@ impl Drive {
         self.cast_wheels(physics, state, seconds);
 
         let body = &mut physics.bodies[self.wheels.chassis];
-        let mut own = Twist { linear: body.linvel() - Vec3::Y * (gravity * seconds), angular: body.angvel() };
+        let mut relative = Twist { linear: body.linvel() - Vec3::Y * (gravity * seconds), angular: body.angvel() };
         if throttle == 0.0 {
-            self.park(&mut own);
+            self.park(&mut relative);
         }
-        body.set_linvel(own.linear + is.linear, true);
-        body.set_angvel(own.angular + is.angular, true);
+        body.set_linvel(relative.linear + ground_now.linear, true);
+        body.set_angvel(relative.angular + ground_now.angular, true);
     }
 
     /// Finds the ground under each wheel, and lets the springs and tyres act for `seconds`.
     pub fn cast_wheels(&mut self, physics: &mut PhysicsWorld, state: &mut VehicleState, seconds: f32) {
         let PhysicsWorld { bodies, colliders, .. } = physics;
-        // Rapier's own tree is empty until its first step.
+        // Rapier's relative tree is empty until its first step.
         let leaves =
             colliders.iter().map(|(handle, collider)| (handle.into_raw_parts().0 as usize, collider.compute_aabb()));
         let bvh = &Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
@@ -198,11 +198,14 @@ impl Drive {
     }
 
     /// Leaves a slow vehicle only the motions of its springs.
-    fn park(&self, own: &mut Twist) {
+    fn park(&self, relative: &mut Twist) {
         let touching = self.wheels.wheels().iter().map(|wheel| wheel.raycast_info()).filter(|ray| ray.is_in_contact);
         let up = touching.clone().map(|ray| ray.contact_normal_ws).sum::<Vec3>().normalize_or_zero();
-        if touching.count() >= 3 && (own.linear - up * own.linear.dot(up)).length() < PARKING_SPEED {
-            *own = Twist { linear: up * own.linear.dot(up), angular: own.angular - up * own.angular.dot(up) };
+        if touching.count() >= 3 && (relative.linear - up * relative.linear.dot(up)).length() < PARKING_SPEED {
+            *relative = Twist {
+                linear: up * relative.linear.dot(up),
+                angular: relative.angular - up * relative.angular.dot(up),
+            };
         }
     }
 }

@@ -88,10 +88,10 @@ impl Vehicle {
         let (centre, seconds) = (drive.chassis(physics).center_of_mass(), physics.integration_parameters.dt);
         let carried = self.state.deck.map(|deck| (deck, twist_of(&world.bodies[deck], centre, fractions, seconds)));
         // It shares every change in the velocity of a deck that it stays on, as a walker does.
-        let is = carried.map(|(_, twist)| twist).unwrap_or_default();
-        let was =
-            self.state.carried.filter(|&(earlier, _)| Some(earlier) == self.state.deck).map_or(is, |(_, twist)| twist);
-        drive.steer(physics, &mut self.state, controls, world.gravity, was, is);
+        let now = carried.map(|(_, twist)| twist).unwrap_or_default();
+        let before =
+            self.state.carried.filter(|&(earlier, _)| Some(earlier) == self.state.deck).map_or(now, |(_, twist)| twist);
+        drive.steer(physics, &mut self.state, controls, world.gravity, before, now);
         self.state.carried = carried;
     }
 

@@ -4,7 +4,7 @@ use parry3d::glamx::DVec3;
 use rapier3d::prelude::*;
 
 use crate::sim::critters::Kind;
-use crate::sim::critters::critter::{Critter, Nature};
+use crate::sim::critters::critter::{Critter, Descriptor};
 use crate::sim::critters::set::{CritterSet, Report};
 use crate::sim::{BodyId, EventKind};
 
@@ -67,7 +67,7 @@ impl Rig {
     /// Adds a ball of 1 kg that does not fall. Balls are in the order in which they are added.
     pub fn ball(&mut self, position: impl Into<DVec3>, velocity: impl Into<DVec3>) -> &mut Critter {
         let (index, [kind, ..]) = (self.set.critters.len(), Kind::built_in());
-        let mut ball = Critter::new(BodyId::at(index), Nature::new(format!("ball {index:05}").into(), kind));
+        let mut ball = Critter::new(BodyId::at(index), Descriptor::new(format!("ball {index:05}").into(), kind));
         (ball.path.position, ball.path.velocity) = (position.into(), velocity.into());
         (ball.radius, ball.inverse_mass) = (RADIUS, 1.0);
         self.set.critters.push(ball);

@@ -1,40 +1,40 @@
-//! Looks along a critter's path for its next contacts.
+//! Predicts the next contacts on a critter's path: continuous collision detection.
 
 use std::mem;
 
 use parry3d::glamx::DVec3;
 
-use super::agenda::Meeting;
-use super::beds::{RESTING_GAP, by_direction, hides};
+use super::queue::ContactKind;
+use super::resting::{RESTING_GAP, by_direction, hides};
 use super::{NEAR, SLOP, Step, horizon};
 use crate::sim::critters::Effect;
 use crate::sim::critters::critter::Critter;
-use crate::sim::critters::facet::Touch;
+use crate::sim::critters::facet::WallContact;
 use crate::sim::critters::path::{Gap, TOUCH, first_touch};
-use crate::sim::critters::solver::confine;
+use crate::sim::critters::solver::project_onto_planes;
 
-/// How far inside another a critter is when the rule is asked again, as a share of the other's radius: enough for the
+/// How far inside another a critter is when the rule is asked again, as a fraction of the other's radius: enough for the
 /// rule to agree in `f32`.
 const WELL_INSIDE: f64 = 1e-5;
 
 impl Step<'_, '_> {
-    /// Forgets what was foreseen for these critters, whose paths start now, and looks again.
-    pub(super) fn foresee(&mut self, indices: &[usize]) {
+    /// Forgets what was predicted for these critters, whose paths start now, and predicts again.
+    pub(super) fn predict(&mut self, indices: &[usize]) {
         for &index in indices {
-            self.agenda.cancel(index);
+            self.queue.cancel(index);
             let critter = &mut self.set.critters[index];
             critter.path.until = horizon(critter, self.end);
             if critter.is_free() {
-                self.foresee_walls(index);
+                self.predict_walls(index);
             }
-            self.set.neighbours.update(index, self.set.critters[index].bounds(NEAR));
+            self.set.broad_phase.update(index, self.set.critters[index].bounds(NEAR));
         }
         let mut found = mem::take(&mut self.found);
         for (done, &index) in indices.iter().enumerate() {
             if self.critter(index).is_alive() {
-                self.set.neighbours.find(&self.set.critters, index, &self.critter(index).bounds(0.0), &mut found);
+                self.set.broad_phase.find(&self.set.critters, index, &self.critter(index).bounds(0.0), &mut found);
                 for &other in found.iter().filter(|other| !indices[..done].contains(other)) {
-                    self.foresee_pair(index.min(other), index.max(other));
+                    self.predict_pair(index.min(other), index.max(other));
                 }
             }
         }
@@ -42,78 +42,79 @@ impl Step<'_, '_> {
     }
 
     /// Ends a critter's path at the first wall in its way.
-    pub(super) fn foresee_walls(&mut self, index: usize) {
+    pub(super) fn predict_walls(&mut self, index: usize) {
         let critter = self.critter(index);
         if critter.path.stalled {
-            return self.wall_suspects.push(index);
+            return self.overlapping_walls.push(index);
         }
-        // Lying down changes the path, by less than this.
+        // Resting on a wall changes the path, by less than this.
         let left = critter.path.until - self.now;
         let margin = NEAR + critter.path.acceleration.length() * left * left;
         self.walls.gather(&critter.bounds(margin), &mut self.facets);
 
         let touches = self.touches(index, RESTING_GAP);
         if touches.iter().any(|touch| touch.gap < -SLOP || touch.is_moving) {
-            self.wall_suspects.push(index);
+            self.overlapping_walls.push(index);
         }
-        let beds = self.lie_down(index, touches);
+        let supports = self.rest_on_walls(index, touches);
         let path = &mut self.set.critters[index].path;
-        path.acceleration = confine(path.acceleration, beds.iter().map(|bed| (bed.normal, 0.0)));
+        path.acceleration =
+            project_onto_planes(path.acceleration, supports.iter().map(|support| (support.normal, 0.0)));
 
-        let (until, meeting) = match self.first_wall(index, &beds) {
-            Some((time, touch)) => (time, Meeting::Wall(Box::new(touch))),
-            None if self.critter(index).path.until < self.end => (self.critter(index).path.until, Meeting::Horizon),
+        let (until, kind) = match self.first_wall(index, &supports) {
+            Some((time, touch)) => (time, ContactKind::Wall(Box::new(touch))),
+            None if self.critter(index).path.until < self.end => (self.critter(index).path.until, ContactKind::Horizon),
             None => return,
         };
         self.set.critters[index].path.until = until;
-        self.agenda.add(until, index, meeting);
+        self.queue.add(until, index, kind);
     }
 
-    fn first_wall(&self, index: usize, beds: &[Touch]) -> Option<(f64, Touch)> {
+    fn first_wall(&self, index: usize, supports: &[WallContact]) -> Option<(f64, WallContact)> {
         let Critter { path, radius, .. } = self.critter(index);
         let hits = self.facets.iter().filter_map(|facet| {
             let time = first_touch(self.now, path.until, |time| facet.gap(path, *radius, time))?;
             let touch = facet.touch(path.at(time).position, *radius, time);
-            let is_hidden = beds.iter().any(|bed| hides(bed, &touch, time - self.now));
+            let is_hidden = supports.iter().any(|support| hides(support, &touch, time - self.now));
             (!is_hidden && self.wall_effect(index, &touch) != Effect::NONE).then_some((time, touch))
         });
         hits.min_by(|(a_time, a), (b_time, b)| a_time.total_cmp(b_time).then(by_direction(a, b)))
     }
 
-    pub(super) fn foresee_pair(&mut self, first: usize, second: usize) {
+    pub(super) fn predict_pair(&mut self, first: usize, second: usize) {
         let (width, _) = self.gap(first, second);
         if width <= TOUCH {
             let effect = self.effect(first, second);
             if effect.bounces && width < -SLOP {
-                self.suspects.push((first, second));
+                self.overlapping_pairs.push((first, second));
             }
             if effect.acts() {
-                return self.agenda.add(self.now, first, Meeting::Touch(second));
+                return self.queue.add(self.now, first, ContactKind::Touch(second));
             } else if !effect.bounces {
-                return self.foresee_inside(first, second);
+                return self.predict_inside(first, second);
             }
         }
         let (a, b) = (self.critter(first), self.critter(second));
         if let Some(time) = self.first_closing(a, b, |offset| a.gap_across(b, offset)) {
-            self.agenda.add(time, first, Meeting::Touch(second));
+            self.queue.add(time, first, ContactKind::Touch(second));
         }
     }
 
     /// For two that pass into each other: looks for when the smaller will be wholly inside the larger.
-    pub(super) fn foresee_inside(&mut self, first: usize, second: usize) {
+    pub(super) fn predict_inside(&mut self, first: usize, second: usize) {
         let (a, b) = (self.critter(first), self.critter(second));
         let (small, large) = if a.radius < b.radius { (a, b) } else { (b, a) };
         let room = large.radius * (1.0 - WELL_INSIDE) - small.radius;
         let sticking_out = |offset: DVec3| {
-            let to_far_end = offset + DVec3::Y * small.half_spine.copysign(offset.y);
+            let to_far_end = offset + DVec3::Y * small.half_segment.copysign(offset.y);
             (to_far_end.length() - room, to_far_end.normalize_or_zero())
         };
         let offset = small.path.at(self.now).position - large.path.at(self.now).position;
-        if room > small.half_spine
+        if room > small.half_segment
             && sticking_out(offset).0 > TOUCH
             && let Some(time) = self.first_closing(small, large, sticking_out)
         {
-            self.agenda.add(time, first, Meeting::Inside(second));
+            self.queue.add(time, first, ContactKind::Inside(second));
         }
     }
 

@@ -1,9 +1,9 @@
-//! Asks the right rule about a contact. Nothing here changes anything.
+//! Finds the effect of a contact, from the rule that handles it. Nothing here changes any state.
 
 use parry3d::math::Vec3;
 
 use super::Step;
-use crate::sim::critters::facet::Touch;
+use crate::sim::critters::facet::WallContact;
 use crate::sim::critters::set::{Pair, Partner};
 use crate::sim::critters::{Contact, Effect, Fate, Kind, Party, PartyClass, rules};
 
@@ -12,11 +12,11 @@ impl Step<'_, '_> {
         (self.critter(first).id, Partner::Body(self.critter(second).id))
     }
 
-    pub(super) fn wall_pair(&self, index: usize, touch: &Touch) -> Pair {
+    pub(super) fn wall_pair(&self, index: usize, touch: &WallContact) -> Pair {
         (self.critter(index).id, Partner::Wall(touch.collider.into_raw_parts().0))
     }
 
-    /// Each of the two that says that it handles their contact, and then the other one.
+    /// `(own, other)` for each of the two that claims their contact. With the standard rule, that is exactly one.
     pub(super) fn handlers(&self, first: usize, second: usize) -> impl Iterator<Item = (usize, usize)> {
         let handles =
             |&(own, other): &(usize, usize)| rules::handles(self.priority(own), own, self.priority(other), other);
@@ -24,10 +24,10 @@ impl Step<'_, '_> {
     }
 
     fn priority(&self, index: usize) -> u32 {
-        self.critter(index).nature.kind.priority
+        self.critter(index).descriptor.kind.priority
     }
 
-    /// What a contact now would do, with `first` as its `own`, less what it has done already.
+    /// What a contact now would do, with `first` as its `own`, without what has been applied already.
     pub(super) fn effect(&self, first: usize, second: usize) -> Effect {
         let (a, b) = (self.critter(first), self.critter(second));
         if (a.walker.is_some() && b.walker.is_some()) || a.spares(b) || b.spares(a) {
@@ -43,20 +43,20 @@ impl Step<'_, '_> {
         };
         let Some((own, other)) = self.handlers(first, second).next() else { return Effect::NONE };
         let mut effect = ask(own);
-        // Between equals, a name must not decide whether a bullet hits the bullet that it is after.
+        // Between equals, a name must not decide whether a bullet hits the bullet that is its target.
         if self.priority(own) == self.priority(other) && !effect.acts() {
             effect = Some(ask(other)).filter(Effect::acts).unwrap_or(effect);
         }
-        self.unspent(effect, self.pair(first, second))
+        self.without_repeats(effect, self.pair(first, second))
     }
 
     /// The same for a wall, with the critter as `own`.
-    pub(super) fn wall_effect(&self, index: usize, touch: &Touch) -> Effect {
+    pub(super) fn wall_effect(&self, index: usize, touch: &WallContact) -> Effect {
         let critter = self.critter(index);
-        if critter.nature.spared_walls.contains(&touch.collider) {
+        if critter.descriptor.spared_walls.contains(&touch.collider) {
             return Effect::NONE;
         }
-        if rules::handles(Kind::WALL, 0, critter.nature.kind.priority, index + 1) {
+        if rules::handles(Kind::WALL, 0, critter.descriptor.kind.priority, index + 1) {
             return Effect::BOUNCE;
         }
         let (own, normal) = (critter.as_party(self.now), -touch.normal.as_vec3());
@@ -72,24 +72,24 @@ impl Step<'_, '_> {
             sensitive: false,
         };
         let offset = normal * (touch.gap + critter.radius) as f32;
-        let effect = (critter.nature.kind.rule)(&Contact { own, other: wall, normal, offset, is_target: false });
-        self.unspent(effect.to_other(Fate::Unharmed), self.wall_pair(index, touch))
+        let effect = (critter.descriptor.kind.rule)(&Contact { own, other: wall, normal, offset, is_target: false });
+        self.without_repeats(effect.to_other(Fate::Unharmed), self.wall_pair(index, touch))
     }
 
     fn ask(&self, own: usize, other: usize) -> Effect {
         let (own, other) = (self.critter(own), self.critter(other));
         let offset = other.path.at(self.now).position - own.path.at(self.now).position;
-        (own.nature.kind.rule)(&Contact {
+        (own.descriptor.kind.rule)(&Contact {
             own: own.as_party(self.now),
             other: other.as_party(self.now),
             normal: other.gap_across(own, offset).1.as_vec3(),
             offset: offset.as_vec3(),
-            is_target: own.nature.targets.include(&other.nature.name),
+            is_target: own.descriptor.targets.include(&other.descriptor.name),
         })
     }
 
-    fn unspent(&self, effect: Effect, pair: Pair) -> Effect {
-        if effect.acts() && self.set.spent.contains(&pair) {
+    fn without_repeats(&self, effect: Effect, pair: Pair) -> Effect {
+        if effect.acts() && self.set.applied.contains(&pair) {
             return Effect { bounces: effect.bounces, ..Effect::NONE };
         }
         if effect.push.is_finite() { effect } else { effect.pushing(Vec3::ZERO) }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parry3d::math::Pose;
 
-use super::critter::{Critter, Nature, Targets};
+use super::critter::{Critter, Descriptor, Targets};
 use super::{Critters, Kind};
 use crate::level::{self, Level};
 use crate::sim::walkers::{Walker, Walkers};
@@ -16,25 +16,25 @@ impl Critters {
     /// Adds a level's critters, after all of its other bodies. One of `kinds` replaces a built-in one of its name.
     pub fn new(world: &mut World, walkers: &Walkers, level: &Level, kinds: &[Kind]) -> Result<Self, SimError> {
         let kinds = [kinds, &Kind::built_in()].concat();
-        let mut natures = Vec::new();
+        let mut descriptors = Vec::new();
         for listing in &level.scene.critters {
             let Some(kind) = kinds.iter().find(|kind| *kind.name == *listing.kind.as_str()) else {
                 let known: Vec<&str> = kinds.iter().map(|kind| &*kind.name).collect();
                 return Err(SimError::UnknownKind(listing.unknown_kind(&level.name, &known)));
             };
-            natures.push(Arc::new(Nature {
+            descriptors.push(Arc::new(Descriptor {
                 targets: Targets::named(&listing.targets),
                 colour: listing.colour.unwrap_or(kind.colour),
                 listing: Some(listing.clone()),
-                ..Nature::new(listing.name.as_str().into(), kind.clone())
+                ..Descriptor::new(listing.name.as_str().into(), kind.clone())
             }));
         }
         // Sorted, so that not even their ids depend on the order in the scene.
-        natures.sort_by(|a, b| a.name.cmp(&b.name));
+        descriptors.sort_by(|a, b| a.name.cmp(&b.name));
 
-        let mut critters = Self { listed: natures.as_slice().into(), ..Self::default() };
+        let mut critters = Self { listed: descriptors.as_slice().into(), ..Self::default() };
         critters.add_walkers(world, walkers.iter());
-        critters.spawn_listed(world, &natures);
+        critters.spawn_listed(world, &descriptors);
         Ok(critters)
     }
 
@@ -42,8 +42,8 @@ impl Critters {
     pub fn add_walkers<'a>(&mut self, world: &World, walkers: impl IntoIterator<Item = &'a Walker>) {
         let (kind, mut proxies) = (Kind::player(), Vec::new());
         for walker in walkers {
-            let nature = Nature::new(world.name(walker.id).clone(), kind.clone());
-            proxies.push(Critter { walker: Some(Box::default()), ..Critter::new(walker.id, nature) });
+            let descriptor = Descriptor::new(world.name(walker.id).clone(), kind.clone());
+            proxies.push(Critter { walker: Some(Box::default()), ..Critter::new(walker.id, descriptor) });
             self.sentries.extend(walker.plan.weapon.every.map(|_| (walker.id, 0.0)));
         }
         self.proxy_count += proxies.len();
@@ -58,15 +58,15 @@ impl Critters {
 
     /// Whether the scene lists a critter of this name, be it alive or not.
     pub fn lists(&self, name: &str) -> bool {
-        self.listed.iter().any(|nature| *nature.name == *name)
+        self.listed.iter().any(|descriptor| *descriptor.name == *name)
     }
 
     /// Puts critters where the scene lists them.
-    fn spawn_listed(&mut self, world: &mut World, natures: &[Arc<Nature>]) {
-        let listed = natures.iter().filter_map(|nature| Some((nature, nature.listing.as_ref()?)));
+    fn spawn_listed(&mut self, world: &mut World, descriptors: &[Arc<Descriptor>]) {
+        let listed = descriptors.iter().filter_map(|descriptor| Some((descriptor, descriptor.listing.as_ref()?)));
         self.spawn(
             world,
-            listed.map(|(nature, listing)| (as_listed(nature, listing), listing.homing.clone())).collect(),
+            listed.map(|(descriptor, listing)| (as_listed(descriptor, listing), listing.homing.clone())).collect(),
         );
     }
 
@@ -99,14 +99,14 @@ impl Critters {
             if critter.walker.is_some() || (critter.is_alive() && !self.is_lost(critter, world.kill_height)) {
                 continue;
             }
-            let Nature { name, listing, .. } = &*critter.nature;
+            let Descriptor { name, listing, .. } = &*critter.descriptor;
             if critter.is_alive() {
                 world.events.push(Event::new(EventKind::Died, name));
             } else {
                 self.score += listing.as_ref().map_or(0, |listing| u64::from(listing.score));
             }
             if let Some(delay) = listing.as_ref().and_then(|listing| listing.respawn) {
-                self.absent.push((Arc::clone(&critter.nature), self.clock + f64::from(delay)));
+                self.absent.push((Arc::clone(&critter.descriptor), self.clock + f64::from(delay)));
             }
             gone.push(critter.id);
             self.set.critters[index].health = 0;
@@ -118,7 +118,7 @@ impl Critters {
     }
 
     fn is_lost(&self, critter: &Critter, kill_height: f32) -> bool {
-        let (centre, Nature { listing, expires, .. }) = (critter.path.position, &*critter.nature);
+        let (centre, Descriptor { listing, expires, .. }) = (critter.path.position, &*critter.descriptor);
         let has_strayed = listing.as_ref().is_some_and(|listing| {
             listing.range.is_some_and(|range| centre.as_vec3().distance(listing.position) > range)
         });
@@ -129,20 +129,20 @@ impl Critters {
         let absent = std::mem::take(&mut self.absent);
         let (due, absent): (Vec<_>, _) = absent.into_iter().partition(|(_, time)| self.is_past(*time));
         self.absent = absent;
-        let natures: Vec<Arc<Nature>> = due.into_iter().map(|(nature, _)| nature).collect();
-        world.events.extend(natures.iter().map(|nature| Event::new(EventKind::Respawned, &nature.name)));
-        self.spawn_listed(world, &natures);
+        let descriptors: Vec<Arc<Descriptor>> = due.into_iter().map(|(descriptor, _)| descriptor).collect();
+        world.events.extend(descriptors.iter().map(|descriptor| Event::new(EventKind::Respawned, &descriptor.name)));
+        self.spawn_listed(world, &descriptors);
     }
 }
 
 /// A critter as the scene starts it.
-pub(super) fn as_listed(nature: &Arc<Nature>, listing: &level::Critter) -> Critter {
+pub(super) fn as_listed(descriptor: &Arc<Descriptor>, listing: &level::Critter) -> Critter {
     let mut critter = Critter {
         radius: listing.radius.into(),
         bounce: listing.bounce.into(),
         friction: listing.friction.into(),
         health: listing.health,
-        ..Critter::new(BodyId::default(), Arc::clone(nature))
+        ..Critter::new(BodyId::default(), Arc::clone(descriptor))
     };
     critter.path.position = listing.position.as_dvec3();
     if !listing.fixed {
@@ -155,6 +155,6 @@ pub(super) fn as_listed(nature: &Arc<Nature>, listing: &level::Critter) -> Critt
 
 pub(super) fn new_record(critter: &Critter) -> BodyRecord {
     let pose = Pose::from_translation(critter.path.position.as_vec3());
-    let record = BodyRecord::new(critter.nature.name.clone(), BodyKind::Critter, pose);
+    let record = BodyRecord::new(critter.descriptor.name.clone(), BodyKind::Critter, pose);
     BodyRecord { velocity: critter.path.velocity.as_vec3(), health: Some(critter.health), ..record }
 }

@@ -1,4 +1,4 @@
-//! Finds who may meet whom, with a tree of the boxes round the critters' paths.
+//! The broad phase: finds the pairs that may touch, with a BVH of the boxes around the critters' paths.
 
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
@@ -6,24 +6,24 @@ use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
 use super::critter::Critter;
 
 /// How many steps a tree is refitted for before it is built afresh. Its branches spread as critters mix.
-const TREE_LIFE: u32 = 12;
+const REBUILD_INTERVAL: u32 = 12;
 
-/// A critter looks no further once this many are sunk deep in it. Only a heap that a scene lists at one spot has so
+/// A search stops once this many critters overlap its critter deeply. Only a heap that a scene lists at one spot has so
 /// many, and without a limit it would cost the square of their number.
-const HEAP: usize = 16;
+const MAX_DEEP_OVERLAPS: usize = 16;
 
 #[derive(Clone, Default)]
-pub struct Neighbours {
+pub struct BroadPhase {
     tree: Bvh,
     steps_left: u32,
-    /// Whether it has been seen that there is no heap, since critters last came or went.
+    /// Whether a full search has found no heap since critters were last added or removed.
     is_sparse: bool,
     /// Whether a search may stop early during this step. What it then finds depends on the shape of the tree, so the
     /// tree is built afresh for such a step.
     limits_searches: bool,
 }
 
-impl Neighbours {
+impl BroadPhase {
     /// With no tree yet. `is_sparse` is all of its past that decides what it finds.
     pub fn new(is_sparse: bool) -> Self {
         Self { is_sparse, ..Self::default() }
@@ -43,7 +43,7 @@ impl Neighbours {
         self.limits_searches = !self.is_sparse;
         if self.steps_left == 0 || self.limits_searches {
             self.tree = Bvh::from_leaves(BvhBuildStrategy::Binned, boxes);
-            self.steps_left = TREE_LIFE;
+            self.steps_left = REBUILD_INTERVAL;
         } else {
             for (index, bounds) in boxes.iter().enumerate() {
                 self.tree.insert_or_update_partially(*bounds, index as u32, 0.0);
@@ -81,21 +81,21 @@ impl Neighbours {
     /// Replaces `found` with the living others whose boxes meet `bounds`, in order. False if a heap cut it short.
     pub fn find(&self, critters: &[Critter], index: usize, bounds: &Aabb, found: &mut Vec<usize>) -> bool {
         found.clear();
-        let (critter, mut sunk) = (&critters[index], 0);
+        let (critter, mut deep_overlaps) = (&critters[index], 0);
         for other_index in self.tree.intersect_aabb(bounds).map(|leaf| leaf as usize) {
             let other = &critters[other_index];
             if other_index == index || !other.is_alive() {
                 continue;
             }
             found.push(other_index);
-            if self.limits_searches && found.len() > HEAP && 2.0 * other.radius > critter.radius {
-                sunk += usize::from(critter.gap_to(other, critter.path.since).0 < -critter.radius / 4.0);
-                if sunk == HEAP {
+            if self.limits_searches && found.len() > MAX_DEEP_OVERLAPS && 2.0 * other.radius > critter.radius {
+                deep_overlaps += usize::from(critter.gap_to(other, critter.path.since).0 < -critter.radius / 4.0);
+                if deep_overlaps == MAX_DEEP_OVERLAPS {
                     break;
                 }
             }
         }
         found.sort_unstable();
-        sunk < HEAP
+        deep_overlaps < MAX_DEEP_OVERLAPS
     }
 }
