@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::paths::{absolute, portable, relative};
 use crate::level::{AssetSource, Level, Origin, Overrides, ParseChoiceError, paths};
-use crate::sim::TickRate;
+use crate::sim::{RateError, TickRate};
 
 /// The version of the recording format.
 pub const FORMAT: u32 = 1;
@@ -67,19 +67,18 @@ impl Header {
         }
     }
 
-    pub fn rate(&self) -> Result<TickRate, String> {
-        TickRate::new(self.hz).map_err(|error| error.to_string())
+    pub fn rate(&self) -> Result<TickRate, RateError> {
+        TickRate::new(self.hz)
     }
 
     /// Where to load the level from, for a recording that is now at `file`.
-    pub fn origin(&self, file: &Path) -> Result<Origin, String> {
+    pub fn origin(&self, file: &Path) -> Result<Origin, ParseChoiceError> {
         let Flags { scale, up, spawn, controller } = &self.flags;
-        let unknown = |error: ParseChoiceError| error.to_string();
         let overrides = Overrides {
             scale: *scale,
-            up: up.as_deref().map(str::parse).transpose().map_err(unknown)?,
+            up: up.as_deref().map(str::parse).transpose()?,
             spawn: spawn.map(Into::into),
-            controller: controller.as_deref().map(str::parse).transpose().map_err(unknown)?,
+            controller: controller.as_deref().map(str::parse).transpose()?,
         };
         let places = self.places(file);
         let has_the_meshes =

@@ -4,7 +4,7 @@ use parry3d::math::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Position;
-use crate::level::{Change, ControllerKind, Setting};
+use crate::level::{Change, ControllerKind, ParseChoiceError, Setting};
 use crate::sim::Command;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -101,10 +101,9 @@ impl Line {
         }
     }
 
-    pub fn command(&self) -> Result<Command, String> {
+    pub fn command(&self) -> Result<Command, ParseChoiceError> {
         let Keys { walk: [x, z], drive, aim, jump, hold_jump, crouch, r#use, fire, put_right, respawn, .. } = self.keys;
-        let controller = self.keys.controller.as_deref().map(str::parse::<ControllerKind>).transpose();
-        let controller = controller.map_err(|error| error.to_string())?;
+        let controller = self.keys.controller.as_deref().map(str::parse::<ControllerKind>).transpose()?;
         let change = (controller.map(Change::Controller))
             .or(self.keys.teleport.map(|feet| Change::Teleport(feet.into())))
             .or(self.keys.setting.zip(self.keys.value).map(|(setting, value)| Change::Set(setting, value)))

@@ -19,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod error;
 mod header;
 mod line;
 mod paths;
@@ -30,8 +31,7 @@ mod tests;
 mod timeline;
 mod writer;
 
-use std::path::{Path, PathBuf};
-
+pub(crate) use error::RecordError;
 pub(crate) use paths::unused_path;
 pub(crate) use reader::{Recording, Tick};
 pub(crate) use sample::{Position, Sample};
@@ -41,24 +41,3 @@ pub(crate) use writer::{Recorder, Tape};
 
 /// How every recording starts.
 pub(crate) const SIGNATURE: &str = "{\"surefoot\":\"recording\"";
-
-/// A recording that cannot be read or written, and what to do about it.
-#[derive(Debug, thiserror::Error)]
-#[error("{}{}: {cause}\n  {remedy}", file.display(), line.map(|line| format!(", line {line}")).unwrap_or_default())]
-pub(crate) struct RecordError {
-    file: PathBuf,
-    line: Option<u64>,
-    cause: String,
-    remedy: &'static str,
-}
-
-impl RecordError {
-    fn new(file: &Path, cause: impl Into<String>, remedy: &'static str) -> Self {
-        Self { file: file.to_owned(), line: None, cause: cause.into().replace(char::is_control, " "), remedy }
-    }
-
-    fn unwritable(file: &Path, cause: std::io::Error) -> Self {
-        let remedy = "Choose a new file in a folder that exists, has room, and that you may write to.";
-        Self::new(file, format!("cannot write it: {cause}"), remedy)
-    }
-}

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use super::error::{Cause, Damage};
 use super::header::{FORMAT, Header};
 use super::line::Line;
 use super::{Position, RecordError, Timeline};
@@ -18,8 +19,6 @@ const LAST_TICK: u64 = 86_400_000;
 
 /// Only a timeline makes a lead-up, and it never holds this many ticks.
 const MAX_LEAD_UP: u64 = 2 * Timeline::MOST_TICKS as u64;
-
-const DAMAGED: &str = "The file is damaged: copy or record it again.";
 
 /// One tick of a recording.
 #[derive(Clone, Copy, Debug)]
@@ -45,12 +44,9 @@ impl Recording {
     pub fn open(path: &Path) -> Result<Self, RecordError> {
         let mut ticks = Ticks::open(path)?;
         let header = ticks.header()?;
-        let damaged = |cause| ticks.damaged(cause);
-        let (rate, origin) = (header.rate().map_err(damaged)?, header.origin(path).map_err(damaged)?);
-        let level = origin.load(&header.name).map_err(|error| {
-            let cause = format!("its level cannot be loaded: {}: {}", error.file.display(), error.cause);
-            RecordError::new(path, cause, "Put the level's meshes back where they were, or beside the recording.")
-        })?;
+        let rate = header.rate().map_err(|error| ticks.damaged(error))?;
+        let origin = header.origin(path).map_err(|error| ticks.damaged(error))?;
+        let level = origin.load(&header.name).map_err(|error| RecordError::new(path, Cause::Level(error)))?;
         // A mesh that is named by a path from the root has another name once the level has moved.
         let now = &level.origin.meshes;
         let changed = origin.meshes.iter().filter(|&(name, hash)| match now.get(name) {
@@ -78,12 +74,11 @@ pub(crate) struct Ticks {
 
 impl Ticks {
     fn open(path: &Path) -> Result<Self, RecordError> {
-        let unreadable = |cause: String| RecordError::new(path, cause, "Give the path of a recording.");
         // Asked before opening, because opening a pipe waits for a writer.
         if !path.is_file() {
-            return Err(unreadable(if path.exists() { "it is not a file" } else { "there is no such file" }.into()));
+            return Err(RecordError::new(path, if path.exists() { Cause::NotAFile } else { Cause::Missing }));
         }
-        let file = BufReader::new(File::open(path).map_err(|cause| unreadable(cause.to_string()))?);
+        let file = BufReader::new(File::open(path).map_err(|cause| RecordError::new(path, Cause::Unreadable(cause)))?);
         let (path, text) = (path.to_owned(), Vec::new());
         Ok(Self { path, file, text, line_number: 0, next_number: 0, ahead: None, ended: false, was_cut_off: false })
     }
@@ -94,24 +89,23 @@ impl Ticks {
         let json = match serde_json::from_slice::<serde_json::Value>(text) {
             Ok(json) if json["surefoot"] == "recording" => json,
             Err(_) if text.starts_with(super::SIGNATURE.as_bytes()) => {
-                return Err(self.damaged("it breaks off before its first tick".into()));
+                return Err(self.damaged(Damage::NoTicks));
             }
-            _ => return Err(RecordError::new(&self.path, "it is not a recording", "Make one with --record FILE.")),
+            _ => return Err(RecordError::new(&self.path, Cause::NotARecording)),
         };
         if json["format"] != FORMAT {
-            let cause = format!("its format is {}, and this version reads format {FORMAT}", json["format"]);
-            return Err(RecordError::new(&self.path, cause, "Open it with a newer surefoot."));
+            return Err(RecordError::new(&self.path, Cause::Format(json["format"].clone())));
         }
-        serde_json::from_value(json).map_err(|cause| self.damaged(cause.to_string()))
+        serde_json::from_value(json).map_err(|cause| self.damaged(cause))
     }
 
     fn read_line(&mut self) -> Result<(), RecordError> {
         self.text.clear();
         self.line_number += 1;
         match self.file.by_ref().take(MAX_LINE_LENGTH).read_until(b'\n', &mut self.text) {
-            Ok(length) if length as u64 == MAX_LINE_LENGTH => Err(self.damaged("the line has no end".into())),
+            Ok(length) if length as u64 == MAX_LINE_LENGTH => Err(self.damaged(Damage::EndlessLine)),
             Ok(_) => Ok(()),
-            Err(cause) => Err(self.damaged(cause.to_string())),
+            Err(cause) => Err(self.damaged(cause)),
         }
     }
 
@@ -127,19 +121,19 @@ impl Ticks {
                 self.was_cut_off = !self.text.is_empty();
                 return Ok(None);
             }
-            Err(cause) => return Err(self.damaged(cause.to_string().replace(" at line 1", " at"))),
+            Err(cause) => return Err(self.damaged(cause)),
         };
         let (command, position) = (line.command().map_err(|cause| self.damaged(cause))?, line.position());
         // Only the lead-up, which has no positions, may cover several ticks with one line.
         let last = if position.is_some() { self.next_number } else { MAX_LEAD_UP };
         if !(self.next_number..=last.min(LAST_TICK)).contains(&line.tick) {
-            return Err(self.damaged(format!("tick {} comes where tick {} should", line.tick, self.next_number)));
+            return Err(self.damaged(Damage::OutOfOrder { found: line.tick, expected: self.next_number }));
         }
         Ok(Some(Tick { number: line.tick, command, position }))
     }
 
-    fn damaged(&self, cause: String) -> RecordError {
-        RecordError { line: Some(self.line_number), ..RecordError::new(&self.path, cause, DAMAGED) }
+    fn damaged(&self, damage: impl Into<Damage>) -> RecordError {
+        RecordError::damaged(&self.path, self.line_number, damage.into())
     }
 }
 

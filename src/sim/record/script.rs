@@ -6,6 +6,7 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
+use super::error::Cause;
 use super::line::Keys;
 use super::paths::{portable, relative};
 use super::{RecordError, unused_path};
@@ -19,15 +20,13 @@ pub(crate) fn save_as_scene(
     rate: TickRate,
     commands: &[Command],
 ) -> Result<String, RecordError> {
-    let fail = |cause: String, remedy| RecordError::new(path, cause, remedy);
-    let rate = single_rate(rate, commands).map_err(|tick| {
-        fail(format!("the tick rate changes at tick {tick}, and a script has only one"), "Record it again at one rate.")
-    })?;
+    let fail = |cause| RecordError::new(path, cause);
+    let rate = single_rate(rate, commands).map_err(|tick| fail(Cause::RateChanges(tick)))?;
     if path.symlink_metadata().is_ok() {
-        return Err(fail("this file exists, so it was left alone".into(), "Choose another name, or remove it first."));
+        return Err(fail(Cause::Exists));
     }
 
-    let mut scene = scene_of(level).map_err(|cause| fail(cause.to_string(), "Check the recording's scene."))?;
+    let mut scene = scene_of(level).map_err(|error| fail(Cause::Scene(error)))?;
     scene.insert("script".into(), script(commands, rate).into());
     // The scripts of other walkers may go on for longer.
     let flags = format!("--hz {rate} --ticks {}", commands.len());

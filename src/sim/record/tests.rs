@@ -1,4 +1,5 @@
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use parry3d::math::Vec3;
 use tempfile::TempDir;
