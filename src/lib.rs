@@ -8,8 +8,11 @@
 //! | `check` | `sim` | Judges controllers: the referee. |
 //! | `view` | `view` | The window. |
 //!
-//! The default features give all of these; `default-features = false` gives the controllers alone. One more
-//! feature, `parallel`, is off by default: it shares the walkers of a large crowd between rayon's threads.
+//! The default features give all of these; `default-features = false` gives the controllers alone. Other features:
+//!
+//! - `serde` saves and sends the controllers' states, commands and settings. `sim` turns it on.
+//! - `deterministic` gives the same bits on every machine, with rapier's `enhanced-determinism`. It is on by default.
+//! - `parallel` shares the walkers of a large crowd between rayon's threads. It is off by default.
 //!
 //! To put a controller into a game, start at [`controller::sweep`]. Units are metres, seconds and kilograms, and Y is
 //! up. Use the [`rapier3d`], [`parry3d`] and [`nalgebra`] that are re-exported here, and the versions cannot disagree.
@@ -24,13 +27,17 @@ pub mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg_attr(not(test), deny(clippy::disallowed_methods))]
 pub mod controller;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub mod lab;
 #[cfg(feature = "sim")]
+#[cfg_attr(not(test), deny(clippy::disallowed_methods))]
 pub mod level;
 #[cfg(feature = "sim")]
+#[cfg_attr(not(test), deny(clippy::disallowed_methods))]
 pub mod sim;
+mod trig;
 #[cfg(feature = "view")]
 pub mod view;

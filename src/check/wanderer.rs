@@ -6,6 +6,7 @@ use parry3d::math::Vec3;
 
 use crate::level::Rng;
 use crate::sim::{Command, TickRate};
+use crate::trig;
 
 /// The speeds that a wanderer picks from, in m/s: mostly a run, but also a rest, a creep and a dash.
 const SPEEDS: [f32; 10] = [0.0, 0.1, 1.5, 4.0, 4.0, 4.0, 4.0, 4.0, 8.0, 20.0];
@@ -35,7 +36,7 @@ impl Wanderer {
     }
 
     fn choose_command(&mut self) {
-        let (sine, cosine) = (self.rng.next_f32() * TAU).sin_cos();
+        let (sine, cosine) = trig::sin_cos(self.rng.next_f32() * TAU);
         let speed = SPEEDS[(self.rng.next_f32() * SPEEDS.len() as f32) as usize];
         let jump = self.rng.next_f32() < JUMP_CHANCE;
         let jump_held = jump && self.rng.next_f32() < HOLD_CHANCE;

@@ -48,7 +48,8 @@ pub fn carried_by(arm: Vec3, shift: Vec3, turn: Rotation) -> Vec3 {
 pub fn turned_by(turn: Rotation) -> f32 {
     // <solution>
     let ahead = turn * Vec3::Z;
-    ahead.x.atan2(ahead.z).to_degrees()
+    // This is `ahead.x.atan2(ahead.z)`, with the same bits on every machine.
+    parry3d::glamx::vec2(ahead.z, ahead.x).to_angle().to_degrees()
     // </solution>
 }
 

@@ -30,6 +30,7 @@ use super::character::steering::{JumpState, steer};
 use super::checked;
 use super::error::{MAX_SPEED, check_feet};
 use super::{Command, InputError, Outcome, Probe, Settings};
+use crate::trig;
 
 /// The gap that rapier keeps around the shape, as a fraction of the radius: 1 cm for a person.
 const SKIN: f32 = 1.0 / 30.0;
@@ -205,7 +206,7 @@ impl RapierController {
         let moved = self.inner.move_shape(seconds, queries, &capsule, &pose, wish, |collision| {
             let (point, normal) = (collision.hit.witness1, collision.hit.normal1);
             lowest = if normal.y > 0.0 { Some(collision.handle) } else { lowest };
-            bumped_head |= normal.y < -self.inner.max_slope_climb_angle.cos();
+            bumped_head |= normal.y < -trig::cos(self.inner.max_slope_climb_angle);
             if let Some(probes) = &mut probes {
                 probes.push(Probe::Contact { point, normal });
             }
@@ -223,7 +224,7 @@ impl RapierController {
     /// Rapier calls almost any slope ground, so look at the normal: under the middle, or else where the capsule rests.
     fn walkable_ground(&self, queries: &QueryPipeline, state: &State) -> Option<ColliderHandle> {
         let Settings { radius, step_height, .. } = self.settings;
-        let is_walkable = |normal: Vec3| normal.y.abs() >= self.inner.max_slope_climb_angle.cos();
+        let is_walkable = |normal: Vec3| normal.y.abs() >= trig::cos(self.inner.max_slope_climb_angle);
         let down = Ray::new(state.feet + Vec3::Y * radius, Vec3::NEG_Y);
         let reach = if state.is_grounded() { WALKING_REACH * radius + step_height } else { FALLING_REACH * radius };
         let under = queries.cast_ray_and_get_normal(&down, reach, true);

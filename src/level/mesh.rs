@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
+use crate::trig;
 use parry3d::bounding_volume::Aabb;
 use parry3d::glamx::Affine3A;
 use parry3d::math::Vec3;
@@ -131,5 +132,5 @@ impl Batches {
 
 /// Converts one channel of an sRGB colour, from 0 to 1, to linear light.
 pub(super) fn linear(srgb: f32) -> f32 {
-    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
+    if srgb <= 0.04045 { srgb / 12.92 } else { trig::pow((srgb + 0.055) / 1.055, 2.4) }
 }

@@ -14,6 +14,7 @@ mod lab;
 mod lab_proof;
 mod package;
 mod piles;
+#[cfg(feature = "deterministic")]
 mod pins;
 mod properties;
 mod replay;

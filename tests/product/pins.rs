@@ -1,4 +1,5 @@
 //! Hashes of whole traces, so that a change to any bit of the simulation is noticed.
+//! They are the same on every machine, so they need the `deterministic` feature.
 //!
 //! After a change that is meant to move things, `SUREFOOT_REPIN=1 cargo test --test product pins::` writes them again.
 

@@ -7,6 +7,7 @@ use parry3d::math::{Vec2, Vec3};
 use crate::check::Wanderer;
 use crate::level::{Level, ScriptEntry};
 use crate::sim::{Command, TickRate, script_commands};
+use crate::trig;
 
 /// How far apart a scene's lanes are along X, in metres.
 const LANE_WIDTH: f32 = 8.0;
@@ -53,7 +54,7 @@ impl Variation {
                 Tweak::Lane(index) => lane = index,
                 Tweak::Ahead(metres) => level.spawn = level.spawn.map(|feet| feet - Vec3::Z * metres),
                 Tweak::Turn(degrees) => change_walks(script, degrees, 1.0, 1.0),
-                Tweak::Slant(degrees) => change_walks(script, degrees, 1.0, degrees.to_radians().cos().recip()),
+                Tweak::Slant(degrees) => change_walks(script, degrees, 1.0, trig::cos(degrees.to_radians()).recip()),
                 Tweak::Pace(pace) => change_walks(script, 0.0, pace, pace.recip()),
                 Tweak::Size(radius, height) => {
                     character.radius = radius;

@@ -3,6 +3,7 @@
 use parry3d::math::Vec3;
 
 use crate::controller::slide;
+use crate::trig;
 
 /// A larger limit acts as this one, in degrees: nothing can rest on a vertical wall.
 const MAX_DEGREES: f32 = 89.0;
@@ -20,7 +21,7 @@ pub struct SlopeLimit {
 
 impl SlopeLimit {
     pub fn new(degrees: f32) -> Self {
-        let (sine, cosine) = degrees.min(MAX_DEGREES).to_radians().sin_cos();
+        let (sine, cosine) = trig::sin_cos(degrees.min(MAX_DEGREES).to_radians());
         Self { cosine: cosine - COSINE_SLACK, gradient: sine / cosine }
     }
 

@@ -5,6 +5,7 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use parry3d::math::Vec3;
 
 use super::Mover;
+use crate::trig;
 
 /// A crush ends when a move of at most this fraction of the radius frees the capsule.
 const UNCRUSH_DISTANCE: f32 = 0.1;
@@ -65,6 +66,6 @@ impl Mover<'_> {
     }
 
     fn search_distance(&self, step: i32) -> f32 {
-        self.limits().max_substep * SEARCH_GROWTH.powi(step)
+        self.limits().max_substep * trig::pow(SEARCH_GROWTH, step as f32)
     }
 }

@@ -8,6 +8,7 @@ use parry3d::math::Vec3;
 use super::Mover;
 use super::candidate::{Candidate, StepOptions};
 use crate::controller::collision::tolerance::ROUNDING;
+use crate::trig;
 
 /// The progress of a move along a wall that turns it by 45°, as a fraction of the requested move.
 pub const FAIR_PROGRESS: f32 = 0.5;
@@ -65,7 +66,7 @@ impl Mover<'_> {
         let gradient = self.settings.slope.gradient.min(MAX_SIDESTEP_GRADIENT);
         let aside = |degrees: f32| {
             let turn = degrees.to_radians();
-            let step = wish.rotate_y(turn) * (SIDESTEP_PROGRESS / turn.cos());
+            let step = wish.rotate_y(turn) * (SIDESTEP_PROGRESS / trig::cos(turn));
             let drop = (-options.height_after(step)).max(0.0).min(step.length() * gradient);
             Candidate::unsupported(step.with_y(-drop), options.slope)
         };

@@ -122,7 +122,7 @@ pub fn depth_in_upright_capsule(waist: Waist, collider: &Collider) -> Option<f32
     if above_or_below >= capsule.radius {
         return Some(0.0);
     }
-    let widest = (capsule.radius.powi(2) - above_or_below.powi(2)).sqrt();
+    let widest = (capsule.radius * capsule.radius - above_or_below * above_or_below).sqrt();
     Some(waist.shape.radius + widest - a.with_y(0.0).length())
 }
 

@@ -10,6 +10,7 @@ use super::values::{FROM_ONE, FROM_ZERO, LENGTH, SPEED, colour, hex_colour, whol
 use super::{Character, Lines, Names, Npc, ScriptEntry};
 use crate::level::error::ReadError;
 use crate::level::{Appearance, Rng, limits};
+use crate::trig;
 
 /// A brisk walk, in m/s.
 fn default_speed() -> f32 {
@@ -116,7 +117,7 @@ impl CrowdTable {
         let first = rng.next_f32() * TAU;
         let turn = (TAU / SIDES as f32).copysign(rng.next_f32() - 0.5);
         let side = |side: usize| {
-            let (sine, cosine) = (first + turn * side as f32).sin_cos();
+            let (sine, cosine) = trig::sin_cos(first + turn * side as f32);
             ScriptEntry { seconds, walk: [cosine * self.speed, sine * self.speed], ..ScriptEntry::default() }
         };
         (0..SIDES).map(side).collect()
@@ -126,7 +127,7 @@ impl CrowdTable {
 /// A colour of a random hue, in linear RGB.
 fn bright_colour(rng: &mut Rng) -> [f32; 3] {
     let hue = rng.next_f32();
-    [0.0, 1.0, 2.0].map(|third| (0.6 + 0.35 * ((hue + third / 3.0) * TAU).cos()).powi(2))
+    [0.0, 1.0, 2.0].map(|third| trig::pow(0.6 + 0.35 * trig::cos((hue + third / 3.0) * TAU), 2.0))
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use super::values::{COORDINATE, Range, VELOCITY, Xyz, check_speed, choice, contr
 use super::{Change, Lines, Setting};
 use crate::level::error::ReadError;
 use crate::level::{ControllerKind, limits};
+use crate::trig;
 
 const LONGEST: Range = Range::new(0.0, limits::SCRIPT_SECONDS, "s (24 hours)");
 
@@ -80,7 +81,7 @@ pub(super) fn finish(tables: Vec<ScriptTable>, owner: &Lines, is_player: bool) -
         if !lines.has("hold_jump") {
             entry.hold_jump = entry.jump;
         }
-        check_speed(lines, "walk", entry.walk[0].hypot(entry.walk[1]))?;
+        check_speed(lines, "walk", trig::hypot(entry.walk[0], entry.walk[1]))?;
         total_seconds += entry.seconds;
         if !LONGEST.contains(total_seconds) {
             return Err(lines.error("seconds", "takes the script past 24 hours", "Shorten the script."));

@@ -6,6 +6,7 @@ use parry3d::math::Vec3;
 
 use super::query::{Hit, SolidQuery};
 use crate::level::Character;
+use crate::trig;
 
 /// The directions in which the surroundings are looked at.
 const DIRECTIONS: usize = 12;
@@ -56,7 +57,7 @@ impl<'a> SpotTester<'a> {
         Self {
             query,
             character,
-            min_normal_y: (character.max_slope.min(STEEPEST_START) + SLOPE_SLACK).to_radians().cos(),
+            min_normal_y: trig::cos((character.max_slope.min(STEEPEST_START) + SLOPE_SLACK).to_radians()),
         }
     }
 
@@ -137,7 +138,7 @@ impl<'a> SpotTester<'a> {
 /// Evenly around the compass, but off the axes and diagonals, along which a ray would run down a seam.
 fn directions() -> impl Iterator<Item = Vec3> {
     (0..DIRECTIONS).map(|index| {
-        let (sin, cos) = ((index as f32 + 0.25) * TAU / DIRECTIONS as f32).sin_cos();
+        let (sin, cos) = trig::sin_cos((index as f32 + 0.25) * TAU / DIRECTIONS as f32);
         Vec3::new(cos, 0.0, sin)
     })
 }

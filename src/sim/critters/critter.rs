@@ -10,6 +10,7 @@ use super::path::Path;
 use super::{Kind, Party, PartyClass};
 use crate::level;
 use crate::sim::BodyId;
+use crate::trig;
 
 #[derive(Clone, Debug)]
 pub struct Critter {
@@ -164,7 +165,7 @@ impl Critter {
     fn separating_direction(&self, other: &Self) -> DVec3 {
         let spin = |name: &str| name.bytes().fold(0.0, |spin: f64, byte| (spin * 31.0 + f64::from(byte)) % 1009.0);
         let (own, other) = (&self.descriptor.name, &other.descriptor.name);
-        let (sine, cosine) = (spin(own) + spin(other)).sin_cos();
+        let (sine, cosine) = trig::sin_cos_f64(spin(own) + spin(other));
         DVec3::new(cosine, 0.0, sine) * if own < other { 1.0 } else { -1.0 }
     }
 

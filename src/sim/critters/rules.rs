@@ -77,8 +77,10 @@ pub fn home(velocity: Vec3, to_target: Vec3, max_turn: f32) -> Vec3 {
     // <solution>
     let (Some(ahead), Some(wanted)) = (velocity.try_normalize(), to_target.try_normalize()) else { return velocity };
     let axis = ahead.cross(wanted);
-    let turn = axis.length().atan2(ahead.dot(wanted)).min(max_turn);
+    // `Vec2` does `atan2`, `cos` and `sin` with the same bits on every machine.
+    let angle = parry3d::glamx::vec2(ahead.dot(wanted), axis.length()).to_angle();
+    let turn = parry3d::glamx::Vec2::from_angle(angle.min(max_turn));
     let aside = axis.cross(ahead).try_normalize().unwrap_or_else(|| ahead.any_orthonormal_vector());
-    (ahead * turn.cos() + aside * turn.sin()) * velocity.length()
+    (ahead * turn.x + aside * turn.y) * velocity.length()
     // </solution>
 }

@@ -10,6 +10,7 @@ use crate::sim::world::World;
 use crate::sim::world::bodies::{upright, yaw_of};
 use crate::sim::world::overlap::{CLEARANCE, OverlapQuery, RING_POINTS, Waypoint, ring};
 use crate::sim::{BodyId, saddle};
+use crate::trig;
 
 /// The furthest below its carrier that a rider steps down, in metres. It will not get off over a cliff.
 const MAX_DROP: f32 = 1.0;
@@ -89,7 +90,7 @@ pub fn clear_spot_beside(world: &World, walker: &Walker, spawn: Vec3) -> Vec3 {
 /// The spot that is at most `depth` under `above`. With no ground there, it is in the air at the height of `start`.
 fn test_spot(world: &World, walker: &Walker, root: BodyId, start: Vec3, above: Vec3, depth: f32) -> Spot {
     let (hull, settings) = (walker.motor.hull(), walker.motor.controllers.sweep.settings());
-    let is_walkable = |normal: Vec3| normal.y > 0.0 && normal.y >= settings.max_slope.to_radians().cos();
+    let is_walkable = |normal: Vec3| normal.y > 0.0 && normal.y >= trig::cos(settings.max_slope.to_radians());
     let ground = world.ground_under(above, depth).filter(|hit| is_walkable(hit.normal));
     // On a slope, a capsule rests above the point that is under its middle.
     let resting = ground.map(|hit| hit.point + Vec3::Y * hull.radius * (1.0 / hit.normal.y - 1.0));

@@ -11,6 +11,7 @@ use rapier3d::prelude::{
 
 use super::state::{Twist, VehicleState, WheelState};
 use crate::level;
+use crate::trig;
 
 /// In kg/m³: a vehicle is mostly air. It matters only when two of them collide.
 const DENSITY: f32 = 150.0;
@@ -151,7 +152,7 @@ impl Drive {
         let force = body.mass() * self.acceleration(throttle, speed, seconds) / 4.0;
 
         // The faster it goes, the less the wheels turn.
-        let lock = MAX_STEERING.min((MAX_LATERAL_ACCELERATION * self.wheelbase).atan2(speed * speed));
+        let lock = MAX_STEERING.min(trig::atan2(MAX_LATERAL_ACCELERATION * self.wheelbase, speed * speed));
         state.steering += (-steer * lock - state.steering).clamp(-STEERING_RATE * seconds, STEERING_RATE * seconds);
         for (index, wheel) in self.wheels.wheels_mut().iter_mut().enumerate() {
             wheel.engine_force = force;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::controller::carry;
 use crate::level;
+use crate::trig;
 
 /// Stands for one body of a simulation, and of its clones. That of a dead critter, or of a player who has left, may be
 /// given to a new one.
@@ -231,7 +232,7 @@ pub fn upright(position: Vec3, yaw: f32) -> Pose {
 
 /// The yaw that faces along `heading`, in degrees.
 pub fn yaw_toward(heading: Vec3) -> f32 {
-    (0.0 - heading.x).atan2(-heading.z).to_degrees()
+    trig::atan2(0.0 - heading.x, -heading.z).to_degrees()
 }
 
 pub fn yaw_of(pose: &Pose) -> f32 {

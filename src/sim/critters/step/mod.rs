@@ -90,7 +90,7 @@ impl<'a, 'w> Step<'a, 'w> {
     fn start_paths(&mut self) -> Vec<Aabb> {
         let (now, end, gravity) = (self.now, self.end, self.gravity);
         // Being held up changes a path, by less than this.
-        let margin = NEAR + gravity.length() * (end - now).powi(2);
+        let margin = NEAR + gravity.length() * ((end - now) * (end - now));
         let start_paths = |critter: &mut Critter| {
             let acceleration = if critter.crushed { DVec3::ZERO } else { gravity_on(critter, gravity) };
             critter.path = Path { since: now, acceleration, stalled: critter.crushed, ..critter.path };
