@@ -1,4 +1,4 @@
-//! One character, one tick. This module knows rapier and parry, and nothing else of ours.
+//! One character, one tick. This module knows rapier and parry, and nothing of levels or the simulation.
 //!
 //! | Controller | What it is for |
 //! | --- | --- |
