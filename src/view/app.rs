@@ -26,7 +26,7 @@ pub struct Config<'a> {
     pub start_script: bool,
     pub keep_quality: bool,
     pub method: Arc<dyn Method>,
-    pub in_kit: bool,
+    pub is_restricted: bool,
     pub checklist: Option<Box<dyn FnMut() -> Checklist + 'a>>,
     pub demonstration: Option<Demonstration>,
 }
@@ -119,7 +119,7 @@ impl<'a> App<'a> {
         }
         self.game = game;
         self.config.demonstration = None;
-        self.view.layers.is_puppet = false;
+        self.view.layers.bypasses_controller = false;
         let mut warnings = Vec::new();
         self.view.set_level(&self.game.level, self.game.simulation(), &mut warnings);
 
@@ -161,10 +161,10 @@ impl<'a> App<'a> {
             // A check is opened where it failed, and a recording plays from its start.
             let at = if demonstration.is_recording { demonstration.first } else { commands.len() };
             let mut walks = commands.iter().skip(demonstration.first).map(|command| command.walk);
-            if let Some(heading) = walks.find_map(Vec3::try_normalize).filter(|_| !demonstration.is_puppet) {
+            if let Some(heading) = walks.find_map(Vec3::try_normalize).filter(|_| !demonstration.bypasses_controller) {
                 self.view.camera.look_over_shoulder(heading);
             }
-            self.view.layers.is_puppet = demonstration.is_puppet;
+            self.view.layers.bypasses_controller = demonstration.bypasses_controller;
             self.view.camera.stays_third_person = !demonstration.is_recording;
             self.game.load(commands, trail, at);
             self.game.paused = !demonstration.is_recording;
@@ -176,7 +176,7 @@ impl<'a> App<'a> {
     fn handle_keys(&mut self, shell: &mut impl Shell) {
         controls::view_keys(&self.input, &mut self.view, &self.game);
         controls::timeline_keys(&self.input, &mut self.game);
-        if !self.config.in_kit
+        if !self.config.is_restricted
             && let Some(message) = controls::controller_keys(&self.input, &mut self.game)
         {
             self.show_notice(Notice::info(message));
@@ -193,9 +193,9 @@ impl<'a> App<'a> {
     fn command(&self) -> Command {
         let command =
             controls::command(&self.input, &self.game, &self.view.camera, &*self.config.method, self.cards.speed);
-        if self.view.layers.is_puppet {
+        if self.view.layers.bypasses_controller {
             Command::default()
-        } else if self.config.in_kit && self.game.controller() == ControllerKind::Ray {
+        } else if self.config.is_restricted && self.game.controller() == ControllerKind::Ray {
             Command { respawn: command.respawn, ..Command::walking(command.walk) }
         } else {
             command
@@ -212,7 +212,7 @@ impl<'a> App<'a> {
         }
         let simulation = self.game.simulation();
         if simulation.controller() == ControllerKind::Ray
-            && !self.config.in_kit
+            && !self.config.is_restricted
             && self.game.is_live()
             && !self.game.is_scripted()
             && let Some(limit) = self.hints.update(simulation.probes(), self.input.pressed(Key::Space), seconds)
@@ -264,7 +264,7 @@ impl<'a> App<'a> {
             demonstration.draw_waist(&painter, game);
         }
         let checklist = config.checklist.as_mut().map(|checklist| checklist());
-        let data = CardData { game, view, auto_quality, checklist, demonstration, in_kit: config.in_kit };
+        let data = CardData { game, view, auto_quality, checklist, demonstration, is_restricted: config.is_restricted };
         self.cards.show(context, data, seconds)
     }
 }

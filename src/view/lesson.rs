@@ -64,7 +64,7 @@ pub struct Demonstration {
     /// Whether `ghost` is where the character itself was recorded, and not a right answer.
     pub is_recording: bool,
     /// Whether the commands place the character where a student's function said, with no controller involved.
-    pub is_puppet: bool,
+    pub bypasses_controller: bool,
 }
 
 impl Checklist {

@@ -83,7 +83,7 @@ pub struct Options<'a> {
     /// The rules that the keys and the ray controller run on.
     pub(crate) method: Arc<dyn Method>,
     /// Keep to one controller, since a kit has no code for the others.
-    pub(crate) in_kit: bool,
+    pub(crate) is_restricted: bool,
     /// Asked for a lab's checklist before each picture.
     pub(crate) checklist: Option<Box<dyn FnMut() -> Checklist + 'a>>,
     /// Loaded onto the timeline at once, in place of the scene's script.
@@ -101,7 +101,7 @@ impl Default for Options<'_> {
             record: None,
             on_frame: Box::new(|_| ControlFlow::Continue(())),
             method: Arc::new(Standard),
-            in_kit: false,
+            is_restricted: false,
             checklist: None,
             demonstration: None,
         }

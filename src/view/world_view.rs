@@ -28,7 +28,7 @@ pub struct Layers {
     pub slopes: bool,
     pub signs: bool,
     /// Whether a lab's check places the character itself. Its capsule is then drawn, and no probes.
-    pub is_puppet: bool,
+    pub bypasses_controller: bool,
 }
 
 pub struct WorldView {
@@ -46,7 +46,7 @@ impl WorldView {
         renderer.set_scenery(renderer.upload(&level.scenery, warnings));
         Self {
             camera: Camera::behind(level.scene.character.yaw),
-            layers: Layers { probes: true, last_probe: None, slopes: false, signs: true, is_puppet: false },
+            layers: Layers { probes: true, last_probe: None, slopes: false, signs: true, bypasses_controller: false },
             viewpoint: Viewpoint::default(),
             models: BodyModels::new(simulation, &renderer, warnings),
             renderer,
@@ -105,7 +105,7 @@ impl WorldView {
     fn draw_probes(&self, painter: &DebugDraw, state: RenderState) {
         let RenderState { simulation, feet, latest, .. } = state;
         let (radius, height) = (state.level.scene.character.radius, simulation.height());
-        if self.layers.is_puppet {
+        if self.layers.bypasses_controller {
             return overlay::draw_capsule(painter, feet, radius, height);
         }
         let probes = simulation.probes();

@@ -54,7 +54,7 @@ pub fn show(
         ghost: ghosts.and_then(|ghosts| ghosts.path(check.id, variation)).unwrap_or_default(),
         ghost_size: replay.subject.map(|subject| subject.size),
         ghost_waist: replay.right_waist,
-        is_puppet: replay.bypasses_controller,
+        bypasses_controller: replay.bypasses_controller,
         caption: format!("{}\n{failure}", check.title),
         ..Demonstration::default()
     };
@@ -77,7 +77,7 @@ fn open<'a>(level: Level, options: Options<'a>, source: ChecklistSource<'a>) -> 
         }
         checklist.clone()
     };
-    let options = Options { checklist: Some(Box::new(refreshed)), in_kit: true, ..options };
+    let options = Options { checklist: Some(Box::new(refreshed)), is_restricted: true, ..options };
     view::open(level, options).map_err(|error| LabError::Window(error.to_string()))
 }
 

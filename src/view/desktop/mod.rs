@@ -52,7 +52,7 @@ pub fn has_display() -> bool {
 /// ```
 pub fn open(level: Level, options: Options) -> Result<(), ViewError> {
     let Options { rate, path, overrides, record, mut on_frame, .. } = options;
-    let Options { start_script, keep_quality, method, in_kit, checklist, demonstration, .. } = options;
+    let Options { start_script, keep_quality, method, is_restricted, checklist, demonstration, .. } = options;
 
     let game = Game::new(level, rate, &method)?;
     let screen = Screen::open(&title(&game.level))?;
@@ -67,7 +67,7 @@ pub fn open(level: Level, options: Options) -> Result<(), ViewError> {
 
     // The app is declared last so that it is dropped first: closing the window closes the graphics device.
     let mut desktop = Desktop { screen, recording, loader, overrides_for_drops };
-    let config = Config { start_script, keep_quality, method, in_kit, checklist, demonstration };
+    let config = Config { start_script, keep_quality, method, is_restricted, checklist, demonstration };
     let mut app = App::new(game, desktop.screen.gpu(), config);
     let mut last_frame = desktop.now();
     loop {

@@ -16,35 +16,35 @@ pub const GOOD: Color32 = Color32::from_rgb(120, 225, 150);
 pub const CAUTION: Color32 = Color32::from_rgb(255, 208, 110);
 pub const BAD: Color32 = Color32::from_rgb(255, 135, 125);
 
-/// In which labs of a kit a key works.
+/// Whether a key works in a restricted window, which keeps to one controller.
 #[derive(Clone, Copy)]
-enum InKit {
+enum Restricted {
     Always,
     AfterRay,
     Never,
 }
 
 /// Each key, and what it does.
-const KEYS: &[(&str, &str, InKit)] = &[
-    ("WASD", "walk", InKit::Always),
-    ("Shift", "run", InKit::Always),
-    ("Tab", "controller", InKit::Never),
-    ("Space", "jump", InKit::AfterRay),
-    ("C", "crouch", InKit::AfterRay),
-    ("E", "use", InKit::AfterRay),
-    ("F", "fire", InKit::AfterRay),
-    ("R", "respawn", InKit::Always),
-    ("drag", "look", InKit::Always),
-    ("scroll", "zoom", InKit::Always),
-    ("V", "first\u{a0}person", InKit::Always),
-    ("G", "slopes", InKit::Always),
-    ("O", "overlay", InKit::Always),
-    ("B", "race", InKit::Never),
-    (",\u{a0}.", "step", InKit::Always),
-    ("[\u{a0}]", "slow\u{a0}motion", InKit::Always),
-    ("K", "save", InKit::Always),
-    ("T", "tour", InKit::Always),
-    ("H", "hide", InKit::Always),
+const KEYS: &[(&str, &str, Restricted)] = &[
+    ("WASD", "walk", Restricted::Always),
+    ("Shift", "run", Restricted::Always),
+    ("Tab", "controller", Restricted::Never),
+    ("Space", "jump", Restricted::AfterRay),
+    ("C", "crouch", Restricted::AfterRay),
+    ("E", "use", Restricted::AfterRay),
+    ("F", "fire", Restricted::AfterRay),
+    ("R", "respawn", Restricted::Always),
+    ("drag", "look", Restricted::Always),
+    ("scroll", "zoom", Restricted::Always),
+    ("V", "first\u{a0}person", Restricted::Always),
+    ("G", "slopes", Restricted::Always),
+    ("O", "overlay", Restricted::Always),
+    ("B", "race", Restricted::Never),
+    (",\u{a0}.", "step", Restricted::Always),
+    ("[\u{a0}]", "slow\u{a0}motion", Restricted::Always),
+    ("K", "save", Restricted::Always),
+    ("T", "tour", Restricted::Always),
+    ("H", "hide", Restricted::Always),
 ];
 
 pub fn set_style(context: &egui::Context) {
@@ -71,16 +71,17 @@ pub fn card(context: &egui::Context, name: &str, place: Align2, inset: f32, fill
     card.response.rect.height() + MARGIN / 2.0
 }
 
-pub fn status(ui: &mut Ui, game: &Game, frames_per_second: Option<f32>, is_puppet: bool) {
+pub fn status(ui: &mut Ui, game: &Game, frames_per_second: Option<f32>, bypasses_controller: bool) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     let (frame, controller) = (game.render_state().latest, game.simulation().controller());
     let [x, y, z] = frame.feet.to_array();
     let speed = frame.velocity.with_y(0.0).length();
     let rate = frames_per_second.map(|rate| format!(", {rate:.0} frames/s")).unwrap_or_default();
-    let mover = if is_puppet { "moved by one function".to_owned() } else { format!("{controller} controller") };
+    let mover =
+        if bypasses_controller { "moved by one function".to_owned() } else { format!("{controller} controller") };
     ui.label(RichText::new(format!("{} · {mover}", game.level.name)).size(16.0).color(Color32::WHITE));
     ui.label(format!("feet {x:.2}, {y:.2}, {z:.2}"));
-    if is_puppet {
+    if bypasses_controller {
         return;
     }
     ui.label(format!("{speed:.1} m/s, {}{rate}", if frame.grounded { "grounded" } else { "not grounded" }));
@@ -107,16 +108,16 @@ pub fn legend(ui: &mut Ui, game: &Game) {
     }
 }
 
-/// Lists the keys. A kit has just one controller, and fewer keys.
-pub fn keys(ui: &mut Ui, kits_controller: Option<ControllerKind>) {
-    let works = |in_kit| match (kits_controller, in_kit) {
-        (None, _) | (_, InKit::Always) => true,
-        (Some(controller), InKit::AfterRay) => controller != ControllerKind::Ray,
-        (_, InKit::Never) => false,
+/// Lists the keys. A restricted window has a `fixed_controller`, and fewer keys.
+pub fn keys(ui: &mut Ui, fixed_controller: Option<ControllerKind>) {
+    let works = |is_restricted| match (fixed_controller, is_restricted) {
+        (None, _) | (_, Restricted::Always) => true,
+        (Some(controller), Restricted::AfterRay) => controller != ControllerKind::Ray,
+        (_, Restricted::Never) => false,
     };
     let mut line = egui::text::LayoutJob::default();
     let format = |colour| egui::TextFormat::simple(egui::FontId::proportional(13.0), colour);
-    for (key, does, _) in KEYS.iter().filter(|&&(.., in_kit)| works(in_kit)) {
+    for (key, does, _) in KEYS.iter().filter(|&&(.., is_restricted)| works(is_restricted)) {
         line.append(key, 0.0, format(CAUTION));
         line.append(&format!("\u{a0}{does}    "), 0.0, format(TEXT));
     }

@@ -35,7 +35,7 @@ pub struct CardData<'a> {
     pub auto_quality: &'a mut AutoQuality,
     pub checklist: Option<Checklist>,
     pub demonstration: Option<&'a Demonstration>,
-    pub in_kit: bool,
+    pub is_restricted: bool,
 }
 
 pub struct Cards {
@@ -54,13 +54,13 @@ impl Cards {
 
     /// Lays the cards out, `seconds` after the last time.
     pub fn show(&mut self, context: &egui::Context, data: CardData, seconds: f32) -> Option<Save> {
-        let CardData { game, view, auto_quality, checklist, demonstration, in_kit } = data;
+        let CardData { game, view, auto_quality, checklist, demonstration, is_restricted } = data;
         self.energy.add(game.simulation());
         let (mut save, mut taken) = (None, 0.0);
         if self.shown {
             hud::card(context, "status", Align2::LEFT_TOP, 0.0, |ui| {
-                hud::status(ui, game, auto_quality.frames_per_second(), view.layers.is_puppet);
-                if view.layers.is_puppet {
+                hud::status(ui, game, auto_quality.frames_per_second(), view.layers.bypasses_controller);
+                if view.layers.bypasses_controller {
                     ui.label("T plays it again. The , and . keys step.");
                 } else if game.paused {
                     let moved =
@@ -73,7 +73,7 @@ impl Cards {
                     checklist.show(ui);
                 }
             });
-            if !view.layers.is_puppet {
+            if !view.layers.bypasses_controller {
                 Panel { game, view, auto_quality, speed: &mut self.speed, energy: &self.energy }.show(context);
             }
             let width = WIDEST.min(context.viewport_rect().width() - 4.0 * hud::MARGIN).max(0.0);
@@ -81,9 +81,9 @@ impl Cards {
                 if let Some(demonstration) = demonstration.filter(|_| game.demo_trail.is_some()) {
                     demonstration.show_caption(ui);
                 }
-                save = timeline::show(ui, game, width, view.layers.is_puppet);
-                if game.is_live() && !view.layers.is_puppet {
-                    hud::keys(ui, in_kit.then(|| game.controller()));
+                save = timeline::show(ui, game, width, view.layers.bypasses_controller);
+                if game.is_live() && !view.layers.bypasses_controller {
+                    hud::keys(ui, is_restricted.then(|| game.controller()));
                 }
             });
         }

@@ -25,11 +25,11 @@ const NAME_WIDTH: f32 = 112.0;
 const SKY: Color32 = Color32::from_rgb(110, 200, 255);
 
 /// One line while the game is live, and everything once it is paused or in the past.
-pub fn show(ui: &mut Ui, game: &mut Game, width: f32, is_puppet: bool) -> Option<Save> {
+pub fn show(ui: &mut Ui, game: &mut Game, width: f32, bypasses_controller: bool) -> Option<Save> {
     ui.set_width(width);
     let mut save = None;
     if !game.is_live() {
-        if !is_puppet {
+        if !bypasses_controller {
             what_if(ui, game);
         }
         plots(ui, game);
