@@ -12,6 +12,7 @@ mod fuzz;
 mod help;
 mod lab;
 mod lab_proof;
+mod mixed;
 mod package;
 mod piles;
 #[cfg(feature = "deterministic")]

@@ -13,8 +13,9 @@ use surefoot::sim::Simulation;
 
 use crate::piles::{commands, pile};
 
-fn cases() -> Range<u64> {
-    let Ok(text) = std::env::var("SUREFOOT_CASES") else { return 0..60 };
+/// The first `usual` cases, unless `SUREFOOT_CASES` names others.
+pub fn cases(usual: u64) -> Range<u64> {
+    let Ok(text) = std::env::var("SUREFOOT_CASES") else { return 0..usual };
     let (from, to) = text.split_once("..").expect("SUREFOOT_CASES is a range such as 100..5000");
     from.parse().unwrap()..to.parse().unwrap()
 }
@@ -34,13 +35,13 @@ fn the_referee_finds_no_fault_in_a_pile() {
             Some(format!("case {case}, {rate} Hz: {fault}"))
         })
     };
-    let faults: Vec<String> = cases().filter_map(first_fault).collect();
+    let faults: Vec<String> = cases(60).filter_map(first_fault).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]
 fn a_cold_cache_gives_the_same_bits_as_a_warm_one() {
-    for case in cases().step_by(4) {
+    for case in cases(60).step_by(4) {
         let (level, rate) = pile(case);
         let mut physics = PhysicsWorld::new();
         physics.integration_parameters.dt = rate.seconds_per_tick();

@@ -5,7 +5,7 @@ use super::terrain::Capsule;
 use crate::level::{Character, ControllerKind};
 
 /// A gap under this counts as touching, in metres: too small to see.
-const TOUCH: f64 = 0.003;
+pub const TOUCH: f64 = 0.003;
 
 /// The gap that Rapier's controller may keep around itself on purpose, in metres.
 const RAPIER_SKIN: f64 = 0.025;

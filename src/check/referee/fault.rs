@@ -16,7 +16,7 @@ pub struct Fault {
     pub kind: FaultKind,
 }
 
-/// The kinds of [`Fault`]. Lengths are in metres.
+/// The kinds of [`Fault`] and of [`SceneFault`](super::SceneFault). Lengths are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum FaultKind {
@@ -86,6 +86,36 @@ pub enum FaultKind {
         /// The angle between the wish and the clear way, in degrees. Above zero, it should have slid.
         turn: f64,
     },
+    /// A body was crushed although it could plainly have been pushed out of the way.
+    FalselyCrushed,
+    /// A walker stays crushed although it has room again.
+    NotFreed,
+    /// A crushed body did not stay where it was.
+    #[non_exhaustive]
+    MovedWhileCrushed {
+        /// How far it went.
+        moved: f64,
+    },
+    /// A crush did not have exactly one `crushed` event.
+    #[non_exhaustive]
+    CrushMiscounted {
+        /// How many it had.
+        events: usize,
+    },
+    /// A rider, a passenger or a held item is not at its place.
+    #[non_exhaustive]
+    Unseated {
+        /// How far from that place it is.
+        distance: f64,
+    },
+    /// A body that stood idle on a deck lost its place there, with nothing to push it.
+    #[non_exhaustive]
+    Slipped {
+        /// How far it moved on the deck in one tick.
+        distance: f64,
+    },
+    /// A body was hit by a shot or a ball that had no way to it.
+    HitThroughWall,
 }
 
 impl FaultKind {
@@ -102,6 +132,13 @@ impl FaultKind {
             Self::GainedSpeed { .. } => "gained speed",
             Self::Flung { .. } => "flung",
             Self::Stuck { .. } => "stuck",
+            Self::FalselyCrushed => "falsely crushed",
+            Self::NotFreed => "not freed",
+            Self::MovedWhileCrushed { .. } => "moved while crushed",
+            Self::CrushMiscounted { .. } => "crush miscounted",
+            Self::Unseated { .. } => "unseated",
+            Self::Slipped { .. } => "slipped",
+            Self::HitThroughWall => "hit through a wall",
         }
     }
 }
@@ -122,6 +159,13 @@ impl fmt::Display for FaultKind {
             Self::Stuck { asked, moved, turn } => {
                 write!(f, "went {moved:.4} m of {asked:.4} m, with a clear way {turn:.0}° from its wish")
             }
+            Self::FalselyCrushed => write!(f, "crushed with room to get out of the way"),
+            Self::NotFreed => write!(f, "still crushed with room all around"),
+            Self::MovedWhileCrushed { moved } => write!(f, "moved {moved:.4} m while crushed"),
+            Self::CrushMiscounted { events } => write!(f, "had {events} `crushed` events for one crush"),
+            Self::Unseated { distance } => write!(f, "is {distance:.4} m from its place"),
+            Self::Slipped { distance } => write!(f, "slipped {distance:.4} m on its deck"),
+            Self::HitThroughWall => write!(f, "hit through a wall"),
         }
     }
 }

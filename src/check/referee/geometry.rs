@@ -52,6 +52,10 @@ impl Bounds {
         self
     }
 
+    pub fn loosened(self, margin: f64) -> Self {
+        Self { min: self.min.map(|low| low - margin), max: self.max.map(|high| high + margin) }
+    }
+
     pub fn intersects(&self, other: &Self) -> bool {
         let overlaps = |axis: usize| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis];
         overlaps(0) && overlaps(1) && overlaps(2)
@@ -126,7 +130,7 @@ impl Triangle {
         })
     }
 
-    fn edges(&self) -> [(Vector, Vector); 3] {
+    pub fn edges(&self) -> [(Vector, Vector); 3] {
         let [a, b, c] = self.corners;
         [(a, b), (b, c), (c, a)]
     }

@@ -6,6 +6,7 @@ mod fault;
 mod geometry;
 mod moving_bodies;
 mod passage;
+mod scene;
 mod speed;
 mod stillness;
 mod support;
@@ -16,12 +17,15 @@ mod tests;
 use std::fmt;
 use std::sync::Arc;
 
+use parry3d::math::Vec3;
+
 use crate::level::{Change, Level};
 use crate::sim::{Command, Frame};
 use body::CharacterShape;
 pub use fault::{Fault, FaultKind};
 use geometry::{Vector, horizontal, to_f64};
 use moving_bodies::MovingBodies;
+pub use scene::{SceneFault, SceneReferee};
 use speed::SpeedBounds;
 use stillness::Stillness;
 use support::Support;
@@ -180,7 +184,7 @@ impl Referee {
 
     fn judge_move(&mut self, command: &Command, frame: &Frame) -> Vec<FaultKind> {
         let Self { terrain, moving_bodies, body, history, ticks_in_company } = self;
-        let (from, to, f32_spacing) = (history.feet, to_f64(frame.feet), f32_spacing(frame));
+        let (from, to, f32_spacing) = (history.feet, to_f64(frame.feet), spacing_at(frame.feet));
         let cannot_stand = |feet: Vector| {
             let overhead = terrain.contacts(body.full_capsule(feet, false), body.touch + f32_spacing);
             overhead.iter().any(|contact| contact.normal.y < 0.0 || contact.gap < -OVERLAP)
@@ -259,8 +263,8 @@ impl History {
     }
 }
 
-/// The distance between neighbouring `f32` positions at the feet.
-fn f32_spacing(frame: &Frame) -> f64 {
-    let largest = frame.feet.abs().max_element();
+/// The distance between neighbouring `f32` positions at `position`.
+fn spacing_at(position: Vec3) -> f64 {
+    let largest = position.abs().max_element();
     f64::from(largest.next_up() - largest)
 }

@@ -30,6 +30,33 @@ pub fn judge(motion: &Motion, range: f64) -> Option<FaultKind> {
     })
 }
 
+/// Whether open steps on a grid of this `cell` size lead from `start` to `end`, through places that are in range.
+pub fn find_way(
+    start: Vector,
+    end: Vector,
+    cell: f64,
+    is_open: impl Fn(Vector, Vector) -> bool,
+    is_in_range: impl Fn(Vector) -> bool,
+) -> bool {
+    let place = |index: [i32; 3]| start + Vector::from(index.map(f64::from)) * cell;
+    let mut reached = BTreeSet::from([[0; 3]]);
+    let mut nearest_first = BinaryHeap::from([(Reverse(0), [0; 3])]);
+    while let Some((_, index)) = nearest_first.pop() {
+        let here = place(index);
+        if ((end - here).norm() < cell && is_open(here, end)) || reached.len() > LONGEST_SEARCH {
+            return true;
+        }
+        for next in NEIGHBOURS.map(|step| [0, 1, 2].map(|axis| index[axis] + step[axis])) {
+            let there = place(next);
+            if !reached.contains(&next) && is_in_range(there) && is_open(here, there) {
+                reached.insert(next);
+                nearest_first.push((Reverse(((end - there).norm() / cell) as u64), next));
+            }
+        }
+    }
+    false
+}
+
 /// A search on a grid as fine as the body's radius, so that any gap that the body fits through has a row of cells in it.
 struct Detour<'a> {
     motion: &'a Motion<'a>,
@@ -41,24 +68,8 @@ struct Detour<'a> {
 
 impl Detour<'_> {
     fn exists(&self) -> bool {
-        let place = |cell: [i32; 3]| self.start + Vector::from(cell.map(f64::from)) * self.cell;
         let is_open = |from: Vector, to: Vector| self.motion.terrain.crossing(from, to).is_none();
-        let mut reached = BTreeSet::from([[0; 3]]);
-        let mut nearest_first = BinaryHeap::from([(Reverse(0), [0; 3])]);
-        while let Some((_, cell)) = nearest_first.pop() {
-            let here = place(cell);
-            if ((self.end - here).norm() < self.cell && is_open(here, self.end)) || reached.len() > LONGEST_SEARCH {
-                return true;
-            }
-            for next in NEIGHBOURS.map(|step| [0, 1, 2].map(|axis| cell[axis] + step[axis])) {
-                let there = place(next);
-                if !reached.contains(&next) && self.is_in_range(there) && is_open(here, there) {
-                    reached.insert(next);
-                    nearest_first.push((Reverse(((self.end - there).norm() / self.cell) as u64), next));
-                }
-            }
-        }
-        false
+        find_way(self.start, self.end, self.cell, is_open, |place| self.is_in_range(place))
     }
 
     /// Whether the move was long enough to pass through `place`, and could have been at that height.

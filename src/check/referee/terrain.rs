@@ -1,9 +1,11 @@
 //! A level's triangles, in a bounding volume hierarchy that is the referee's own.
 
 use nalgebra::{Quaternion, UnitQuaternion};
+use parry3d::math::Pose;
+use parry3d::shape::SharedShape;
 
 use super::geometry::{Bounds, Triangle, UP, Vector, to_f64};
-use crate::level::{Level, Solid};
+use crate::level::Level;
 
 /// A branch with no more triangles than this is not split.
 const LEAF: usize = 4;
@@ -53,10 +55,22 @@ pub struct Terrain {
 
 impl Terrain {
     pub fn of(level: &Level) -> Self {
-        let mut triangles: Vec<_> = level.solids.iter().flat_map(corners).filter_map(Triangle::new).collect();
+        Self::of_shapes(level.solids.iter().map(|solid| (&solid.shape, solid.pose)))
+    }
+
+    pub fn of_shapes<'a>(shapes: impl IntoIterator<Item = (&'a SharedShape, Pose)>) -> Self {
+        let corners = shapes.into_iter().flat_map(|(shape, pose)| corners(shape, pose));
+        let mut triangles: Vec<_> = corners.filter_map(Triangle::new).collect();
         let mut branches = Vec::new();
         split(&mut triangles, 0, &mut branches);
         Self { triangles, branches }
+    }
+
+    /// No triangle reaches farther from the origin than this, along each axis.
+    pub fn half_extents(&self) -> Vector {
+        let leaves = self.triangles.iter().take(LEAF).map(|triangle| triangle.bounds);
+        let boxes = self.branches.first().copied().into_iter().chain(leaves);
+        boxes.fold(Vector::zeros(), |half, bounds| half.sup(&Vector::from(bounds.max)).sup(&-Vector::from(bounds.min)))
     }
 
     /// Calls `visit` for every triangle whose box intersects `region`.
@@ -121,18 +135,18 @@ fn split(triangles: &mut [Triangle], branch: usize, branches: &mut Vec<Bounds>) 
     split(high, 2 * branch + 2, branches);
 }
 
-/// The corners of a solid's triangles, in world space. Parry only stores the numbers, and computes nothing here.
-fn corners(solid: &Solid) -> Vec<[Vector; 3]> {
-    let [x, y, z, w] = solid.pose.rotation.to_array().map(f64::from);
+/// The corners of a shape's triangles, in world space. Parry only stores the numbers, and computes nothing here.
+fn corners(shape: &SharedShape, pose: Pose) -> Vec<[Vector; 3]> {
+    let [x, y, z, w] = pose.rotation.to_array().map(f64::from);
     let rotation = UnitQuaternion::from_quaternion(Quaternion::new(w, x, y, z));
-    let place = |point: Vector| rotation * point + to_f64(solid.pose.translation);
+    let place = |point: Vector| rotation * point + to_f64(pose.translation);
 
     let mut triangles = Vec::new();
-    if let Some(mesh) = solid.shape.as_trimesh() {
+    if let Some(mesh) = shape.as_trimesh() {
         let points: Vec<_> = mesh.vertices().iter().map(|&point| place(to_f64(point))).collect();
         triangles.extend(mesh.indices().iter().map(|triangle| triangle.map(|index| points[index as usize])));
     }
-    if let Some(cuboid) = solid.shape.as_cuboid() {
+    if let Some(cuboid) = shape.as_cuboid() {
         for (axis, side) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
             let [a, b, c, d] = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)].map(|(u, v)| {
                 let mut signs = [side, u, v];

@@ -1,0 +1,113 @@
+//! Nobody stands on nothing, and nothing hangs in the air.
+
+use super::SceneFault;
+use super::plan::Plan;
+use super::shape::{Shape, Touch};
+use super::tick::Tick;
+use super::tracked::{Arrival, Role, Tracked};
+use crate::check::referee::FaultKind;
+use crate::check::referee::body::CharacterShape;
+use crate::check::referee::geometry::{UP, Vector, horizontal};
+use crate::level::ControllerKind;
+
+/// A contact may be this far above the equator of a capsule's lower ball and still hold it, as the Y of its normal.
+const EQUATOR: f64 = -0.02;
+
+/// The ray controller stands on what is this close to its feet, in metres.
+const RAY_GAP: f64 = 0.01;
+
+/// Two steep contacts whose horizontal directions have a cosine under this may be a wedge.
+const SAME_SIDE: f64 = 0.99;
+
+/// A body hangs if it stays within `HANG_SPACE` for as long as it takes to fall `HANG_DROP`, both in metres.
+const HANG_SPACE: f64 = 0.002;
+const HANG_DROP: f64 = 1.0;
+
+#[derive(Clone, Copy, Default)]
+pub struct History {
+    /// Whether the frame before claimed ground that was not there. What it stood on may have moved after it did.
+    had_no_ground: bool,
+    /// Where it has hung, and for how many seconds.
+    rest: (Vector, f64),
+    /// Whether it has ever moved. A scene may leave an item in mid-air.
+    has_moved: bool,
+}
+
+pub fn judge(tick: &Tick, histories: &mut [super::History], faults: &mut Vec<SceneFault>) {
+    for (index, body) in tick.all().filter(|&(index, body)| body.root == index && body.role.is_loose()) {
+        let super::History { crush, support: history, .. } = &mut histories[index];
+        let walker = body.plan.walker().filter(|_| body.now.report.grounded && !crush.is_crushed);
+        let fault = walker.and_then(|walker| judge_ground(tick, body, walker));
+        if std::mem::replace(&mut history.had_no_ground, fault.is_some()) {
+            faults.extend(fault.map(|kind| tick.fault(body, None, kind)));
+        }
+
+        history.has_moved |= body.arrival == Arrival::Moved && body.now.pose != body.before.pose;
+        history.rest.1 += tick.seconds;
+        let falls = match &*body.plan {
+            Plan::Walker(walker, _) => !walker.stands_on_a_point(),
+            Plan::Critter { falls, .. } => *falls,
+            _ => body.role != Role::Item || history.has_moved,
+        };
+        let is_at_rest = (body.now.pose.position - history.rest.0).norm() <= HANG_SPACE;
+        let (seconds, is_in_the_air) = (history.rest.1, falls && !body.now.report.grounded && !crush.is_crushed);
+        let is_due = seconds >= (2.0 * HANG_DROP / tick.gravity).sqrt();
+        let hangs = is_at_rest && is_in_the_air && !is_held_up(tick, index);
+        if hangs && is_due {
+            faults.push(tick.fault(body, None, FaultKind::Hung { seconds }));
+        }
+        if !hangs || is_due {
+            history.rest = (body.now.pose.position, 0.0);
+        }
+    }
+}
+
+/// Whether anything touches a part of the group.
+fn is_held_up(tick: &Tick, root: usize) -> bool {
+    let mut parts = tick.group(root).map(|(_, part)| part).filter(|part| part.role.is_loose());
+    parts.any(|part| !touches(tick, part, &part.now.shape, part.touch()).is_empty())
+}
+
+fn judge_ground(tick: &Tick, body: &Tracked, walker: &CharacterShape) -> Option<FaultKind> {
+    let nothing = Some(FaultKind::FalselyGrounded { slope: None });
+    if walker.stands_on_a_point() {
+        let feet = Shape::ball(body.now.pose.position, 0.0);
+        return nothing.filter(|_| touches(tick, body, &feet, RAY_GAP + body.touch()).is_empty());
+    }
+    let below = touches(tick, body, &body.now.shape, body.touch());
+    let Some(flattest) =
+        below.iter().max_by(|a, b| a.normal.y.total_cmp(&b.normal.y)).filter(|touch| touch.normal.y >= EQUATOR)
+    else {
+        return nothing;
+    };
+    // Rapier's controller does not claim that its ground is walkable.
+    if flattest.normal.y >= walker.perhaps_walkable || walker.character.controller != ControllerKind::Sweep {
+        return None;
+    }
+
+    // A steep contact is ground only in a wedge, or as the edge of a step that has more ground at its foot.
+    let outward = horizontal(flattest.normal).normalize();
+    let is_wedged = below.iter().any(|touch| touch.normal.dot(&outward) < SAME_SIDE * horizontal(touch.normal).norm());
+    let beside = body.now.shape.core().0 + outward * walker.radius;
+    let probe = Shape::Capsule { start: beside - UP * walker.step_height, end: beside, radius: walker.radius };
+    let has_foot = || touches(tick, body, &probe, walker.radius).iter().any(|touch| touch.normal.y > -EQUATOR);
+    let slope = Some(flattest.normal.y.acos().to_degrees());
+    // A body that it stands on may have moved after it did.
+    let is_shifting = |(_, other): (usize, &Tracked)| {
+        other.role != Role::Platform && (other.displacement() - body.displacement()).norm() > body.touch()
+    };
+    (!is_wedged && !has_foot() && !tick.near(body, body.touch()).any(is_shifting))
+        .then_some(FaultKind::FalselyGrounded { slope })
+}
+
+/// All that is within `reach` of a `shape` at the place of `body`. Platforms move first in a tick, but any other
+/// body may have been nearer when this one moved.
+fn touches(tick: &Tick, body: &Tracked, shape: &Shape, reach: f64) -> Vec<Touch> {
+    let mut touches = shape.touches(tick.level, reach);
+    let region = shape.bounds().loosened(reach + tick.longest_push);
+    for (_, other) in tick.within(region, body) {
+        let lag = if other.role == Role::Platform { 0.0 } else { other.travel() + tick.longest_push };
+        touches.extend(shape.touches(&other.now.shape, reach + lag));
+    }
+    touches
+}
