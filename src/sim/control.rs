@@ -3,6 +3,7 @@
 use parry3d::math::Vec3;
 
 use super::players::{self, Players};
+use super::world::platforms;
 use super::{Admin, BodyId, Hold, Passengers, PassengersError, PlayerId, RosterError, Simulation, UseRefusal, riding};
 use crate::controller::InputError;
 use crate::level::{ControllerKind, PLAYER};
@@ -17,6 +18,12 @@ impl Simulation {
             self.pending_events.retain(concerns_others);
         }
         self
+    }
+
+    /// Sets the clock and the platforms to a `tick`, earlier or later. Every other body stays where it is.
+    pub(crate) fn skip_to(&mut self, tick: u64) {
+        self.world.clock = self.world.clock.at(tick);
+        platforms::restore(&mut self.world, &self.platforms);
     }
 
     /// Adds a player. Its walker is called `name`, is like the scene's `[character]`, and starts beside that one's spawn.

@@ -1,6 +1,6 @@
 //! The calls that read a simulation: frames, and what a window needs in order to draw one.
 
-use parry3d::math::Vec3;
+use parry3d::math::{Pose, Vec3};
 use rapier3d::prelude::{QueryFilter, QueryPipeline};
 
 use super::critters::CritterState;
@@ -126,6 +126,12 @@ impl Simulation {
     /// The body with this name. It looks through them all, so keep the answer.
     pub fn find(&self, name: &str) -> Option<BodyId> {
         self.world.bodies.find(name)
+    }
+
+    /// Where the scene's platform with this `index` is after a `tick`, and whether it is solid then.
+    pub(crate) fn platform_at(&self, index: usize, tick: u64) -> (Pose, bool) {
+        let (platform, time) = (&self.platforms[index], self.world.clock.at(tick).time());
+        (platform.pose_at(time), platform.is_solid_at(time))
     }
 
     /// How a body is drawn. A critter has none: it is a sphere.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, feet, frames};
+use crate::support::{Folder, feet, frames, has_event};
 
 /// A box between two corners.
 fn block(low: [f64; 3], high: [f64; 3]) -> String {
@@ -163,6 +163,51 @@ fn a_lift_is_a_way_out_and_a_way_in() {
 
     let ferry = "[[platform]]\nname = 'ferry'\nsize = [2, 0.2, 2]\npath = [[1, -0.1, 0], [19, -0.1, 0]]\n";
     assert!(audit(&(shore() + &block([20.0, -0.5, -2.0], [23.0, 0.0, 2.0]) + ferry), "").share() > 0.99);
+}
+
+/// A ferry that leaves the shore toward +X, and an island where its path ends. `keys` are more of the ferry's.
+fn crossing(keys: &str) -> String {
+    let ferry = "[[platform]]\nname = 'ferry'\nsize = [2, 0.2, 2]\npath = [[1, -0.1, 0], [11, -0.1, 0]]\nspeed = 4\n";
+    shore() + &block([12.0, -0.5, -2.0], [15.0, 0.0, 2.0]) + ferry + keys
+}
+
+#[test]
+fn a_ferry_leads_only_where_it_really_takes_a_bot() {
+    let wall = block([6.0, 0.1, -9.0], [6.2, 9.0, 9.0]);
+    for keys in ["pause = 1", "pause = 1\nspin = 45"] {
+        assert!(audit(&crossing(keys), "").share() > 0.99, "{keys}");
+    }
+    assert!(audit(&crossing("pause = 1"), "--controller ray").share() > 0.99);
+    for keys in ["blink = [0.8, 4.2]", &wall] {
+        assert!(audit(&crossing(keys), "").share() < 0.51, "{keys}");
+    }
+}
+
+#[test]
+fn a_bot_changes_from_one_platform_to_another_and_may_start_on_one() {
+    let lift =
+        "[[platform]]\nname = 'lift'\nsize = [2, 0.2, 2]\npath = [[3, 4.9, 0], [3, -0.1, 0]]\nspeed = 2\npause = 1\n";
+    let raft = "[[platform]]\nname = 'raft'\npath = [[1, -0.1, 0]]\n";
+    let cliff = block([4.0, -0.5, -2.0], [7.0, 5.0, 2.0]);
+    assert!(audit(&(shore() + &cliff + lift + raft), "--controller ray").share() > 0.99);
+    assert!(audit(&crossing(""), "--spawn 1,0,0").share() > 0.99);
+}
+
+#[test]
+fn a_lift_that_cannot_be_boarded_is_no_way_out() {
+    let lift = "[[platform]]\nname = 'lift'\nsize = [1.4, 0.2, 1.4]\npath = [[1, -1.5, 0], [1, -1, 0]]\n";
+    let deep_pit = pierced_floor(3.0, 4.0) + &block([-1.0, -4.5, -2.0], [3.0, -4.0, 2.0]);
+    assert_eq!(audit(&(deep_pit + lift), "").kinds(), ["trap"]);
+}
+
+#[test]
+fn a_lift_that_rises_into_a_roof_is_a_crush() {
+    let lift = "[[platform]]\nname = 'lift'\nsize = [2, 0.2, 2]\npath = [[1, -0.1, 0], [1, 2.9, 0]]\nspeed = 2\n";
+    let roof = |height: f64| floor() + &block([-1.0, height, -2.0], [3.0, height + 0.2, 2.0]) + lift;
+    let audited = audit(&roof(4.0), "");
+    audited.only("crush", 1.0);
+    assert!(audited.replay(&audited.findings()[0]).iter().any(|frame| has_event(frame, "crushed")));
+    assert_eq!(audit(&roof(5.0), "").kinds(), [""; 0]);
 }
 
 #[test]

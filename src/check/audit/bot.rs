@@ -4,6 +4,7 @@ use parry3d::math::Vec3;
 
 use super::finding::{Incident, Kind, Symptom};
 use super::query::LevelQuery;
+use super::rider::{Aboard, Rider};
 use super::symptoms::SymptomDetector;
 use super::task::{AXES, Action, Task};
 use super::world::BotWorld;
@@ -18,12 +19,12 @@ const WALK: f32 = 1.5;
 
 /// Durations in seconds: pushing at an obstacle, which shows jitter; steering a jump; a crawl; and waiting to land.
 const LEAN: f32 = 0.3;
-const LEAP: f32 = 1.5;
+pub const LEAP: f32 = 1.5;
 const CRAWL: f32 = 3.0;
-const LONGEST_FALL: f32 = 15.0;
+pub const LONGEST_FALL: f32 = 15.0;
 
 /// A recording stands still for this many seconds before and after, so that the eye can follow.
-const PAUSE: f32 = 0.5;
+pub const PAUSE: f32 = 0.5;
 
 /// A bot that makes less than these fractions of its wished speed is blocked, or has stalled.
 const BLOCKED: f32 = 0.7;
@@ -37,6 +38,8 @@ pub struct BotRun {
     pub task: Task,
     /// Where the bot stood upright, in order.
     pub footsteps: Vec<Vec3>,
+    /// Where the task left the bot on a platform.
+    pub aboard: Option<Aboard>,
     /// All false unless the task was a walk.
     pub walk: WalkResult,
     /// Whether the bot fell out of the level.
@@ -57,6 +60,8 @@ pub struct Bot<'a> {
     world: &'a BotWorld,
     simulation: Simulation,
     slim_simulation: Option<Simulation>,
+    /// Runs the tasks that need the platforms.
+    rider: Option<Rider<'a>>,
     referee: Referee,
     frame: Frame,
     /// The displacement of the last tick.
@@ -75,6 +80,7 @@ impl<'a> Bot<'a> {
             world,
             simulation: world.start.clone(),
             slim_simulation: None,
+            rider: None,
             referee: world.referee.clone(),
             frame: world.start.frame(),
             last_move: Vec3::ZERO,
@@ -86,11 +92,14 @@ impl<'a> Bot<'a> {
     }
 
     pub fn ticks(&self) -> u64 {
-        self.frame.tick
+        self.frame.tick + self.rider.as_ref().map_or(0, |rider| rider.ticks)
     }
 
     /// The ticks of a recording of `incident`, from tick 0.
     pub fn record_incident(world: &BotWorld, incident: &Incident) -> Vec<(Command, Position)> {
+        if let Action::Ride(ride) = incident.task.action {
+            return Rider::record(world, incident.task, ride);
+        }
         let mut bot = Bot::new(world);
         bot.recording = Some(vec![(Command::default(), Position::of(&bot.frame))]);
         bot.place(incident.task.start);
@@ -105,17 +114,20 @@ impl<'a> Bot<'a> {
     }
 
     pub fn run(&mut self, task: Task) -> BotRun {
+        if let Action::Ride(ride) = task.action {
+            return self.rider.get_or_insert_with(|| Rider::new(self.world)).run(task, ride);
+        }
         self.place(task.start);
         let mut walk = WalkResult::default();
         match task.action {
-            Action::Stand => {}
+            Action::Stand | Action::Ride(_) => {}
             Action::Walk => walk = self.walk(task.walk),
             Action::Jump { run_up } => self.jump(task.walk, run_up),
             Action::Crawl => self.hold(Command { crouch: true, ..Command::walking(task.walk) }, CRAWL, is_airborne),
         }
         self.land();
         let (footsteps, symptoms) = (std::mem::take(&mut self.footsteps), std::mem::take(&mut self.detector).symptoms);
-        BotRun { task, footsteps, walk, fell_out: self.has_fallen_out(), symptoms }
+        BotRun { task, footsteps, aboard: None, walk, fell_out: self.has_fallen_out(), symptoms }
     }
 
     /// Whether there is a low opening along the direction of `task`, for longer than a blocked walk would go.
@@ -234,7 +246,7 @@ impl<'a> Bot<'a> {
     }
 }
 
-fn teleport(feet: Vec3) -> Command {
+pub fn teleport(feet: Vec3) -> Command {
     Command { change: Some(Change::Teleport(feet)), ..Command::default() }
 }
 

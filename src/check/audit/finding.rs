@@ -18,6 +18,7 @@ const PLACE: f32 = 2.0;
 pub enum Kind {
     Hole,
     Trap,
+    Crush,
     Through,
     Legs,
     Head,

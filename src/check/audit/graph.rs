@@ -6,6 +6,8 @@ use parry3d::math::Vec3;
 
 use super::bot::BotRun;
 use super::params::BotParams;
+use super::platforms::Berth;
+use super::rider::Aboard;
 use super::task::Task;
 
 /// The grid is shifted by this fraction of a cell, to keep its planes off round numbers, where floors and walls tend to
@@ -18,11 +20,13 @@ const NEAR: f32 = 1.2;
 /// The first position in a cell that a bot stood on. It represents the whole cell.
 pub struct Spot {
     pub feet: Vec3,
+    /// For a spot on a platform: where on it, and when.
+    pub aboard: Option<Aboard>,
     /// The task that first got here.
     pub arrival: Task,
     /// The spots that bots went on to.
     pub next: Vec<usize>,
-    /// Whether the spot is the spawn, or leads back to the spawn by a fall or by a platform.
+    /// Whether the spot is the spawn, or leads back to the spawn by a fall.
     pub is_exit: bool,
     /// Whether a wall or an edge is a short walk away.
     pub is_on_a_border: bool,
@@ -35,19 +39,22 @@ pub struct SpotGraph {
     pub spots: Vec<Spot>,
     /// The layers and the spots of each column of cells.
     columns: HashMap<[i32; 2], Vec<(i32, usize)>>,
+    /// The spots on platforms. They are in no column, because they are not ground of the level.
+    berths: HashMap<Berth, usize>,
     params: BotParams,
 }
 
 impl SpotGraph {
     pub fn new(params: BotParams) -> Self {
-        Self { spots: Vec::new(), columns: HashMap::new(), params }
+        Self { spots: Vec::new(), columns: HashMap::new(), berths: HashMap::new(), params }
     }
 
-    /// Adds the footsteps of a run from the spot `origin`. With no origin, the run began at the spawn or at a landing.
+    /// Adds the footsteps of a run from the spot `origin`. With no origin, the run began at the spawn.
     pub fn add(&mut self, origin: Option<usize>, run: &BotRun) {
         let mut last = origin;
-        for &feet in &run.footsteps {
-            let spot = self.spot_at(feet, run.task);
+        let mut visited: Vec<usize> = run.footsteps.iter().map(|&feet| self.spot_at(feet, run.task)).collect();
+        visited.extend(run.aboard.map(|aboard| self.spot_aboard(aboard, run.task)));
+        for spot in visited {
             match last {
                 Some(last) if last == spot || self.spots[last].next.contains(&spot) => {}
                 Some(last) => self.spots[last].next.push(spot),
@@ -88,7 +95,27 @@ impl SpotGraph {
             return spot;
         }
         column.push((layer, self.spots.len()));
-        self.spots.push(Spot { feet, arrival, next: Vec::new(), is_exit: false, is_on_a_border: false, rounds: 0 });
+        self.add_spot(feet, None, arrival)
+    }
+
+    fn spot_aboard(&mut self, aboard: Aboard, arrival: Task) -> usize {
+        if let Some(&spot) = self.berths.get(&aboard.berth) {
+            return spot;
+        }
+        self.berths.insert(aboard.berth, self.spots.len());
+        self.add_spot(aboard.feet, Some(aboard), arrival)
+    }
+
+    fn add_spot(&mut self, feet: Vec3, aboard: Option<Aboard>, arrival: Task) -> usize {
+        self.spots.push(Spot {
+            feet,
+            aboard,
+            arrival,
+            next: Vec::new(),
+            is_exit: false,
+            is_on_a_border: false,
+            rounds: 0,
+        });
         self.spots.len() - 1
     }
 }

@@ -3,6 +3,9 @@
 //! A [`bot`] runs short [`task`]s from a spot. Wherever the bot comes to stand is a new spot in the [`graph`], and the
 //! [`search`] goes on until there are no new spots. A task depends on nothing that came before it, so tasks can run
 //! on any thread, and one task is all that a recording needs.
+//!
+//! A place on one of the [`platforms`], at a moment of its cycle, is a spot too. The [`rider`] runs the tasks that lead
+//! to and from those.
 
 mod bot;
 mod coverage;
@@ -14,6 +17,7 @@ mod near_miss;
 mod params;
 mod platforms;
 mod query;
+mod rider;
 mod search;
 mod symptoms;
 mod task;
@@ -33,6 +37,7 @@ pub(crate) use coverage::Coverage;
 pub(crate) use finding::Finding;
 use graph::SpotGraph;
 use search::Search;
+use task::Action;
 use world::BotWorld;
 
 /// How an audit is run.
@@ -53,7 +58,9 @@ pub(crate) enum AuditError {
     Load(#[from] LoadError),
     #[error(transparent)]
     Sim(#[from] SimError),
-    #[error("{0}: there is no fixed ground under the spawn to start from. Give another place with --spawn X,Y,Z")]
+    #[error(
+        "{0}: there is no fixed ground or platform under the spawn to start from. Give another place with --spawn X,Y,Z"
+    )]
     NoGround(String),
     #[error("cannot start the audit's threads: {0}. Ask for fewer with --threads")]
     Threads(#[from] rayon::ThreadPoolBuildError),
@@ -78,7 +85,7 @@ impl Audit {
         // More threads than batches would have nothing to do.
         let thread_pool = ThreadPoolBuilder::new().num_threads(options.threads.get().min(search::BATCHES)).build()?;
         let Search { graph, mut incidents, ticks, .. } = thread_pool.install(|| Search::run(&world, progress))?;
-        for incident in traps::incidents(&graph, &world.params) {
+        for incident in traps::incidents(&graph, &world) {
             incidents.add(incident);
         }
         let coverage = Coverage::of(&world, &graph);
@@ -97,7 +104,9 @@ impl Audit {
 
     /// Writes a recording that shows `finding`, replacing any file at `path`.
     pub fn record(&self, finding: &Finding, path: &Path) -> Result<(), RecordError> {
-        let mut recorder = Recorder::create(path, &self.world.level, self.world.options.rate, &finding.to_string())?;
+        let is_a_ride = matches!(finding.worst.task.action, Action::Ride(_));
+        let level = if is_a_ride { &self.world.moving.level } else { &self.world.level };
+        let mut recorder = Recorder::create(path, level, self.world.options.rate, &finding.to_string())?;
         for (tick, (command, position)) in (0..).zip(Bot::record_incident(&self.world, &finding.worst)) {
             recorder.write(tick, &command, Some(position))?;
         }

@@ -2,13 +2,15 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use parry3d::math::Vec3;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::bot::{Bot, BotRun, WalkResult};
 use super::finding::{Incident, Incidents};
 use super::graph::{Spot, SpotGraph};
-use super::task::{AXES, Action, Task, headings};
+use super::rider::Aboard;
+use super::task::{AXES, Action, Aim, Ride, Task, headings};
 use super::world::BotWorld;
 use super::{AuditError, traps};
 use crate::level::Rng;
@@ -49,8 +51,10 @@ impl<'a> Search<'a> {
         let (graph, incidents) = (SpotGraph::new(world.params), Incidents::new(&world.params));
         let mut search = Self { world, graph, incidents, ticks: 0, rounds: AtomicUsize::new(0) };
         let mut bot = Bot::new(world);
-        for &start in world.level.spawn.iter().chain(&world.platforms.landings) {
-            search.add_run(None, bot.run(Task::standing_at(start)));
+        if let Some(spawn) = world.level.spawn {
+            let on_a_deck = Task::riding(spawn, Vec3::ZERO, Ride { tick: 0, aim: Aim::Stay, jump: false });
+            let ride = world.platforms.may_pass(spawn).then(|| bot.run(on_a_deck)).filter(|run| run.aboard.is_some());
+            search.add_run(None, ride.unwrap_or_else(|| bot.run(Task::standing_at(spawn))));
         }
         if search.graph.spots.is_empty() {
             return Err(AuditError::NoGround(world.level.name.clone()));
@@ -72,12 +76,9 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn spots_to_escape_from(&mut self) -> Vec<usize> {
-        for spot in traps::stranded(&self.graph) {
-            let spot = &mut self.graph.spots[spot];
-            spot.is_exit = self.world.platforms.may_pass(spot.feet);
-        }
-        let is_worth_retrying = |spot: &Spot| spot.is_on_a_border && spot.rounds <= ESCAPE_ROUNDS;
+    fn spots_to_escape_from(&self) -> Vec<usize> {
+        let is_worth_retrying =
+            |spot: &Spot| spot.is_on_a_border && spot.aboard.is_none() && spot.rounds <= ESCAPE_ROUNDS;
         let stranded = traps::stranded(&self.graph).into_iter();
         stranded.filter(|&spot| is_worth_retrying(&self.graph.spots[spot])).take(WAVE).collect()
     }
@@ -112,8 +113,11 @@ impl<'a> Search<'a> {
 
     /// Walks in every heading from a spot, and jumps or crawls where walking is not enough.
     fn run_round(&self, bot: &mut Bot, spot: usize) -> Vec<BotRun> {
-        let (Spot { feet: start, rounds, .. }, params) = (&self.graph.spots[spot], &self.world.params);
+        let (Spot { feet: start, aboard, rounds, .. }, params) = (&self.graph.spots[spot], &self.world.params);
         let (mut rng, is_escape) = (rng_for(self.world.options.seed, spot, *rounds), *rounds > 0);
+        if let Some(aboard) = *aboard {
+            return self.run_round_aboard(bot, aboard, &mut rng);
+        }
         let headings: Vec<_> = match (is_escape, params.is_ray) {
             (true, _) => headings(ESCAPE_HEADINGS, &mut rng).collect(),
             (false, true) => headings(RAY_HEADINGS, &mut rng).chain(AXES).collect(),
@@ -137,6 +141,37 @@ impl<'a> Search<'a> {
                 runs.push(bot.run(Task { action: Action::Crawl, ..task }));
             }
             runs.push(walked);
+        }
+        for (deck, tick) in self.world.platforms.boardings(*start, params).into_iter().filter(|_| !is_escape) {
+            runs.extend(self.board(bot, *start, deck, tick));
+        }
+        runs
+    }
+
+    /// Rides on from a spot on a platform, walks and jumps in every heading, and boards any other platform nearby.
+    fn run_round_aboard(&self, bot: &mut Bot, Aboard { berth, feet, tick }: Aboard, rng: &mut Rng) -> Vec<BotRun> {
+        let BotWorld { params, platforms, moving, .. } = self.world;
+        let task = |walk: Vec3, aim, jump| Task::riding(feet, walk, Ride { tick, aim, jump });
+        let mut runs = vec![bot.run(task(Vec3::ZERO, Aim::Stay, false))];
+        for heading in headings(HEADINGS, rng).chain(AXES) {
+            let walked = bot.run(task(heading * params.speed, Aim::Heading, false));
+            if params.can_jump && (walked.walk.was_blocked || walked.walk.dropped) {
+                runs.push(bot.run(task(heading * params.speed, Aim::Heading, true)));
+            }
+            runs.push(walked);
+        }
+        for deck in platforms.near(feet, tick, &moving.start, params).into_iter().filter(|&deck| deck != berth.deck) {
+            runs.extend(self.board(bot, feet, deck, tick));
+        }
+        runs
+    }
+
+    /// Walks from `start` onto a `deck` that is near on this `tick` or, if that fails, jumps.
+    fn board(&self, bot: &mut Bot, start: Vec3, deck: usize, tick: u64) -> Vec<BotRun> {
+        let task = |jump| Task::riding(start, Vec3::ZERO, Ride { tick, aim: Aim::Deck(deck), jump });
+        let mut runs = vec![bot.run(task(false))];
+        if self.world.params.can_jump && runs[0].aboard.is_none_or(|aboard| aboard.berth.deck != deck) {
+            runs.push(bot.run(task(true)));
         }
         runs
     }

@@ -7,7 +7,7 @@ use parry3d::math::Vec3;
 use super::finding::{Kind, Symptom};
 use super::params::BotParams;
 use super::query::{CLEARANCE, LevelQuery};
-use crate::check::{Fault, FaultKind};
+use crate::check::{Fault, FaultKind, SceneFault};
 use crate::sim::{Command, EventKind, Frame};
 
 /// Sinking and shaking by less than these cannot be seen, in metres.
@@ -39,7 +39,15 @@ impl SymptomDetector {
     }
 
     pub fn record_fault(&mut self, fault: &Fault, params: &BotParams) {
-        let (kind, size) = match fault.kind {
+        self.record_kind(fault.kind, fault.feet, || fault.kind.to_string(), params);
+    }
+
+    pub fn record_scene_fault(&mut self, fault: &SceneFault, params: &BotParams) {
+        self.record_kind(fault.kind, fault.position, || fault.what(), params);
+    }
+
+    fn record_kind(&mut self, fault: FaultKind, at: Vec3, detail: impl Fn() -> String, params: &BotParams) {
+        let (kind, size) = match fault {
             FaultKind::PassedThrough { .. } => (Kind::Through, params.height.into()),
             FaultKind::Sank { depth } if depth > VISIBLE_DEPTH => (Kind::Through, depth),
             FaultKind::Jitter { extent, .. } if extent > VISIBLE_SHAKE => (Kind::Jitter, extent),
@@ -48,7 +56,7 @@ impl SymptomDetector {
             FaultKind::Stuck { asked, turn, .. } if !params.is_ray && turn <= WIDEST_SLIDE => (Kind::Snag, asked),
             _ => return,
         };
-        self.record(Symptom { kind, at: fault.feet, size: size as f32, detail: fault.kind.to_string() });
+        self.record(Symptom { kind, at, size: size as f32, detail: detail() });
     }
 
     /// Judges the parts of the body that the ray method leaves unguarded, on a tick that began at `from`.

@@ -25,11 +25,36 @@ pub enum Action {
     Jump { run_up: f32 },
     /// Goes a long way crouched.
     Crawl,
+    /// Starts among the moving platforms. If it ends on one, it stands there until that one's next stop.
+    Ride(Ride),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ride {
+    /// The platforms are where this many ticks put them.
+    pub tick: u64,
+    pub aim: Aim,
+    /// Whether it starts with a jump.
+    pub jump: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Aim {
+    /// Stays where it is.
+    Stay,
+    /// Goes at the task's wished velocity.
+    Heading,
+    /// Goes aboard the platform with this index.
+    Deck(usize),
 }
 
 impl Task {
     pub fn standing_at(start: Vec3) -> Self {
         Self { start, walk: Vec3::ZERO, action: Action::Stand }
+    }
+
+    pub fn riding(start: Vec3, walk: Vec3, ride: Ride) -> Self {
+        Self { start, walk, action: Action::Ride(ride) }
     }
 }
 

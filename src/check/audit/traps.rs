@@ -2,7 +2,7 @@
 
 use super::finding::{Incident, Kind, Symptom};
 use super::graph::SpotGraph;
-use super::params::BotParams;
+use super::world::BotWorld;
 
 /// How many spots are tried as a part of the level's main area.
 const MAIN_AREA_GUESSES: usize = 8;
@@ -32,9 +32,13 @@ pub fn stranded(graph: &SpotGraph) -> Vec<usize> {
     cut_off(exits)
 }
 
-/// One incident for each stranded spot. The spot by which a trap was first entered gets the largest size.
-pub fn incidents(graph: &SpotGraph, params: &BotParams) -> Vec<Incident> {
-    let (stranded, earlier) = (stranded(graph), predecessors(graph));
+/// One incident for each stranded spot of the fixed ground. The spot by which a trap was first entered gets the largest size.
+pub fn incidents(graph: &SpotGraph, world: &BotWorld) -> Vec<Incident> {
+    let (mut stranded, earlier, params) = (stranded(graph), predecessors(graph), &world.params);
+    // Bots on the fixed ground do not meet the platforms, and so get to places where no player does.
+    stranded.retain(|&spot| {
+        graph.spots[spot].aboard.is_none() && !world.platforms.seals_off(graph.spots[spot].feet, params)
+    });
     let mut is_pending = vec![false; graph.spots.len()];
     stranded.iter().for_each(|&spot| is_pending[spot] = true);
 

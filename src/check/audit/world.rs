@@ -1,4 +1,4 @@
-//! The world that the bots run in: the fixed geometry and the player, and no other body.
+//! The worlds that the bots run in: the fixed geometry and the player, once without the platforms and once with them.
 
 use toml::{Table, Value};
 
@@ -6,7 +6,7 @@ use super::near_miss::NEAR_MISS;
 use super::params::BotParams;
 use super::platforms::Platforms;
 use super::{AuditError, Options, coverage};
-use crate::check::Referee;
+use crate::check::{Referee, SceneReferee};
 use crate::level::{ControllerKind, Level, LoadError};
 use crate::sim::Simulation;
 
@@ -26,11 +26,31 @@ pub struct BotWorld {
     /// The same, with a character that is smaller by [`NEAR_MISS`].
     pub slim_start: Simulation,
     pub referee: Referee,
+    pub moving: MovingWorld,
+}
+
+/// The same level with its platforms, which are its only other bodies.
+pub struct MovingWorld {
+    pub level: Level,
+    pub start: Simulation,
+    pub referee: SceneReferee,
+    /// The height of the lowest ground, be it fixed or a platform.
+    pub bottom: f32,
+}
+
+impl MovingWorld {
+    fn new(level: Level, options: Options) -> Result<Self, AuditError> {
+        let start = Simulation::new(&level, options.rate)?;
+        let undersides = level.scene.platforms.iter().flat_map(|platform| {
+            platform.path.iter().map(|point| point.y + platform.shape.compute_local_aabb().mins.y)
+        });
+        let bottom = undersides.fold(level.bounds.mins.y, f32::min);
+        Ok(Self { referee: SceneReferee::new(&level, &start.frame()), level, start, bottom })
+    }
 }
 
 impl BotWorld {
     pub fn new(mut level: Level, options: Options) -> Result<Self, AuditError> {
-        let platforms = level.scene.platforms.clone();
         let scene: Table = level.origin.scene.as_deref().and_then(|text| text.parse().ok()).unwrap_or_default();
         let names_one = scene.get("character").is_some_and(|character| character.get("controller").is_some());
         if !names_one && level.origin.overrides.controller.is_none() {
@@ -38,36 +58,42 @@ impl BotWorld {
             level.scene.character.controller = ControllerKind::Sweep;
             level.origin.overrides.controller = Some(ControllerKind::Sweep);
         }
-        let mut level = without_bodies(level, scene)?;
-        level.scenery.parts.clear();
+        let moving = MovingWorld::new(keeping(level, scene.clone(), &["platform"])?, options)?;
+        let has_platforms = !moving.level.scene.platforms.is_empty();
+        let level = if has_platforms { keeping(moving.level.clone(), scene, &[])? } else { moving.level.clone() };
 
         let params = BotParams::new(&level.scene.character, coverage::upward_area(&level), options.most_spots);
         let start = Simulation::new(&level, options.rate)?;
         Ok(Self {
-            platforms: Platforms::new(&platforms, &start, &params),
+            platforms: Platforms::new(&moving.level.scene.platforms, &moving.start, &params),
             slim_start: Simulation::new(&slimmed(level.clone(), NEAR_MISS * params.radius), options.rate)?,
             referee: Referee::new(&level, &start.frame()),
             level,
             options,
             params,
             start,
+            moving,
         })
     }
 }
 
-/// Loads the level again from a shorter text, because a recording stores the text and must replay from it.
-fn without_bodies(level: Level, mut scene: Table) -> Result<Level, LoadError> {
-    if scene.keys().all(|key| FIXED.contains(&key.as_str()) || key == "script") {
+/// The level with no other bodies than those of these `tables`, and with nothing to draw.
+///
+/// It is loaded again from a shorter text, because a recording stores the text and must replay from it.
+fn keeping(mut level: Level, mut scene: Table, tables: &[&str]) -> Result<Level, LoadError> {
+    let is_kept = |key: &str| FIXED.contains(&key) || tables.contains(&key);
+    if scene.keys().all(|key| is_kept(key) || key == "script") {
+        level.scenery.parts.clear();
         return Ok(level);
     }
-    scene.retain(|key, _| FIXED.contains(&key));
+    scene.retain(|key, _| is_kept(key));
     if let Some(Value::Table(character)) = scene.get_mut("character") {
         character.retain(|key, _| !ABOUT_OTHERS.contains(&key));
     }
     let Level { name, mut origin, spawn, .. } = level;
     origin.scene = Some(scene.to_string().into());
     origin.overrides.spawn = spawn;
-    origin.load(&name)
+    keeping(origin.load(&name)?, scene, tables)
 }
 
 fn slimmed(mut level: Level, margin: f32) -> Level {

@@ -42,6 +42,11 @@ impl Clock {
         self.tick += 1;
     }
 
+    /// The same clock, at another tick since the rate last changed.
+    pub fn at(self, tick: u64) -> Self {
+        Self { tick: tick.max(self.base_tick), ..self }
+    }
+
     /// Changes the length of the ticks to come.
     pub fn set_rate(&mut self, rate: TickRate) {
         *self = Self { rate, tick: self.tick, base_tick: self.tick, base_time: self.time() };

@@ -40,6 +40,7 @@ fn colour_of(kind: Kind) -> Colour {
     Colour::from(match kind {
         Kind::Hole => [205.0, 20.0, 30.0],
         Kind::Trap => [130.0, 30.0, 170.0],
+        Kind::Crush => [40.0, 40.0, 40.0],
         Kind::Through => [200.0, 30.0, 130.0],
         Kind::Legs => [0.0, 110.0, 130.0],
         Kind::Head => [30.0, 70.0, 200.0],
