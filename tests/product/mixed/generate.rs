@@ -16,7 +16,7 @@ const TICKS: f32 = 600.0;
 /// Half the width of the yard, in metres.
 const YARD: f32 = 5.0;
 
-/// How often a place is drawn for a body before it is put into whatever is there.
+/// How often a place is drawn for a body before it may be put outside the yard.
 const TRIES: usize = 20;
 
 /// A rectangle that bodies are put on: the middle of its top, and half of its width and depth.
@@ -101,19 +101,26 @@ impl Builder {
 
     /// Where to stand a box of this `size`: in a platform's way if possible, and clear of all that is there already.
     fn place(&mut self, size: Vec3) -> Vec3 {
-        let (mut feet, half) = (Vec3::ZERO, size / 2.0);
-        for _ in 0..TRIES {
-            let (middle, extent) = self.pick(&self.areas.clone());
-            feet = middle + self.point(extent);
-            let is_apart = |&(centre, other): &(Vec3, Vec3)| {
-                ((feet + Vec3::Y * half.y - centre).abs() - half - other).max_element() > -0.001
-            };
-            if self.taken.iter().all(is_apart) {
-                break;
+        let mut tries = 0;
+        loop {
+            tries += 1;
+            let (middle, extent) =
+                if tries <= TRIES { self.pick(&self.areas.clone()) } else { (Vec3::ZERO, Vec3::splat(3.0 * YARD)) };
+            let feet = middle + self.point(extent);
+            if self.take(feet, size) {
+                return feet;
             }
         }
-        self.taken.push((feet + Vec3::Y * half.y, half));
-        feet
+    }
+
+    /// Fills a box of this `size` that stands at `feet`, if it is empty.
+    fn take(&mut self, feet: Vec3, size: Vec3) -> bool {
+        let (middle, half) = (feet + Vec3::Y * size.y / 2.0, size / 2.0);
+        let is_apart =
+            |&(centre, other): &(Vec3, Vec3)| ((middle - centre).abs() - half - other).max_element() > -0.001;
+        let is_empty = self.taken.iter().all(is_apart);
+        self.taken.extend(is_empty.then_some((middle, half)));
+        is_empty
     }
 
     /// A thin or a thick floor, most of four walls, and sometimes a roof.
@@ -202,7 +209,8 @@ impl Builder {
     fn walker(&mut self) -> String {
         let (radius, height) = self.pick(&[(0.3, 1.8), (0.3, 1.8), (0.3, 1.8), (0.2, 0.9), (0.45, 2.1)]);
         let perch = if self.chance(0.2) { self.perches.pop() } else { None };
-        let feet = perch.unwrap_or_else(|| self.place(Vec3::new(2.0 * radius, height, 2.0 * radius)));
+        let size = Vec3::new(2.0 * radius, height, 2.0 * radius);
+        let feet = perch.filter(|&feet| self.take(feet, size)).unwrap_or_else(|| self.place(size));
         self.perches.push(feet + Vec3::Y * height);
         let weapon =
             format!("weapon = {{ radius = {}, speed = {} }}", self.pick(&[0.05, 0.25, 0.5]), self.pick(&[10, 40, 200]));
@@ -264,6 +272,11 @@ impl Builder {
         let (size, yaw) =
             (self.pick(&[Vec3::new(2.0, 1.0, 4.0), Vec3::new(1.4, 0.8, 2.2)]), self.pick(&[0, 90, 180, -90]));
         let feet = self.place(if yaw % 180 == 0 { size } else { Vec3::new(size.z, size.y, size.x) }.with_y(2.4));
+        // Its passengers need room overhead, but its roof is free behind them.
+        if let Some((middle, half)) = self.taken.last_mut() {
+            half.y = 0.7 * size.y;
+            middle.y = feet.y + half.y;
+        }
         self.perches.push(feet + Vec3::new(0.0, 1.4 * size.y, 0.8).rotate_y((yaw as f32).to_radians()));
         let seats = "seat = [{ feet = [-0.3, 0.6, -0.5], weapons = true }, { feet = [0.3, 0.6, -0.5] }]";
         let top_speed = self.pick(&[3, 8, 14]);

@@ -67,11 +67,13 @@ fn judge_group(
     let is_touching =
         |part: &Tracked, other: &Tracked| !part.now.shape.touches(&other.now.shape, part.touch()).is_empty();
     let is_pressed = neighbours.iter().any(|&(part, _, other)| is_inside(part, other));
-    // The body that has been deep inside this one in both frames.
+    // The body that has been deep inside this one in both frames. A ball that is freed may take a few ticks to get out.
     let pin = neighbours.iter().find(|&&(part, _, other)| {
         let depths =
             [part.before.guarded.depth_in(&other.before.guarded), part.now.guarded.depth_in(&other.now.guarded)];
+        let is_leaving = part.role.is_critter() && depths[1] < part.before.guarded.depth_in(&other.now.guarded) - ROOM;
         last.was_crushed
+            && !is_leaving
             && part.role.gives_way_to(other.role)
             && other.arrival == Arrival::Moved
             && depths.into_iter().all(|depth| depth > overlap::tolerance(part, other))

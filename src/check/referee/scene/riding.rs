@@ -8,7 +8,7 @@ use super::tracked::{Arrival, Role, Tracked};
 use crate::check::referee::body::TOUCH;
 use crate::check::referee::geometry::{Vector, horizontal, to_f64};
 use crate::check::referee::{FaultKind, spacing_at};
-use crate::level::PLAYER;
+use crate::level::{ControllerKind, PLAYER};
 use crate::sim::TickRate;
 
 /// A neighbour whose velocity is within this of the deck's goes along with the deck, in m/s.
@@ -32,14 +32,20 @@ pub fn judge(tick: &Tick, histories: &mut [super::History], faults: &mut Vec<Sce
             && !(histories[index].crush.is_crushed || histories[index].crush.was_crushed)
             && tick.group(index).all(|(_, member)| is_idle(tick, member))
         {
-            let distance = (tick.body(deck).carry(foot(body, false)) - foot(body, true)).norm();
+            let slip = tick.body(deck).carry(foot(body, false)) - foot(body, true);
             let character = body.plan.walker().map(|walker| &walker.character);
+            // Rapier's controller calls itself grounded before it has come all the way down.
+            let settles = character.is_some_and(|character| character.controller == ControllerKind::Rapier);
+            let distance = if settles { horizontal(slip).norm() } else { slip.norm() };
             let coasts =
                 character.is_some_and(|character| character.acceleration.is_some() || character.mass.is_some());
             // A knock shows only from the tick after it.
+            let is_critter_near = |other: &Tracked| {
+                other.role.is_critter()
+                    && other.swept.loosened(other.speed() * tick.seconds + TOUCH).intersects(&body.swept)
+            };
             let may_be_knocked = character.is_some_and(|character| character.mass.is_some())
-                && tick.earlier.list.iter().any(|other| other.role.is_critter())
-                || tick.frame.events.iter().any(|event| event.who == *body.name());
+                && tick.earlier.list.iter().chain(&tick.bodies.list).any(is_critter_near);
             histories[index].riding.was_at_rest =
                 distance <= AT_REST * tick.seconds + spacing_at(body.now.report.position) && !may_be_knocked;
             if distance > body.touch() && (was_at_rest || !coasts) && !may_be_pushed(tick, histories, index, deck) {
@@ -66,7 +72,8 @@ fn deck_under(tick: &Tick, body: &Tracked) -> Option<usize> {
     let (before, now) = (&body.before.report, &body.now.report);
     let stands = body.role == Role::Item || (body.role == Role::Walker && before.grounded && now.grounded);
     let deck = tick.bodies.index_of(now.on.as_ref().filter(|_| stands && before.on == now.on)?)?;
-    (body.arrival.max(tick.body(deck).arrival) == Arrival::Moved).then_some(deck)
+    let is_on_top = || body.before.guarded.depth_in(&tick.body(deck).before.shape) <= body.touch();
+    (body.arrival.max(tick.body(deck).arrival) == Arrival::Moved && is_on_top()).then_some(deck)
 }
 
 /// The point that keeps its place when a deck tilts: the centre of a capsule's lower ball, or the ray controller's feet.

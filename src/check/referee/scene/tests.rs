@@ -197,7 +197,8 @@ fn a_crushed_ball_may_be_in_the_press_but_not_in_the_floor() {
             announce(frame, EventKind::Crushed, "ball", None);
         })
         .next(&[], press())
-        .next(&["ball: moved while crushed, press", "ball: sank"], shift("ball", Vec3::NEG_Y * 0.02));
+        .next(&["ball: moved while crushed, press"], shift("ball", Vec3::X * 0.02))
+        .next(&["ball: sank"], shift("ball", Vec3::NEG_Y * 0.02));
 }
 
 #[test]
