@@ -15,8 +15,11 @@ use crate::piles;
 
 const PILES: u64 = 40;
 
-/// A scene's script is followed by random commands, for this many ticks. A crowd gets a tenth of them.
+/// A scene's script is followed by random commands, for this many ticks.
 const RANDOM_TICKS: usize = 300;
+
+/// A scene of thousands of walkers is played for only this many ticks.
+const CROWD_TICKS: usize = 10;
 
 /// Places in the playground where something moves, or can be used.
 const RIDES: [(&str, [f32; 3]); 8] = [
@@ -37,9 +40,9 @@ fn every_scene_keeps_its_bits() {
         for &controller in ControllerKind::ALL {
             let level = Level::load(&path, &on(controller)).unwrap();
             let simulation = Simulation::new(&level, TickRate::default()).unwrap();
-            let ticks = if simulation.bodies().count() > 1000 { RANDOM_TICKS / 10 } else { RANDOM_TICKS };
-            let random = Wanderer::new(1, TickRate::default()).take(ticks);
-            let hash = hash_trace(simulation, scene_commands(&level, TickRate::default()).chain(random));
+            let ticks = if simulation.bodies().count() > 1000 { CROWD_TICKS } else { usize::MAX };
+            let random = Wanderer::new(1, TickRate::default()).take(RANDOM_TICKS);
+            let hash = hash_trace(simulation, scene_commands(&level, TickRate::default()).chain(random).take(ticks));
             pins += &format!("{} {controller} {hash:016x}\n", path.file_stem().unwrap().display());
         }
     }

@@ -4,7 +4,7 @@ use nalgebra::Rotation3;
 
 use super::Motion;
 use super::geometry::{UP, Vector};
-use super::terrain::{Contact, depth};
+use super::terrain::{Capsule, Contact, depth};
 
 /// The directions that are tried, in degrees from the wish. At 60°, a slide still has half of the wished speed.
 const TURNS: [f64; 9] = [0.0, 15.0, -15.0, 30.0, -30.0, 45.0, -45.0, 60.0, -60.0];
@@ -21,11 +21,17 @@ const STEP_TOLERANCE: f64 = 0.005;
 /// Finds the height of a step to a millionth of the limit.
 const BISECTIONS: u32 = 20;
 
+/// How far above an edge a face that rises from it is looked for, in metres.
+const COVER: f64 = 0.002;
+
 /// The angle between the wish and a clear way, in degrees, if there is one.
 pub fn find(motion: &Motion) -> Option<f64> {
     let search = Search { motion, tolerance: depth(motion.contacts).min(motion.body.touch) + CLEAR };
     let touches = motion.contacts.iter().filter(|contact| contact.gap <= motion.body.touch + motion.f32_spacing);
-    let walkable = touches.filter(|contact| contact.normal.y >= motion.body.surely_walkable);
+    let is_ground = |contact: &&Contact| {
+        contact.normal.y >= motion.body.surely_walkable && !motion.contacts.iter().any(|other| other.hides(contact))
+    };
+    let walkable = touches.filter(is_ground);
     let ground = walkable.min_by(|a, b| a.point.y.total_cmp(&b.point.y));
 
     let stride = motion.wish.normalize() * motion.body.radius;
@@ -36,6 +42,11 @@ pub fn find(motion: &Motion) -> Option<f64> {
     TURNS.into_iter().find(is_clear).map(f64::abs)
 }
 
+/// The horizontal move `step`, raised or lowered onto the plane of the ground.
+fn along_ground(step: Vector, ground: Option<&Contact>) -> Vector {
+    step - UP * ground.map_or(0.0, |ground| step.dot(&ground.normal) / ground.normal.y)
+}
+
 struct Search<'a> {
     motion: &'a Motion<'a>,
     tolerance: f64,
@@ -44,32 +55,50 @@ struct Search<'a> {
 impl Search<'_> {
     /// Whether the character fits after the horizontal move `step`, on the plane of its ground or on a step above that.
     fn can_reach(&self, step: Vector, ground: Option<&Contact>) -> bool {
-        let Some(ground) = ground else { return self.fits(step) };
-        let along = step - UP * (step.dot(&ground.normal) / ground.normal.y);
-        self.fits(along) || self.can_step_up(along, ground)
+        let along = along_ground(step, ground);
+        self.fits(along) || ground.is_some_and(|ground| self.can_step_up(along, ground))
+    }
+
+    /// The lowest clear place between `blocked` and `clear`, which is straight above it.
+    fn lowest_fit(&self, mut blocked: Vector, mut clear: Vector) -> Vector {
+        for _ in 0..BISECTIONS {
+            let middle = (blocked + clear) / 2.0;
+            if self.fits(middle) {
+                clear = middle;
+            } else {
+                blocked = middle;
+            }
+        }
+        clear
     }
 
     fn can_step_up(&self, along: Vector, ground: &Contact) -> bool {
         let body = self.motion.body;
-        let (mut low, mut high) = (0.0_f64, body.step_height.min(body.radius + self.capsule_length()));
-        if !self.fits(along + UP * high) {
+        let above = along + UP * body.step_height.min(body.radius + self.capsule_length());
+        if !self.fits(above) {
             return false;
         }
-        for _ in 0..BISECTIONS {
-            let middle = low.midpoint(high);
-            if self.fits(along + UP * middle) {
-                high = middle;
-            } else {
-                low = middle;
-            }
-        }
+        let on_step = self.lowest_fit(along, above);
+        // No step may be higher than the capsule less half its radius.
+        let step_height = body.step_height.min(1.5 * body.radius + self.capsule_length());
         let is_tread = |contact: &Contact| {
             contact.gap < CLEAR - self.tolerance
                 && contact.face.y >= body.surely_walkable
                 && contact.normal.y > 0.0
-                && contact.point.y - ground.point.y <= body.step_height - STEP_TOLERANCE - self.motion.f32_spacing
+                && contact.point.y - ground.point.y <= step_height - STEP_TOLERANCE - self.motion.f32_spacing
+                && !self.is_covered(contact)
         };
-        self.fits(UP * (along.y + high).max(0.0)) && self.contacts(along + UP * high).iter().any(is_tread)
+        self.fits(UP * on_step.y.max(0.0)) && self.contacts(on_step).iter().any(is_tread)
+    }
+
+    /// Whether a steep face rises from the edge at `contact`. The lower edge of a tilted box is like that: it is part of a
+    /// gentle face, but that face is the box's underside.
+    fn is_covered(&self, contact: &Contact) -> bool {
+        let just_above = Capsule { bottom: contact.point + UP * COVER, length: 0.0, radius: COVER };
+        let rises_from_edge = |other: &Contact| {
+            other.face.y < self.motion.body.surely_walkable && other.point.y > contact.point.y + COVER / 10.0
+        };
+        self.motion.terrain.contacts(just_above, 0.0).iter().any(rises_from_edge)
     }
 
     fn fits(&self, offset: Vector) -> bool {

@@ -189,7 +189,8 @@ impl Referee {
             let overhead = terrain.contacts(body.full_capsule(feet, false), body.touch + f32_spacing);
             overhead.iter().any(|contact| contact.normal.y < 0.0 || contact.gap < -OVERLAP)
         };
-        let crouched = command.crouch || (history.crouched && (cannot_stand(from) || cannot_stand(to)));
+        let crouched =
+            command.crouch || (history.crouched && (frame.crouched || cannot_stand(from) || cannot_stand(to)));
         let contacts = terrain.contacts(body.solid_capsule(to, crouched), body.touch + f32_spacing);
         let motion = Motion {
             terrain,

@@ -24,6 +24,8 @@ pub struct SpeedBounds {
     flight: f64,
     /// Whether a steep face may have turned some of this flight horizontally.
     deflected: bool,
+    /// The gradient of the steepest walkable face that the last frame touched.
+    gradient: f64,
     since_press: f64,
     since_ground: f64,
     /// Where the present stretch began, and how far the character could have gone since.
@@ -40,6 +42,7 @@ impl SpeedBounds {
             rise: velocity.y.max(0.0),
             flight: velocity.y.abs(),
             deflected: false,
+            gradient: f64::INFINITY,
             since_press: 0.0,
             since_ground: f64::INFINITY,
             stretch: (feet, 0.0),
@@ -61,6 +64,10 @@ impl SpeedBounds {
 
     /// Brings the bounds up to date, and says how far the character could go horizontally during this tick.
     pub fn advance(&mut self, motion: &Motion) -> f64 {
+        let climb = if motion.was_grounded { self.walk * self.gradient.min(motion.body.gradient) } else { 0.0 };
+        let faces =
+            motion.contacts.iter().map(|contact| contact.face).filter(|face| face.y >= motion.body.perhaps_walkable);
+        self.gradient = faces.fold(0.0, |steepest, face| steepest.max(horizontal(face).norm() / face.y));
         self.steer(motion);
         let character = &motion.body.character;
         self.since_press = if motion.command.jump { 0.0 } else { self.since_press + motion.seconds };
@@ -74,7 +81,9 @@ impl SpeedBounds {
             self.deflected = false;
         }
         if self.could_jump {
+            // A jump leaves a slope at half its speed or more.
             let jump_speed = f64::from(character.jump_speed);
+            let jump_speed = jump_speed.max(climb + jump_speed / 2.0);
             self.rise = self.rise.max(jump_speed);
             self.flight = if self.deflected { self.flight.hypot(jump_speed) } else { self.flight.max(jump_speed) };
         }

@@ -59,6 +59,8 @@ pub struct Stillness {
     shake_path: f64,
     hang: Interval,
     stall: Interval,
+    /// Where the character last walked off its ground. If it has slid back, that way is known to lead nowhere.
+    slip: Option<Vector>,
 }
 
 impl Stillness {
@@ -72,6 +74,7 @@ impl Stillness {
             shake_path: 0.0,
             hang: interval,
             stall: interval,
+            slip: None,
         }
     }
 
@@ -80,9 +83,25 @@ impl Stillness {
         let is_same =
             (motion.wish - self.wish).norm() <= SAME_WISH * self.wish.norm() && motion.command.crouch == self.crouch;
         if !is_same || could_jump {
-            *self = Self { wish: motion.wish, crouch: motion.command.crouch, hang: self.hang, ..Self::at(motion.from) };
+            let Self { hang, slip, .. } = *self;
+            *self = Self { wish: motion.wish, crouch: motion.command.crouch, hang, slip, ..Self::at(motion.from) };
         }
+        self.track_slip(motion);
         [self.judge_shaking(motion), self.judge_hanging(motion), self.judge_sticking(motion, walk)]
+    }
+
+    fn track_slip(&mut self, motion: &Motion) {
+        // A long tick may land and walk off again, and then ends no lower than it began.
+        let walked_off = !motion.grounded && (motion.was_grounded || motion.displacement().y > -motion.body.touch);
+        if motion.velocity.y > 0.0 && motion.command.jump {
+            self.slip = None;
+        } else if walked_off && motion.velocity.y <= 0.0 {
+            self.slip = Some(motion.to);
+        }
+        let reach = 2.0 * motion.body.radius + motion.body.step_height;
+        self.slip = self
+            .slip
+            .filter(|slip| (slip - motion.to).norm() < reach && motion.velocity.norm() + motion.wish.norm() > 0.0);
     }
 
     fn judge_shaking(&mut self, motion: &Motion) -> Option<FaultKind> {
@@ -117,7 +136,8 @@ impl Stillness {
         let (asked, moved) = (wish * self.stall.seconds, horizontal(motion.to - self.stall.start).norm());
         let is_moving = horizontal(motion.displacement()).norm()
             > STALL_FRACTION * wish * motion.seconds + 2.0 * motion.f32_spacing;
-        if !motion.is_walk() || is_moving || moved >= STALL_FRACTION * asked {
+        let has_slid_back = self.slip.is_some_and(|slip| (slip - motion.to).norm() < motion.body.radius);
+        if !motion.is_walk() || is_moving || has_slid_back || moved >= STALL_FRACTION * asked {
             self.stall = Interval::at(motion.to);
             return None;
         }

@@ -19,8 +19,8 @@ const LONGEST_RISER: f64 = 8.0;
 /// What the referee remembers of the ground.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Support {
-    /// The height of the last walkable thing that the character stood on.
-    last_ground_height: Option<f64>,
+    /// The least and the greatest height that the last walkable contact can have had. It may lie between two frames.
+    footing: Option<(f64, f64)>,
     was_resting: bool,
 }
 
@@ -36,7 +36,9 @@ impl Support {
             return self.judge_grounded(motion);
         }
         // A jump may skim up a slope, or be stopped by a ceiling before it leaves the floor.
-        let rest = rest.filter(|_| was_resting && !could_jump && motion.velocity.y <= 0.0)?;
+        // One that slides down a steep face may take a few short ticks to close the last gap.
+        let is_closing = motion.to.y < motion.from.y - motion.f32_spacing;
+        let rest = rest.filter(|_| was_resting && !could_jump && !is_closing && motion.velocity.y <= 0.0)?;
         Some(FaultKind::FalselyAirborne { slope: slope_of(rest) })
     }
 
@@ -61,44 +63,68 @@ impl Support {
             let normals: Vec<_> = touches().map(|touch| touch.normal).collect();
             slope_between(&normals) >= body.perhaps_walkable - tolerance
         };
-        if !motion.was_grounded {
-            // The character may have landed and walked on within the tick.
-            self.last_ground_height = Some(motion.from.y.min(motion.to.y));
-        }
         if flattest.normal.y >= body.perhaps_walkable - tolerance {
-            self.last_ground_height = Some(flattest.point.y);
-        } else if is_wedged() {
-            self.last_ground_height = Some(motion.to.y);
-        } else if !below().any(|contact| self.is_step(motion, contact)) {
-            return Some(FaultKind::FalselyGrounded { slope: Some(slope_of(flattest)) });
+            self.footing = Some((flattest.point.y, flattest.point.y));
+            return None;
+        }
+        let (low, high) = self.footing_before(motion);
+        if is_wedged() {
+            // It may also be on a step, beside a wall.
+            self.footing = Some((motion.to.y, high.clamp(motion.to.y, motion.to.y + body.radius)));
+        } else {
+            self.footing = Some((low, high));
+            if !below().any(|contact| is_step(motion, contact, (low, high))) {
+                return Some(FaultKind::FalselyGrounded { slope: Some(slope_of(flattest)) });
+            }
         }
         None
     }
 
-    /// Whether a steep contact is part of a step: walkable ground lies at its foot. If not, it is a cliff or a hillside.
-    fn is_step(&self, motion: &Motion, contact: &Contact) -> bool {
-        let (body, edge) = (motion.body, contact.point);
-        let step = body.step_height + body.touch + motion.f32_spacing;
-        // A wall holds nothing up.
-        if contact.face.y < UPRIGHT && contact.is_on_face() {
-            return false;
+    /// The footing, allowing for ground that was stood on during this tick and left again.
+    fn footing_before(&self, motion: &Motion) -> (f64, f64) {
+        let (body, distance) = (motion.body, horizontal(motion.to - motion.from).norm());
+        let highest = motion.from.y.max(motion.to.y) + body.radius * (1.0 - body.perhaps_walkable);
+        if !motion.was_grounded {
+            return (motion.from.y.min(motion.to.y), highest);
         }
-        let mut found = self
-            .last_ground_height
-            .is_some_and(|last_ground_height| (APART..=step).contains(&(edge.y - last_ground_height)));
-
-        let outward = horizontal(contact.normal).normalize();
-        let reach = 2.0 * body.radius + step / body.gradient.max(1.0 / LONGEST_RISER);
-        motion.terrain.search(&Bounds::around(edge, edge, reach + step), &mut |ground| {
-            let over_ground = (edge.y - ground.bounds.max[1]).min(ground.height_of(edge) / ground.normal.y);
-            if !found && ground.normal.y >= body.perhaps_walkable && over_ground <= step {
-                let foot = ground.nearest_to_point(edge + outward * body.radius) - edge;
-                let is_other_ground = foot.dot(&outward) > APART || foot.y < -APART;
-                found = is_other_ground && foot.y <= step && horizontal(foot).norm() <= reach;
-            }
+        let near = motion.terrain.contacts(body.full_capsule(motion.from, true), distance + body.touch);
+        let (low, high) = self.footing.unwrap_or_else(|| {
+            // Nothing is known of the time before the first frame.
+            let touches: Vec<_> = near.iter().filter(|near| near.gap <= body.touch).map(|near| near.normal).collect();
+            let was_held_up = slope_between(&touches) >= body.perhaps_walkable;
+            if was_held_up { (motion.from.y, motion.from.y) } else { (f64::INFINITY, f64::NEG_INFINITY) }
         });
-        found
+        // Rolling on over an edge makes the contact with it walkable.
+        let could_be_walkable = |contact: &&Contact| {
+            let run = (body.radius + contact.gap) * horizontal(contact.normal).norm();
+            contact.normal.y > 0.0 && run - distance <= body.radius * body.perhaps_walkable * body.gradient
+        };
+        let reached = near.iter().filter(could_be_walkable).map(|contact| contact.point.y + distance * body.gradient);
+        (low, reached.fold(high, |high, reached| high.max(reached.min(highest))))
     }
+}
+
+/// Whether a steep contact is part of a step: walkable ground lies at its foot. If not, it is a cliff or a hillside.
+fn is_step(motion: &Motion, contact: &Contact, (low, high): (f64, f64)) -> bool {
+    let (body, edge) = (motion.body, contact.point);
+    let step = body.step_height + body.touch + motion.f32_spacing;
+    // A wall holds nothing up.
+    if contact.face.y < UPRIGHT && contact.is_on_face() {
+        return false;
+    }
+    let mut found = (low + APART..=high + step).contains(&edge.y);
+
+    let outward = horizontal(contact.normal).normalize();
+    let reach = 2.0 * body.radius + step / body.gradient.max(1.0 / LONGEST_RISER);
+    motion.terrain.search(&Bounds::around(edge, edge, reach + step), &mut |ground| {
+        let over_ground = (edge.y - ground.bounds.max[1]).min(ground.height_of(edge) / ground.normal.y);
+        if !found && ground.normal.y >= body.perhaps_walkable && over_ground <= step {
+            let foot = ground.nearest_to_point(edge + outward * body.radius) - edge;
+            let is_other_ground = foot.dot(&outward) > APART || foot.y < -APART;
+            found = is_other_ground && foot.y <= step && horizontal(foot).norm() <= reach;
+        }
+    });
+    found
 }
 
 /// The cosine of the effective slope of a wedge of steep faces: that of the steepest direction in which gravity can

@@ -13,6 +13,9 @@ const LEAF: usize = 4;
 /// A contact whose normal is within 0.25° of its triangle's is on the face: the cosine of that angle.
 const ON_FACE: f64 = 0.999_99;
 
+/// Lengths that differ by less than this are the same, in metres.
+const ROUNDING: f64 = 0.000_01;
+
 /// An upright capsule.
 #[derive(Clone, Copy, Debug)]
 pub struct Capsule {
@@ -39,6 +42,11 @@ impl Contact {
     /// Whether it is on the triangle's face, and not on an edge.
     pub fn is_on_face(&self) -> bool {
         self.normal.dot(&self.face).abs() >= ON_FACE
+    }
+
+    /// Whether `other` is only an inner edge of the surface here: it is further off, and not in front of this one's plane.
+    pub fn hides(&self, other: &Self) -> bool {
+        self.gap + ROUNDING < other.gap && self.normal.dot(&(other.point - self.point)) < ROUNDING
     }
 }
 

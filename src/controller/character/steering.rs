@@ -13,6 +13,12 @@ const DEFAULT_ACCELERATION: f32 = 40.0;
 /// Added to the coyote time and the jump buffer, in seconds, so that rounding never costs their last tick.
 const TIME_SLACK: f32 = 0.000_01;
 
+/// A jump leaves a slope at no less than this fraction of `jump_speed`, however fast the character runs up it.
+const MIN_JUMP_OFF_SLOPE: f32 = 0.5;
+
+/// The speed of a climb is averaged over about this many seconds, so that a pebble does not count as a slope.
+const CLIMB_SMOOTHING: f32 = 0.05;
+
 /// The walking velocity after a tick of accelerating from `walk` toward the commanded one.
 #[inline]
 pub fn steer(walk: Vec3, settings: &Settings, command: &Command, grounded: bool, seconds: f32) -> Vec3 {
@@ -53,6 +59,9 @@ pub struct JumpState {
     /// How fast the last ground was rising, in m/s.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "checked::number"))]
     ground_rise: f32,
+    /// How fast the character has lately been walking uphill, in m/s.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "checked::number"))]
+    climb: f32,
     /// Whether letting go of the key would still shorten a jump.
     is_held: bool,
 }
@@ -62,6 +71,13 @@ impl JumpState {
     pub fn forget_ground(&mut self) {
         self.since_ground = None;
         self.is_held = false;
+    }
+
+    /// Takes in the `speed` at which the character climbs its ground. It counts gradually, but stops counting at once.
+    #[inline]
+    pub fn track_climb(&mut self, speed: f32, seconds: f32) {
+        let smoothed = self.climb + (speed - self.climb) * (seconds / CLIMB_SMOOTHING).min(1.0);
+        self.climb = smoothed.min(speed).max(0.0);
     }
 
     /// Starts or shortens a jump by changing `rise`, the upward speed. True if one started.
@@ -87,8 +103,9 @@ impl JumpState {
             && is_within(self.since_ground, settings.coyote_time)
             && settings.jump_speed > 0.0;
         if jumps {
-            *rise = self.ground_rise + settings.jump_speed;
-            *self = Self { since_ground: None, since_press: None, is_held: true, ..*self };
+            let off_slope = if grounded { self.climb + settings.jump_speed * MIN_JUMP_OFF_SLOPE } else { 0.0 };
+            *rise = self.ground_rise + settings.jump_speed.max(off_slope);
+            *self = Self { climb: 0.0, since_ground: None, since_press: None, is_held: true, ..*self };
         } else if self.is_held && !command.jump_held {
             *rise -= (*rise - self.ground_rise).max(0.0) * (1.0 - settings.jump_release);
             self.is_held = false;

@@ -14,7 +14,7 @@ const COSINE_SLACK: f32 = 0.000_1;
 /// The steepest slope that counts as ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SlopeLimit {
-    cosine: f32,
+    pub cosine: f32,
     /// How far that slope rises in one horizontal metre.
     pub gradient: f32,
 }

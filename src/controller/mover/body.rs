@@ -3,6 +3,7 @@
 use parry3d::math::{Pose, Vec3};
 use rapier3d::prelude::ColliderHandle;
 
+use super::slip::Slip;
 #[cfg(feature = "serde")]
 use crate::controller::checked;
 use crate::controller::collision::{CacheBounds, Position};
@@ -21,6 +22,7 @@ pub struct Body {
     pub ground: Option<Ground>,
     pub crouched: bool,
     pub crushed: bool,
+    pub slip: Option<Slip>,
     pub bounds: CacheBounds,
 }
 

@@ -18,8 +18,10 @@ pub struct StepOptions {
     pub wedged: bool,
     pub may_snap_down: bool,
     pub may_step_up: bool,
-    /// Whether an obstacle was met on top of a step.
-    pub met_obstacle_on_step: bool,
+    /// Whether the feet go on down the slope where the ground ends, and not horizontally.
+    pub keeps_descending: bool,
+    /// Whether an obstacle was a ceiling, or was met on top of a step.
+    pub met_obstacle_above: bool,
     /// Whether an obstacle was anything but a flat, vertical face.
     pub met_more_than_walls: bool,
 }
@@ -32,20 +34,20 @@ impl StepOptions {
             wedged,
             may_snap_down: !wedged,
             may_step_up: true,
-            met_obstacle_on_step: false,
+            keeps_descending: false,
+            met_obstacle_above: false,
             met_more_than_walls: false,
         }
     }
 
-    /// Other options that may get further than these did.
-    pub fn second_choice(&self, is_on_steep_contacts: bool) -> Option<Self> {
-        if is_on_steep_contacts {
-            // Walk off horizontally, to slide down or to find another groove.
-            Some(Self { slope: Vec3::Y, may_snap_down: false, may_step_up: false, ..*self })
-        } else {
-            // A step with no room on top is a wall.
-            self.met_obstacle_on_step.then_some(Self { may_step_up: false, ..*self })
-        }
+    /// Stays low: a step with no room on top is a wall, and a slope may lead under a ceiling.
+    pub fn low(self) -> Self {
+        Self { may_step_up: false, keeps_descending: true, ..self }
+    }
+
+    /// Leaves a perch horizontally, to fall, to slide down or to find another groove.
+    pub fn horizontal(self) -> Self {
+        Self { slope: Vec3::Y, may_snap_down: false, may_step_up: false, ..self }
     }
 
     /// How high the feet would be after the horizontal move `step`, if the ground kept its slope.
@@ -81,8 +83,10 @@ impl Mover<'_> {
     /// Where the horizontal move `step` would put the capsule, if no wall were in the way.
     pub(super) fn candidate_at(&mut self, step: Vec3, options: &StepOptions) -> Candidate {
         // A wedged capsule has no tread, and follows the slope of its groove.
-        let unsupported = if options.wedged {
-            Candidate::unsupported(step.with_y(options.height_after(step)), options.slope)
+        let height = options.height_after(step);
+        let descends = options.keeps_descending && height < 0.0 && self.is_walkable(options.slope);
+        let unsupported = if options.wedged || descends {
+            Candidate::unsupported(step.with_y(height), options.slope)
         } else {
             Candidate::unsupported(step, Vec3::Y)
         };
@@ -91,10 +95,15 @@ impl Mover<'_> {
             return slope.map_or(unsupported, |slope| Candidate::unsupported(slope.feet, slope.normal));
         };
 
-        let highest = if options.may_step_up { f32::INFINITY } else { options.height_after(step).max(0.0) + ROUNDING };
+        let highest = if options.may_step_up { f32::INFINITY } else { height.max(0.0) + ROUNDING };
         let lowest = if options.may_snap_down { f32::NEG_INFINITY } else { unsupported.feet.y - ROUNDING };
         let tread = self.find_tread(step, highest).filter(|tread| tread.feet.y >= lowest);
         tread.map_or(unsupported, |tread| self.candidate_on(&tread, &before))
+    }
+
+    /// Where the capsule is after no move at all.
+    pub(super) fn stay(&mut self) -> Candidate {
+        self.solve_substep(Vec3::ZERO, &mut StepOptions::on(self.body.ground))
     }
 
     /// Where a capsule that stood on `before` would be on `tread`.
@@ -138,12 +147,12 @@ impl Mover<'_> {
 
     /// Whether `support` is inside a walkable face, and not on its edge.
     #[inline(always)]
-    fn is_on_a_face(&self, support: &Support) -> bool {
+    pub(super) fn is_on_a_face(&self, support: &Support) -> bool {
         support.normal.dot(support.face) > SAME_SURFACE && self.is_walkable(support.face)
     }
 }
 
 /// How far a slope with this `normal` rises along the horizontal move `step`.
-fn rise_along(step: Vec3, normal: Vec3) -> f32 {
+pub fn rise_along(step: Vec3, normal: Vec3) -> f32 {
     -step.dot(normal) / normal.y
 }

@@ -34,9 +34,7 @@ impl Mover<'_> {
         };
         let target = self.candidate_on(&tread, ground);
         self.record_probe(|feet| Probe::Sweep { from: feet, to: feet + step });
-        self.body.position.shift(target.feet);
-        self.body.ground = target.ground;
-        self.report.step_up += target.step_up;
+        self.move_to(&target);
         true
     }
 

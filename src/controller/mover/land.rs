@@ -4,7 +4,7 @@ use parry3d::math::Vec3;
 
 use super::body::{Footing, Ground, GroundKind};
 use super::planes::MAX_PLANES;
-use super::{Mover, clip};
+use super::{ContactKind, Mover, clip};
 use crate::controller::collision::Hit;
 use crate::controller::collision::tolerance::{OVERLAP, ROUNDING, TOUCH};
 use crate::controller::{Plane, Probe};
@@ -37,6 +37,12 @@ impl Mover<'_> {
             self.body.passive = self.clip_to_touches(self.body.passive, plane).unwrap_or(Vec3::ZERO);
             None
         }
+    }
+
+    /// Whether the capsule has met walkable ground during this move, and is in the air again.
+    pub(super) fn has_slid_over_fixed_ground(&self) -> bool {
+        let has_met_ground = self.contacts().iter().any(|contact| contact.kind == ContactKind::Ground);
+        has_met_ground && !self.is_grounded() && !self.cache.nearby.has_moving_colliders()
     }
 
     /// The ground that the touches make: a walkable one alone, or steep ones that the capsule is wedged between.

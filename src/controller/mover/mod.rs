@@ -25,6 +25,7 @@ mod planes;
 mod queries;
 mod retry;
 mod ride;
+mod slip;
 mod solve;
 mod step;
 mod walk;
@@ -170,6 +171,12 @@ impl Mover<'_> {
         self.body.passive
     }
 
+    /// How fast the walk climbs the slope under the capsule, in m/s; negative downhill. Steps add nothing.
+    pub fn climb_speed(&self) -> f32 {
+        let face = self.ground().filter(|_| !self.is_perched());
+        face.map_or(0.0, |ground| candidate::rise_along(self.body.walk, ground.footing.slope))
+    }
+
     /// What the capsule stands on.
     pub fn ground(&self) -> Option<&Ground> {
         self.body.ground.as_ref()
@@ -239,9 +246,10 @@ impl<'a> Mover<'a> {
 
     fn run_move(&mut self, motion: &PassiveMotion, walk: Vec3) {
         self.body.walk = walk.with_y(0.0);
+        self.body.crouched |= self.wants_to_crouch;
+        self.forget_old_slip();
         self.find_nearby(motion.whole());
-        self.update_crouch();
-        if self.body.crushed || !self.try_fast_path(motion) {
+        if self.body.crushed || self.is_rising_from_crouch() || !self.try_fast_path(motion) {
             self.run_phases(motion);
         }
         self.record_ground();
@@ -261,9 +269,17 @@ impl<'a> Mover<'a> {
             self.body.walk = Vec3::ZERO;
             return;
         }
+        // Only now is the capsule where its lift has taken it, under a roof that may have moved too.
+        if self.is_rising_from_crouch() {
+            self.try_stand_up();
+        }
 
         let (planned, moved) = (motion.whole(), self.body.position.since(&start));
-        let landing = self.land(moved.length() > planned.length() * BLOCKED_FALL);
+        let landing = self.land(moved.y * planned.y > planned.y * planned.y * BLOCKED_FALL);
+        if planned.y < 0.0 && moved.y > 0.0 && self.has_slid_over_fixed_ground() {
+            // A long tick has taken it up a walkable slope and off the end. A short one would have ended the fall there.
+            self.body.passive = Vec3::ZERO;
+        }
         let landing_while_steering = self.walk_substeps().filter(|_| self.is_grounded());
         if let Some(speed) = landing.or(landing_while_steering).filter(|_| was_airborne) {
             let excess = land::speed_gained_after_impact(planned.y, moved.y, end_velocity.y, self.seconds);

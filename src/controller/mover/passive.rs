@@ -4,7 +4,7 @@
 
 use parry3d::math::Vec3;
 
-use super::planes::{MAX_PLANES, Planes, plane_allowing_start, restricts};
+use super::planes::{MAX_PLANE_SHIFT, MAX_PLANES, Planes, plane_allowing_start, restricts};
 use super::{Mover, clip};
 use crate::controller::collision::tolerance::{OVERLAP, ROUNDING, TOUCH};
 use crate::controller::collision::{Hit, Motion, SphereCast};
@@ -50,7 +50,7 @@ impl Mover<'_> {
     /// Follows `motion` in substeps. Moving bodies go through the tick in the same substeps.
     pub(super) fn move_passively(&mut self, motion: &PassiveMotion) {
         let bodies_move = !self.has_moved && self.cache.nearby.has_moving_colliders();
-        if matches!(motion, PassiveMotion::Still) && !bodies_move && self.is_clear_at(Vec3::ZERO) {
+        if matches!(motion, PassiveMotion::Still) && !bodies_move && !self.overlaps(Vec3::ZERO, MAX_PLANE_SHIFT) {
             return;
         }
         let distance = self.max_relative_travel(motion.whole());
@@ -137,7 +137,7 @@ impl Mover<'_> {
     /// The plane for an obstacle that does not move. The capsule must stay on the side of it where it started.
     fn fixed_plane(&self, hit: &Hit, tried: Vec3) -> Option<Plane> {
         let (nearby, at_target, start) = (&self.cache.nearby, hit.plane(tried), self.capsule(Vec3::ZERO));
-        match nearby.gap(hit.primitive, &start) {
+        match nearby.gap(hit.primitive, &start).filter(|gap| gap.depth <= MAX_PLANE_SHIFT) {
             Some(gap) => plane_allowing_start(at_target, || Some(gap.plane(Vec3::ZERO)), tried),
             None => {
                 let at_start = nearby.hit(hit.primitive, &start, 0.0).map(|overlap| overlap.plane(Vec3::ZERO));

@@ -10,8 +10,8 @@ use crate::controller::collision::tolerance::{OVERLAP, ROUNDING};
 pub const MAX_PLANES: usize = 16;
 
 /// A plane that forbids the start by less than this is simply moved back, in metres. It then allows an overlap of that
-/// much, which must be an acceptable one.
-const MAX_PLANE_SHIFT: f32 = 0.75 * OVERLAP;
+/// much, which must be an acceptable one. A deeper overlap is resolved wherever there is room.
+pub const MAX_PLANE_SHIFT: f32 = 0.75 * OVERLAP;
 
 /// Whether adding `plane` would change the solution `tried`.
 pub fn restricts(plane: &Plane, tried: Vec3) -> bool {

@@ -37,11 +37,16 @@ impl Mover<'_> {
 
     /// Whether the capsule would be clear with its feet at `feet`, which is close by.
     pub(super) fn is_clear_at(&mut self, feet: Vec3) -> bool {
-        self.ensure_cached_along(feet);
-        self.cache.nearby.is_clear(&self.capsule(feet), OVERLAP)
+        !self.overlaps(feet, OVERLAP)
     }
 
-    /// The same for a place that may be far away.
+    /// Whether anything would be more than `depth` inside the capsule there.
+    pub(super) fn overlaps(&mut self, feet: Vec3, depth: f32) -> bool {
+        self.ensure_cached_along(feet);
+        !self.cache.nearby.is_clear(&self.capsule(feet), depth)
+    }
+
+    /// Whether the capsule would be clear with its feet at `feet`, which may be far away.
     pub(super) fn has_room_at(&mut self, feet: Vec3) -> bool {
         // Querying from there gathers fewer triangles than a box that reaches all the way from here.
         let start = self.body.position;
@@ -51,19 +56,15 @@ impl Mover<'_> {
         is_clear
     }
 
-    /// Crouches at once, but stands up only where there is room.
-    #[inline]
-    pub(super) fn update_crouch(&mut self) {
-        let stands_up = self.body.crouched && !self.wants_to_crouch;
-        self.body.crouched = self.wants_to_crouch;
-        if stands_up {
-            // Only the height that the capsule would gain must be clear: a rising lift may still overlap its feet.
-            let (standing, radius) = (self.settings.standing.height, self.settings.radius);
-            let length = standing - self.settings.crouching.height;
-            let head = Capsule { bottom: Vec3::ZERO.with_y(standing - radius - length), length, radius };
-            self.ensure_cached(self.region(0.0, 0.0));
-            self.body.crouched = !self.cache.nearby.is_clear(&head, OVERLAP);
-        }
+    /// Whether the capsule is crouched, and waits for room to stand up.
+    pub(super) fn is_rising_from_crouch(&self) -> bool {
+        self.body.crouched && !self.wants_to_crouch
+    }
+
+    /// Stands up if there is room.
+    pub(super) fn try_stand_up(&mut self) {
+        self.body.crouched = false;
+        self.body.crouched = !self.is_clear_at(Vec3::ZERO);
     }
 
     pub(super) fn limits(&self) -> &Limits {

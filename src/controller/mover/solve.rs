@@ -10,9 +10,6 @@ use crate::controller::collision::Hit;
 use crate::controller::collision::tolerance::{OVERLAP, ROUNDING, TOUCH};
 use crate::controller::{Plane, Probe};
 
-/// How far a wall may push the start aside, as a fraction of the move.
-const MAX_NUDGE: f32 = 0.25;
-
 impl Mover<'_> {
     /// Where the move `wish` ends, with the obstacles that it met.
     pub(super) fn solve_substep(&mut self, wish: Vec3, options: &mut StepOptions) -> Candidate {
@@ -31,7 +28,8 @@ impl Mover<'_> {
             self.record_probe(|feet| Probe::Sweep { from: feet, to: feet + step });
             let target = self.candidate_at(step, &StepOptions { may_snap_down, ..*options });
             let Some(hit) = self.obstacle_at(&target, walls.tolerance()) else { return target };
-            options.met_obstacle_on_step |= target.feet.y > options.height_after(step) + TOUCH;
+            options.met_obstacle_above |=
+                hit.normal.y < -ROUNDING || target.feet.y > options.height_after(step) + TOUCH;
             options.met_more_than_walls |= !hit.is_flat || hit.normal.y.abs() > ROUNDING;
 
             let wall = self.wall_for(&hit, &target, options);
@@ -78,19 +76,16 @@ impl Mover<'_> {
 
     /// The vertical wall that keeps the capsule out of `hit`, so that walking never climbs an obstacle or ducks under it.
     fn wall_for(&self, hit: &Hit, target: &Candidate, options: &StepOptions) -> Option<Plane> {
-        if hit.depth <= OVERLAP && hit.normal.dot(target.slope) > SAME_SURFACE {
+        let gap_at_start = || self.cache.nearby.gap(hit.primitive, &self.capsule(Vec3::ZERO));
+        let is_no_deeper = || gap_at_start().is_some_and(|start| hit.depth <= start.depth + ROUNDING / 4.0);
+        if hit.depth <= OVERLAP && (hit.normal.dot(target.slope) > SAME_SURFACE || is_no_deeper()) {
             return None;
         }
         let wall = |slope_at_target: Vec3, slope_at_start: Vec3| {
-            let at_start = || {
-                let gap = self.cache.nearby.gap(hit.primitive, &self.capsule(Vec3::ZERO))?;
-                clip::wall_along(gap.plane(Vec3::ZERO), Plane::through(Vec3::ZERO, slope_at_start))
-            };
+            let at_start =
+                || clip::wall_along(gap_at_start()?.plane(Vec3::ZERO), Plane::through(Vec3::ZERO, slope_at_start));
             let at_target = clip::wall_along(hit.plane(target.feet), Plane::through(target.feet, slope_at_target))?;
-            // On a ridge, the only way forward may be a little to one side of the start.
-            let may_nudge = hit.depth > OVERLAP && target.slope.dot(options.slope) > SAME_SURFACE;
-            let nudge = Some(at_target).filter(|wall| may_nudge && wall.offset < target.feet.length() * MAX_NUDGE);
-            plane_allowing_start(at_target, at_start, target.feet).or(nudge)
+            plane_allowing_start(at_target, at_start, target.feet)
         };
         // The crease with the ground is right only as far as the ground is flat. Next best is the obstacle's outline.
         wall(target.slope, options.slope).or_else(|| wall(Vec3::Y, Vec3::Y))

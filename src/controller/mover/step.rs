@@ -51,7 +51,13 @@ impl Mover<'_> {
         let lift = self.max_slope_rise(step.length());
         self.ensure_cached(self.region(step.length(), lift));
         let cast = self.sphere_cast(step, lift, 0.0);
-        self.cache.nearby.highest_support(&cast, |support| self.is_walkable_ground(support))
+        // Higher up the lower sphere, an edge is a wall. A long substep must not hop over that part of it.
+        let highest_edge = self.settings.radius * (1.0 - self.settings.slope.cosine) + TOUCH;
+        let starts_low = |support: &Support| {
+            let near_side = self.cache.nearby.gap(support.primitive, &self.capsule(Vec3::ZERO));
+            self.is_on_a_face(support) || near_side.is_none_or(|near| near.point.y <= highest_edge)
+        };
+        self.cache.nearby.highest_support(&cast, |support| self.is_walkable_ground(support) && starts_low(support))
     }
 
     /// Returns the best support on walkable ground, and leaves the edges and steep faces that score higher in the
@@ -62,7 +68,10 @@ impl Mover<'_> {
         let (mut walkable, mut best_score) = (None, f32::NEG_INFINITY);
         edges.clear();
         nearby.visit_supports(cast, self.max_tread_height(ground, distance), |support| {
-            if !(self.is_in_reach(ground, support.point) || self.is_reached_by_slope(ground, &support, distance)) {
+            let is_reached = self.is_in_reach(ground, support.point)
+                || self.is_reached_by_slope(ground, &support, distance)
+                || self.is_reached_by_rolling_down(ground, &support, distance);
+            if !is_reached {
                 return None;
             }
             let score = support.feet.y + self.tie_breaker(ground, &support);
@@ -123,13 +132,22 @@ impl Mover<'_> {
         slide::can_step(ground.footing.point, ground.footing.slope, point, self.limits().step_height)
     }
 
-    /// Whether `support` is walkable ground that is out of reach only because it slopes.
+    /// Whether `support` is a walkable face or ridge that is out of reach only because it slopes.
     fn is_reached_by_slope(&self, ground: &Ground, support: &Support, distance: f32) -> bool {
         let starts_in_reach = || {
             let near_side = self.cache.nearby.gap(support.primitive, &self.capsule(Vec3::ZERO));
             near_side.is_some_and(|near| self.is_in_reach(ground, near.point) && support.point.y > near.point.y)
         };
-        self.is_walkable_ground(support) && (self.continues_ground(ground, support, distance) || starts_in_reach())
+        self.is_walkable(support.normal)
+            && (self.continues_ground(ground, support, distance)
+                || (self.is_walkable(support.face) && starts_in_reach()))
+    }
+
+    /// Whether `support` is below the footing, and the capsule rolls onto it. Only a drop of the feet can be too far down.
+    fn is_reached_by_rolling_down(&self, ground: &Ground, support: &Support, distance: f32) -> bool {
+        support.point.y < ground.footing.point.y
+            && support.feet.y >= -self.max_slope_rise(distance)
+            && self.is_walkable(support.normal)
     }
 
     /// Whether `support` is reached with no step at all, however small the step height is.

@@ -10,8 +10,8 @@
 use parry3d::math::Vec3;
 
 use super::Mover;
-use super::retry::{FAIR_PROGRESS, MIN_PROGRESS};
-use crate::controller::collision::tolerance::{OVERLAP, ROUNDING};
+use super::candidate::{Candidate, StepOptions};
+use crate::controller::collision::tolerance::{ROUNDING, TOUCH};
 
 /// A substep that is cut to under this fraction of its length, and is too small to see, is dropped. Without this, a
 /// character that pushes into a round corner would jitter.
@@ -20,8 +20,8 @@ const JITTER: f32 = 0.005;
 /// What came of one substep.
 #[derive(Default)]
 pub struct Substep {
-    /// How far the feet moved.
-    offset: Vec3,
+    /// How far the feet moved horizontally.
+    step: Vec3,
     /// The speed of the landing, if it ended a flight.
     landing: Option<f32>,
 }
@@ -36,9 +36,15 @@ impl Mover<'_> {
         let wish = whole / substeps;
         let (mut taken, mut landing) = (wish, None);
         for _ in 0..substeps as u32 {
+            let (start, footing) = (self.body.position, self.footing_height());
             let substep = self.substep(wish);
-            taken = substep.offset.with_y(0.0);
+            taken = substep.step;
             landing = landing.or(substep.landing);
+            // On steep stairs, the next step is a wall until the capsule stands on this one. Now it may be in reach.
+            let rise = self.body.position.since(&start).y + self.footing_height() - footing;
+            if taken != wish && rise > self.max_slope_rise(taken.length()) && self.try_clear_step(wish - taken) {
+                taken = wish;
+            }
             if taken == Vec3::ZERO {
                 break;
             }
@@ -54,36 +60,48 @@ impl Mover<'_> {
         if wish == Vec3::ZERO && !self.is_grounded() {
             return Substep::default();
         }
-        let (before, was_on_steep_contacts) = (*self.body, self.is_on_steep_contacts());
+        let (was_on, passive) = (self.body.ground, self.body.passive);
         self.cache.obstacles.clear();
         let mut target = self.solve_with_retries(wish, true);
         self.report_obstacles(target.obstacles.clone());
-        let distance = target.feet.with_y(0.0).length();
-        if distance > 0.0 && distance < (wish.length() * JITTER).min(OVERLAP) {
-            target = self.solve_with_retries(Vec3::ZERO, false);
+        let (distance, mut slip) = (target.feet.with_y(0.0).length(), self.slip_to(&target));
+        let is_jitter = distance > 0.0 && distance < (wish.length() * JITTER).min(TOUCH);
+        if is_jitter || slip.is_some_and(|slip| self.has_tried(&slip)) {
+            target = self.stay();
+            slip = None;
         }
-        self.body.position.shift(target.feet);
-        self.body.ground = target.ground;
+        self.move_to(&target);
 
         // A wedged capsule has no tread, and stays up only by landing again.
-        let may_land = before.ground.is_some() || target.feet.y > 0.0;
-        let landing = if may_land { self.land(!before.ground.is_some_and(|ground| ground.is_wedged())) } else { None };
-        if before.ground.is_some() && self.is_grounded() {
-            self.body.passive = before.passive;
+        let may_land = was_on.is_some() || target.feet.y > 0.0;
+        let landing = if may_land { self.land(was_on.is_none()) } else { None };
+        if !self.is_grounded() {
+            self.body.slip = slip.or(self.body.slip);
+        } else if was_on.is_some() {
+            self.body.passive = passive;
         }
-
-        // A small move off a steep contact is refused: the capsule would slide back, and slip off again without end.
-        let enough = if target.feet.y > ROUNDING { FAIR_PROGRESS } else { MIN_PROGRESS };
-        if was_on_steep_contacts && !self.is_grounded() && distance > 0.0 && target.progress(wish) < enough {
-            *self.body = before;
-            return Substep::default();
-        }
-        self.report.step_up += target.step_up;
-        Substep { offset: target.feet, landing }
+        Substep { step: target.feet.with_y(0.0), landing }
     }
 
-    /// Whether only steep contacts hold the capsule up: it is wedged, or on the edge of a step.
-    pub(super) fn is_on_steep_contacts(&self) -> bool {
-        self.ground().is_some_and(|ground| ground.is_wedged() || !self.is_walkable(ground.normal))
+    /// Makes the horizontal move `step` if it ends on a tread with nothing in the way. Says whether it did.
+    fn try_clear_step(&mut self, step: Vec3) -> bool {
+        let target = self.candidate_at(step, &StepOptions::on(self.body.ground));
+        let is_clear = target.ground.is_some() && self.obstacle_at(&target, ROUNDING).is_none();
+        if is_clear {
+            self.move_to(&target);
+        }
+        is_clear
+    }
+
+    #[inline]
+    pub(super) fn move_to(&mut self, target: &Candidate) {
+        self.body.position.shift(target.feet);
+        self.body.ground = target.ground;
+        self.report.step_up += target.step_up;
+    }
+
+    /// The height of the footing above the feet.
+    fn footing_height(&self) -> f32 {
+        self.ground().map_or(0.0, |ground| ground.footing.point.y)
     }
 }

@@ -4,6 +4,7 @@ mod air;
 mod company;
 mod contacts;
 mod feel;
+mod ground;
 mod own_modes;
 mod riding;
 mod rig;

@@ -11,6 +11,7 @@ pub fn tick(mover: &mut Mover, context: &mut Context) -> Result<(), InputError> 
     let walk = steer(mover.walk_velocity(), settings, command, true, mover.seconds());
 
     // A jump starts with the velocity of the ground.
+    context.jump.track_climb(mover.climb_speed(), mover.seconds());
     let mut velocity = mover.passive_velocity();
     context.jumped = context.jump.update(settings, command, true, &mut velocity.y, mover.seconds());
     if context.jumped { air::fall(mover, settings, velocity, walk) } else { mover.walk(walk) }
