@@ -9,7 +9,7 @@ mod variation;
 
 use serde::Serialize;
 
-use super::{FaultKind, Referee};
+use super::{FaultKind, Referee, SceneReferee};
 use crate::level::{ControllerKind, Level, LoadError, Overrides};
 use crate::sim::{Command, Frame, SimError, Simulation, TickRate};
 use measure::Measure;
@@ -37,7 +37,7 @@ pub struct Score {
     pub passed: bool,
     /// Each thing that the rule measures, from the run in which it was worst.
     pub measures: Vec<Measure>,
-    /// How many faults the referee found in all runs, whether or not the rule counts them.
+    /// How many faults the referees found in all runs, whether or not the rule counts them.
     pub faults: usize,
 }
 
@@ -74,7 +74,7 @@ impl Station {
         Ok(Level::built_in(self.name, &Overrides::default()).ok_or(CourseError::NoScene(self.name))??)
     }
 
-    /// Makes all of its runs with `controller`.
+    /// Makes all of its runs, with every walker on `controller`.
     pub fn score(&self, controller: ControllerKind) -> Result<Score, CourseError> {
         self.score_with(controller, simulate)
     }
@@ -82,6 +82,9 @@ impl Station {
     fn score_with(&self, controller: ControllerKind, play: Player) -> Result<Score, CourseError> {
         let mut level = self.level()?;
         level.scene.character.controller = controller;
+        for npc in &mut level.scene.npcs {
+            npc.character.controller = controller;
+        }
         let mut score = Score { passed: true, measures: Vec::new(), faults: 0 };
         for tweaks in self.runs {
             let variation = Variation::of(&level, tweaks);
@@ -90,12 +93,13 @@ impl Station {
             let ticks = variation.commands.iter().zip(&frames[1..]);
             let faults: Vec<_> = ticks.flat_map(|(command, frame)| referee.judge(command, frame)).collect();
 
-            let run = Run { variation: &variation, frames: &frames, faults: &faults };
+            let scene_faults = count_scene_faults(&variation, &frames);
+            let run = Run { variation: &variation, frames: &frames, faults: &faults, scene_faults };
             let breaches = Measure::count("breach", run.count_faults(is_breach));
             for measure in (self.rule)(&run).into_iter().chain([breaches]) {
                 score.add(Measure { run: variation.to_string(), ..measure });
             }
-            score.faults += faults.len();
+            score.faults += faults.len() + scene_faults;
         }
         Ok(score)
     }
@@ -115,6 +119,15 @@ impl Score {
             None => self.measures.push(measure),
         }
     }
+}
+
+/// A character that is alone has only the referee of its walk.
+fn count_scene_faults(variation: &Variation, frames: &[Frame]) -> usize {
+    if frames[0].bodies.is_empty() {
+        return 0;
+    }
+    let mut referee = SceneReferee::new(&variation.level, &frames[0]);
+    variation.commands.iter().zip(&frames[1..]).map(|(command, frame)| referee.judge(command, frame).len()).sum()
 }
 
 fn is_breach(fault: &FaultKind) -> bool {

@@ -5,12 +5,14 @@ use parry3d::glamx::DVec3;
 use super::variation::Variation;
 use crate::check::{Fault, FaultKind};
 use crate::level::Character;
-use crate::sim::{Command, Frame, script_ticks};
+use crate::sim::{Command, EventKind, Frame, script_ticks};
 
 pub struct Run<'a> {
     pub variation: &'a Variation,
     pub frames: &'a [Frame],
     pub faults: &'a [Fault],
+    /// How many faults the scene referee found, if the scene has other bodies.
+    pub scene_faults: usize,
 }
 
 impl Run<'_> {
@@ -48,9 +50,23 @@ impl Run<'_> {
         Span { frames: &self.frames[start..=end], commands: &commands[start..end] }
     }
 
+    /// The least `value` of the positions that another body has. It is not a number if the body is ever missing.
+    pub fn least(&self, name: &str, value: fn(DVec3) -> f64) -> f64 {
+        let values = self.frames.iter().map(|frame| value(position_of(frame, name)));
+        values.fold(f64::INFINITY, |least, value| if least.is_nan() || least < value { least } else { value })
+    }
+
+    pub fn count_events(&self, kind: EventKind) -> usize {
+        self.frames.iter().flat_map(|frame| &frame.events).filter(|event| event.kind == kind).count()
+    }
+
     pub fn count_faults(&self, counts: impl Fn(&FaultKind) -> bool) -> usize {
         self.faults.iter().filter(|fault| counts(&fault.kind)).count()
     }
+}
+
+fn position_of(frame: &Frame, name: &str) -> DVec3 {
+    frame.body(name).map_or(DVec3::NAN, |body| body.position.as_dvec3())
 }
 
 /// Some ticks of a run, with the frame before the first of them.
@@ -67,6 +83,11 @@ impl Span<'_> {
 
     pub fn end(self) -> DVec3 {
         self.frames[self.commands.len()].feet.as_dvec3()
+    }
+
+    /// Where another body ends.
+    pub fn end_of(self, name: &str) -> DVec3 {
+        position_of(&self.frames[self.commands.len()], name)
     }
 
     /// From the start to the end.

@@ -1,9 +1,14 @@
 //! Jumping and falling.
 
-use super::{NEAR, PACE, height};
+use parry3d::glamx::DVec3;
+
+use super::{NEAR, PACE, height, short};
 use crate::check::course::run::{Run, Span};
-use crate::check::course::variation::Tweak::Hz;
+use crate::check::course::variation::Tweak::{Ahead, Hz, Pace};
 use crate::check::course::{Measure, Station};
+
+/// A jump up a slope must take the feet this far from it, in metres: enough to see, and to clear a kerb.
+const CLEAR_OF_A_SLOPE: f64 = 0.3;
 
 pub const ALL: &[Station] = &[
     Station {
@@ -22,6 +27,26 @@ pub const ALL: &[Station] = &[
         runs: &[&[]],
         // The bounce must start from the floor, and the script's last entry starts after the landing.
         rule: |run| vec![apex(run, run.entry(2), run.whole().end().y), height(run.whole(), 0.0)],
+    },
+    Station {
+        name: "uphill-jump",
+        runs: &[&[], &[Hz(30)], &[Hz(240)], &[Pace(0.5)]],
+        rule: |run| {
+            let (jump, gradient) = (run.entry(1), 35_f64.to_radians().tan());
+            let over_slope = |feet: DVec3| feet.y + feet.z * gradient;
+            let highest = jump.frames.iter().map(|frame| over_slope(frame.feet.as_dvec3())).fold(f64::MIN, f64::max);
+            vec![Measure::length("short", (CLEAR_OF_A_SLOPE - highest + over_slope(jump.start())).max(0.0), NEAR)]
+        },
+    },
+    Station {
+        name: "ledge-edge",
+        runs: &[&[], &[Hz(30)], &[Hz(240)], &[Ahead(0.5)], &[Ahead(0.5), Hz(30)], &[Ahead(1.5)], &[Ahead(1.5), Hz(30)]],
+        rule: |run| {
+            // A ball lands on an edge that is up to this far above its lowest point, and then walks up onto it.
+            let roll = run.radius() * (1.0 - f64::from(run.character().max_slope).to_radians().cos());
+            let highest = f64::from(run.character().jump_speed).powi(2) / (2.0 * run.gravity()) + roll;
+            vec![Measure::length("climb", (run.whole().max().y - highest).max(0.0), NEAR), short(run.whole(), 4.5)]
+        },
     },
     Station {
         name: "long-fall",

@@ -39,6 +39,7 @@ pub const ALL: &[Station] = &[
         runs: &[&[Hz(1000)], &[Ahead(94_000.0)], &[Ahead(94_000.0), Hz(1000), Pace(20.0)]],
         rule: |run| vec![Measure::length("miss", run.entry(1).miss(), FAR_OUT)],
     },
+    Station { name: "pocket", runs: &[&[], &[Hz(30)], &[Hz(240)]], rule: |run| vec![short(run.whole(), 4.0)] },
     Station {
         name: "bowl",
         runs: &[&[], &[Hz(20)], &[Wander(1)]],

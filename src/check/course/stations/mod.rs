@@ -4,16 +4,20 @@
 //! settings, and always measures something that a character which never moves gets wrong.
 
 mod air;
+mod company;
 mod extremes;
 mod platforms;
 mod slopes;
+mod squeezes;
 mod steps;
 mod walls;
 
-use super::run::Span;
+use super::run::{Run, Span};
 use super::{Measure, Station};
+use crate::sim::EventKind;
 
-pub const ALL: [&[Station]; 6] = [walls::ALL, steps::ALL, slopes::ALL, air::ALL, platforms::ALL, extremes::ALL];
+pub const ALL: [&[Station]; 8] =
+    [walls::ALL, steps::ALL, slopes::ALL, air::ALL, platforms::ALL, squeezes::ALL, company::ALL, extremes::ALL];
 
 /// A position is right to within this, in metres. It leaves room for a controller that keeps a skin of 1 cm around itself.
 const NEAR: f64 = 0.03;
@@ -47,6 +51,16 @@ fn pace(span: Span, limit: f64) -> Measure {
 /// How far the feet stop before they are `distance` forward of the origin. Going farther costs nothing.
 fn short(span: Span, distance: f64) -> Measure {
     Measure::length("short", (distance + span.min().z).max(0.0), NEAR)
+}
+
+/// How far the number of `crushed` events, of all bodies together, is from `expected`.
+fn crushes(run: &Run, expected: usize) -> Measure {
+    Measure::count("events", run.count_events(EventKind::Crushed).abs_diff(expected))
+}
+
+/// The number of faults that the scene referee finds, in any body.
+fn faults(run: &Run) -> Measure {
+    Measure::count("faults", run.scene_faults)
 }
 
 /// The number of ticks on which the character is not grounded.

@@ -18,6 +18,18 @@ pub const ALL: &[Station] = &[
         rule: |run| vec![pace(run.entry(1), CLIMB_LOSS), height(run.whole(), FLIGHT)],
     },
     Station { name: "stairs-down", runs: &[&[]], rule: |run| vec![air(run.entry(1)), height(run.whole(), 0.0)] },
+    Station {
+        name: "steep-stairs",
+        runs: &[&[], &[Hz(30)], &[Hz(240)], &[Pace(0.5)]],
+        rule: |run| vec![pace(run.entry(1), PACE), height(run.whole(), 10.0 * 0.3), air(run.entry(1))],
+    },
+    Station {
+        name: "spiral-stairs",
+        runs: &[&[], &[Hz(30)], &[Hz(240)], &[Pace(0.5)], &[Pace(2.0)]],
+        rule: |run| {
+            vec![Measure::length("miss", run.whole().miss(), NEAR), height(run.whole(), 24.0 * 0.19), air(run.whole())]
+        },
+    },
     Station { name: "kerb-creep", runs: &[&[]], rule: |run| vec![height(run.whole(), 0.3)] },
     Station {
         name: "step-limit",
