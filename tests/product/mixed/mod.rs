@@ -32,20 +32,27 @@ fn play(scene: &Table, rate: TickRate, mut watch: impl FnMut(&Frame)) -> Result<
     }))
 }
 
-/// What faults of one family share: their kind, and the kinds of their bodies. A body is named for its kind.
-fn family(fault: &SceneFault) -> String {
-    let kind_of =
-        |name: &str| name.rsplit('/').next().unwrap().trim_end_matches(|c: char| !c.is_alphabetic()).to_owned();
-    let other = fault.other.as_deref().map_or(String::new(), |other| format!(", {}", kind_of(other)));
-    format!("{}: {}{other}", kind_of(&fault.body).replace("player", "walker"), fault.kind.name())
-        .replace("player", "walker")
+/// What faults of one family share: their kind, and the kinds and controllers of their bodies.
+fn family(scene: &Table, fault: &SceneFault) -> String {
+    let describe = |name: &str| {
+        let others = ["npc", "mount"].into_iter().filter_map(|key| scene.get(key)?.as_array()).flatten();
+        let mut named = others.filter(|walker| walker["name"].as_str() == Some(name));
+        match if name == "player" { scene.get("character") } else { named.next() } {
+            Some(walker) => format!("{} walker", walker["controller"].as_str().unwrap()),
+            // Any other body is named for its kind.
+            None => name.rsplit('/').next().unwrap().trim_end_matches(|c: char| !c.is_alphabetic()).to_owned(),
+        }
+    };
+    let other = fault.other.as_deref().map_or(String::new(), |other| format!(", {}", describe(other)));
+    format!("{}: {}{other}", describe(&fault.body), fault.kind.name())
 }
 
 /// Shrinks a case that fails, and writes it to a file.
 fn write_shrunk(case: u64, fault: &SceneFault) -> PathBuf {
     let (scene, rate) = generate::scene(case);
+    let wanted = family(&scene, fault);
     let same_fault =
-        |scene: &Table| play(scene, rate, |_| {}).ok().flatten().filter(|found| family(found) == family(fault));
+        |scene: &Table| play(scene, rate, |_| {}).ok().flatten().filter(|found| family(scene, found) == wanted);
     let scene = shrink::shrink(scene, |scene| same_fault(scene).is_some());
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("mixed-{case}.toml"));
     let header = format!("# {}\n# surefoot run mixed-{case}.toml --hz {rate} --trace -\n", same_fault(&scene).unwrap());
@@ -59,7 +66,7 @@ fn the_referee_finds_no_fault_in_a_mixed_scene() {
     for case in cases(USUAL_CASES) {
         let (scene, rate) = generate::scene(case);
         if let Some(fault) = play(&scene, rate, |_| {}).unwrap_or_else(|error| panic!("case {case}: {error}")) {
-            families.entry(family(&fault)).or_default().push((case, fault));
+            families.entry(family(&scene, &fault)).or_default().push((case, fault));
         }
     }
     let mut report = String::new();
