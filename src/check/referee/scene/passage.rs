@@ -65,7 +65,9 @@ fn can_hit(tick: &Tick, shot: &Tracked, victim: &Tracked, state: &State) -> bool
     let Shape::Capsule { start, end, radius } = state.shape else { return true };
     let (muzzle, calibre) = shot.now.shape.core();
     let is_platform = |body: &&Tracked| body.role == Role::Platform && !body.before.is_gone() && !body.now.is_gone();
-    let platforms = || tick.bodies.list.iter().filter(is_platform);
+    // One who is crushed may fire from inside a platform.
+    let is_outside = |platform: &&Tracked| platform.before.shape.crossing(muzzle, muzzle).is_none();
+    let platforms = || tick.bodies.list.iter().filter(is_platform).filter(is_outside);
     let is_open = |from: Vector, to: Vector| {
         let blocks = |state: &State| state.shape.crossing(from, to).is_some();
         tick.level.crossing(from, to).is_none() && !platforms().any(|wall| blocks(&wall.before) && blocks(&wall.now))
