@@ -17,6 +17,7 @@ mod error;
 pub mod mover;
 mod plane;
 mod probe;
+pub(crate) mod pushing;
 pub mod rapier;
 pub mod ray;
 pub(crate) mod slide;
@@ -25,8 +26,10 @@ pub mod sweep;
 mod tests;
 
 pub use character::{Command, Mode, Outcome, Settings};
+#[cfg(feature = "sim")]
+pub(crate) use collision::{Capsule, Neighbour, tolerance};
 pub use error::InputError;
 #[cfg(feature = "sim")]
 pub(crate) use error::MAX_SPEED;
-use plane::Plane;
+pub(crate) use plane::Plane;
 pub use probe::Probe;

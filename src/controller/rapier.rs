@@ -105,6 +105,15 @@ impl State {
         self.rise += rise;
         self.ground = self.ground.filter(|_| rise == 0.0);
     }
+
+    /// Moves it by `shift`, out of something that it has hit. A ceiling ends its jump.
+    #[cfg(feature = "sim")]
+    pub(crate) fn deflect(&mut self, shift: Vec3) {
+        self.feet += shift;
+        if shift.y < -super::tolerance::ROUNDING {
+            self.rise = self.rise.min(0.0);
+        }
+    }
 }
 
 /// Moves every character of one kind with rapier's `KinematicCharacterController`.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use parry3d::math::Vec3;
 
 use super::critters::{Critters, Kind};
+use super::loose::Loose;
 use super::players::Roster;
 use super::riding::{exit, take_starting_seat};
 use super::vehicles::Vehicles;
@@ -57,6 +58,7 @@ pub fn build(
         items,
         walkers,
         vehicles,
+        loose: Loose::default(),
         critters,
         roster: Roster::new(),
         pending_events: Vec::new(),

@@ -78,7 +78,7 @@ pub enum EventKind {
     EntryRefused,
     /// A walker found no clear spot to get off at, or to put an item down.
     ExitRefused,
-    /// A walker or a critter was left with no room, and stays where it is until there is some.
+    /// A walker, an item, a vehicle or a critter was left with no room, and stays where it is until there is some.
     Crushed,
     /// A walker fired a shot, which is the other body.
     Fired,

@@ -22,6 +22,7 @@ pub mod critters;
 mod error;
 mod event;
 mod frame;
+mod loose;
 mod observe;
 mod players;
 mod prediction;
@@ -48,6 +49,7 @@ use critters::{Critters, Kind};
 pub use error::SimError;
 pub use event::{Event, EventKind};
 pub use frame::{Body, Frame, Mode};
+use loose::Loose;
 use players::Roster;
 pub use players::{Admin, Input, PlayerId, RosterError};
 pub use rate::{RateError, TickRate};
@@ -80,6 +82,7 @@ pub struct Simulation {
     items: Items,
     walkers: Walkers,
     vehicles: Vehicles,
+    loose: Loose,
     critters: Critters,
     roster: Roster,
     /// The events of each [`Admin`] since the last tick. They are the first events of the next.
@@ -131,7 +134,7 @@ impl Simulation {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn step_with(&mut self, commands: &[(BodyId, Command)]) {
-        let Self { world, platforms, items, walkers, vehicles, critters, .. } = self;
+        let Self { world, platforms, items, walkers, vehicles, loose, critters, .. } = self;
         world.events.clear();
         world.events.append(&mut self.pending_events);
         for &(id, command) in commands {
@@ -153,7 +156,7 @@ impl Simulation {
         // Whatever carries moves before what it carries, so nothing lags by a tick.
         platforms::advance(world, platforms);
         vehicles.advance(world, walkers);
-        items.advance(world);
+        loose.carry(world, walkers, items, None);
         walkers.advance(world, respawn);
         world.move_followers();
         respawn_fallen(world, walkers, vehicles);

@@ -31,7 +31,7 @@ impl Simulation {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn step_walker(&mut self, walker: BodyId, input: &Input) {
-        let Self { world, platforms, walkers, vehicles, .. } = self;
+        let Self { world, platforms, items, walkers, vehicles, loose, .. } = self;
         if walkers.get(walker).is_none() {
             return;
         }
@@ -48,6 +48,7 @@ impl Simulation {
 
         platforms::advance(world, platforms);
         vehicles.advance_only(world, walkers, root);
+        loose.carry(world, walkers, items, Some(root));
         for &id in &group {
             walkers.advance_one(world, id, respawn);
         }

@@ -14,7 +14,7 @@ use crate::controller::mover::{Cache, Limits, Mover, MoverSettings};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SweepController {
     settings: Settings,
-    mover: MoverSettings,
+    pub(in crate::controller) mover: MoverSettings,
 }
 
 impl SweepController {
@@ -31,6 +31,7 @@ impl SweepController {
             accepts_reference,
             fastest_body,
             can_crouch: settings.crouch_height.is_some(),
+            legs: 0.0,
             standing: limits(false),
             crouching: limits(true),
         };

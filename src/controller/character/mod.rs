@@ -2,6 +2,7 @@
 
 mod collider;
 mod command;
+mod company;
 mod controller;
 mod modes;
 mod outcome;
@@ -12,6 +13,7 @@ pub(super) mod steering;
 
 pub use command::Command;
 pub(super) use command::check_seconds;
+pub use company::carry_characters;
 pub use controller::SweepController;
 pub use modes::Mode;
 pub use outcome::Outcome;

@@ -17,4 +17,4 @@ pub use geometry::{Capsule, Region, SphereCast};
 pub use nearby::{CacheBounds, Hit, Motion, Nearby, PrefetchHint, Primitive, Support, TickInfo};
 pub use position::Position;
 pub use slope::SlopeLimit;
-pub use world::World;
+pub use world::{Neighbour, World};

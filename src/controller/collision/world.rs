@@ -1,9 +1,10 @@
 //! The rapier world, as a character sees it.
 
-use parry3d::math::Vec3;
+use parry3d::math::{Pose, Vec3};
 use parry3d::query::Ray;
-use rapier3d::prelude::{Collider, ColliderHandle, QueryFilterFlags, QueryPipeline};
+use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, QueryFilterFlags, QueryPipeline};
 
+use super::Capsule;
 use super::tolerance::TOUCH;
 
 /// A test that the game applies to each collider.
@@ -16,6 +17,20 @@ pub struct World<'a> {
     offers_reference: Option<Predicate<'a>>,
     /// Whether the game's filter leaves anything out. Most do not, and testing a filter is slow.
     is_filtered: bool,
+    /// The loose bodies that the character must give way to. The filter leaves these out.
+    pub(in crate::controller) neighbours: &'a [Neighbour],
+    /// Capsules that move as one with the character's own, measured from its feet.
+    pub(in crate::controller) riders: &'a [Capsule],
+}
+
+/// A collider with no velocity of its own, and how it is carried or pushed during the tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Neighbour {
+    pub collider: ColliderHandle,
+    pub before: Pose,
+    pub after: Pose,
+    /// The fraction of the tick that the move takes. It is under 1 for a body that runs out of room.
+    pub duration: f32,
 }
 
 impl<'a> World<'a> {
@@ -29,7 +44,8 @@ impl<'a> World<'a> {
             || filter.exclude_collider.is_some()
             || filter.exclude_rigid_body.is_some()
             || filter.predicate.is_some();
-        Self { queries: queries.with_filter(filter.exclude_sensors()), offers_reference: None, is_filtered }
+        let queries = queries.with_filter(filter.exclude_sensors());
+        Self { queries, offers_reference: None, is_filtered, neighbours: &[], riders: &[] }
     }
 
     /// The same world, in which only the colliders that pass `offers` carry those who stand on them. All stay solid.
@@ -45,6 +61,25 @@ impl<'a> World<'a> {
     /// ```
     pub fn carrying_only(self, offers: &'a dyn Fn(ColliderHandle, &Collider) -> bool) -> Self {
         Self { offers_reference: Some(offers), ..self }
+    }
+
+    pub(crate) fn with_neighbours(self, neighbours: &'a [Neighbour]) -> Self {
+        Self { neighbours, ..self }
+    }
+
+    #[cfg(feature = "sim")]
+    pub(crate) fn with_riders(self, riders: &'a [Capsule]) -> Self {
+        Self { riders, ..self }
+    }
+
+    /// The same world, with `is_solid` in place of the filter's predicate.
+    pub(in crate::controller) fn with_predicate(self, is_solid: Predicate<'a>) -> Self {
+        let filter = QueryFilter { predicate: Some(is_solid), ..self.queries.filter };
+        Self { queries: self.queries.with_filter(filter), is_filtered: true, ..self }
+    }
+
+    pub(in crate::controller) fn neighbour(&self, handle: ColliderHandle) -> Option<&Neighbour> {
+        self.neighbours.iter().find(|neighbour| neighbour.collider == handle)
     }
 
     pub(in crate::controller) fn offers_reference(&self, handle: ColliderHandle, collider: &Collider) -> bool {

@@ -4,6 +4,8 @@ use parry3d::math::{Pose, Vec3};
 use rapier3d::prelude::ColliderHandle;
 
 use super::slip::Slip;
+use super::carry::Carried;
+use super::ride::Deck;
 #[cfg(feature = "serde")]
 use crate::controller::checked;
 use crate::controller::collision::{CacheBounds, Position};
@@ -23,6 +25,8 @@ pub struct Body {
     pub crouched: bool,
     pub crushed: bool,
     pub slip: Option<Slip>,
+    /// Set from a carry until the tick that it is part of.
+    pub carried: Option<Carried>,
     pub bounds: CacheBounds,
 }
 
@@ -65,6 +69,10 @@ pub enum GroundKind {
 }
 
 impl Ground {
+    pub(crate) fn deck(&self) -> Deck {
+        Deck { collider: self.collider, before: self.pose }
+    }
+
     pub(super) fn is_wedged(&self) -> bool {
         self.kind == GroundKind::Wedged
     }

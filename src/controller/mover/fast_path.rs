@@ -16,7 +16,8 @@ impl Mover<'_> {
     pub(super) fn try_fast_path(&mut self, motion: &PassiveMotion) -> bool {
         let step = self.body.walk * self.seconds;
         let distance = step.length();
-        let is_simple = distance <= self.limits().max_walk_substep && !self.cache.nearby.has_moving_colliders();
+        let is_alone = !self.cache.nearby.has_moving_colliders() && self.world.riders.is_empty();
+        let is_simple = distance <= self.limits().max_walk_substep && is_alone;
         match *motion {
             PassiveMotion::Still if is_simple => self.fast_ground_move(step, distance),
             PassiveMotion::Flight(flight) if is_simple => self.fast_air_move(flight, step, distance),

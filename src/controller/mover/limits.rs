@@ -14,6 +14,8 @@ pub struct MoverSettings {
     pub accepts_reference: bool,
     pub fastest_body: f32,
     pub can_crouch: bool,
+    /// How far above the character's feet its capsule begins. The mover does not lower a capsule that has legs.
+    pub legs: f32,
     pub standing: Limits,
     pub crouching: Limits,
 }

@@ -10,10 +10,14 @@
 //! | 1. Passive motion | While moving bodies go through the tick, the capsule is carried or flies, and is pushed. | `passive.rs` |
 //! | 2. Landing | In the air, what the capsule touches either holds it up or deflects it. | `land.rs` |
 //! | 3. Walking | The capsule moves horizontally, sliding along walls and following the ground and steps. | `walk.rs` |
+//!
+//! Characters that are solid to each other make phase 1 together, before any of them ticks: see
+//! [`carry_characters`](super::sweep::carry_characters).
 
 mod body;
 mod cache;
 mod candidate;
+mod carry;
 mod clip;
 mod contact;
 mod depenetrate;
@@ -22,6 +26,8 @@ mod land;
 mod limits;
 mod passive;
 mod planes;
+#[cfg(feature = "sim")]
+mod proxy;
 mod queries;
 mod retry;
 mod ride;
@@ -38,9 +44,15 @@ use super::error::{MAX_SPEED, check_length};
 pub(super) use body::Body;
 pub use body::Ground;
 pub use cache::Cache;
+use carry::Carried;
+#[cfg(feature = "sim")]
+pub(crate) use clip::clip;
 pub use contact::{Contact, ContactKind};
 pub(super) use limits::{Limits, MoverSettings};
 use passive::PassiveMotion;
+#[cfg(feature = "sim")]
+pub(crate) use proxy::{Hull, Proxy};
+pub(crate) use ride::Deck;
 use ride::Ride;
 
 /// The longest velocity or offset that a move takes, in m/s or metres: a jump off the fastest ground, for a second.
@@ -62,6 +74,8 @@ pub struct Mover<'a> {
     seconds: f32,
     /// How the ground moved in this tick, if it did.
     ride: Option<Ride>,
+    /// The part of the first move that was made before the tick.
+    carried: Option<Carried>,
     wants_to_crouch: bool,
     /// Whether moving bodies have already gone through this tick.
     has_moved: bool,
@@ -109,7 +123,7 @@ impl Mover<'_> {
         let velocity = velocity.into();
         check_length("velocity", velocity, MAX_MOVE)?;
         let motion = match self.ride {
-            _ if !self.is_grounded() => PassiveMotion::Flight(self.body.passive * self.seconds),
+            _ if !self.is_grounded() => self.rest_of_flight(self.body.passive * self.seconds),
             Some(ride) if !self.has_moved => ride.passive_motion(),
             _ => PassiveMotion::Still,
         };
@@ -134,7 +148,7 @@ impl Mover<'_> {
         check_length("walk", walk, MAX_MOVE)?;
         self.body.ground = None;
         self.body.passive = velocity;
-        self.run_move(&PassiveMotion::Flight(offset), walk);
+        self.run_move(&self.rest_of_flight(offset), walk);
         Ok(())
     }
 
@@ -213,22 +227,38 @@ impl<'a> Mover<'a> {
         body: &'a mut Body,
         seconds: f32,
     ) -> Self {
+        let mut mover = Self::without_ride(settings, world, cache, body, seconds);
+        if let Some(carried) = mover.body.carried.take() {
+            mover.resume(carried);
+        }
+        mover.follow_ground();
+        mover
+    }
+
+    /// The same, but the capsule's ground is left as it is, and carries nothing.
+    #[inline]
+    pub(super) fn without_ride(
+        settings: &'a MoverSettings,
+        world: &'a World<'a>,
+        cache: &'a mut Cache,
+        body: &'a mut Body,
+        seconds: f32,
+    ) -> Self {
         cache.start_tick();
         let (wants_to_crouch, report) = (body.crouched, Report::default());
-        let mut mover = Self {
+        Self {
             settings,
             world,
             cache,
             body,
             seconds,
             ride: None,
+            carried: None,
             wants_to_crouch,
             has_moved: false,
             time_left: 0.0,
             report,
-        };
-        mover.ride = mover.follow_ground();
-        mover
+        }
     }
 
     pub(super) fn report(&self) -> Report {
@@ -255,14 +285,15 @@ impl<'a> Mover<'a> {
         self.record_ground();
         self.body.bounds = self.cache.nearby.bounds();
         self.has_moved = true;
+        self.carried = None;
     }
 
     fn run_phases(&mut self, motion: &PassiveMotion) {
         let (start, was_airborne, end_velocity) = (self.body.position, !self.is_grounded(), self.body.passive);
-        if self.body.crushed {
-            self.try_uncrush();
-        } else {
+        if !self.body.crushed {
             self.move_passively(motion);
+        } else if self.carried.is_none() {
+            self.try_uncrush();
         }
         if self.body.crushed {
             self.body.passive = Vec3::ZERO;
@@ -274,7 +305,8 @@ impl<'a> Mover<'a> {
             self.try_stand_up();
         }
 
-        let (planned, moved) = (motion.whole(), self.body.position.since(&start));
+        let Carried { wish, shift, .. } = self.carried.unwrap_or_default();
+        let (planned, moved) = (motion.whole() + wish, self.body.position.since(&start) + shift);
         let landing = self.land(moved.y * planned.y > planned.y * planned.y * BLOCKED_FALL);
         if planned.y < 0.0 && moved.y > 0.0 && self.has_slid_over_fixed_ground() {
             // A long tick has taken it up a walkable slope and off the end. A short one would have ended the fall there.

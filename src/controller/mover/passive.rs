@@ -2,6 +2,8 @@
 //!
 //! Being carried, flying, being pushed and resolving overlaps are all this one solve.
 
+use std::ops::Range;
+
 use parry3d::math::Vec3;
 
 use super::planes::{MAX_PLANE_SHIFT, MAX_PLANES, Planes, plane_allowing_start, restricts};
@@ -13,7 +15,7 @@ use crate::controller::{Plane, Probe, carry};
 /// Bounds the work of one tick, however fast a nearby body spins.
 const MAX_SUBSTEPS: f32 = 50_000.0;
 
-/// How often a move that could not be solved is halved in search of its first contact.
+/// How often a move that could not be solved is halved in search of its first contact, or of the last room.
 const BISECTIONS: usize = 8;
 
 /// The path that the capsule would take if it did not walk and nothing were in the way.
@@ -27,6 +29,7 @@ impl PassiveMotion {
     /// The offset after `fraction` of the tick.
     fn after(&self, fraction: f32) -> Vec3 {
         match *self {
+            _ if fraction == 0.0 => Vec3::ZERO,
             Self::Still => Vec3::ZERO,
             Self::Carried { motion, arm } => {
                 carry::carried_by(arm, motion.shift * fraction, motion.turn_after(fraction))
@@ -48,22 +51,33 @@ pub struct NoRoom {
 
 impl Mover<'_> {
     /// Follows `motion` in substeps. Moving bodies go through the tick in the same substeps.
-    pub(super) fn move_passively(&mut self, motion: &PassiveMotion) {
+    ///
+    /// If they leave the capsule no room, it is crushed, and this returns the substep in which that happened.
+    pub(super) fn move_passively(&mut self, motion: &PassiveMotion) -> Option<Range<f32>> {
         let bodies_move = !self.has_moved && self.cache.nearby.has_moving_colliders();
         if matches!(motion, PassiveMotion::Still) && !bodies_move && !self.overlaps(Vec3::ZERO, MAX_PLANE_SHIFT) {
-            return;
+            return None;
         }
         let distance = self.max_relative_travel(motion.whole());
         let substeps = (distance / self.limits().max_substep).ceil().clamp(1.0, MAX_SUBSTEPS);
-        for substep in 0..substeps as u32 {
-            let (from, to) = (substep as f32 / substeps, (substep + 1) as f32 / substeps);
-            self.time_left = if bodies_move { 1.0 - to } else { 0.0 };
-            if self.passive_substep(motion.after(to) - motion.after(from)).is_err() {
-                self.crush();
-                break;
+        // A longer correction could take the capsule's axis through a surface.
+        let max_correction = 2.0 * self.limits().max_substep;
+        let mut has_room = |part: &Range<f32>, max_correction: f32| {
+            self.time_left = if bodies_move { 1.0 - part.end } else { 0.0 };
+            self.passive_substep(motion.after(part.end) - motion.after(part.start), max_correction).is_ok()
+        };
+        let mut parts = (0..substeps as u32).map(|substep| substep as f32 / substeps..(substep + 1) as f32 / substeps);
+        let mut failed = parts.find(|part| !has_room(part, max_correction));
+        if let Some(failed) = &mut failed {
+            for _ in 0..BISECTIONS {
+                let half = failed.start..failed.start.midpoint(failed.end);
+                let max_correction = max_correction * (half.end - half.start) * substeps;
+                *(if has_room(&half, max_correction) { &mut failed.start } else { &mut failed.end }) = half.end;
             }
+            self.crush();
         }
         self.time_left = 0.0;
+        failed
     }
 
     /// The furthest that the capsule moves in this tick, relative to the world or to any moving body.
@@ -76,17 +90,17 @@ impl Mover<'_> {
     }
 
     /// Moves as nearly by `wish` as the world allows. Fails if a moving body leaves no room.
-    fn passive_substep(&mut self, wish: Vec3) -> Result<(), NoRoom> {
+    fn passive_substep(&mut self, wish: Vec3, max_correction: f32) -> Result<(), NoRoom> {
         let is_falling = !self.is_grounded() && wish.y < -TOUCH && !self.cache.nearby.has_moving_colliders();
         let is_stopped = |offset: Vec3| is_falling && offset.length() < OVERLAP;
-        let solved = self.solve_passive(wish, self.settings.radius);
+        let solved = self.solve_passive(wish, max_correction);
         self.report_obstacles(0..self.cache.obstacles.len());
         match solved {
             // Tangent planes of round shapes may close a gap that is really open, and leave the capsule in mid-air.
             Ok(offset) if is_stopped(offset) && self.is_clear_at(Vec3::ZERO) => self.move_until_contact(wish),
             Ok(offset) => self.body.position.shift(offset),
             Err(_) if self.is_clear_at(Vec3::ZERO) => self.move_until_contact(wish),
-            Err(no_room) if no_room.by_moving_body => return Err(no_room),
+            Err(no_room) if no_room.by_moving_body && !self.has_moved => return Err(no_room),
             Err(_) => self.depenetrate(),
         }
         Ok(())
@@ -97,6 +111,9 @@ impl Mover<'_> {
         let mut planes = Planes::new(wish, if self.is_grounded() { wish } else { Vec3::ZERO });
         let (mut tried, mut by_moving_body) = (wish, false);
         self.cache.obstacles.clear();
+        if self.settings.legs > 0.0 {
+            planes.add(Plane::through(wish, Vec3::Y));
+        }
         for _ in 0..MAX_PLANES {
             self.record_probe(|feet| Probe::Sweep { from: feet, to: feet + tried });
             self.ensure_cached_along(tried);

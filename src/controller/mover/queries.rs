@@ -21,6 +21,7 @@ impl Mover<'_> {
         };
         let hint = PrefetchHint { radius: self.settings.radius, walk: self.body.walk };
         let first_substep = region.swept(passive_offset.clamp_length_max(max_substep));
+        self.cache.nearby.set_riders(self.world, self.settings.legs + self.settings.radius);
         self.cache.nearby.start(tick, hint, self.body.bounds, &self.body.position, &first_substep);
         self.cache.nearby.search(self.world, &region.swept(passive_offset));
     }
@@ -98,10 +99,17 @@ impl Mover<'_> {
     }
 
     /// The box around the capsule and all that it touches, after a move of at most these distances.
+    #[inline]
     pub(super) fn region(&self, horizontal: f32, vertical: f32) -> Region {
         let side = self.settings.radius + horizontal + 2.0 * TOUCH;
         let margin = Vec3::new(side, vertical + 2.0 * TOUCH, side);
-        Region::new(-margin, margin.with_y(margin.y + self.limits().height))
+        let mut region = Region::new(-margin, margin.with_y(margin.y + self.limits().height));
+        for rider in self.world.riders {
+            let axis = Region::new(rider.bottom, rider.top()).shifted(Vec3::NEG_Y * self.settings.legs);
+            region =
+                region.merged(&axis.grown(Vec3::new(horizontal, vertical, horizontal) + rider.radius + 2.0 * TOUCH));
+        }
+        region
     }
 
     /// Records a probe, if probing is on. `probe` is given the position of the feet in the world.

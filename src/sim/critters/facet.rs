@@ -38,6 +38,8 @@ pub struct Facet<'a> {
     /// At the end of the tick.
     pub pose: Pose,
     pub motion: Motion,
+    /// Whether it is part of the level, and not of a body.
+    pub is_fixed: bool,
 }
 
 /// The point of a facet that is nearest to a critter.
@@ -52,6 +54,7 @@ pub struct WallContact {
     /// The wall's, at the point.
     pub velocity: DVec3,
     pub is_moving: bool,
+    pub is_fixed: bool,
 }
 
 impl Facet<'_> {
@@ -66,8 +69,8 @@ impl Facet<'_> {
         let normal = rotation * normal;
         let point = centre - normal * distance;
         let velocity = velocity + spin.cross(point - pivot - velocity * time);
-        let is_moving = !self.motion.is_still();
-        WallContact { collider: self.collider, point, normal, gap: distance - radius, velocity, is_moving }
+        let (collider, is_moving, is_fixed) = (self.collider, !self.motion.is_still(), self.is_fixed);
+        WallContact { collider, point, normal, gap: distance - radius, velocity, is_moving, is_fixed }
     }
 
     pub fn gap(&self, path: &Path, radius: f64, time: f64) -> Gap {

@@ -1,12 +1,15 @@
 //! Finds the convex parts of a rapier world that come near a box during a tick.
 
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::glamx::DVec3;
 use parry3d::math::Pose;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+use parry3d::query::Ray;
 use parry3d::shape::{Shape, TypedShape};
 use rapier3d::prelude::{Collider, ColliderHandle, QueryPipeline, RigidBody};
 
 use super::facet::{Facet, FacetShape, Motion};
+use crate::sim::world::space::owner;
 
 /// Everything that a query pipeline sees, as it stands at the end of a tick.
 pub struct Walls<'a> {
@@ -37,8 +40,9 @@ impl<'a> Walls<'a> {
     pub fn gather(&self, bounds: &Aabb, facets: &mut Vec<Facet<'a>>) {
         facets.clear();
         let mut add = |handle, collider: &'a Collider, motion, bounds: &Aabb| {
+            let is_fixed = collider.parent().is_none() && owner(collider).is_none();
             split(collider.shape(), *collider.position(), bounds, &mut |form, pose| {
-                facets.push(Facet { collider: handle, form, pose, motion });
+                facets.push(Facet { collider: handle, form, pose, motion, is_fixed });
             });
         };
         for index in self.queries.bvh.intersect_aabb(bounds) {
@@ -56,6 +60,12 @@ impl<'a> Walls<'a> {
         }
         // Ties between walls must not be broken by the shape of the tree.
         facets.sort_by_key(|facet| facet.collider.into_raw_parts());
+    }
+
+    /// Whether a wall other than the `spared` ones lies between two points.
+    pub fn is_between(&self, from: DVec3, to: DVec3, spared: &[ColliderHandle]) -> bool {
+        let line = Ray::new(from.as_vec3(), (to - from).as_vec3());
+        self.queries.intersect_ray(line, 1.0, true).any(|(handle, ..)| !spared.contains(&handle))
     }
 
     fn is_solid(&self, handle: ColliderHandle, collider: &Collider) -> bool {

@@ -3,12 +3,12 @@
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::{Pose, Vec3};
 use parry3d::query::Ray;
-use rapier3d::prelude::QueryFilter;
 
+use super::try_at;
+use crate::controller::tolerance::TOUCH;
 use crate::sim::walkers::{Walker, Walkers};
-use crate::sim::world::World;
 use crate::sim::world::bodies::{upright, yaw_of};
-use crate::sim::world::overlap::{CLEARANCE, OverlapQuery, RING_POINTS, Waypoint, ring};
+use crate::sim::world::{CLEARANCE, RING_POINTS, World, ring};
 use crate::sim::{BodyId, saddle};
 use crate::trig;
 
@@ -65,7 +65,18 @@ pub fn spots_around(world: &World, walkers: &Walkers, root: BodyId, walker: &Wal
     let (base, middle) = (bounds.mins.y.min(0.0), bounds.center().y);
     let start = start.with_y(frame.translation.y + if world.is_overturned(root) { base } else { 0.0 });
     let depth = middle - base + MAX_DROP;
-    points.into_iter().map(|point| test_spot(world, walker, root, start, frame * point.with_y(middle), depth)).collect()
+    let test = |point: Vec3| test_spot(world, walker, root, start, frame * point.with_y(middle), depth);
+    let spots: Vec<Spot> = points.into_iter().map(test).collect();
+    if spots.iter().any(|spot| spot.has_ground && spot.is_clear && spot.is_reachable) {
+        return spots;
+    }
+    // The treads of a stair are narrower than a walker, who rests on the edge of the next one.
+    let on_the_edge = |spot: Spot| {
+        let (hull, solid) = (walker.motor.hull(), world.references.obstacles_of_chain(root));
+        let rise = try_at(world, walker, hull, spot.feet, &solid, |proxy| proxy.step_up()).filter(|_| spot.has_ground);
+        rise.map_or(spot, |rise| test_feet(world, walker, root, start, spot.feet + Vec3::Y * rise, true))
+    };
+    spots.into_iter().map(on_the_edge).collect()
 }
 
 /// The nearest clear place beside `spawn` that is not behind a wall: on the ground if possible. With none, `spawn`.
@@ -94,17 +105,14 @@ fn test_spot(world: &World, walker: &Walker, root: BodyId, start: Vec3, above: V
     let ground = world.ground_under(above, depth).filter(|hit| is_walkable(hit.normal));
     // On a slope, a capsule rests above the point that is under its middle.
     let resting = ground.map(|hit| hit.point + Vec3::Y * hull.radius * (1.0 / hit.normal.y - 1.0));
-    let feet = resting.unwrap_or(above.with_y(start.y));
+    test_feet(world, walker, root, start, resting.unwrap_or(above.with_y(start.y)), ground.is_some())
+}
 
-    let not_its_own = world.references.obstacles_of_chain(walker.id);
-    let not_the_group = world.references.obstacles_of_chain(root);
-    let body =
-        OverlapQuery { space: &world.space, filter: QueryFilter::new().predicate(&not_its_own), hull, reach: 0.0 };
-    let stepping = OverlapQuery {
-        filter: QueryFilter::new().predicate(&not_the_group),
-        hull: hull.above(settings.step_height),
-        ..body
-    };
-    let is_reachable = stepping.first_hit(Waypoint::at_end(start), Waypoint::at_end(feet)).is_none();
-    Spot { feet, has_ground: ground.is_some(), is_clear: body.is_clear(feet), is_reachable }
+fn test_feet(world: &World, walker: &Walker, root: BodyId, start: Vec3, feet: Vec3, has_ground: bool) -> Spot {
+    let (hull, references) = (walker.motor.hull(), &world.references);
+    let legless = hull.above(walker.motor.controllers.sweep.settings().step_height);
+    let (not_its_own, not_the_group) = (references.obstacles_of_chain(walker.id), references.obstacles_of_chain(root));
+    let is_clear = try_at(world, walker, hull, feet, &not_its_own, |proxy| proxy.is_clear(TOUCH));
+    let is_reachable = try_at(world, walker, legless, start, &not_the_group, |proxy| proxy.is_path_clear(feet - start));
+    Spot { feet, has_ground, is_clear, is_reachable }
 }

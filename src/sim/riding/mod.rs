@@ -11,9 +11,11 @@ use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter};
 use super::walkers::{Walker, Walkers};
 use super::world::World;
 use super::world::bodies::yaw_of;
-use super::world::overlap::OverlapQuery;
-use super::world::space::is_wall;
-use super::{BodyId, Hold, Reference, UseRefusal, seating};
+use super::world::space::owner;
+use super::{BodyId, BodyKind, Hold, Reference, UseRefusal, seating};
+use crate::controller::mover::{Hull, Proxy};
+use crate::controller::sweep;
+use crate::controller::tolerance::TOUCH;
 
 /// The slot of `mount` that `rider` would get.
 pub fn slot_for(world: &World, rider: &Walker, mount: &Walker) -> Result<usize, UseRefusal> {
@@ -27,11 +29,26 @@ pub fn slot_for(world: &World, rider: &Walker, mount: &Walker) -> Result<usize, 
     let slot = (0..mount.plan.slots.len()).find(is_free).ok_or(UseRefusal::NoFreeSlot)?;
 
     let feet = world.fixed_pose(rider.id, Reference { to: mount.id, hold: Hold::Seat(slot) }).translation;
-    let obstacles = world.references.obstacles_of(mount.id);
-    let blocks = |handle: ColliderHandle, collider: &Collider| is_wall(handle, collider) && obstacles(handle, collider);
-    let (filter, hull) = (QueryFilter::new().predicate(&blocks), rider.motor.hull());
-    let fits = OverlapQuery { space: &world.space, filter, hull, reach: 0.0 }.is_clear(feet);
+    let references = &world.references;
+    let is_held = |id: BodyId| world.bodies[id].kind == BodyKind::Item && references.fixed(id).is_some();
+    let is_in_the_way =
+        |id| references.root(id) != references.root(mount.id) && !references.hangs_from(id, rider.id) && !is_held(id);
+    let blocks = |_: ColliderHandle, collider: &Collider| owner(collider).is_none_or(is_in_the_way);
+    let fits = try_at(world, rider, rider.motor.hull(), feet, &blocks, |proxy| proxy.is_clear(TOUCH));
     fits.then_some(slot).ok_or(UseRefusal::NoRoom)
+}
+
+/// Puts a `hull` of `walker` at `feet`, among the colliders that are `solid`, and asks the mover about it.
+fn try_at<T>(
+    world: &World,
+    walker: &Walker,
+    hull: Hull,
+    feet: Vec3,
+    solid: &impl Fn(ColliderHandle, &Collider) -> bool,
+    ask: impl FnOnce(Proxy) -> T,
+) -> T {
+    let around = sweep::World::new(world.space.still_queries(QueryFilter::new().predicate(solid)));
+    ask(Proxy::new(&walker.motor.controllers.sweep, around, &mut sweep::Cache::default(), hull, feet))
 }
 
 /// The role of `vehicle` that `walker` would get.

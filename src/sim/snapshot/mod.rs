@@ -14,6 +14,7 @@ use super::critters::{SavedCritter, SavedCritters};
 use super::vehicles::VehicleState;
 use super::walkers::SavedWalker;
 use super::world::clock::Clock;
+use super::world::items::ItemState;
 use super::{BodyId, BodyKind, EventKind, Reference, Simulation};
 use crate::level::Level;
 pub use check::{Damage, SnapshotError};
@@ -88,7 +89,7 @@ struct SavedBody {
 enum SavedState {
     Walker(Box<SavedWalker>),
     Platform,
-    Item { falling: Option<f32> },
+    Item(ItemState),
     Vehicle(Box<VehicleState>),
     Critter(SavedCritter),
 }
@@ -193,7 +194,7 @@ impl Simulation {
                 SavedState::Walker(Box::new(self.walkers[id].save(self.roster.player_of(id), name)))
             }
             BodyKind::Platform => SavedState::Platform,
-            BodyKind::Item => SavedState::Item { falling: self.items.falling(record.index) },
+            BodyKind::Item => SavedState::Item(self.items.state(record.index)),
             BodyKind::Vehicle => SavedState::Vehicle(Box::new(self.vehicles.state(record.index))),
             BodyKind::Critter => SavedState::Critter(self.critters.save_critter(&record.name)),
         };

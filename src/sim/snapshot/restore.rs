@@ -148,7 +148,7 @@ fn restore_bodies(simulation: &mut Simulation, bodies: &[SavedBody]) -> Result<(
         let record = &world.bodies[*id];
         match (record.kind, state) {
             (BodyKind::Walker, SavedState::Walker(saved)) => walkers[*id].restore(world, saved)?,
-            (BodyKind::Item, SavedState::Item { falling }) => items.restore(world, record.index, *falling)?,
+            (BodyKind::Item, SavedState::Item(saved)) => items.restore(world, record.index, *saved)?,
             (BodyKind::Vehicle, SavedState::Vehicle(saved)) => vehicles.restore(world, record.index, saved)?,
             (BodyKind::Platform, SavedState::Platform) | (BodyKind::Critter, SavedState::Critter(_)) => {}
             _ => return Err(Damage::Bodies),

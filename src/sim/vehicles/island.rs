@@ -31,7 +31,8 @@ pub struct Deck {
     pub carries: bool,
 }
 
-/// Sorts `vehicles`, which are in the order of their ids, into islands. Any other vehicle is a fixed obstacle.
+/// Sorts `vehicles`, which are in the order of their ids, into islands. A crushed or any other vehicle is a fixed
+/// obstacle.
 pub fn find_islands(world: &World, vehicles: &[Vehicle]) -> Vec<Island> {
     // A union-find: each vehicle points at an earlier one of its island, or at itself.
     let mut parents: Vec<usize> = (0..vehicles.len()).collect();
@@ -42,10 +43,11 @@ pub fn find_islands(world: &World, vehicles: &[Vehicle]) -> Vec<Island> {
         index
     };
     let mut obstacles = vec![Vec::new(); vehicles.len()];
-    for (index, vehicle) in vehicles.iter().enumerate() {
+    for (index, vehicle) in vehicles.iter().enumerate().filter(|(_, vehicle)| !vehicle.state.crushed) {
         for handle in world.space.near(vehicle.reach(world), QueryFilter::new().predicate(&is_wall)) {
             let body = owner(world.space.collider(handle));
-            match body.and_then(|id| vehicles.binary_search_by_key(&id, |vehicle| vehicle.id).ok()) {
+            let other = body.and_then(|id| vehicles.binary_search_by_key(&id, |vehicle| vehicle.id).ok());
+            match other.filter(|&other| !vehicles[other].state.crushed) {
                 Some(other) => {
                     let (a, b) = (root(&parents, index), root(&parents, other));
                     parents[a.max(b)] = a.min(b);
@@ -56,7 +58,7 @@ pub fn find_islands(world: &World, vehicles: &[Vehicle]) -> Vec<Island> {
     }
 
     let mut islands: Vec<Island> = vehicles.iter().map(|_| Island::default()).collect();
-    for (index, near) in obstacles.into_iter().enumerate() {
+    for (index, near) in obstacles.into_iter().enumerate().filter(|&(index, _)| !vehicles[index].state.crushed) {
         let island = &mut islands[root(&parents, index)];
         island.vehicles.push(index);
         island.obstacles.extend(near);

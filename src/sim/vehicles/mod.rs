@@ -2,6 +2,7 @@
 
 mod drive;
 mod island;
+mod squeeze;
 mod state;
 
 use std::sync::Arc;
@@ -141,8 +142,12 @@ fn advance(world: &mut World, walkers: &Walkers, vehicles: &mut [Vehicle]) {
     for island in find_islands(world, vehicles) {
         advance_island(world, walkers, vehicles, &island);
     }
+    if !vehicles.is_empty() {
+        squeeze::correct(world, vehicles);
+    }
     for vehicle in vehicles {
         vehicle.sync_collider(world);
+        world.sync_followers(vehicle.id);
         vehicle.sync_reference(world);
     }
 }
@@ -255,8 +260,8 @@ impl Vehicles {
     /// Puts a vehicle at rest at `pose`, with its passengers.
     pub fn teleport(&mut self, world: &mut World, id: BodyId, pose: Pose) {
         let vehicle = &mut self.0[world.bodies[id].index];
-        vehicle.state.velocity = Twist::default();
-        vehicle.state.carried = vehicle.state.carried.map(|(deck, _)| (deck, Twist::default()));
+        vehicle.state.stop();
+        vehicle.state.crushed = false;
         world.bodies[id].teleport(pose);
         vehicle.sync_collider(world);
         world.teleport_followers(id);

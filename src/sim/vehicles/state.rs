@@ -35,9 +35,17 @@ pub struct VehicleState {
     pub deck: Option<BodyId>,
     /// The platform that carried it during the last step, and how.
     pub carried: Option<(BodyId, Twist)>,
+    /// It has no room, and stays where it is.
+    pub crushed: bool,
 }
 
 impl VehicleState {
+    /// Puts it at rest in the world, even on a deck that moves.
+    pub fn stop(&mut self) {
+        self.velocity = Twist::default();
+        self.carried = self.carried.map(|(deck, _)| (deck, Twist::default()));
+    }
+
     /// For the state of the vehicle `id` that was read from a snapshot.
     pub fn check(&self, world: &World, id: BodyId) -> Result<(), Damage> {
         let mut twists = [self.velocity].into_iter().chain(self.carried.map(|(_, twist)| twist));

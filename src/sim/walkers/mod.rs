@@ -1,9 +1,9 @@
 //! Players, NPCs and mounts, and their part of the tick.
 
+mod carried;
 mod crowd;
 pub mod motor;
 mod mounts;
-pub mod passive;
 mod saved;
 mod settings;
 pub mod tuning;
@@ -179,10 +179,6 @@ impl Walkers {
 
     /// Moves each walker that is not fixed to something. Each meets the others where they are by then.
     pub fn advance(&mut self, world: &mut World, respawn: Respawn) {
-        // Neighbours on a deck would otherwise be carried into those who have not had their turn.
-        if world.space.has_kinematics() {
-            self.ids().for_each(|id| carry_collider(world, id));
-        }
         let has_moved = self.move_crowd(world);
         for id in self.ids() {
             if has_moved.get(id.index()) != Some(&true) {
@@ -203,8 +199,7 @@ impl Walkers {
 
     fn move_walker(&mut self, world: &mut World, id: BodyId) {
         let is_probed = self.probed.iter().any(|&probed| world.references.root(probed) == id);
-        let followers = world.references.followers_of(id).iter();
-        let riders: Vec<_> = followers.filter_map(|&rider| Some((rider, self.get(rider)?.motor.hull()))).collect();
+        let riders = self.riders_of(world, id);
         let (walker, method) = self.with_method(id);
         walker.advance(world, method, &riders, is_probed);
     }
@@ -249,13 +244,4 @@ impl IndexMut<BodyId> for Walkers {
 fn new_record(name: &str, walker: &Walker) -> BodyRecord {
     let record = BodyRecord::new(name, BodyKind::Walker, upright(walker.spawn, walker.yaw));
     BodyRecord { health: Some(walker.plan.health), anchors: Anchors::slots(&walker.plan.slots), ..record }
-}
-
-/// Moves a walker's collider with the deck under its group, ahead of the walker's own move.
-fn carry_collider(world: &mut World, id: BodyId) {
-    let record = &world.bodies[id];
-    if let Some((deck, collider)) = world.references.standing(world.references.root(id)).zip(record.collider) {
-        let feet = record.pose.translation;
-        world.space.set_pose(collider, Pose::from_translation(feet + world.bodies[deck].displacement_at(feet)));
-    }
 }

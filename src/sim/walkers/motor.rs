@@ -9,14 +9,14 @@ use parry3d::query::Ray;
 use rapier3d::prelude::{ColliderHandle, QueryFilter, QueryPipeline};
 use serde::{Deserialize, Serialize};
 
-use super::passive::PassiveMotion;
+use super::carried::PassiveMotion;
 use super::tuning::Controllers;
+use crate::controller::mover::Hull;
 use crate::controller::ray::{self, RayController, Refusal};
-use crate::controller::{Command, InputError, Outcome, Probe, Settings, carry, rapier, sweep};
+use crate::controller::{Capsule, Command, InputError, Outcome, Probe, Settings, carry, rapier, sweep};
 use crate::level::ControllerKind;
 use crate::sim::Mode;
 use crate::sim::world::bodies::BodyRecord;
-use crate::sim::world::overlap::Hull;
 use crate::sim::world::space::{self, Space};
 
 /// The ray controller stands on what is this close to its feet, in metres.
@@ -31,6 +31,8 @@ pub struct Surroundings<'a> {
     pub method: &'a dyn ray::Method,
     /// The body that it holds a standing reference to.
     pub carrier: Option<&'a BodyRecord>,
+    /// The walkers on it, measured from its feet.
+    pub riders: &'a [Capsule],
 }
 
 /// The state of the controller that is on. The sweep controller follows moving bodies itself; the others need a [`PassiveMotion`].
@@ -56,7 +58,7 @@ pub struct Motor {
     /// The controller that the next [`Motor::place`] hands it to.
     pub kind: ControllerKind,
     pub state: MotorState,
-    cache: sweep::Cache,
+    pub(super) cache: sweep::Cache,
 }
 
 impl Motor {
@@ -104,13 +106,17 @@ impl Motor {
         matches!(&self.state, MotorState::Ray { passive, .. } | MotorState::Rapier { passive, .. } if passive.crushed)
     }
 
-    /// What it stands on. The ray controller looks only for ground that may carry it.
-    pub fn ground(&self, space: &Space) -> Option<ColliderHandle> {
+    pub fn is_crushed(&self) -> bool {
+        self.is_passively_crushed() || matches!(&self.state, MotorState::Sweep(state) if state.is_crushed())
+    }
+
+    /// What it stands on. The ray controller looks only for a body that passes `filter`, since only that may carry it.
+    pub fn ground(&self, space: &Space, filter: QueryFilter) -> Option<ColliderHandle> {
         match &self.state {
             MotorState::Ray { state, .. } if state.is_grounded() && space.has_kinematics() => {
                 let down = Ray::new(state.feet + Vec3::Y * GROUND_TOLERANCE, Vec3::NEG_Y);
-                let hit = space.cast_ray(down, 2.0 * GROUND_TOLERANCE, QueryFilter::new().predicate(&space::is_deck));
-                // A ray that starts inside a deck hits it at once, and that is not standing on it.
+                let hit = space.cast_ray(down, 2.0 * GROUND_TOLERANCE, filter);
+                // A ray that starts inside a body hits it at once, and that is not standing on it.
                 hit.filter(|(_, hit)| hit.time_of_impact > 0.0).map(|(collider, _)| collider)
             }
             MotorState::Ray { .. } => None,
@@ -120,7 +126,7 @@ impl Motor {
     }
 
     pub fn mode(&self) -> Mode {
-        if self.is_passively_crushed() || matches!(&self.state, MotorState::Sweep(state) if state.is_crushed()) {
+        if self.is_crushed() {
             Mode::Crushed
         } else if self.is_grounded() {
             Mode::Ground
@@ -173,7 +179,7 @@ impl Motor {
         Ok(())
     }
 
-    /// Runs one tick.
+    /// Runs one tick, after moving bodies have carried and pushed it.
     pub fn tick(
         &mut self,
         around: &Surroundings,
@@ -181,24 +187,22 @@ impl Motor {
         seconds: f32,
         probes: Option<&mut Vec<Probe>>,
     ) -> Result<MotorTick, InputError> {
-        let Surroundings { space, filter, .. } = *around;
-        let (hull, mut tick) = (self.hull(), MotorTick::default());
+        let Surroundings { space, filter, riders, .. } = *around;
+        let mut tick = MotorTick::default();
         let Controllers { ray, sweep, rapier } = &*self.controllers;
         match &mut self.state {
             MotorState::Sweep(state) => {
                 self.cache.set_probing(probes.is_some());
                 let world = sweep::World::new(space.queries(filter)).carrying_only(&space::offers_reference);
-                tick.outcome = sweep.tick(&world, &mut self.cache, state, command, seconds)?;
+                let sweep = if riders.is_empty() { sweep } else { &sweep.for_riders(riders) };
+                tick.outcome = sweep.tick(&world.with_riders(riders), &mut self.cache, state, command, seconds)?;
                 if let Some(probes) = probes {
                     probes.extend(self.cache.probes());
                 }
                 return Ok(tick);
             }
             MotorState::Ray { state, velocity, passive } => {
-                // Its legs pass through whatever it could step onto.
-                let was_crushed = passive.crushed;
-                state.feet += passive.advance(around, hull, ray.step_height, state.feet, true, seconds);
-                tick.outcome.crushed = passive.crushed && !was_crushed;
+                tick.outcome.crushed = std::mem::take(&mut passive.is_newly_crushed);
                 *velocity = Vec3::ZERO;
                 if passive.crushed {
                     return Ok(tick);
@@ -211,9 +215,8 @@ impl Motor {
                 *velocity = if tick.refusal.is_none() { command.walk.with_y(moved.y) } else { moved };
             }
             MotorState::Rapier { state, passive } => {
-                let (was_crushed, was_grounded) = (passive.crushed, state.is_grounded());
-                state.displace(passive.advance(around, hull, 0.0, state.feet(), was_grounded, seconds), 0.0);
-                tick.outcome.crushed = passive.crushed && !was_crushed;
+                let was_grounded = state.is_grounded();
+                tick.outcome.crushed = std::mem::take(&mut passive.is_newly_crushed);
                 if passive.crushed {
                     return Ok(tick);
                 }

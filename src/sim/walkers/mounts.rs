@@ -1,72 +1,91 @@
-//! A mount with riders: the group stops where a rider would hit the world.
+//! A mount and its riders move as one shape, which the mover keeps out of the world.
 
+use parry3d::math::{Rotation, Vec3};
 use rapier3d::prelude::QueryFilter;
 
-use super::Walker;
-use super::motor::MotorTick;
-use super::passive::horizontal_push_out;
-use crate::controller::{Command, MAX_SPEED, ray};
+use super::motor::MotorState;
+use super::{Walker, Walkers};
+use crate::controller::mover::{Hull, Proxy};
+use crate::controller::tolerance::{ROUNDING, TOUCH};
+use crate::controller::{Capsule, sweep};
+use crate::sim::BodyId;
 use crate::sim::world::World;
 use crate::sim::world::bodies::upright;
-use crate::sim::world::overlap::{Hull, Overlap, OverlapQuery, Waypoint};
-use crate::sim::{BodyId, EventKind};
 
-/// How often a move is tried again, each time kept out of one more obstacle. A corner takes two.
-const MAX_RETRIES: usize = 3;
+/// The walkers on a mount.
+#[derive(Default)]
+pub struct Riders {
+    ids: Vec<BodyId>,
+    /// Measured from the mount's feet, as it faced when the tick began.
+    pub capsules: Vec<Capsule>,
+}
+
+impl Walkers {
+    #[inline]
+    pub fn riders_of(&self, world: &World, mount: BodyId) -> Riders {
+        let mut riders = Riders::default();
+        for rider in world.references.followers_of(mount).iter().filter_map(|&id| self.get(id)) {
+            let offset = world.bodies[rider.id].before.translation - world.bodies[mount].before.translation;
+            riders.ids.push(rider.id);
+            riders.capsules.push(rider.motor.hull().at(offset));
+        }
+        riders
+    }
+}
 
 impl Walker {
-    /// Runs a mount's controller, and shortens its move to what its riders have room for. Also returns its new yaw.
-    pub(super) fn run_motor_with_riders(
-        &mut self,
-        world: &mut World,
-        method: &dyn ray::Method,
-        mut command: Command,
-        riders: &[(BodyId, Hull)],
-        is_probed: bool,
-    ) -> (MotorTick, f32) {
-        let (start, old_yaw) = (self.motor.state, self.yaw);
-        for _ in 0..=MAX_RETRIES {
-            let tick = self.run_motor(world, method, &command, is_probed);
-            let new_yaw = self.yaw_after(&tick);
-            // A turn that would swing a rider into a wall waits until there is room.
-            let (yaw, blocked) = match self.blocked_rider(world, riders, new_yaw) {
-                Some(_) => (old_yaw, self.blocked_rider(world, riders, old_yaw)),
-                None => (new_yaw, None),
-            };
-            let Some((_, overlap)) = blocked else {
-                self.has_crushed_rider = false;
-                return (tick, yaw);
-            };
-            self.motor.state = start;
-            let Some(push) = horizontal_push_out(overlap.normal, overlap.depth) else { break };
-            command.walk = (command.walk + push / world.seconds()).clamp_length_max(MAX_SPEED);
+    /// After a move by the ray controller or Rapier's, which know nothing of riders: if one has hit something, the
+    /// whole group slides along that instead.
+    pub(super) fn slide_for_riders(&mut self, world: &World, riders: &Riders) {
+        let start = world.bodies[self.id].pose.translation;
+        let offset = self.motor.feet() - start;
+        if matches!(self.motor.state, MotorState::Sweep(_)) || self.riders_fit(world, riders, start, |_| offset) {
+            return;
         }
-
-        // The mount stops. If even that leaves a rider no room, the rider is crushed and the group stays as it was.
-        self.place_motor(world, method, world.bodies[self.id].pose.translation).ok();
-        let crushed = self.blocked_rider(world, riders, old_yaw);
-        if let Some((rider, _)) = crushed {
-            self.motor.state = start;
-            if !self.has_crushed_rider {
-                world.emit(EventKind::Crushed, rider);
+        let obstacles = world.references.obstacles_of(self.id);
+        let around = sweep::World::new(world.space.still_queries(QueryFilter::new().predicate(&obstacles)));
+        let (around, cache) = (around.with_riders(&riders.capsules), &mut sweep::Cache::default());
+        let hull = self.motor.solid_part(around, cache, start, 0.0);
+        let proxy = Proxy::new(&self.motor.controllers.sweep, around, cache, hull, start);
+        let correction = proxy.standing(self.motor.is_grounded()).slide(offset) - offset;
+        match &mut self.motor.state {
+            MotorState::Ray { state, velocity, .. } => {
+                state.feet += correction;
+                *velocity += correction / world.seconds();
             }
+            MotorState::Rapier { state, .. } => state.deflect(correction),
+            MotorState::Sweep(_) => {}
         }
-        self.has_crushed_rider = crushed.is_some();
-        (MotorTick::default(), old_yaw)
     }
 
-    /// The first rider that would hit something if the mount went where its controller now is, facing `yaw`.
-    fn blocked_rider(&self, world: &World, riders: &[(BodyId, Hull)], yaw: f32) -> Option<(BodyId, Overlap)> {
-        let (from, to) = (world.bodies[self.id].pose, upright(self.motor.feet(), yaw));
-        let obstacles = world.references.obstacles_of(self.id);
-        let (space, filter) = (&world.space, QueryFilter::new().predicate(&obstacles));
-        riders.iter().find_map(|&(rider, hull)| {
-            let feet = world.bodies[rider].pose.translation;
-            let reach = space.max_travel_near(hull.bounds(feet), filter, world.seconds());
-            let moved = Waypoint::at_end(to * from.inverse_transform_point(feet));
-            let overlap =
-                OverlapQuery { space, filter, hull, reach }.first_hit(Waypoint { feet, fraction: 0.0 }, moved)?;
-            Some((rider, overlap))
+    /// Whether the riders have room to swing round as the mount turns to `yaw`.
+    pub(super) fn can_turn(&mut self, world: &World, riders: &Riders, yaw: f32) -> bool {
+        let turn: Rotation = upright(Vec3::ZERO, yaw).rotation * world.bodies[self.id].before.rotation.inverse();
+        self.riders_fit(world, riders, self.motor.feet(), |rider| turn * rider.bottom - rider.bottom)
+    }
+
+    /// Whether each rider can make the move `offset_of` it, from its place above a mount at `feet`.
+    fn riders_fit(&mut self, world: &World, riders: &Riders, feet: Vec3, offset_of: impl Fn(&Capsule) -> Vec3) -> bool {
+        riders.capsules.iter().all(|rider| {
+            let offset = offset_of(rider);
+            offset.length() < ROUNDING / 10.0
+                || self.test_rider(world, rider, feet, |proxy| proxy.is_path_clear(offset))
         })
+    }
+
+    /// Who gets the event when the group is crushed: the first rider that touches something, or else the mount.
+    pub(super) fn crushed_member(&mut self, world: &World, riders: &Riders) -> BodyId {
+        let feet = self.motor.feet();
+        let touches =
+            |rider: &Capsule| !self.test_rider(world, &rider.shrunk(-TOUCH), feet, |proxy| proxy.is_clear(0.0));
+        riders.capsules.iter().position(touches).map_or(self.id, |index| riders.ids[index])
+    }
+
+    fn test_rider(&mut self, world: &World, rider: &Capsule, feet: Vec3, test: impl FnOnce(Proxy) -> bool) -> bool {
+        let obstacles = world.references.obstacles_of(self.id);
+        let around = sweep::World::new(world.space.still_queries(QueryFilter::new().predicate(&obstacles)));
+        let hull = Hull { radius: rider.radius, bottom: 0.0, top: rider.length + 2.0 * rider.radius };
+        let feet = feet + rider.bottom - Vec3::Y * rider.radius;
+        test(Proxy::new(&self.motor.controllers.sweep, around, &mut self.motor.cache, hull, feet))
     }
 }

@@ -29,7 +29,6 @@ pub struct SavedWalker {
     /// The entry of its script that is playing, and how many ticks of that have passed.
     playhead: (usize, u64),
     steers: bool,
-    has_crushed_rider: bool,
     knock: Vec3,
 }
 
@@ -54,7 +53,6 @@ impl Walker {
             yaw: self.yaw,
             playhead: self.playhead.position(),
             steers: self.steers,
-            has_crushed_rider: self.has_crushed_rider,
             knock: self.knock,
         }
     }
@@ -80,7 +78,6 @@ impl Walker {
         self.yaw = saved.yaw;
         self.playhead = Playhead::at(&self.plan, saved.playhead).ok_or(damage)?;
         self.steers = saved.steers;
-        self.has_crushed_rider = saved.has_crushed_rider;
         self.knock = saved.knock;
         self.probes.clear();
         if self.motor.hull() != hull {

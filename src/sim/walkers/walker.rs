@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use parry3d::math::Vec3;
 use parry3d::shape::{Capsule, SharedShape};
-use rapier3d::prelude::QueryFilter;
+use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter};
 
 use super::motor::{Motor, MotorTick, Surroundings};
+use super::mounts::Riders;
 use super::tuning::Controllers;
-use crate::controller::{self, InputError, Outcome, Probe, ray};
+use crate::controller::{InputError, Outcome, Probe, ray};
 use crate::level::{Character, ScriptEntry};
 use crate::sim::script::Playhead;
 use crate::sim::world::World;
 use crate::sim::world::bodies::{upright, yaw_toward};
-use crate::sim::world::overlap::Hull;
+use crate::sim::world::space::owner;
 use crate::sim::{BodyId, Command, Event, EventKind, TickRate, seating};
 
 /// How far a walker's eyes are below its top, in metres.
@@ -65,8 +66,6 @@ pub struct Walker {
     pub command: Command,
     /// Whether its commands go to the mount or vehicle that it is on.
     pub steers: bool,
-    /// Whether one of its riders has no room.
-    pub has_crushed_rider: bool,
     /// The horizontal velocity that is left of a knock.
     pub knock: Vec3,
     pub probes: Vec<Probe>,
@@ -84,7 +83,6 @@ impl Walker {
             playhead: Playhead::default(),
             command: Command::default(),
             steers: false,
-            has_crushed_rider: false,
             knock: Vec3::ZERO,
             probes: Vec::new(),
             initial_controllers: controllers,
@@ -108,50 +106,41 @@ impl Walker {
     }
 
     /// Runs its controller for a tick, with room for its `riders`, and updates its body.
-    pub(super) fn advance(
-        &mut self,
-        world: &mut World,
-        method: &dyn ray::Method,
-        riders: &[(BodyId, Hull)],
-        is_probed: bool,
-    ) {
+    pub(super) fn advance(&mut self, world: &mut World, method: &dyn ray::Method, riders: &Riders, is_probed: bool) {
         let height = self.motor.hull().top;
         let command =
             Command { walk: self.command.for_controller().walk + self.knock, ..self.command }.for_controller();
-        let (tick, yaw) = if riders.is_empty() {
-            let tick = self.run_motor(world, method, &command, is_probed);
-            (tick, self.yaw_after(&tick))
-        } else {
-            self.run_motor_with_riders(world, method, command, riders, is_probed)
+        let tick = {
+            let obstacles = world.references.obstacles_of(self.id);
+            let around = Surroundings {
+                space: &world.space,
+                filter: QueryFilter::new().predicate(&obstacles),
+                method,
+                carrier: world.references.standing(self.id).map(|deck| &world.bodies[deck]),
+                riders: &riders.capsules,
+            };
+            self.motor
+                .tick(&around, &command, world.seconds(), is_probed.then_some(&mut self.probes))
+                .unwrap_or_default()
         };
+        let yaw = self.yaw_after(&tick);
+        if !riders.capsules.is_empty() {
+            self.slide_for_riders(world, riders);
+        }
+        // A turn that would swing a rider into a wall waits until there is room.
+        if riders.capsules.is_empty() || (!self.motor.is_crushed() && self.can_turn(world, riders, yaw)) {
+            self.yaw = yaw;
+        }
 
-        self.yaw = yaw;
         if self.motor.is_grounded() {
             self.knock -= self.knock.clamp_length_max(KNOCK_FRICTION * world.seconds());
         }
         if self.motor.hull().top != height {
             self.sync_shape(world);
         }
-        self.emit_events(world, &tick);
+        self.emit_events(world, riders, &tick);
         self.sync_body(world);
-    }
-
-    pub(super) fn run_motor(
-        &mut self,
-        world: &World,
-        method: &dyn ray::Method,
-        command: &controller::Command,
-        is_probed: bool,
-    ) -> MotorTick {
-        let obstacles = world.references.obstacles_of(self.id);
-        let around = Surroundings {
-            space: &world.space,
-            filter: QueryFilter::new().predicate(&obstacles),
-            method,
-            carrier: world.references.standing(self.id).map(|deck| &world.bodies[deck]),
-        };
-        self.probes.clear();
-        self.motor.tick(&around, command, world.seconds(), is_probed.then_some(&mut self.probes)).unwrap_or_default()
+        world.sync_followers(self.id);
     }
 
     /// It faces the way that it is told to walk, or else turns with its ground.
@@ -163,18 +152,28 @@ impl Walker {
         }
     }
 
-    fn emit_events(&self, world: &mut World, tick: &MotorTick) {
+    fn emit_events(&mut self, world: &mut World, riders: &Riders, tick: &MotorTick) {
         let Outcome { jumped, landed, crushed, .. } = tick.outcome;
-        for (happened, kind) in
-            [(jumped, EventKind::Jumped), (landed, EventKind::Landed), (crushed, EventKind::Crushed)]
-        {
+        for (happened, kind) in [(jumped, EventKind::Jumped), (landed, EventKind::Landed)] {
             if happened {
                 world.emit(kind, self.id);
             }
         }
+        if crushed {
+            let who = self.crushed_member(world, riders);
+            world.emit(EventKind::Crushed, who);
+        }
         if let Some(refusal) = tick.refusal {
             world.events.push(Event::refused(refusal, world.name(self.id)));
         }
+    }
+
+    /// What it stands on.
+    pub fn ground(&self, world: &World) -> Option<ColliderHandle> {
+        let is_another = |_: ColliderHandle, collider: &Collider| {
+            owner(collider).is_some_and(|other| !world.references.hangs_from(other, self.id))
+        };
+        self.motor.ground(&world.space, QueryFilter::new().predicate(&is_another))
     }
 
     /// Brings its record, collider and standing reference up to date with its controller.
@@ -182,7 +181,7 @@ impl Walker {
         let record = &mut world.bodies[self.id];
         record.pose = upright(self.motor.feet(), self.yaw);
         record.velocity = self.motor.velocity();
-        let ground = self.motor.ground(&world.space);
+        let ground = self.ground(world);
         // Whatever slides through the feet of a crushed walker is not a new floor.
         if !self.motor.is_passively_crushed() {
             world.stand_on(self.id, ground, self.motor.controllers.sweep.settings().accepts_reference);
@@ -191,15 +190,10 @@ impl Walker {
     }
 
     /// Puts its controller at rest at `feet`, and leaves its body as it is.
-    pub(super) fn place_motor(
-        &mut self,
-        world: &World,
-        method: &dyn ray::Method,
-        feet: Vec3,
-    ) -> Result<(), InputError> {
+    fn place_motor(&mut self, world: &World, method: &dyn ray::Method, feet: Vec3) -> Result<(), InputError> {
         let obstacles = world.references.obstacles_of_chain(self.id);
         let filter = QueryFilter::new().predicate(&obstacles);
-        self.motor.place(&Surroundings { space: &world.space, filter, method, carrier: None }, feet)
+        self.motor.place(&Surroundings { space: &world.space, filter, method, carrier: None, riders: &[] }, feet)
     }
 
     pub(super) fn teleport(
@@ -212,7 +206,6 @@ impl Walker {
         self.place_motor(world, method, feet)?;
         self.knock = Vec3::ZERO;
         self.steers = false;
-        self.has_crushed_rider = false;
         if self.motor.hull().top != height {
             self.sync_shape(world);
         }

@@ -4,7 +4,7 @@ use parry3d::math::Pose;
 use rapier3d::prelude::ColliderHandle;
 
 use super::World;
-use super::bodies::Anchors;
+use super::bodies::{Anchors, BodyRecord};
 use super::space::{is_deck, offers_reference, owner};
 use crate::controller::carry;
 use crate::sim::{BodyId, EventKind, Hold, Reference, saddle, seating};
@@ -67,6 +67,19 @@ impl World {
             let (pose, seconds) = (self.fixed_pose(id, held), self.seconds());
             self.bodies[id].move_to(pose, seconds);
             self.sync_collider(id);
+        }
+    }
+
+    /// Takes the colliders of what is fixed to `root` to where its move has put them, so that others meet them there.
+    pub fn sync_followers(&mut self, root: BodyId) {
+        let BodyRecord { before, pose, .. } = self.bodies[root];
+        for &id in self.references.followers_of(root) {
+            let follower = &self.bodies[id];
+            let turn = self.bodies[root].turn();
+            let position = pose.translation + turn * (follower.before.translation - before.translation);
+            if let Some(collider) = follower.collider {
+                self.space.set_pose(collider, Pose::from_parts(position, pose.rotation));
+            }
         }
     }
 

@@ -1,28 +1,57 @@
-//! Items: held in a hand, or lying where they were put.
+//! Items: held in a hand, or lying on something, which may carry them.
 
 use std::sync::Arc;
 
 use parry3d::math::{Pose, Rotation, Vec3};
 use parry3d::query::Ray;
 use parry3d::shape::{Cuboid, SharedShape};
-use rapier3d::prelude::{ColliderHandle, QueryFilter};
+use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter};
+use serde::{Deserialize, Serialize};
 
 use super::bodies::{Anchors, BodyRecord, upright};
-use super::overlap::{CLEARANCE, Hull, TOUCH, ring};
-use super::{GroundHit, World};
+use super::boxes::{BoxMove, BoxPath};
+use super::space::{is_wall, owner};
+use super::{CLEARANCE, GroundHit, World, ring};
+use crate::controller::Neighbour;
+use crate::controller::mover::Hull;
+use crate::controller::pushing::{PassiveMove, Room};
+use crate::controller::tolerance::{ROUNDING, TOUCH};
 use crate::level;
 use crate::sim::snapshot::check::{Damage, MAX_VELOCITY, require};
-use crate::sim::{BodyId, BodyKind, Hold, Reference, UseRefusal};
+use crate::sim::{BodyId, BodyKind, EventKind, Hold, Reference, UseRefusal};
 
-/// An item that a scene puts this close above a deck lies on it, in metres.
+/// An item that a scene puts this close above a deck or another item lies on it, in metres.
 const RESTING_GAP: f32 = 0.1;
+
+/// An item that may fall looks this far down for its ground, in metres, however short the tick.
+const MIN_FALL: f32 = 0.005;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ItemState {
+    /// In a hand, or at rest on the level or on a deck. Gravity leaves it alone until it is pushed.
+    Still,
+    /// It has been pushed, or lies on a body that may leave it: the one named here.
+    Resting(Option<BodyId>),
+    /// With its downward speed, in m/s.
+    Falling(f32),
+    Crushed,
+}
+
+/// An item after moving bodies have carried or pushed it.
+#[derive(Clone, Copy)]
+pub struct ItemMove {
+    pose: Pose,
+    state: ItemState,
+    /// What it has come to lie on, if it has looked for ground.
+    ground: Option<Option<ColliderHandle>>,
+}
 
 #[derive(Clone)]
 struct Item {
     id: BodyId,
     plan: Arc<level::Item>,
-    /// Its downward speed while it falls, in m/s.
-    falling: Option<f32>,
+    state: ItemState,
 }
 
 #[derive(Clone)]
@@ -42,7 +71,7 @@ impl Items {
             let anchors = Anchors::Grip(plan.offset);
             let record = BodyRecord { index, anchors, ..BodyRecord::new(plan.name.as_str(), BodyKind::Item, pose) };
             let id = world.add_solid_body(record, SharedShape::cuboid(half.x, half.y, half.z), pose);
-            Item { id, plan: Arc::new(plan.clone()), falling: None }
+            Item { id, plan: Arc::new(plan.clone()), state: ItemState::Still }
         };
         Self(plans.iter().enumerate().map(spawn).collect())
     }
@@ -95,38 +124,92 @@ impl Items {
         }
     }
 
-    /// The downward speed of an item that falls.
-    pub fn falling(&self, index: usize) -> Option<f32> {
-        self.0[index].falling
+    pub fn state(&self, index: usize) -> ItemState {
+        self.0[index].state
     }
 
     /// Its record and its reference must have been restored.
-    pub fn restore(&mut self, world: &mut World, index: usize, falling: Option<f32>) -> Result<(), Damage> {
+    pub fn restore(&mut self, world: &mut World, index: usize, state: ItemState) -> Result<(), Damage> {
         let item = &mut self.0[index];
-        require(falling.is_none_or(|speed| (0.0..=MAX_VELOCITY).contains(&speed)), Damage::Number(item.id))?;
-        item.falling = falling;
+        match state {
+            ItemState::Falling(speed) => require((0.0..=MAX_VELOCITY).contains(&speed), Damage::Number(item.id))?,
+            ItemState::Resting(Some(ground)) => {
+                require(ground.index() < world.bodies.records_mut().len(), Damage::Reference(item.id))?;
+            }
+            _ => {}
+        }
+        item.state = state;
         item.update_offering(world);
         world.sync_collider(item.id);
         Ok(())
     }
 
-    /// Moves the items that fall, or that lie on something that moves.
-    pub fn advance(&mut self, world: &mut World) {
-        let seconds = world.seconds();
-        for item in &mut self.0 {
-            let pose = world.bodies[item.id].pose;
-            match (world.references.standing(item.id), item.falling) {
-                (Some(deck), _) if world.is_solid(deck) => {
-                    let deck = &world.bodies[deck];
-                    let position = pose.translation + deck.displacement_at(pose.translation);
-                    let moved = Pose::from_parts(position, (deck.turn() * pose.rotation).normalize());
-                    world.bodies[item.id].move_to(moved, seconds);
-                    world.sync_collider(item.id);
-                }
-                (Some(_), _) => item.start_falling(world, pose),
-                (None, Some(speed)) => item.fall(world, speed + world.gravity * seconds),
-                (None, None) => {}
+    /// The body that an item rests on, if it holds no reference to it.
+    pub fn bearer(&self, world: &World, id: BodyId) -> Option<BodyId> {
+        let item = world.bodies.get(id).filter(|record| record.kind == BodyKind::Item)?;
+        if let ItemState::Resting(bearer) = self.0[item.index].state { bearer } else { None }
+    }
+
+    /// The items that may move although nothing pushes them.
+    pub fn restless(&self, world: &World) -> impl Iterator<Item = BodyId> {
+        let is_restless = |item: &&Item| item.state != ItemState::Still || world.references.standing(item.id).is_some();
+        self.0.iter().filter(is_restless).map(|item| item.id)
+    }
+
+    /// How an item is carried by `deck`, falls and is pushed, among `neighbours` and the colliders that pass `filter`.
+    pub fn solve(
+        &self,
+        world: &World,
+        id: BodyId,
+        deck: Option<BodyId>,
+        filter: QueryFilter,
+        neighbours: &[Neighbour],
+    ) -> (ItemMove, PassiveMove) {
+        let (item, from, seconds) = (&self.0[world.bodies[id].index], world.bodies[id].pose, world.seconds());
+        let mut path = BoxPath::still(Cuboid::new(item.plan.size / 2.0), from);
+        let speed = match item.state {
+            ItemState::Crushed => {
+                let stays = ItemMove { pose: from, state: ItemState::Resting(None), ground: None };
+                return (stays, PassiveMove::waiting(!path.is_pinned(world, filter, ROUNDING)));
             }
+            ItemState::Still if world.references.standing(id) == deck => None,
+            ItemState::Still | ItemState::Resting(_) => Some(world.gravity * seconds),
+            ItemState::Falling(speed) => Some((speed + world.gravity * seconds).min(MAX_VELOCITY)),
+        };
+        if let Some(deck) = deck.map(|deck| &world.bodies[deck]) {
+            let position = from.translation + deck.displacement_at(from.translation);
+            path.to = Pose::from_parts(position, (deck.turn() * from.rotation).normalize());
+            path.deck = deck.collider;
+        }
+        let least = if matches!(item.state, ItemState::Falling(_)) { 0.0 } else { MIN_FALL };
+        path.fall = speed.map_or(0.0, |speed| (speed * seconds).max(least));
+
+        let BoxMove { pose, motion, ground } = path.solve(world, filter, neighbours);
+        let bearer = ground.and_then(|ground| owner(world.space.collider(ground)));
+        let is_at_rest = !motion.is_pushed() && (bearer.is_none() || bearer == deck);
+        let state = match speed {
+            Some(speed) if ground.is_none() && motion.room == Room::Free => ItemState::Falling(speed),
+            _ if is_at_rest && motion.room == Room::Free => ItemState::Still,
+            _ => ItemState::Resting(bearer),
+        };
+        let has_looked = speed.is_some() && motion.room == Room::Free;
+        (ItemMove { pose, state, ground: has_looked.then_some(ground) }, motion)
+    }
+
+    /// Makes the move that [`Self::solve`] found.
+    pub fn finish_move(&mut self, world: &mut World, id: BodyId, moved: ItemMove, is_crushed: bool) {
+        let (item, seconds) = (&mut self.0[world.bodies[id].index], world.seconds());
+        if moved.pose.translation.y < world.kill_height {
+            return item.lay_at_start(world);
+        }
+        if is_crushed && item.state != ItemState::Crushed {
+            world.emit(EventKind::Crushed, id);
+        }
+        item.state = if is_crushed { ItemState::Crushed } else { moved.state };
+        world.bodies[id].move_to(moved.pose, seconds);
+        world.sync_collider(id);
+        if let Some(ground) = moved.ground {
+            item.stand_on(world, ground);
         }
     }
 }
@@ -134,7 +217,7 @@ impl Items {
 impl Item {
     fn pick_up(&mut self, world: &mut World, holder: BodyId) {
         world.set_reference(self.id, Some(Reference { to: holder, hold: Hold::Hand }));
-        self.falling = None;
+        self.state = ItemState::Still;
         if self.update_offering(world) {
             let references = &world.references;
             let standing: Vec<BodyId> =
@@ -147,15 +230,27 @@ impl Item {
 
     /// Puts it where the scene says that it lies.
     fn lay_at_start(&mut self, world: &mut World) {
-        let ground = world.ground_under(self.plan.position, self.plan.size.y / 2.0 + RESTING_GAP);
-        self.lay(world, upright(self.plan.position, self.plan.yaw), ground.map(|hit| hit.collider));
+        let (down, depth) = (Ray::new(self.plan.position, Vec3::NEG_Y), self.plan.size.y / 2.0 + RESTING_GAP);
+        let bears = |_: ColliderHandle, collider: &Collider| {
+            owner(collider).is_none_or(|other| other != self.id && world.bodies[other].kind != BodyKind::Walker)
+        };
+        let hit = world.space.cast_ray(down, depth, QueryFilter::new().predicate(&bears));
+        let ground = hit.filter(|(_, hit)| hit.time_of_impact > 0.0).map(|(collider, _)| collider);
+        self.lay(world, upright(self.plan.position, self.plan.yaw), ground);
     }
 
     fn lay(&mut self, world: &mut World, pose: Pose, ground: Option<ColliderHandle>) {
-        self.falling = None;
         world.bodies[self.id].teleport(pose);
-        world.stand_on(self.id, ground, true);
+        self.stand_on(world, ground);
         world.sync_collider(self.id);
+        let bearer = ground.and_then(|ground| owner(world.space.collider(ground)));
+        self.state =
+            if bearer == world.references.standing(self.id) { ItemState::Still } else { ItemState::Resting(bearer) };
+    }
+
+    /// It takes a reference to a platform or a vehicle, but not to another item.
+    fn stand_on(&self, world: &mut World, ground: Option<ColliderHandle>) {
+        world.stand_on(self.id, ground.filter(|&ground| is_wall(ground, world.space.collider(ground))), true);
         self.update_offering(world);
     }
 
@@ -167,21 +262,6 @@ impl Item {
 
     fn start_falling(&mut self, world: &mut World, pose: Pose) {
         self.lay(world, pose, None);
-        self.falling = Some(0.0);
-    }
-
-    fn fall(&mut self, world: &mut World, speed: f32) {
-        let (half_height, seconds) = (self.plan.size.y / 2.0, world.seconds());
-        let Pose { translation, rotation, .. } = world.bodies[self.id].pose;
-        if let Some(hit) = world.ground_under(translation, half_height + speed * seconds) {
-            self.lay(world, Pose::from_parts(hit.point + Vec3::Y * half_height, rotation), Some(hit.collider));
-        } else if translation.y < world.kill_height {
-            self.lay_at_start(world);
-        } else {
-            self.falling = Some(speed);
-            let lower = Pose::from_parts(translation - Vec3::Y * (speed * seconds), rotation);
-            world.bodies[self.id].move_to(lower, seconds);
-            world.sync_collider(self.id);
-        }
+        self.state = ItemState::Falling(0.0);
     }
 }

@@ -3,14 +3,16 @@
 //! Platforms and items are here too, because they need nothing else.
 
 pub mod bodies;
+pub mod boxes;
 pub mod clock;
 mod following;
 pub mod items;
-pub mod overlap;
 pub mod platforms;
 pub mod references;
+mod separation;
 pub mod space;
 
+use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use parry3d::math::{Pose, Vec3};
@@ -27,6 +29,17 @@ use space::{Space, is_wall};
 
 /// A vehicle that tilts by more than 60° cannot drive. This is the cosine of that angle.
 const OVERTURNED: f32 = 0.5;
+
+/// The gap that is left beside a body when a rider gets off or an item is put down, in metres.
+pub const CLEARANCE: f32 = 0.1;
+
+/// How many places are tried on a circle around a body.
+pub const RING_POINTS: usize = 16;
+
+/// Points on a horizontal circle, starting straight ahead.
+pub fn ring(radius: f32) -> impl Iterator<Item = Vec3> {
+    (0..RING_POINTS).map(move |step| Vec3::NEG_Z.rotate_y(TAU * step as f32 / RING_POINTS as f32) * radius)
+}
 
 #[derive(Clone)]
 pub struct World {

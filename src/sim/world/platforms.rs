@@ -85,6 +85,7 @@ pub fn advance(world: &mut World, platforms: &[Platform]) {
             world.space.move_kinematic(collider, record.before, record.pose, seconds);
             world.space.set_solid(collider, platform.is_solid_at(time));
         }
+        world.sync_followers(platform.id);
     }
 }
 

@@ -17,11 +17,11 @@ use rapier3d::prelude::{
 
 use crate::sim::{BodyId, BodyKind};
 
-/// The box of a body's leaf is centred on a grid of this spacing, in metres, so that most ticks leave the tree alone.
+/// The box of a body's leaf goes by a grid of this spacing, in metres, so that most ticks leave the tree alone.
 const LEAF_GRID: f32 = 0.5;
 
-/// The half extents of that box are rounded up to a multiple of this, in metres, so that rounding errors do not change it.
-const LEAF_SIZE_STEP: f32 = 1.0 / 16.0;
+/// Adding this to an `f32` and taking it away again rounds it to a whole number, faster than `round` does.
+const ROUNDER: f32 = (3 << 22) as f32;
 
 /// Moving a leaf only ever grows its ancestors, so the tree is rebuilt after this many moves for each leaf.
 const MOVES_BETWEEN_REBUILDS: usize = 8;
@@ -97,6 +97,12 @@ impl Space {
         !self.start_poses.is_empty()
     }
 
+    /// The colliders of the platforms and vehicles that are solid.
+    pub fn kinematics(&self) -> impl Iterator<Item = &Collider> {
+        let all = self.kinematics.iter().flat_map(|(_, body)| body.colliders()).map(|&handle| self.collider(handle));
+        all.filter(|collider| collider.is_enabled())
+    }
+
     /// For a handle from a controller's state, which may have been read from a snapshot.
     pub fn get(&self, handle: ColliderHandle) -> Option<&Collider> {
         self.colliders.get(handle)
@@ -109,10 +115,10 @@ impl Space {
     /// Puts a collider at `pose`. It pushes nobody on the way.
     pub fn set_pose(&mut self, handle: ColliderHandle, pose: Pose) {
         let collider = &mut self.colliders[handle];
-        let has_moved = *collider.position() != pose;
-        // Equal poses may differ in the sign of a zero.
+        let old = *collider.position();
         collider.set_position(pose);
-        if has_moved {
+        if old.rotation != pose.rotation || nearest_grid_point(old.translation) != nearest_grid_point(pose.translation)
+        {
             self.refresh(handle);
         }
     }
@@ -131,13 +137,9 @@ impl Space {
         self.set_pose(handle, after);
     }
 
-    /// Where a collider was after `fraction` of the tick.
-    pub fn pose_at(&self, collider: &Collider, fraction: f32) -> Pose {
-        let after = *collider.position();
-        match collider.parent().filter(|_| fraction < 1.0) {
-            Some(parent) => interpolate(&self.start_poses[parent.into_raw_parts().0 as usize], &after, fraction),
-            None => after,
-        }
+    /// Where a platform's or a vehicle's collider was when the tick began, and where any other is.
+    pub fn start_pose(&self, collider: &Collider) -> Pose {
+        collider.parent().map_or(*collider.position(), |parent| self.start_poses[parent.into_raw_parts().0 as usize])
     }
 
     pub fn set_shape(&mut self, handle: ColliderHandle, shape: SharedShape) {
@@ -203,17 +205,6 @@ impl Space {
         self.queries(QueryFilter::new().predicate(&is_wall))
     }
 
-    /// The furthest that a platform or a vehicle within reach of `region` has gone during a tick of `seconds`, in metres.
-    pub fn max_travel_near(&self, region: Aabb, filter: QueryFilter, seconds: f32) -> f32 {
-        let queries = self.queries(filter);
-        let near = queries.intersect_aabb_conservative(region.loosened(self.max_speed * seconds));
-        let kinematics = near.filter_map(|(_, collider)| self.kinematics.get(collider.parent()?));
-        let speeds = kinematics.map(|body| {
-            body.velocity_at_point(region.center()).length() + body.angvel().length() * region.half_extents().length()
-        });
-        speeds.fold(0.0, f32::max) * seconds
-    }
-
     fn refresh(&mut self, handle: ColliderHandle) {
         let collider = &self.colliders[handle];
         let bounds = leaf_box(collider);
@@ -237,16 +228,19 @@ fn build_tree(leaves: Vec<(usize, Aabb)>) -> Bvh {
     tree
 }
 
-/// A box around a collider that changes only when the collider's centre crosses a line of the grid.
+/// A box around a collider. For a body, it changes only with its rotation and the grid point nearest to its origin.
 fn leaf_box(collider: &Collider) -> Aabb {
-    let exact = collider.compute_aabb();
     if owner(collider).is_none() {
-        return exact;
+        return collider.compute_aabb();
     }
-    let centre = (exact.center() / LEAF_GRID + 0.5).floor() * LEAF_GRID;
-    // The 1.1 keeps round sizes, which are common, away from the point at which the result jumps.
-    let half = (exact.half_extents() / LEAF_SIZE_STEP + 1.1).floor() * LEAF_SIZE_STEP + LEAF_GRID / 2.0;
-    Aabb::from_half_extents(centre, half).merged(&exact)
+    let pose = Pose::from_parts(nearest_grid_point(collider.translation()), collider.position().rotation);
+    let rounding = 8.0 * f32::EPSILON * pose.translation.abs().max_element();
+    collider.shape().compute_aabb(&pose).loosened(LEAF_GRID / 2.0 + rounding)
+}
+
+#[inline]
+fn nearest_grid_point(point: Vec3) -> Vec3 {
+    (point / LEAF_GRID + ROUNDER - ROUNDER) * LEAF_GRID
 }
 
 /// The index of a collider's leaf, which also orders handles.

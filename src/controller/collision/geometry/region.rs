@@ -48,6 +48,10 @@ impl Region {
         Self { mins: self.mins + offset.min(F32x4::ZERO), maxs: self.maxs + offset.max(F32x4::ZERO) }
     }
 
+    pub fn merged(&self, other: &Self) -> Self {
+        Self { mins: self.mins.min(other.mins), maxs: self.maxs.max(other.maxs) }
+    }
+
     #[inline]
     pub fn grown(&self, by: Vec3) -> Self {
         Self { mins: self.mins - lanes(by), maxs: self.maxs + lanes(by) }

@@ -83,6 +83,7 @@ fn shape_of<'a>(world: &World<'a>, collider: &NearbyCollider) -> &'a SharedShape
 
 /// A collider's pose when `time_left` of the tick remained, relative to the position that it has now.
 fn earlier_pose(collider: &NearbyCollider, time_left: f32) -> Pose {
+    let time_left = time_left - collider.time_at_rest;
     match collider.motion.filter(|_| time_left > 0.0).map(|motion| motion.undone(time_left)) {
         Some((offset, turn)) => Pose::from_parts(offset, turn * collider.pose.rotation),
         None => Pose::from_parts(Vec3::ZERO, collider.pose.rotation),

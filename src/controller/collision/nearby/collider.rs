@@ -6,6 +6,7 @@ use parry3d::shape::ShapeType;
 use rapier3d::prelude::{Collider, ColliderHandle};
 
 use super::{Motion, Region, World};
+use crate::controller::collision::Neighbour;
 
 /// What a search for colliders must know about the tick.
 #[derive(Clone, Copy, Default)]
@@ -35,6 +36,8 @@ pub struct NearbyCollider {
     pub handle: ColliderHandle,
     pub pose: Pose,
     pub motion: Option<Motion>,
+    /// The fraction of the tick that was left when its motion ended.
+    pub(super) time_at_rest: f32,
     pub(super) change_rate: ChangeRate,
 }
 
@@ -61,7 +64,12 @@ impl NearbyCollider {
             ShapeType::TriMesh | ShapeType::HeightField | ShapeType::Compound | ShapeType::Voxels => ChangeRate::Slow,
             _ => ChangeRate::Quick,
         };
-        Some(Self { handle, pose: *collider.position(), motion, change_rate })
+        Some(Self { handle, pose: *collider.position(), motion, time_at_rest: 0.0, change_rate })
+    }
+
+    pub(super) fn of_neighbour(&Neighbour { collider, before, after, duration }: &Neighbour) -> Self {
+        let motion = Motion::between(&before, &after).filter(|_| duration > 0.0).map(|motion| motion.over(duration));
+        Self { handle: collider, pose: after, motion, time_at_rest: 1.0 - duration, change_rate: ChangeRate::EveryTick }
     }
 }
 

@@ -15,7 +15,7 @@ mod supports;
 use parry3d::math::Vec3;
 use parry3d::partitioning::{Bvh, TraversalAction};
 
-use super::{Position, Region, World};
+use super::{Capsule, Position, Region, World};
 pub use bounds::{CacheBounds, PrefetchHint};
 use cache::PrimitiveCache;
 pub use collider::{NearbyCollider, TickInfo};
@@ -37,6 +37,8 @@ pub struct Nearby {
     cache: PrimitiveCache,
     /// The primitives of moving colliders are where they were this fraction of a tick before its end.
     time_left: f32,
+    /// Every overlap query tests these too. They are measured from the `bottom` of the capsule that it is given.
+    riders: Vec<Capsule>,
 }
 
 impl Nearby {
@@ -49,6 +51,15 @@ impl Nearby {
         self.feet = from.relative_to(bounds.origin);
         if !bounds.suit(&region.shifted(self.feet)) {
             self.move_bounds(from, region);
+        }
+    }
+
+    /// Takes the riders of `world`, for a capsule whose lower sphere is centred `height` above their origin.
+    #[inline]
+    pub fn set_riders(&mut self, world: &World, height: f32) {
+        self.riders.clear();
+        for rider in world.riders {
+            self.riders.push(rider.shifted(Vec3::NEG_Y * height));
         }
     }
 
@@ -133,6 +144,9 @@ impl Nearby {
                 colliders.push(collider);
             }
         });
+        for neighbour in world.neighbours {
+            colliders.push(NearbyCollider::of_neighbour(neighbour));
+        }
         colliders.sort_unstable_by_key(|collider| (collider.change_rate, collider.handle.into_raw_parts().0));
     }
 

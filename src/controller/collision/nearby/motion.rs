@@ -37,6 +37,11 @@ impl Motion {
         Some(Self { shift, turn: shortest.to_scaled_axis(), pivot: Vec3::ZERO })
     }
 
+    /// The motion of a whole tick, at the rate at which this one is made in `duration` of a tick.
+    pub(super) fn over(self, duration: f32) -> Self {
+        Self { shift: self.shift / duration, turn: self.turn / duration, ..self }
+    }
+
     /// The first `fraction` of the turn.
     pub fn turn_after(&self, fraction: f32) -> Rotation {
         Rotation::from_scaled_axis(self.turn * fraction)

@@ -19,10 +19,10 @@ functions! {
     slide in controller;
 
     fn clip_to_plane(wish: Vec3, plane: Plane) -> Vec3 {
-        // A floor holds the character up, a wall lets it fall, and it sticks to anything else.
+        // A floor holds the character up, a wall lets it fall or shoves it, and it sticks to anything else.
         placeholder: match plane.normal {
             Vec3::Y => wish.with_y(plane.offset),
-            normal if normal.y.abs() < NEGLIGIBLE => wish * Vec3::Y,
+            normal if normal.y.abs() < NEGLIGIBLE => wish * Vec3::Y + normal * plane.offset.max(0.0),
             normal => normal * wish.length() * REBOUND,
         },
         validate: |&point| BadAnswer::of_vector(point),

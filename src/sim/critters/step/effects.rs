@@ -2,7 +2,7 @@
 
 use parry3d::math::Vec3;
 
-use super::Step;
+use super::{SLOP, Step};
 use crate::sim::critters::facet::WallContact;
 use crate::sim::critters::set::{Pair, Partner};
 use crate::sim::critters::{Contact, Effect, Fate, Kind, Party, PartyClass, rules};
@@ -47,7 +47,20 @@ impl Step<'_, '_> {
         if self.priority(own) == self.priority(other) && !effect.acts() {
             effect = Some(ask(other)).filter(Effect::acts).unwrap_or(effect);
         }
+        if effect.acts() && (self.is_walled_off(first, second) || self.is_walled_off(second, first)) {
+            return Effect::NONE;
+        }
         self.without_repeats(effect, self.pair(first, second))
+    }
+
+    /// Whether `shot` is one, and reaches `other` only through a wall. A large shot may start with a wall inside it.
+    fn is_walled_off(&self, shot: usize, other: usize) -> bool {
+        let critter = self.critter(shot);
+        critter.descriptor.weapon_of.is_some() && {
+            let (centre, (gap, normal)) = (critter.path.at(self.now).position, self.gap(shot, other));
+            let surface = centre - normal * (critter.radius + gap).max(0.0);
+            gap < -SLOP && self.walls.is_between(centre, surface, &critter.descriptor.spared_walls)
+        }
     }
 
     /// The same for a wall, with the critter as `own`.

@@ -2,7 +2,7 @@
 
 use parry3d::glamx::DVec3;
 
-use super::{SLOP, Step};
+use super::{NEAR, SLOP, Step};
 use crate::sim::critters::facet::WallContact;
 use crate::sim::critters::set::MAX_STEP;
 use crate::sim::critters::solver::project_onto_planes;
@@ -38,8 +38,11 @@ impl Step<'_, '_> {
         near.sort_by(|a, b| a.gap.total_cmp(&b.gap).then(by_direction(a, b)));
         let mut touches: Vec<WallContact> = Vec::new();
         for touch in near {
-            // A wall that moves, or that lets the critter through, may not be there to hide another.
-            let is_hidden = |wall: &WallContact| wall.velocity == touch.velocity && hides(wall, &touch, 0.0);
+            // A wall that moves, is deep in the critter or lets it through may not be there to hide another.
+            let is_hidden = |wall: &WallContact| {
+                let is_flush = wall.collider == touch.collider || wall.gap > -NEAR || (wall.is_fixed && touch.is_fixed);
+                is_flush && wall.velocity == touch.velocity && hides(wall, &touch, 0.0)
+            };
             if !touches.iter().any(|wall| is_hidden(wall) && self.wall_effect(index, wall).bounces) {
                 touches.push(touch);
             }

@@ -11,7 +11,7 @@ use crate::sim::critters::solver::{Constraint, Counterpart, project_onto_planes,
 
 /// The most rounds in a step. An overlap that needs more is left for the next.
 const MAX_ROUNDS: usize = 8;
-/// The farthest that a around shifts a critter, as a fraction of its radius. Under 1, so it cannot cross a thin wall.
+/// The farthest that a round shifts a critter, as a fraction of its radius. Under 1, so it cannot cross a thin wall.
 const MAX_SHIFT: f64 = 0.5;
 /// A critter that is shifted by less than this has not run into anything new, in metres.
 const SHORT_SHIFT: f64 = 0.001;
@@ -23,7 +23,7 @@ const CRUSH_DEPTH: f64 = 0.002;
 struct Barrier {
     normal: DVec3,
     minimum: f64,
-    /// A wall that stands still, which wins over those that move.
+    /// A part of the level, which wins over bodies.
     is_fixed: bool,
 }
 
@@ -112,7 +112,7 @@ impl Step<'_, '_> {
             }
         }
         for touch in self.touches(index, reach).iter().filter(|touch| self.wall_effect(index, touch).bounces) {
-            barriers.push(Barrier { normal: touch.normal, minimum: minimum(touch.gap), is_fixed: !touch.is_moving });
+            barriers.push(Barrier { normal: touch.normal, minimum: minimum(touch.gap), is_fixed: touch.is_fixed });
         }
         barriers.sort_by_key(|barrier| barrier.is_fixed);
         barriers
@@ -121,8 +121,9 @@ impl Step<'_, '_> {
     /// A critter with no room between its barriers is crushed: it stops, and only fixed walls act on it until it has room.
     fn update_crushed(&mut self, index: usize, barriers: &mut Vec<Barrier>) {
         let way_out = project_onto_planes(DVec3::ZERO, planes(barriers));
-        let crushed = barriers.iter().any(|barrier| way_out.dot(barrier.normal) < barrier.minimum - CRUSH_DEPTH);
         let critter = &mut self.set.critters[index];
+        let crushed = barriers.iter().any(|barrier| way_out.dot(barrier.normal) < barrier.minimum - CRUSH_DEPTH)
+            || (critter.crushed && way_out.length() > CRUSH_DEPTH);
         if crushed && !critter.crushed {
             self.reports.push(Report { kind: EventKind::Crushed, who: critter.id, by: None });
         }

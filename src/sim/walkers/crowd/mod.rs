@@ -110,7 +110,8 @@ impl Member<'_> {
             return None;
         }
         let (before, obstacles) = (walker.motor.state, references.obstacles_of(self.id));
-        let around = Surroundings { space, filter: QueryFilter::new().predicate(&obstacles), method, carrier: None };
+        let filter = QueryFilter::new().predicate(&obstacles);
+        let around = Surroundings { space, filter, method, carrier: None, riders: &[] };
         let command = walker.command.for_controller();
         let probes = context.probed.contains(&self.id).then_some(&mut walker.probes);
         let run = |motor: &mut Motor| motor.tick(&around, &command, seconds, probes).unwrap_or_default();
@@ -120,7 +121,7 @@ impl Member<'_> {
         let is_eventful = jumped || landed || crushed || walker.motor.hull().top != hull.top;
         let boards = walker
             .motor
-            .ground(space)
+            .ground(space, filter)
             .is_some_and(|ground| space.get(ground).is_some_and(|collider| is_deck(ground, collider)));
         if is_eventful || boards || (feet - self.record.pose.translation).with_y(0.0).length() > context.max_travel {
             walker.motor.state = before;
