@@ -1,3 +1,4 @@
+mod company;
 mod game;
 mod items;
 mod mounts;
@@ -7,6 +8,7 @@ mod prediction;
 mod references;
 mod run;
 mod snapshots;
+mod squeezes;
 mod vehicles;
 
 use parry3d::math::Vec3;

@@ -89,16 +89,17 @@ impl Mover<'_> {
         walkable
     }
 
-    /// Whether an edge or a steep face is a step: its top is in reach and, going down, so is the ground at its foot.
+    /// Whether an edge or a steep face is a step: its top is in reach and, unless the capsule goes up it, so is the ground at its foot.
     fn is_step(&self, ground: &Ground, support: &Support) -> bool {
         let is_standing_still = support.feet.with_y(0.0) == Vec3::ZERO;
         if is_standing_still && support.feet.y > TOUCH {
             return false;
         }
-        let goes_down = support.feet.y < if is_standing_still { -TOUCH } else { 0.0 };
+        // The ground at the foot of an edge may be a lift, which can leave while the capsule stands still.
+        let goes_up = !is_standing_still && support.feet.y >= 0.0;
         let limit = ground.footing.point.y + self.limits().step_height;
         // Above that limit, an edge is in reach only if the slope that the capsule came up really continues under it.
-        let needs_ground_below = (goes_down || support.point.y > limit) && !self.is_walkable(support.normal);
+        let needs_ground_below = (!goes_up || support.point.y > limit) && !self.is_walkable(support.normal);
         let is_in_reach = |point| self.is_in_reach(ground, point);
         self.cache.nearby.top_is_in_reach(support, &self.settings.slope, limit, is_in_reach)
             && (!needs_ground_below || self.has_ground_below(ground, support))

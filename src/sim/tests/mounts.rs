@@ -179,3 +179,31 @@ fn a_horse_and_its_rider_that_fall_out_of_the_scene_each_go_home() {
     assert_eq!((run.count(Respawned), run.times(Respawned, "horse").len()), (1, 1));
     assert_eq!((run.end().feet, run.end().seat, place(run.end(), "horse")), (Vec3::ZERO, None, Vec3::X * 1.5));
 }
+
+#[test]
+fn a_rider_who_bumps_a_ceiling_costs_the_mount_none_of_its_stride() {
+    let ceiling = block([-9.0, 90.0], [3.5, 4.0], [-9.0, 9.0]);
+    let script = "{ seconds = 1, walk = [8, 0] }, { seconds = 1.5, walk = [8, 0], jump = true }";
+    let tables = format!("character.riding = 'horse'\n{}", stable(&ceiling, script));
+    let tables = tables.replace("slots", "acceleration = 10, air_control = 0.2, slots");
+    for case in every_way().filter(|&(_, controller)| controller != Ray) {
+        let run = run_at(case.0, case.1, [0.0; 3], &tables);
+        near(run.most(|frame| frame.feet.y), 3.5 - 1.8, 0.003, case);
+        near(run.end().feet.x - run.at(1.0).feet.x, 1.5 * 8.0, 0.02, case);
+    }
+}
+
+#[test]
+fn a_rider_gets_off_anywhere_on_a_stair() {
+    let tread = |n: u8| block([-3.0 + 0.28 * f32::from(n), 9.0], [-1.0, 0.18 * f32::from(n + 1)], [-9.0, 9.0]);
+    let flight = (0..22).map(tread).collect::<Vec<_>>().join(", ");
+    for (yaw, x) in [0, 40, 90].into_iter().flat_map(|yaw| [0.0, 0.1, 0.2].map(|x| (yaw, x))) {
+        let horse = format!("mount = [{{ name = 'horse', spawn = [{x}, 2.4, 0], yaw = {yaw} }}]");
+        let tables = format!("character.riding = 'horse'\nbox = [{flight}]\n{horse}\nscript = [{GET_ON}]");
+        let run = run(Sweep, [0.0; 3], &tables);
+        assert!(run.end().seat.is_none() && run.end().grounded, "{yaw} {x}");
+        // The edges of the treads lie on one line, and the feet are less than a step from it.
+        near(run.end().feet.y, 0.18 + (run.end().feet.x + 3.0) * 0.18 / 0.28, 0.18, (yaw, x));
+        near(run.wander(0.52, |frame| frame.feet), 0.0, 0.002, (yaw, x));
+    }
+}

@@ -1,9 +1,5 @@
 use super::run::*;
 
-fn wait(seconds: f32) -> String {
-    format!("script = [{{ seconds = {seconds} }}]")
-}
-
 #[test]
 fn a_rider_keeps_its_place_through_reversals_and_corners() {
     let paths = ["path = [[0, 0, 0], [0, -5, 0]], speed = 12", "path = [[0, 0, 0], [4, 0, 0], [4, 2, 4]], speed = 5"];

@@ -28,6 +28,10 @@ pub fn deck(keys: &str) -> String {
     format!("platform = [{{ name = 'deck', size = [6, 0.2, 6], {keys} }}]")
 }
 
+pub fn wait(seconds: f32) -> String {
+    format!("script = [{{ seconds = {seconds} }}]")
+}
+
 pub fn level(controller: ControllerKind, spawn: [f32; 3], tables: &str) -> Level {
     let mut level = Level::from_toml("test", &format!("character.spawn = {spawn:?}\n{tables}")).unwrap();
     level.scene.character.controller = controller;

@@ -63,3 +63,12 @@ fn a_sentry_fires_at_its_own_pace_while_a_target_is_in_range() {
     assert!((play.body("archer").yaw - 90.0).abs() < 0.01);
     assert_eq!(play.run(0.1, Command::walking(Vec3::X * -40.0)).wait(2.0).count(Fired, "archer"), 4);
 }
+
+#[test]
+fn a_large_shot_that_starts_in_a_thin_wall_hits_nobody_behind_it() {
+    let (weapon, target) = ("character.weapon.radius = 1", "[[npc]]\nname = 'it'\nspawn = [0, 0, -0.7]");
+    let wall = "[[box]]\ncenter = [0, 5, -0.35]\nsize = [20, 10, 0.02]";
+    for (wall, hits) in [(wall, 0), ("", 1)] {
+        assert_eq!(Play::new(&[PLAYER, weapon, target, wall]).run(0.5, firing()).count(Hit, "it"), hits);
+    }
+}
