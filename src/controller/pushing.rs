@@ -130,6 +130,8 @@ struct Member<State> {
     swept: Aabb,
     priority: Priority,
     is_settled: bool,
+    /// How many members had settled before it first did. Those that push it are among them.
+    rank: Option<usize>,
     /// It could not give way to its neighbours, so they must give way to it.
     insists: bool,
     was_crushed: bool,
@@ -157,6 +159,7 @@ pub struct Pushing<State> {
     waiting: BinaryHeap<(Priority, usize)>,
     /// No member gets further than this from where it starts, in metres.
     reach: f32,
+    ranks: usize,
     near: Vec<usize>,
     neighbours: Vec<Neighbour>,
 }
@@ -164,7 +167,7 @@ pub struct Pushing<State> {
 impl<State> Default for Pushing<State> {
     fn default() -> Self {
         let (members, indices, unsolved, waiting, near, neighbours) = Default::default();
-        Self { members, indices, unsolved, waiting, reach: 0.0, near, neighbours }
+        Self { members, indices, unsolved, waiting, reach: 0.0, ranks: 0, near, neighbours }
     }
 }
 
@@ -177,6 +180,7 @@ impl<State: Copy> Pushing<State> {
         first: impl IntoIterator<Item = usize>,
     ) {
         self.reach = 0.0;
+        self.ranks = 0;
         for body in first {
             self.join(queries, bodies, body);
         }
@@ -213,6 +217,7 @@ impl<State: Copy> Pushing<State> {
                 swept: start,
                 priority: Priority::default(),
                 is_settled: false,
+                rank: None,
                 insists: false,
                 was_crushed: bodies.is_crushed(body),
                 is_crushed: false,
@@ -279,13 +284,16 @@ impl<State: Copy> Pushing<State> {
             return self.unsolved.push(index);
         }
         member.is_settled = true;
+        member.rank = member.rank.or(Some(self.ranks));
+        self.ranks += 1;
         self.find_near(queries, bodies, index);
         for &other_index in &self.near {
             let (member, other) = (&self.members[index], &self.members[other_index]);
-            let must_give_way = if other.is_settled {
-                !other.is_stuck() && (member.is_stuck() || !member.gives_way_to(other))
-            } else {
-                !other.was_crushed && other.gives_way_to(member)
+            let must_give_way = match (other.is_settled, other.is_stuck()) {
+                _ if other.was_crushed => false,
+                (false, _) => other.gives_way_to(member),
+                (true, false) => member.is_stuck() || !member.gives_way_to(other),
+                (true, true) => member.is_stuck() && other.rank < member.rank,
             };
             if must_give_way && !other.motion.goes_with(&member.motion) {
                 self.members[other_index].is_settled = false;
@@ -329,8 +337,10 @@ impl<State: Copy> Pushing<State> {
             a.swept.loosened(NEAR).intersects(&b.swept)
                 && parts(a).any(|a| parts(b).any(|b| touch(&a, &b).is_ok_and(|contact| contact.is_some())))
         };
+        // What was crushed on an earlier tick pushes nothing new.
+        let presses = |a: &Member<State>, b: &Member<State>| a.is_crushed && (b.was_crushed || !a.was_crushed);
         while let Some(jammed) = members.iter().position(|member| {
-            is_jammed(member) && members.iter().any(|other| other.is_crushed && touch(member, other))
+            is_jammed(member) && members.iter().any(|other| presses(other, member) && touch(member, other))
         }) {
             members[jammed].is_crushed = true;
         }

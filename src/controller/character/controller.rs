@@ -32,6 +32,7 @@ impl SweepController {
             fastest_body,
             can_crouch: settings.crouch_height.is_some(),
             legs: 0.0,
+            floor: None,
             standing: limits(false),
             crouching: limits(true),
         };

@@ -3,9 +3,9 @@
 use parry3d::math::{Pose, Vec3};
 use rapier3d::prelude::ColliderHandle;
 
-use super::slip::Slip;
 use super::carry::Carried;
 use super::ride::Deck;
+use super::slip::Slip;
 #[cfg(feature = "serde")]
 use crate::controller::checked;
 use crate::controller::collision::{CacheBounds, Position};

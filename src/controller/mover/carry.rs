@@ -107,6 +107,7 @@ impl Mover<'_> {
         self.cache.nearby.list_hits(&self.capsule(Vec3::ZERO), ROUNDING / 2.0, &mut hits);
         let mut inside = hits.iter().map(|hit| self.cache.nearby.collider_of(hit.primitive));
         let is_pinned = self.world.neighbours.is_empty()
+            || self.is_lifted_by_its_legs()
             || inside.any(|collider| collider.motion.is_some() && self.world.neighbour(collider.handle).is_none());
         self.cache.touches = hits;
         is_pinned

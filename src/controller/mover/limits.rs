@@ -14,8 +14,10 @@ pub struct MoverSettings {
     pub accepts_reference: bool,
     pub fastest_body: f32,
     pub can_crouch: bool,
-    /// How far above the character's feet its capsule begins. The mover does not lower a capsule that has legs.
+    /// How far above the character's feet its capsule begins.
     pub legs: f32,
+    /// Legs keep the capsule from being pushed down. In the air, that is only once the feet are at this height.
+    pub floor: Option<f32>,
     pub standing: Limits,
     pub crouching: Limits,
 }

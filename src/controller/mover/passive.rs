@@ -7,7 +7,7 @@ use std::ops::Range;
 use parry3d::math::Vec3;
 
 use super::planes::{MAX_PLANE_SHIFT, MAX_PLANES, Planes, plane_allowing_start, restricts};
-use super::{Mover, clip};
+use super::{Mover, MoverSettings, clip};
 use crate::controller::collision::tolerance::{OVERLAP, ROUNDING, TOUCH};
 use crate::controller::collision::{Hit, Motion, SphereCast};
 use crate::controller::{Plane, Probe, carry};
@@ -109,10 +109,13 @@ impl Mover<'_> {
     /// The clear position nearest to `wish`, if there is one within `max_correction` of it.
     pub(super) fn solve_passive(&mut self, wish: Vec3, max_correction: f32) -> Result<Vec3, NoRoom> {
         let mut planes = Planes::new(wish, if self.is_grounded() { wish } else { Vec3::ZERO });
-        let (mut tried, mut by_moving_body) = (wish, false);
+        let (mut tried, mut by_moving_body) = (wish, self.is_lifted_by_its_legs());
         self.cache.obstacles.clear();
-        if self.settings.legs > 0.0 {
-            planes.add(Plane::through(wish, Vec3::Y));
+        if let MoverSettings { legs, floor, .. } = *self.settings
+            && legs > 0.0
+        {
+            let lowest = floor.map_or(wish.y, |floor| (floor + legs - self.feet().y).min(0.0));
+            planes.add(Plane { normal: Vec3::Y, offset: lowest });
         }
         for _ in 0..MAX_PLANES {
             self.record_probe(|feet| Probe::Sweep { from: feet, to: feet + tried });
@@ -184,6 +187,11 @@ impl Mover<'_> {
             }
         }
         self.body.position.shift(clear);
+    }
+
+    /// Whether a deck pushes the capsule up without touching it.
+    pub(super) fn is_lifted_by_its_legs(&self) -> bool {
+        self.settings.legs > 0.0 && self.body.passive.y > 0.0
     }
 
     fn is_moving(&self, hit: &Hit) -> bool {

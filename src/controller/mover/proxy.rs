@@ -76,7 +76,7 @@ impl<'a> Proxy<'a> {
     /// A `hull` in the air at `feet`, with the limits of `controller`.
     pub fn new(controller: &SweepController, world: World<'a>, cache: &'a mut Cache, hull: Hull, feet: Vec3) -> Self {
         let (own, Hull { radius, bottom, top }) = (controller.mover, hull);
-        let limits = Limits::new(radius, top - bottom, own.step_height, own.slope);
+        let limits = Limits::new(radius, (top - bottom).max(2.0 * radius), own.step_height, own.slope);
         let settings = MoverSettings { radius, legs: bottom, standing: limits, crouching: limits, ..own };
         let mut body = Body { position: Position::new(feet), ..Body::default() };
         body.position.shift(Vec3::Y * bottom);
@@ -93,6 +93,12 @@ impl<'a> Proxy<'a> {
             footing: Footing { point: Vec3::NEG_Y * self.settings.legs, slope: Vec3::Y },
             kind: GroundKind::Plain,
         });
+        self
+    }
+
+    /// Lets it be pushed down until its feet are at `floor`, although it has legs.
+    pub fn above(mut self, floor: Option<f32>) -> Self {
+        self.settings.floor = floor;
         self
     }
 

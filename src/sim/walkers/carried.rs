@@ -78,11 +78,10 @@ impl Motor {
                     self.wait_for_room(world, cache, filter, riders)
                 } else {
                     let hull = self.solid_part(around, cache, state.feet, seconds);
-                    Proxy::new(controller, around, cache, hull, state.feet).standing(true).carry(
-                        deck,
-                        Vec3::ZERO,
-                        seconds,
-                    )
+                    let below = || world.ground_under(state.feet + Vec3::Y * (self.hull().top / 2.0), f32::MAX);
+                    let floor = (!state.is_grounded()).then(|| below().map_or(f32::MIN, |ground| ground.point.y));
+                    let proxy = Proxy::new(controller, around, cache, hull, state.feet).standing(true).above(floor);
+                    proxy.carry(deck, Vec3::ZERO, seconds)
                 };
                 state.feet += motion.shift;
                 passive.take_velocity(&motion, seconds);
@@ -101,11 +100,15 @@ impl Motor {
         if !matches!(self.state, MotorState::Ray { .. }) {
             return whole;
         }
-        let legless = whole.above(self.controllers.ray.step_height);
-        if Proxy::new(&self.controllers.sweep, around, cache, legless, feet).was_clear(TOUCH, seconds) {
-            return legless;
-        }
-        let (middle, radius) = (whole.top / 2.0, whole.radius.min(whole.top / 8.0));
+        let legless = whole.above(self.controllers.ray.step_height.min(self.waist().bottom));
+        let is_clear = Proxy::new(&self.controllers.sweep, around, cache, legless, feet).was_clear(TOUCH, seconds);
+        if is_clear { legless } else { self.waist() }
+    }
+
+    /// The largest ball inside the ray controller's waist.
+    pub(super) fn waist(&self) -> Hull {
+        let Hull { radius, top, .. } = self.hull();
+        let (middle, radius) = (top / 2.0, radius.min(top / 8.0));
         Hull { radius, bottom: middle - radius, top: middle + radius }
     }
 

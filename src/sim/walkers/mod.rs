@@ -2,6 +2,7 @@
 
 mod carried;
 mod crowd;
+mod guard;
 pub mod motor;
 mod mounts;
 mod saved;

@@ -3,7 +3,6 @@
 use parry3d::math::{Rotation, Vec3};
 use rapier3d::prelude::QueryFilter;
 
-use super::motor::MotorState;
 use super::{Walker, Walkers};
 use crate::controller::mover::{Hull, Proxy};
 use crate::controller::tolerance::{ROUNDING, TOUCH};
@@ -34,30 +33,6 @@ impl Walkers {
 }
 
 impl Walker {
-    /// After a move by the ray controller or Rapier's, which know nothing of riders: if one has hit something, the
-    /// whole group slides along that instead.
-    pub(super) fn slide_for_riders(&mut self, world: &World, riders: &Riders) {
-        let start = world.bodies[self.id].pose.translation;
-        let offset = self.motor.feet() - start;
-        if matches!(self.motor.state, MotorState::Sweep(_)) || self.riders_fit(world, riders, start, |_| offset) {
-            return;
-        }
-        let obstacles = world.references.obstacles_of(self.id);
-        let around = sweep::World::new(world.space.still_queries(QueryFilter::new().predicate(&obstacles)));
-        let (around, cache) = (around.with_riders(&riders.capsules), &mut sweep::Cache::default());
-        let hull = self.motor.solid_part(around, cache, start, 0.0);
-        let proxy = Proxy::new(&self.motor.controllers.sweep, around, cache, hull, start);
-        let correction = proxy.standing(self.motor.is_grounded()).slide(offset) - offset;
-        match &mut self.motor.state {
-            MotorState::Ray { state, velocity, .. } => {
-                state.feet += correction;
-                *velocity += correction / world.seconds();
-            }
-            MotorState::Rapier { state, .. } => state.deflect(correction),
-            MotorState::Sweep(_) => {}
-        }
-    }
-
     /// Whether the riders have room to swing round as the mount turns to `yaw`.
     pub(super) fn can_turn(&mut self, world: &World, riders: &Riders, yaw: f32) -> bool {
         let turn: Rotation = upright(Vec3::ZERO, yaw).rotation * world.bodies[self.id].before.rotation.inverse();
@@ -65,7 +40,13 @@ impl Walker {
     }
 
     /// Whether each rider can make the move `offset_of` it, from its place above a mount at `feet`.
-    fn riders_fit(&mut self, world: &World, riders: &Riders, feet: Vec3, offset_of: impl Fn(&Capsule) -> Vec3) -> bool {
+    pub(super) fn riders_fit(
+        &mut self,
+        world: &World,
+        riders: &Riders,
+        feet: Vec3,
+        offset_of: impl Fn(&Capsule) -> Vec3,
+    ) -> bool {
         riders.capsules.iter().all(|rider| {
             let offset = offset_of(rider);
             offset.length() < ROUNDING / 10.0

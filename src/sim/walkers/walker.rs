@@ -124,9 +124,7 @@ impl Walker {
                 .unwrap_or_default()
         };
         let yaw = self.yaw_after(&tick);
-        if !riders.capsules.is_empty() {
-            self.slide_for_riders(world, riders);
-        }
+        self.guard_move(world, riders);
         // A turn that would swing a rider into a wall waits until there is room.
         if riders.capsules.is_empty() || (!self.motor.is_crushed() && self.can_turn(world, riders, yaw)) {
             self.yaw = yaw;

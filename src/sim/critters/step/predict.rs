@@ -10,7 +10,7 @@ use super::{NEAR, SLOP, Step, horizon};
 use crate::sim::critters::Effect;
 use crate::sim::critters::critter::Critter;
 use crate::sim::critters::facet::WallContact;
-use crate::sim::critters::path::{Gap, TOUCH, first_touch};
+use crate::sim::critters::path::{Gap, STILL_SPEED, TOUCH, first_touch};
 use crate::sim::critters::solver::project_onto_planes;
 
 /// How far inside another a critter is when the rule is asked again, as a fraction of the other's radius: enough for the
@@ -75,7 +75,11 @@ impl Step<'_, '_> {
         let hits = self.facets.iter().filter_map(|facet| {
             let time = first_touch(self.now, path.until, |time| facet.gap(path, *radius, time))?;
             let touch = facet.touch(path.at(time).position, *radius, time);
-            let is_hidden = supports.iter().any(|support| hides(support, &touch, time - self.now));
+            // A platform that comes out of a wall is no seam in it.
+            let is_hidden = supports.iter().any(|support| {
+                (touch.velocity - support.velocity).dot(support.normal) <= STILL_SPEED
+                    && hides(support, &touch, time - self.now)
+            });
             (!is_hidden && self.wall_effect(index, &touch) != Effect::NONE).then_some((time, touch))
         });
         hits.min_by(|(a_time, a), (b_time, b)| a_time.total_cmp(b_time).then(by_direction(a, b)))
