@@ -143,6 +143,11 @@ impl RapierController {
         Ok(Self { settings, inner })
     }
 
+    /// The gap that it keeps around a character, in metres.
+    pub(crate) fn skin(&self) -> f32 {
+        self.settings.radius * SKIN
+    }
+
     /// A character at rest at `feet`, pushed out of a shallow overlap, and standing if it touches ground.
     pub fn spawn(&self, queries: QueryPipeline, feet: impl Into<Vec3>) -> Result<State, InputError> {
         let feet = feet.into();
@@ -151,7 +156,7 @@ impl RapierController {
         let mut state =
             State { feet, walk: Vec3::ZERO, jump: JumpState::default(), rise: 0.0, ground: None, crouched: false };
         // Rapier needs its skin between the shape and the ground from the start.
-        let skin = Vec3::Y * (self.settings.radius * SKIN);
+        let skin = Vec3::Y * self.skin();
         if self.first_below(&queries, &state, skin.y).is_some() {
             state.feet += skin;
         }

@@ -24,6 +24,7 @@ const STANDING_GAP: f32 = 0.1;
 const MAX_STACK: usize = 64;
 
 #[derive(Clone, Copy)]
+#[allow(clippy::large_enum_variant, reason = "a box would allocate on every tick")]
 enum Moved {
     Walker(MotorState),
     Item(ItemMove),

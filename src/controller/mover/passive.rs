@@ -99,7 +99,7 @@ impl Mover<'_> {
             // Tangent planes of round shapes may close a gap that is really open, and leave the capsule in mid-air.
             Ok(offset) if is_stopped(offset) && self.is_clear_at(Vec3::ZERO) => self.move_until_contact(wish),
             Ok(offset) => self.body.position.shift(offset),
-            Err(_) if self.is_clear_at(Vec3::ZERO) => self.move_until_contact(wish),
+            Err(_) if !self.is_lifted_by_its_legs() && self.is_clear_at(Vec3::ZERO) => self.move_until_contact(wish),
             Err(no_room) if no_room.by_moving_body && !self.has_moved => return Err(no_room),
             Err(_) => self.depenetrate(),
         }

@@ -122,12 +122,12 @@ impl<'a> Proxy<'a> {
     }
 
     /// Whether nothing is more than `depth` inside it.
-    pub fn is_clear(self, depth: f32) -> bool {
+    pub fn is_clear(&mut self, depth: f32) -> bool {
         self.was_clear(depth, 0.0)
     }
 
     /// The same for where moving bodies were `seconds` ago.
-    pub fn was_clear(mut self, depth: f32, seconds: f32) -> bool {
+    pub fn was_clear(&mut self, depth: f32, seconds: f32) -> bool {
         let mut mover = self.mover(seconds);
         mover.find_nearby(Vec3::ZERO);
         mover.time_left = 1.0;
@@ -135,8 +135,9 @@ impl<'a> Proxy<'a> {
     }
 
     /// Whether a straight move by `offset` takes it into nothing, or no deeper than it is already.
-    pub fn is_path_clear(mut self, offset: Vec3) -> bool {
-        let mut mover = self.mover(0.0);
+    pub fn is_path_clear(&mut self, offset: Vec3) -> bool {
+        let mut body = self.body;
+        let mut mover = Mover::without_ride(&self.settings, &self.world, self.cache, &mut body, 0.0);
         mover.find_nearby(offset);
         let allowed = (mover.depth() + ROUNDING / 10.0).max(OVERLAP);
         let substeps = (offset.length() / mover.limits().max_substep).ceil().clamp(1.0, MAX_SUBSTEPS);

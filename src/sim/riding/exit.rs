@@ -112,7 +112,8 @@ fn test_feet(world: &World, walker: &Walker, root: BodyId, start: Vec3, feet: Ve
     let (hull, references) = (walker.motor.hull(), &world.references);
     let legless = hull.above(walker.motor.controllers.sweep.settings().step_height);
     let (not_its_own, not_the_group) = (references.obstacles_of_chain(walker.id), references.obstacles_of_chain(root));
-    let is_clear = try_at(world, walker, hull, feet, &not_its_own, |proxy| proxy.is_clear(TOUCH));
-    let is_reachable = try_at(world, walker, legless, start, &not_the_group, |proxy| proxy.is_path_clear(feet - start));
+    let is_clear = try_at(world, walker, hull, feet, &not_its_own, |mut proxy| proxy.is_clear(TOUCH));
+    let is_reachable =
+        try_at(world, walker, legless, start, &not_the_group, |mut proxy| proxy.is_path_clear(feet - start));
     Spot { feet, has_ground, is_clear, is_reachable }
 }

@@ -34,7 +34,7 @@ pub fn slot_for(world: &World, rider: &Walker, mount: &Walker) -> Result<usize, 
     let is_in_the_way =
         |id| references.root(id) != references.root(mount.id) && !references.hangs_from(id, rider.id) && !is_held(id);
     let blocks = |_: ColliderHandle, collider: &Collider| owner(collider).is_none_or(is_in_the_way);
-    let fits = try_at(world, rider, rider.motor.hull(), feet, &blocks, |proxy| proxy.is_clear(TOUCH));
+    let fits = try_at(world, rider, rider.motor.hull(), feet, &blocks, |mut proxy| proxy.is_clear(TOUCH));
     fits.then_some(slot).ok_or(UseRefusal::NoRoom)
 }
 

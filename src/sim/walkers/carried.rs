@@ -118,7 +118,7 @@ impl Motor {
         let (space, feet) = (&world.space, self.feet());
         let kinematics =
             sweep::World::new(space.queries(QueryFilter { flags: QueryFilterFlags::EXCLUDE_FIXED, ..filter }));
-        let proxy = Proxy::new(&self.controllers.sweep, kinematics.with_riders(riders), cache, self.hull(), feet);
+        let mut proxy = Proxy::new(&self.controllers.sweep, kinematics.with_riders(riders), cache, self.hull(), feet);
         let mut motion = PassiveMove::waiting(proxy.is_clear(OVERLAP));
         let (down, depth) = (Ray::new(feet + Vec3::Y * TOUCH, Vec3::NEG_Y), space.max_speed * world.seconds() + TOUCH);
         if let Some((_, hit)) = space.cast_ray(down, depth, QueryFilter::new().predicate(&is_wall))

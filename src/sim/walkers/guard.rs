@@ -33,8 +33,15 @@ impl Walker {
         let around = sweep::World::new(world.space.still_queries(filter)).with_riders(&riders.capsules);
         let cache = &mut sweep::Cache::default();
         let hull = self.motor.solid_part(around, cache, start, 0.0);
-        let proxy = Proxy::new(&self.motor.controllers.sweep, around, cache, hull, start);
-        let correction = proxy.standing(self.motor.is_grounded()).slide(offset) - offset;
+        let (controllers, is_grounded) = (&self.motor.controllers, self.motor.is_grounded());
+        let mut slide =
+            |offset| Proxy::new(&controllers.sweep, around, cache, hull, start).standing(is_grounded).slide(offset);
+        let mut slid = slide(offset);
+        if slid.y > offset.y + TOUCH && matches!(self.motor.state, MotorState::Rapier { .. }) {
+            // Without its skin under it, Rapier's controller would sink again.
+            slid = slide(slid + Vec3::Y * controllers.rapier.skin());
+        }
+        let correction = slid - offset;
         match &mut self.motor.state {
             MotorState::Ray { state, velocity, .. } => {
                 state.feet += correction;

@@ -38,6 +38,7 @@ pub struct Surroundings<'a> {
 /// The state of the controller that is on. The sweep controller follows moving bodies itself; the others need a [`PassiveMotion`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[allow(clippy::large_enum_variant, reason = "most walkers are of the largest kind, and a state is `Copy`")]
 pub enum MotorState {
     Ray { state: ray::State, velocity: Vec3, passive: PassiveMotion },
     Sweep(sweep::State),

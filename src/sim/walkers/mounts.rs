@@ -50,7 +50,7 @@ impl Walker {
         riders.capsules.iter().all(|rider| {
             let offset = offset_of(rider);
             offset.length() < ROUNDING / 10.0
-                || self.test_rider(world, rider, feet, |proxy| proxy.is_path_clear(offset))
+                || self.test_rider(world, rider, feet, |mut proxy| proxy.is_path_clear(offset))
         })
     }
 
@@ -58,7 +58,7 @@ impl Walker {
     pub(super) fn crushed_member(&mut self, world: &World, riders: &Riders) -> BodyId {
         let feet = self.motor.feet();
         let touches =
-            |rider: &Capsule| !self.test_rider(world, &rider.shrunk(-TOUCH), feet, |proxy| proxy.is_clear(0.0));
+            |rider: &Capsule| !self.test_rider(world, &rider.shrunk(-TOUCH), feet, |mut proxy| proxy.is_clear(0.0));
         riders.capsules.iter().position(touches).map_or(self.id, |index| riders.ids[index])
     }
 
