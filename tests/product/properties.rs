@@ -13,6 +13,18 @@ use surefoot::sim::Simulation;
 
 use crate::piles::{commands, pile};
 
+/// Piles that need a rule which few others do. About one in a thousand is like these.
+const HARD_PILES: [u64; 16] = [
+    419, 4547, // Leaving a perch horizontally.
+    1645, 4713, // Following a slope down under a ceiling.
+    2723, 11960, // A shorter substep, and a fall that crosses walkable ground in one tick.
+    8390, 10276, // Not slipping twice in one place.
+    3938,  // Not going to and fro on a perch.
+    3525, 13012, // Rolling onto a lower edge, and along a ridge.
+    6138,  // Resolving an overlap that has crept up to the limit.
+    145, 2173, 969, 1890, // For the referee: an inner edge, a box's underside, a short capsule, and a step beside a wall.
+];
+
 /// The first `usual` cases, unless `SUREFOOT_CASES` names others.
 pub fn cases(usual: u64) -> Range<u64> {
     let Ok(text) = std::env::var("SUREFOOT_CASES") else { return 0..usual };
@@ -35,7 +47,7 @@ fn the_referee_finds_no_fault_in_a_pile() {
             Some(format!("case {case}, {rate} Hz: {fault}"))
         })
     };
-    let faults: Vec<String> = cases(60).filter_map(first_fault).collect();
+    let faults: Vec<String> = cases(60).chain(HARD_PILES).filter_map(first_fault).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 

@@ -1,4 +1,4 @@
-//! The two fallbacks for a substep that gets nowhere: solving it without steps, and solving a shorter one.
+//! The fallbacks for a substep that gets nowhere: staying low, leaving a perch horizontally, and a shorter substep.
 //!
 //! A wall is only a tangent plane of what the capsule hit at the end of the move. On round and leaning shapes, and on
 //! top of a step, that plane may close a way that is open at the start.
