@@ -4,7 +4,7 @@ use parry3d::math::Vec3;
 
 use super::body::{Footing, Ground, GroundKind};
 use super::planes::MAX_PLANES;
-use super::{ContactKind, Mover, clip};
+use super::{Mover, clip};
 use crate::controller::collision::Hit;
 use crate::controller::collision::tolerance::{OVERLAP, ROUNDING, TOUCH};
 use crate::controller::{Plane, Probe};
@@ -22,8 +22,7 @@ impl Mover<'_> {
             return None;
         }
         self.find_touches();
-        let is_steep_slope = |touch: &Hit| touch.normal.y > ROUNDING && !self.is_walkable(touch.normal);
-        if is_still_falling && self.cache.touches.len() > 1 && self.cache.touches.iter().any(is_steep_slope) {
+        if is_still_falling && self.cache.touches.len() > 1 && self.touches_steep_slope() {
             self.cache.touches.retain(|touch| touch.depth > -OVERLAP);
         }
         let flattest = *self.cache.touches.iter().max_by(|a, b| a.normal.y.total_cmp(&b.normal.y))?;
@@ -39,15 +38,10 @@ impl Mover<'_> {
         }
     }
 
-    /// Whether the capsule has met walkable ground during this move, and is in the air again.
-    pub(super) fn has_slid_over_fixed_ground(&self) -> bool {
-        let has_met_ground = self.contacts().iter().any(|contact| contact.kind == ContactKind::Ground);
-        has_met_ground && !self.is_grounded() && !self.cache.nearby.has_moving_colliders()
-    }
-
     /// The ground that the touches make: a walkable one alone, or steep ones that the capsule is wedged between.
     fn ground_from_touches(&self, flattest: &Hit) -> Option<Ground> {
-        let (kind, normal, point) = if self.is_walkable(flattest.normal) {
+        let cannot_reach_it = flattest.depth < -OVERLAP && self.touches_steep_slope();
+        let (kind, normal, point) = if self.is_walkable(flattest.normal) && !cannot_reach_it {
             (GroundKind::Plain, flattest.normal, flattest.point)
         } else {
             // Together the touches act as one slope. Its normal is along the part of a fall that they take away.
@@ -56,6 +50,10 @@ impl Mover<'_> {
             (GroundKind::Wedged, normal, Vec3::ZERO)
         };
         Some(self.ground_on(flattest.primitive, normal, Footing { point, slope: Vec3::Y }, kind))
+    }
+
+    fn touches_steep_slope(&self) -> bool {
+        self.cache.touches.iter().any(|touch| touch.normal.y > ROUNDING && !self.is_walkable(touch.normal))
     }
 
     fn clip_to_touches(&self, vector: Vec3, plane_of: impl Fn(&Hit) -> Plane) -> Option<Vec3> {

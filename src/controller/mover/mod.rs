@@ -308,10 +308,6 @@ impl<'a> Mover<'a> {
         let Carried { wish, shift, .. } = self.carried.unwrap_or_default();
         let (planned, moved) = (motion.whole() + wish, self.body.position.since(&start) + shift);
         let landing = self.land(moved.y * planned.y > planned.y * planned.y * BLOCKED_FALL);
-        if planned.y < 0.0 && moved.y > 0.0 && self.has_slid_over_fixed_ground() {
-            // A long tick has taken it up a walkable slope and off the end. A short one would have ended the fall there.
-            self.body.passive = Vec3::ZERO;
-        }
         let landing_while_steering = self.walk_substeps().filter(|_| self.is_grounded());
         if let Some(speed) = landing.or(landing_while_steering).filter(|_| was_airborne) {
             let excess = land::speed_gained_after_impact(planned.y, moved.y, end_velocity.y, self.seconds);

@@ -91,13 +91,19 @@ impl Mover<'_> {
 
     /// Moves as nearly by `wish` as the world allows. Fails if a moving body leaves no room.
     fn passive_substep(&mut self, wish: Vec3, max_correction: f32) -> Result<(), NoRoom> {
-        let is_falling = !self.is_grounded() && wish.y < -TOUCH && !self.cache.nearby.has_moving_colliders();
-        let is_stopped = |offset: Vec3| is_falling && offset.length() < OVERLAP;
         let solved = self.solve_passive(wish, max_correction);
         self.report_obstacles(0..self.cache.obstacles.len());
+        // A tangent plane holds only near where it was measured. Further off it may stop a fall in mid-air, lift one, or
+        // make a long move of a tiny overlap.
+        let (is_falling, is_pushed) =
+            (!self.is_grounded() && wish.y < -TOUCH, self.cache.nearby.has_moving_colliders());
+        let met_ground = self.cache.obstacles.iter().any(|obstacle| obstacle.kind == ContactKind::Ground);
+        let is_misled = |offset: Vec3| {
+            let is_held_up = is_falling && (offset.length() < OVERLAP || (offset.y > OVERLAP && met_ground));
+            !is_pushed && (is_held_up || (wish == Vec3::ZERO && offset.length() > TOUCH))
+        };
         match solved {
-            // Tangent planes of round shapes may close a gap that is really open, and leave the capsule in mid-air.
-            Ok(offset) if is_stopped(offset) && self.is_clear_at(Vec3::ZERO) => self.move_until_contact(wish),
+            Ok(offset) if is_misled(offset) && self.is_clear_at(Vec3::ZERO) => self.move_until_contact(wish),
             Ok(offset) => self.body.position.shift(offset),
             Err(_) if !self.is_lifted_by_its_legs() && self.is_clear_at(Vec3::ZERO) => self.move_until_contact(wish),
             Err(no_room) if no_room.by_moving_body && !self.has_moved => return Err(no_room),

@@ -14,8 +14,8 @@ const FAIR_PROGRESS: f32 = 0.5;
 /// A blocked substep is tried again at this fraction of its length.
 const SHORT_SUBSTEP: f32 = 0.125;
 
-/// On a perch the walls depend on the height, and so on the last move. A substep that is cut to under this fraction of
-/// its length would only go to and fro there.
+/// On a perch the walls depend on the height, and so on the last move. A move off it that is cut to under this fraction
+/// of its length would only go to and fro.
 const PERCHED_JITTER: f32 = 0.05;
 
 impl Mover<'_> {
@@ -35,7 +35,8 @@ impl Mover<'_> {
                 best = if is_better { other } else { much_better(best, other) };
             }
         }
-        if self.is_perched() && best.feet.with_y(0.0).length() < wish.length() * PERCHED_JITTER {
+        if self.is_perched() && best.ground.is_none() && best.feet.with_y(0.0).length() < wish.length() * PERCHED_JITTER
+        {
             best = Candidate { obstacles: best.obstacles, ..self.stay() };
         }
         if best.progress(wish) < SHORT_SUBSTEP / 2.0 && may_shorten && options.met_more_than_walls {
