@@ -22,7 +22,8 @@ const HARD_PILES: [u64; 16] = [
     3938,  // Not going to and fro on a perch.
     3525, 13012, // Rolling onto a lower edge, and along a ridge.
     6138,  // Resolving an overlap that has crept up to the limit.
-    145, 2173, 969, 1890, // For the referee: an inner edge, a box's underside, a short capsule, and a step beside a wall.
+    145, 2173, 969,
+    1890, // For the referee: an inner edge, a box's underside, a short capsule, and a step beside a wall.
 ];
 
 /// The first `usual` cases, unless `SUREFOOT_CASES` names others.

@@ -144,7 +144,7 @@ impl SweepController {
             Mode::Custom => Vec3::ZERO,
             _ => apply_gravity(body.passive, self.settings(), seconds).0,
         };
-        let motion = Mover::without_ride(&self.mover, world, cache, body, seconds).carry(deck, flight);
+        let motion = Mover::new(&self.mover, world, cache, body, seconds).carry(deck, flight);
         (state, motion)
     }
 }

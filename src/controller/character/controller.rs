@@ -70,6 +70,7 @@ impl SweepController {
             state.body.passive = Vec3::ZERO;
         }
         let mut mover = Mover::new(&self.mover, world, cache, &mut state.body, 0.0);
+        mover.follow_ground();
         mover.place();
         state.mode = Mode::pick(&mover);
         Ok(())
@@ -93,14 +94,14 @@ impl SweepController {
             return Ok(Outcome::default());
         }
         let mut mover = Mover::new(&self.mover, world, cache, &mut state.body, seconds);
+        mover.follow_ground();
         let mut context = Context { settings: &self.settings, command, jump: &mut state.jump, jumped: false };
         mover.set_crouching(command.crouch);
         Mode::pick(&mover).tick(&mut mover, &mut context)?;
         state.mode = Mode::pick(&mover);
 
-        let mut outcome = Outcome::of_move(&mover, context.jumped);
-        self.add_pushes(world, cache.contacts(), state, seconds, &mut outcome);
-        Ok(outcome)
+        let (report, jumped) = (mover.report(), context.jumped);
+        Ok(self.outcome(world, cache.contacts(), state, seconds, report, jumped))
     }
 
     /// Runs a tick in a mode of your own, in place of [`Self::tick`]: `mode` is given the character's [`Mover`].
@@ -143,13 +144,13 @@ impl SweepController {
         }
         let mut body = state.body;
         let mut mover = Mover::new(&self.mover, world, cache, &mut body, seconds);
+        mover.follow_ground();
         mode(&mut mover)?;
 
-        let mut outcome = Outcome::of_move(&mover, false);
+        let report = mover.report();
         let mode = if body.crushed { Mode::Crushed } else { Mode::Custom };
         *state = State { mode, body, jump: JumpState::default(), ..*state };
-        self.add_pushes(world, cache.contacts(), state, seconds, &mut outcome);
-        Ok(outcome)
+        Ok(self.outcome(world, cache.contacts(), state, seconds, report, false))
     }
 
     /// How tall the character is now, in metres: less while it crouches.

@@ -3,7 +3,7 @@
 use rapier3d::prelude::RigidBodySet;
 
 use super::push::Push;
-use crate::controller::mover::{ContactKind, Mover, Report};
+use crate::controller::mover::Report;
 
 /// The most bodies that a character pushes in one tick.
 const MAX_PUSHES: usize = 4;
@@ -46,10 +46,8 @@ impl Outcome {
     }
 
     #[inline]
-    pub(super) fn of_move(mover: &Mover, jumped: bool) -> Self {
-        let Report { landed, landing_speed, step_up, crushed, turned } = mover.report();
-        let hit = |kind| mover.contacts().iter().any(|contact| contact.kind == kind);
-        let (hit_wall, hit_ceiling) = (hit(ContactKind::Wall), hit(ContactKind::Ceiling));
+    pub(super) fn of_move(report: Report, jumped: bool) -> Self {
+        let Report { landed, landing_speed, hit_wall, hit_ceiling, step_up, crushed, turned } = report;
         let pushes = [None; MAX_PUSHES];
         Self { jumped, landed, landing_speed, hit_wall, hit_ceiling, step_up, crushed, turned, pushes }
     }

@@ -5,7 +5,7 @@ use rapier3d::prelude::{ColliderHandle, RigidBody, RigidBodyHandle};
 
 use super::{Outcome, State, SweepController};
 use crate::controller::collision::World;
-use crate::controller::mover::{Contact, ContactKind};
+use crate::controller::mover::{Contact, ContactKind, Report};
 
 /// A character's weight pushes its ground down no faster than this, in m/s, or the two would fall faster than gravity.
 const MAX_SINKING_SPEED: f32 = 1.0;
@@ -21,21 +21,28 @@ const SETTLING_TIME: f32 = 0.25;
 const AT_REST: f32 = 0.02;
 
 impl SweepController {
-    /// Adds the pushes of a tick with these `contacts` to its `outcome`.
-    #[inline]
-    pub(super) fn add_pushes(
+    /// The outcome of a tick, with the pushes that follow from its `contacts`.
+    #[inline(always)]
+    pub(super) fn outcome(
         &self,
         world: &World,
         contacts: &[Contact],
         state: &mut State,
         seconds: f32,
-        outcome: &mut Outcome,
-    ) {
+        report: Report,
+        jumped: bool,
+    ) -> Outcome {
         let is_at_rest = state.is_grounded() && state.body.walk == Vec3::ZERO && state.body.passive.y.abs() < AT_REST;
         state.time_at_rest = if is_at_rest { (state.time_at_rest + seconds).min(SETTLING_TIME) } else { 0.0 };
         if world.queries.bodies.is_empty() {
-            return;
+            return Outcome::of_move(report, jumped);
         }
+        let mut outcome = Outcome::of_move(report, jumped);
+        self.add_pushes(world, contacts, state, seconds, &mut outcome);
+        outcome
+    }
+
+    fn add_pushes(&self, world: &World, contacts: &[Contact], state: &State, seconds: f32, outcome: &mut Outcome) {
         let settings = self.settings();
         for contact in contacts.iter().filter(|contact| contact.kind != ContactKind::Ground) {
             if let Some((body, _)) = dynamic_body(world, contact.collider)

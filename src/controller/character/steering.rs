@@ -33,6 +33,7 @@ pub fn steer(walk: Vec3, settings: &Settings, command: &Command, grounded: bool,
 /// The offset of a free flight that starts at `velocity`, and its velocity at the end.
 ///
 /// The mean of the two velocities is exact under constant gravity, so a jump is the same at any tick rate.
+#[inline]
 pub fn apply_gravity(velocity: Vec3, settings: &Settings, seconds: f32) -> (Vec3, Vec3) {
     let fastest_fall = -settings.terminal_speed.unwrap_or(f32::INFINITY);
     let start = velocity.with_y(velocity.y.max(fastest_fall)).clamp_length_max(MAX_PASSIVE_SPEED);
@@ -76,7 +77,7 @@ impl JumpState {
     /// Takes in the `speed` at which the character climbs its ground. It counts gradually, but stops counting at once.
     #[inline]
     pub fn track_climb(&mut self, speed: f32, seconds: f32) {
-        let smoothed = self.climb + (speed - self.climb) * (seconds / CLIMB_SMOOTHING).min(1.0);
+        let smoothed = self.climb + (speed - self.climb) * (seconds * CLIMB_SMOOTHING.recip()).min(1.0);
         self.climb = smoothed.min(speed).max(0.0);
     }
 

@@ -108,7 +108,7 @@ impl Mover<'_> {
 
     /// Where a capsule that stood on `before` would be on `tread`.
     #[inline(always)]
-    pub(super) fn candidate_on(&self, tread: &Support, before: &Ground) -> Candidate {
+    fn candidate_on(&self, tread: &Support, before: &Ground) -> Candidate {
         let stays_put = tread.feet.with_y(0.0) == Vec3::ZERO && tread.feet.y.abs() < ROUNDING;
         let feet = if stays_put { Vec3::ZERO } else { tread.feet };
         let footing = if self.is_walkable(tread.normal) {
@@ -132,7 +132,7 @@ impl Mover<'_> {
 
     /// Whether the way up to `tread` is part of a step, and not of a slope. This decides only what is reported.
     #[inline(always)]
-    fn is_stepping_up(&self, tread: &Support, before: &Ground) -> bool {
+    pub(super) fn is_stepping_up(&self, tread: &Support, before: &Ground) -> bool {
         let step = tread.feet.with_y(0.0);
         // Over the crest of a slope the contact point moves with the feet. At a step it jumps ahead to the edge.
         let jumped_to_an_edge = || {

@@ -77,13 +77,17 @@ impl Mover<'_> {
     }
 
     /// Adds a contact. A surface that is met in several substeps is listed once, where it was met last.
-    #[inline]
+    #[inline(always)]
     pub(super) fn report_contact(&mut self, contact: Contact) {
+        self.report.hit_wall |= contact.kind == ContactKind::Wall;
+        self.report.hit_ceiling |= contact.kind == ContactKind::Ceiling;
         let contacts = &mut self.cache.contacts;
         let is_same = |other: &&mut Contact| {
             other.collider == contact.collider && other.normal.dot(contact.normal) > SAME_SURFACE
         };
-        if let Some(same) = contacts.iter_mut().find(is_same) {
+        if contacts.is_empty() {
+            contacts.push(contact);
+        } else if let Some(same) = contacts.iter_mut().find(is_same) {
             *same = Contact { velocity: same.velocity, ..contact };
         } else {
             contacts.truncate(MAX_CONTACTS - 1);
@@ -92,14 +96,16 @@ impl Mover<'_> {
     }
 
     /// Reports the ground at the end of a move, as a contact and as probes.
-    #[inline]
+    #[inline(always)]
     pub(super) fn record_ground(&mut self) {
         let Some(ground) = &self.body.ground else { return };
         let (collider, triangle, normal) = (ground.collider, ground.triangle, ground.normal);
         let (footing_height, reach) = (ground.footing.point.y, self.settings.step_height);
         let (point, velocity) = (self.feet() + self.resting_point(normal), self.velocity());
         self.report_contact(Contact { collider, triangle, point, normal, kind: ContactKind::Ground, velocity });
-        self.record_probe(|_| Probe::Ground { point, normal });
-        self.record_probe(|feet| Probe::StepBand { centre: feet + Vec3::Y * footing_height, reach });
+        if let Some(probes) = &mut self.cache.probes {
+            let centre = self.body.position.feet + Vec3::Y * footing_height;
+            probes.extend([Probe::Ground { point, normal }, Probe::StepBand { centre, reach }]);
+        }
     }
 }

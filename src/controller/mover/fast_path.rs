@@ -6,13 +6,15 @@
 use parry3d::math::Vec3;
 
 use super::Mover;
+use super::body::{Footing, GroundKind};
 use super::passive::PassiveMotion;
 use crate::controller::Probe;
 use crate::controller::collision::Capsule;
-use crate::controller::collision::tolerance::TOUCH;
+use crate::controller::collision::tolerance::{ROUNDING, TOUCH};
 
 impl Mover<'_> {
     /// Makes the whole move if it is short, nothing is in the way, and nothing nearby moves. Says whether it did.
+    #[inline(always)]
     pub(super) fn try_fast_path(&mut self, motion: &PassiveMotion) -> bool {
         let step = self.body.walk * self.seconds;
         let distance = step.length();
@@ -26,20 +28,30 @@ impl Mover<'_> {
     }
 
     /// Moves onto a face of the same collider, if one continues the ground with no step and there is room on it.
+    #[inline(always)]
     fn fast_ground_move(&mut self, step: Vec3, distance: f32) -> bool {
-        let Some(ground) = self.ground().filter(|ground| !ground.is_wedged()) else { return false };
+        let Some(ground) = self.ground().filter(|ground| ground.kind == GroundKind::Plain) else { return false };
         let rise = self.max_slope_rise(distance);
         let (cast, length) = (self.sphere_cast(step, rise, -rise), self.capsule(Vec3::ZERO).length);
         let Some(tread) = self.cache.nearby.clear_support(&cast, length, ground.collider, &self.settings.slope) else {
             return false;
         };
-        let target = self.candidate_on(&tread, ground);
+        if tread.feet.y > TOUCH && self.is_stepping_up(&tread, ground) {
+            return false;
+        }
         self.record_probe(|feet| Probe::Sweep { from: feet, to: feet + step });
-        self.move_to(&target);
+        let feet = if distance == 0.0 && tread.feet.y.abs() < ROUNDING { Vec3::ZERO } else { tread.feet };
+        self.body.position.shift(feet);
+        if let Some(ground) = &mut self.body.ground {
+            ground.triangle = self.cache.nearby.triangle_of(tread.primitive);
+            ground.normal = tread.normal;
+            ground.footing = Footing { point: tread.point - feet, slope: tread.face };
+        }
         true
     }
 
     /// Flies and steers, if nothing comes near enough to touch.
+    #[inline(always)]
     fn fast_air_move(&mut self, flight: Vec3, step: Vec3, distance: f32) -> bool {
         let Capsule { bottom, length, radius } = self.capsule(Vec3::Y * flight.y.min(0.0));
         let sideways = distance + flight.with_y(0.0).length();

@@ -89,6 +89,8 @@ pub struct Mover<'a> {
 pub(super) struct Report {
     pub landed: bool,
     pub landing_speed: f32,
+    pub hit_wall: bool,
+    pub hit_ceiling: bool,
     pub step_up: f32,
     pub crushed: bool,
     pub turned: f32,
@@ -118,7 +120,7 @@ impl Mover<'_> {
     ///
     /// The capsule is carried by its ground, slides along walls, climbs steps and snaps down to the ground. If it is in
     /// the air, it also goes on at its [`Self::passive_velocity`].
-    #[inline]
+    #[inline(always)]
     pub fn walk(&mut self, velocity: impl Into<Vec3>) -> Result<(), InputError> {
         let velocity = velocity.into();
         check_length("velocity", velocity, MAX_MOVE)?;
@@ -186,8 +188,9 @@ impl Mover<'_> {
     }
 
     /// How fast the walk climbs the slope under the capsule, in m/s; negative downhill. Steps add nothing.
+    #[inline]
     pub fn climb_speed(&self) -> f32 {
-        let face = self.ground().filter(|_| !self.is_perched());
+        let face = self.ground().filter(|ground| ground.footing.slope.y < 1.0 && !self.is_perched());
         face.map_or(0.0, |ground| candidate::rise_along(self.body.walk, ground.footing.slope))
     }
 
@@ -218,26 +221,9 @@ impl Mover<'_> {
 }
 
 impl<'a> Mover<'a> {
-    /// Starts a tick of `seconds`.
-    #[inline]
+    /// Starts a tick of `seconds`. For the capsule's ground to carry it, call [`Self::follow_ground`] next.
+    #[inline(always)]
     pub(super) fn new(
-        settings: &'a MoverSettings,
-        world: &'a World<'a>,
-        cache: &'a mut Cache,
-        body: &'a mut Body,
-        seconds: f32,
-    ) -> Self {
-        let mut mover = Self::without_ride(settings, world, cache, body, seconds);
-        if let Some(carried) = mover.body.carried.take() {
-            mover.resume(carried);
-        }
-        mover.follow_ground();
-        mover
-    }
-
-    /// The same, but the capsule's ground is left as it is, and carries nothing.
-    #[inline]
-    pub(super) fn without_ride(
         settings: &'a MoverSettings,
         world: &'a World<'a>,
         cache: &'a mut Cache,
@@ -274,6 +260,7 @@ impl<'a> Mover<'a> {
         self.body.bounds = self.cache.nearby.bounds();
     }
 
+    #[inline(always)]
     fn run_move(&mut self, motion: &PassiveMotion, walk: Vec3) {
         self.body.walk = walk.with_y(0.0);
         self.body.crouched |= self.wants_to_crouch;
@@ -288,6 +275,7 @@ impl<'a> Mover<'a> {
         self.carried = None;
     }
 
+    #[inline(never)]
     fn run_phases(&mut self, motion: &PassiveMotion) {
         let (start, was_airborne, end_velocity) = (self.body.position, !self.is_grounded(), self.body.passive);
         if !self.body.crushed {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use parry3d::math::Vec3;
 
 use super::planes::{MAX_PLANE_SHIFT, MAX_PLANES, Planes, plane_allowing_start, restricts};
-use super::{Mover, MoverSettings, clip};
+use super::{ContactKind, Mover, MoverSettings, clip};
 use crate::controller::collision::tolerance::{OVERLAP, ROUNDING, TOUCH};
 use crate::controller::collision::{Hit, Motion, SphereCast};
 use crate::controller::{Plane, Probe, carry};

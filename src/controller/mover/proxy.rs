@@ -137,7 +137,7 @@ impl<'a> Proxy<'a> {
     /// Whether a straight move by `offset` takes it into nothing, or no deeper than it is already.
     pub fn is_path_clear(&mut self, offset: Vec3) -> bool {
         let mut body = self.body;
-        let mut mover = Mover::without_ride(&self.settings, &self.world, self.cache, &mut body, 0.0);
+        let mut mover = Mover::new(&self.settings, &self.world, self.cache, &mut body, 0.0);
         mover.find_nearby(offset);
         let allowed = (mover.depth() + ROUNDING / 10.0).max(OVERLAP);
         let substeps = (offset.length() / mover.limits().max_substep).ceil().clamp(1.0, MAX_SUBSTEPS);
@@ -157,7 +157,7 @@ impl<'a> Proxy<'a> {
     }
 
     fn mover(&mut self, seconds: f32) -> Mover<'_> {
-        Mover::without_ride(&self.settings, &self.world, self.cache, &mut self.body, seconds)
+        Mover::new(&self.settings, &self.world, self.cache, &mut self.body, seconds)
     }
 }
 

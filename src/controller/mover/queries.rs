@@ -10,6 +10,7 @@ use crate::controller::{Plane, Probe};
 
 impl Mover<'_> {
     /// Finds the colliders along `passive_offset`, and caches enough of them for a short move.
+    #[inline(always)]
     pub(super) fn find_nearby(&mut self, passive_offset: Vec3) {
         let Limits { max_substep, max_lift, .. } = *self.limits();
         let walk = (self.body.walk.length() * self.seconds).min(max_substep);
@@ -20,10 +21,14 @@ impl Mover<'_> {
             ground: self.ride.map(|ride| (ride.collider, ride.motion)),
         };
         let hint = PrefetchHint { radius: self.settings.radius, walk: self.body.walk };
-        let first_substep = region.swept(passive_offset.clamp_length_max(max_substep));
+        let (first_substep, whole) = if passive_offset == Vec3::ZERO {
+            (region, region)
+        } else {
+            (region.swept(passive_offset.clamp_length_max(max_substep)), region.swept(passive_offset))
+        };
         self.cache.nearby.set_riders(self.world, self.settings.legs + self.settings.radius);
         self.cache.nearby.start(tick, hint, self.body.bounds, &self.body.position, &first_substep);
-        self.cache.nearby.search(self.world, &region.swept(passive_offset));
+        self.cache.nearby.search(self.world, &whole);
     }
 
     /// Prepares for queries in `region`. True if that invalidated the primitives of earlier results.
@@ -99,7 +104,7 @@ impl Mover<'_> {
     }
 
     /// The box around the capsule and all that it touches, after a move of at most these distances.
-    #[inline]
+    #[inline(always)]
     pub(super) fn region(&self, horizontal: f32, vertical: f32) -> Region {
         let side = self.settings.radius + horizontal + 2.0 * TOUCH;
         let margin = Vec3::new(side, vertical + 2.0 * TOUCH, side);
@@ -113,6 +118,7 @@ impl Mover<'_> {
     }
 
     /// Records a probe, if probing is on. `probe` is given the position of the feet in the world.
+    #[inline(always)]
     pub(super) fn record_probe(&mut self, probe: impl FnOnce(Vec3) -> Probe) {
         if let Some(probes) = &mut self.cache.probes {
             probes.push(probe(self.body.position.feet));

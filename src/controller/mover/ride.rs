@@ -34,18 +34,25 @@ impl Ride {
 
 impl Mover<'_> {
     /// Measures how the ground has moved since the last tick, and takes on its velocity. Lets go of ground that is gone.
-    #[inline]
-    pub(super) fn follow_ground(&mut self) {
+    #[inline(always)]
+    pub(in crate::controller) fn follow_ground(&mut self) {
+        if let Some(carried) = self.body.carried {
+            self.body.carried = None;
+            self.resume(carried);
+        }
         let Some(ground) = &mut self.body.ground else { return };
         let Some(collider) = self.world.solid(ground.collider) else {
             self.body.ground = None;
             return;
         };
-        let deck = ground.deck();
-        ground.pose = *collider.position();
         if self.carried.is_none() {
             self.body.passive = Vec3::ZERO;
-            self.ride = Motion::between(&deck.before, &ground.pose).and_then(|motion| self.ride_on(&deck, motion));
+        }
+        if ground.pose != *collider.position() {
+            let deck = ground.deck();
+            ground.pose = *collider.position();
+            let motion = Motion::between(&deck.before, &ground.pose).filter(|_| self.carried.is_none());
+            self.ride = motion.and_then(|motion| self.ride_on(&deck, motion));
         }
     }
 

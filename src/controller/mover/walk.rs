@@ -94,7 +94,7 @@ impl Mover<'_> {
     }
 
     #[inline]
-    pub(super) fn move_to(&mut self, target: &Candidate) {
+    fn move_to(&mut self, target: &Candidate) {
         self.body.position.shift(target.feet);
         self.body.ground = target.ground;
         self.report.step_up += target.step_up;

@@ -5,7 +5,7 @@ use crate::controller::InputError;
 use crate::controller::character::steering::steer;
 use crate::controller::mover::Mover;
 
-#[inline]
+#[inline(always)]
 pub fn tick(mover: &mut Mover, context: &mut Context) -> Result<(), InputError> {
     let Context { settings, command, .. } = *context;
     let walk = steer(mover.walk_velocity(), settings, command, true, mover.seconds());

@@ -48,7 +48,7 @@ impl Mode {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn tick(self, mover: &mut Mover, context: &mut Context) -> Result<(), InputError> {
         match self {
             Self::Ground => ground::tick(mover, context),

@@ -33,7 +33,7 @@ impl PrimitiveCache {
     /// Caches the primitives of `colliders` inside `bounds`, at the time when `time_left` of the tick remains.
     ///
     /// False if just those were cached already.
-    #[inline]
+    #[inline(always)]
     pub fn update(
         &mut self,
         world: &World,
@@ -44,7 +44,7 @@ impl PrimitiveCache {
         let is_unchanged = |(key, collider): &(&CacheKey, &NearbyCollider)| {
             collider.change_rate != ChangeRate::EveryTick
                 && key.pose == collider.pose
-                && std::ptr::addr_eq(key.shape.as_ptr(), Arc::as_ptr(&shape_of(world, collider).0))
+                && key.shape.as_ptr().addr() == collider.shape_address
         };
         let unchanged =
             if self.bounds == *bounds { self.keys.iter().zip(colliders).take_while(is_unchanged).count() } else { 0 };
@@ -58,6 +58,7 @@ impl PrimitiveCache {
     }
 
     /// Keeps the primitives of the first `unchanged` colliders, and gathers those of the rest.
+    #[inline(never)]
     fn gather_after(&mut self, unchanged: usize, world: &World, colliders: &[NearbyCollider], time_left: f32) {
         self.keys.truncate(unchanged);
         let kept = self.keys.last().map(|key| key.end).unwrap_or_default();

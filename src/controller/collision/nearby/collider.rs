@@ -1,5 +1,7 @@
 //! A collider near the character, as it is during one tick.
 
+use std::sync::Arc;
+
 use parry3d::bounding_volume::BoundingVolume;
 use parry3d::math::Pose;
 use parry3d::shape::ShapeType;
@@ -39,11 +41,13 @@ pub struct NearbyCollider {
     /// The fraction of the tick that was left when its motion ended.
     pub(super) time_at_rest: f32,
     pub(super) change_rate: ChangeRate,
+    /// The address of its shape, or zero if that does not matter because its primitives are never kept.
+    pub(super) shape_address: usize,
 }
 
 impl NearbyCollider {
     /// `None` for a moving body that came nowhere near `region`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(
         world: &World,
         (collider, handle): (&Collider, ColliderHandle),
@@ -51,8 +55,8 @@ impl NearbyCollider {
         region: &Region,
     ) -> Option<Self> {
         let body = collider.parent().and_then(|parent| world.queries.bodies.get(parent));
-        let motion = match tick.ground {
-            Some((ground, motion)) if ground == handle => Some(motion),
+        let motion = match &tick.ground {
+            Some((ground, motion)) if *ground == handle => Some(*motion),
             _ => body.and_then(|body| Motion::of_body(body, collider, tick.seconds)),
         };
         if motion.is_some_and(|motion| stayed_clear(collider, &motion, region)) {
@@ -64,12 +68,20 @@ impl NearbyCollider {
             ShapeType::TriMesh | ShapeType::HeightField | ShapeType::Compound | ShapeType::Voxels => ChangeRate::Slow,
             _ => ChangeRate::Quick,
         };
-        Some(Self { handle, pose: *collider.position(), motion, time_at_rest: 0.0, change_rate })
+        let shape_address = Arc::as_ptr(&collider.shared_shape().0).addr();
+        Some(Self { handle, pose: *collider.position(), motion, time_at_rest: 0.0, change_rate, shape_address })
     }
 
     pub(super) fn of_neighbour(&Neighbour { collider, before, after, duration }: &Neighbour) -> Self {
         let motion = Motion::between(&before, &after).filter(|_| duration > 0.0).map(|motion| motion.over(duration));
-        Self { handle: collider, pose: after, motion, time_at_rest: 1.0 - duration, change_rate: ChangeRate::EveryTick }
+        Self {
+            handle: collider,
+            pose: after,
+            motion,
+            time_at_rest: 1.0 - duration,
+            change_rate: ChangeRate::EveryTick,
+            shape_address: 0,
+        }
     }
 }
 

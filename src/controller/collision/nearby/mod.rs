@@ -43,7 +43,7 @@ pub struct Nearby {
 
 impl Nearby {
     /// Takes over a character's `bounds`, or makes new ones if they do not suit a move that needs `region` around the feet.
-    #[inline]
+    #[inline(always)]
     pub fn start(&mut self, tick: TickInfo, hint: PrefetchHint, bounds: CacheBounds, from: &Position, region: &Region) {
         self.tick = tick;
         self.hint = hint;
@@ -65,7 +65,7 @@ impl Nearby {
 
     /// Finds the colliders that intersect `region` around the feet at any time during the tick, and caches their
     /// primitives as they are at its end.
-    #[inline]
+    #[inline(always)]
     pub fn search(&mut self, world: &World, region: &Region) {
         self.find_colliders(world, region.shifted(self.feet));
         self.gather(world, 0.0);
@@ -126,11 +126,13 @@ impl Nearby {
         self.gather(world, time_left)
     }
 
+    #[cold]
     fn move_bounds(&mut self, from: &Position, region: &Region) {
         self.feet = from.relative_to(from.feet);
         self.bounds = CacheBounds::around(from.feet, &region.shifted(self.feet), &self.hint);
     }
 
+    #[inline(always)]
     fn find_colliders(&mut self, world: &World, region: Region) {
         self.searched = region;
         let region = region.shifted(self.bounds.origin).padded();
@@ -147,9 +149,12 @@ impl Nearby {
         for neighbour in world.neighbours {
             colliders.push(NearbyCollider::of_neighbour(neighbour));
         }
-        colliders.sort_unstable_by_key(|collider| (collider.change_rate, collider.handle.into_raw_parts().0));
+        if colliders.len() > 1 {
+            colliders.sort_unstable_by_key(|collider| (collider.change_rate, collider.handle.into_raw_parts().0));
+        }
     }
 
+    #[inline(always)]
     fn gather(&mut self, world: &World, time_left: f32) -> bool {
         self.time_left = time_left;
         self.cache.update(world, &self.colliders, &self.bounds, time_left)

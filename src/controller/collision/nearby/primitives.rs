@@ -78,7 +78,16 @@ impl Primitives {
     }
 
     /// A bit for each facet from `start` on that may reach into `capsule`.
+    #[inline(always)]
     fn cull_batch(&self, start: usize, capsule: &Capsule) -> u64 {
+        // On open ground there are often only one or two facets.
+        match self.facets.len() {
+            count @ 1..=LANES => lowest_bits(u64::from(self.culls[0].near(capsule).bits()), count),
+            _ => self.cull_many(start, capsule),
+        }
+    }
+
+    fn cull_many(&self, start: usize, capsule: &Capsule) -> u64 {
         let count = BATCH.min(self.facets.len() - start);
         let culls = &self.culls[start / LANES..][..count.div_ceil(LANES)];
         let mut near = 0;

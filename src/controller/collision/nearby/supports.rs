@@ -70,7 +70,7 @@ impl Nearby {
     }
 
     /// The highest support inside a facet of `ground` that is not steep, if a capsule of this `length` is clear there.
-    #[inline]
+    #[inline(always)]
     pub fn clear_support(
         &self,
         sphere: &SphereCast,
@@ -81,7 +81,9 @@ impl Nearby {
         let (primitives, mut lowered, mut best) = (&self.cache.primitives, sphere.shifted(self.feet), None);
         let path = lowered.path();
         let near = primitives.facets_near(Capsule { length: path.length + length, ..path });
+        let mut count = 0;
         for index in near.clone() {
+            count += 1;
             let facet = &primitives.facets[index];
             if slope.allows(facet.normal.abs())
                 && self.colliders[facet.collider as usize].handle == ground
@@ -92,7 +94,8 @@ impl Nearby {
         }
         let (hit, under) = best?;
         let capsule = Capsule { bottom: lowered.from.with_y(hit.height), length, radius: sphere.radius };
-        let is_clear = self.is_clear_of(near.filter(|&index| index != under), &capsule, ROUNDING);
+        let is_alone = count == 1 && primitives.convexes.is_empty();
+        let is_clear = is_alone || self.is_clear_of(near.filter(|&index| index != under), &capsule, ROUNDING);
         is_clear.then(|| self.support_of(hit, sphere, Primitive::Facet(under)))
     }
 
