@@ -118,7 +118,9 @@ impl<'a> Proxy<'a> {
         let mut mover = self.mover(0.0);
         mover.find_nearby(offset);
         mover.move_passively(&motion);
-        self.body.position.since(&start)
+        // One that had no room has searched for some, and may have found it behind a wall.
+        let moved = self.body.position.since(&start);
+        if moved.length() > offset.length() + self.settings.radius { Vec3::ZERO } else { moved }
     }
 
     /// Whether nothing is more than `depth` inside it.

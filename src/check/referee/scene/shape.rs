@@ -104,7 +104,7 @@ impl Shape {
         let mut add = |touch: Touch| touches.extend((touch.gap <= reach).then_some(touch));
         match (self, other) {
             (&Self::Capsule { start, end, radius }, Self::Mesh { pose, triangles }) => {
-                let capsule = Capsule { bottom: pose.to_local(start), length: end.y - start.y, radius };
+                let capsule = Capsule { bottom: pose.to_local(start), length: (end.y - start.y).max(0.0), radius };
                 for contact in triangles.contacts(capsule, reach) {
                     add(Touch { gap: contact.gap, normal: pose.axes * contact.normal });
                 }
