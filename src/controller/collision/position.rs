@@ -21,6 +21,7 @@ impl Position {
     }
 
     /// Moves the feet, and keeps what rounding takes away for the next move (Kahan summation).
+    #[inline]
     pub fn shift(&mut self, by: Vec3) {
         let before = self.feet;
         let whole = self.remainder + by;
@@ -39,6 +40,7 @@ impl Position {
     }
 
     /// The vector from `origin` to here.
+    #[inline]
     pub fn relative_to(&self, origin: Vec3) -> Vec3 {
         (self.feet - origin) + self.remainder
     }

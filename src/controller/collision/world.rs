@@ -87,11 +87,13 @@ impl<'a> World<'a> {
     }
 
     /// The collider, unless it has been removed, disabled or filtered out.
+    #[inline]
     pub(in crate::controller) fn solid(&self, handle: ColliderHandle) -> Option<&'a Collider> {
         self.queries.colliders.get(handle).filter(|collider| self.is_solid(handle, collider))
     }
 
     /// The same for a leaf of the broad phase.
+    #[inline]
     pub(in crate::controller) fn solid_leaf(&self, leaf: u32) -> Option<(&'a Collider, ColliderHandle)> {
         self.queries.colliders.get_unknown_gen(leaf).filter(|&(collider, handle)| self.is_solid(handle, collider))
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Contact;
+use super::contact::Contacts;
 use crate::controller::Probe;
 use crate::controller::collision::{Hit, Nearby, Support};
 
@@ -18,14 +19,14 @@ pub struct Cache {
     pub(super) step_edges: Vec<(f32, Support)>,
     /// The obstacles of all tries at one substep. Only those of the try that is taken become contacts.
     pub(super) obstacles: Vec<Contact>,
-    pub(super) contacts: Vec<Contact>,
+    pub(super) contacts: Contacts,
     pub(super) probes: Option<Vec<Probe>>,
 }
 
 impl Cache {
     /// What the character hit during the last tick, in order, and what it stands on.
     pub fn contacts(&self) -> &[Contact] {
-        &self.contacts
+        self.contacts.as_slice()
     }
 
     /// Starts or stops keeping what the controller looks at.
@@ -59,6 +60,9 @@ impl Clone for Cache {
 
 impl fmt::Debug for Cache {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Cache").field("contacts", &self.contacts).field("probes", &self.probes).finish_non_exhaustive()
+        f.debug_struct("Cache")
+            .field("contacts", &self.contacts())
+            .field("probes", &self.probes)
+            .finish_non_exhaustive()
     }
 }

@@ -132,17 +132,15 @@ impl Mover<'_> {
 
     /// Whether the way up to `tread` is part of a step, and not of a slope. This decides only what is reported.
     #[inline(always)]
-    pub(super) fn is_stepping_up(&self, tread: &Support, before: &Ground) -> bool {
+    fn is_stepping_up(&self, tread: &Support, before: &Ground) -> bool {
         let step = tread.feet.with_y(0.0);
         // Over the crest of a slope the contact point moves with the feet. At a step it jumps ahead to the edge.
         let jumped_to_an_edge = || {
             let contact_moved = (tread.point - self.resting_point(before.normal)).with_y(0.0);
             !self.is_on_a_face(tread) && contact_moved.length() > step.length() + TOUCH
         };
-        let rose_more_than_a_slope =
-            || tread.feet.y > rise_along(step, before.normal).max(rise_along(step, tread.normal)) + TOUCH;
         before.kind == GroundKind::SteppingUp
-            || (tread.feet.y > ROUNDING && (jumped_to_an_edge() || rose_more_than_a_slope()))
+            || (tread.feet.y > ROUNDING && (jumped_to_an_edge() || is_above_both_slopes(tread, before)))
     }
 
     /// Whether `support` is inside a walkable face, and not on its edge.
@@ -150,6 +148,13 @@ impl Mover<'_> {
     pub(super) fn is_on_a_face(&self, support: &Support) -> bool {
         support.normal.dot(support.face) > SAME_SURFACE && self.is_walkable(support.face)
     }
+}
+
+/// Whether `tread` is higher than following its own slope, or that of `before`, would have taken the feet.
+#[inline(always)]
+pub fn is_above_both_slopes(tread: &Support, before: &Ground) -> bool {
+    let lowered = tread.feet - Vec3::Y * TOUCH;
+    lowered.dot(before.normal) > 0.0 && lowered.dot(tread.normal) > 0.0
 }
 
 /// How far a slope with this `normal` rises along the horizontal move `step`.

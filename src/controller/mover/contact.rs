@@ -44,6 +44,50 @@ pub enum ContactKind {
     Ceiling,
 }
 
+/// The contacts of one tick. Most ticks have only the ground, which is kept off the heap to spare a cache miss.
+#[derive(Clone, Default)]
+pub struct Contacts {
+    only: Option<Contact>,
+    several: Vec<Contact>,
+}
+
+impl Contacts {
+    pub fn as_slice(&self) -> &[Contact] {
+        if self.several.is_empty() { self.only.as_slice() } else { &self.several }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.only = None;
+        self.several.clear();
+    }
+
+    /// A surface that is met in several substeps is listed once, where it was met last.
+    #[inline(always)]
+    fn add(&mut self, contact: Contact) {
+        match self.only {
+            None => self.only = Some(contact),
+            Some(first) => self.add_another(first, contact),
+        }
+    }
+
+    fn add_another(&mut self, first: Contact, contact: Contact) {
+        let contacts = &mut self.several;
+        if contacts.is_empty() {
+            contacts.push(first);
+        }
+        let is_same = |other: &&mut Contact| {
+            other.collider == contact.collider && other.normal.dot(contact.normal) > SAME_SURFACE
+        };
+        if let Some(same) = contacts.iter_mut().find(is_same) {
+            *same = Contact { velocity: same.velocity, ..contact };
+        } else {
+            contacts.truncate(MAX_CONTACTS - 1);
+            contacts.push(contact);
+        }
+    }
+}
+
 impl Mover<'_> {
     pub(super) fn contact_of(&self, hit: &Hit) -> Contact {
         let kind = if self.is_walkable(hit.normal) {
@@ -76,23 +120,11 @@ impl Mover<'_> {
         }
     }
 
-    /// Adds a contact. A surface that is met in several substeps is listed once, where it was met last.
     #[inline(always)]
     pub(super) fn report_contact(&mut self, contact: Contact) {
         self.report.hit_wall |= contact.kind == ContactKind::Wall;
         self.report.hit_ceiling |= contact.kind == ContactKind::Ceiling;
-        let contacts = &mut self.cache.contacts;
-        let is_same = |other: &&mut Contact| {
-            other.collider == contact.collider && other.normal.dot(contact.normal) > SAME_SURFACE
-        };
-        if contacts.is_empty() {
-            contacts.push(contact);
-        } else if let Some(same) = contacts.iter_mut().find(is_same) {
-            *same = Contact { velocity: same.velocity, ..contact };
-        } else {
-            contacts.truncate(MAX_CONTACTS - 1);
-            contacts.push(contact);
-        }
+        self.cache.contacts.add(contact);
     }
 
     /// Reports the ground at the end of a move, as a contact and as probes.

@@ -7,6 +7,7 @@ use parry3d::math::Vec3;
 
 use super::Mover;
 use super::body::{Footing, GroundKind};
+use super::candidate::is_above_both_slopes;
 use super::passive::PassiveMotion;
 use crate::controller::Probe;
 use crate::controller::collision::Capsule;
@@ -36,7 +37,7 @@ impl Mover<'_> {
         let Some(tread) = self.cache.nearby.clear_support(&cast, length, ground.collider, &self.settings.slope) else {
             return false;
         };
-        if tread.feet.y > TOUCH && self.is_stepping_up(&tread, ground) {
+        if is_above_both_slopes(&tread, ground) && tread.feet.y > ROUNDING {
             return false;
         }
         self.record_probe(|feet| Probe::Sweep { from: feet, to: feet + step });

@@ -190,7 +190,7 @@ impl Mover<'_> {
     /// How fast the walk climbs the slope under the capsule, in m/s; negative downhill. Steps add nothing.
     #[inline]
     pub fn climb_speed(&self) -> f32 {
-        let face = self.ground().filter(|ground| ground.footing.slope.y < 1.0 && !self.is_perched());
+        let face = self.ground().filter(|_| !self.is_perched());
         face.map_or(0.0, |ground| candidate::rise_along(self.body.walk, ground.footing.slope))
     }
 

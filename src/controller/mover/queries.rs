@@ -13,7 +13,7 @@ impl Mover<'_> {
     #[inline(always)]
     pub(super) fn find_nearby(&mut self, passive_offset: Vec3) {
         let Limits { max_substep, max_lift, .. } = *self.limits();
-        let walk = (self.body.walk.length() * self.seconds).min(max_substep);
+        let walk = (self.body.walk * self.seconds).length().min(max_substep);
         let region = self.region(walk + TOUCH, max_lift + TOUCH);
         let tick = TickInfo {
             seconds: self.seconds,
@@ -63,6 +63,7 @@ impl Mover<'_> {
     }
 
     /// Whether the capsule is crouched, and waits for room to stand up.
+    #[inline]
     pub(super) fn is_rising_from_crouch(&self) -> bool {
         self.body.crouched && !self.wants_to_crouch
     }
@@ -73,6 +74,7 @@ impl Mover<'_> {
         self.body.crouched = !self.is_clear_at(Vec3::ZERO);
     }
 
+    #[inline]
     pub(super) fn limits(&self) -> &Limits {
         if self.body.crouched { &self.settings.crouching } else { &self.settings.standing }
     }
@@ -82,23 +84,27 @@ impl Mover<'_> {
     }
 
     /// How far the steepest walkable ground rises over a horizontal `distance`, with room for rounding.
+    #[inline]
     pub(super) fn max_slope_rise(&self, distance: f32) -> f32 {
         distance * self.settings.slope.gradient + TOUCH
     }
 
     /// The capsule with its feet at `feet`.
+    #[inline]
     pub(super) fn capsule(&self, feet: Vec3) -> Capsule {
         let radius = self.settings.radius;
         Capsule { bottom: feet.with_y(feet.y + radius), length: self.limits().height - 2.0 * radius, radius }
     }
 
     /// The capsule's lower sphere above `place`, cast down while the feet go from the height `highest` to `lowest`.
+    #[inline]
     pub(super) fn sphere_cast(&self, place: Vec3, highest: f32, lowest: f32) -> SphereCast {
         let radius = self.settings.radius;
         SphereCast { from: place.with_y(highest + radius), lowest: lowest + radius, radius }
     }
 
     /// Where the capsule's lower sphere touches a surface with this normal.
+    #[inline]
     pub(super) fn resting_point(&self, normal: Vec3) -> Vec3 {
         (Vec3::Y - normal) * self.settings.radius
     }

@@ -59,6 +59,7 @@ impl Mover<'_> {
     }
 
     /// Whether the capsule stands on an edge, a steep face or a wedge, and not on a walkable face.
+    #[inline]
     pub(super) fn is_perched(&self) -> bool {
         self.ground().is_some_and(|ground| {
             ground.is_wedged() || ground.normal.dot(ground.footing.slope) < super::contact::SAME_SURFACE

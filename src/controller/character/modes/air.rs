@@ -7,6 +7,7 @@ use crate::controller::character::steering::{apply_gravity, steer};
 use crate::controller::mover::Mover;
 use crate::controller::{InputError, Settings};
 
+#[inline]
 pub fn tick(mover: &mut Mover, context: &mut Context) -> Result<(), InputError> {
     let Context { settings, command, .. } = *context;
     let walk = steer(mover.walk_velocity(), settings, command, false, mover.seconds());

@@ -124,13 +124,13 @@ impl Facet {
     }
 
     /// The same for a facet that is not vertical, but only if the sphere rests inside it and not on an edge.
-    #[inline]
+    #[inline(always)]
     pub fn cast_on_face(&self, sphere: &SphereCast) -> Option<SphereHit> {
         let (hit, is_underside) = (self.cast_on_plane(sphere), self.is_one_sided() && self.normal.y < 0.0);
         (!is_underside && sphere.passes(hit.height) && self.contains_projection(hit.point)).then_some(hit)
     }
 
-    #[inline]
+    #[inline(always)]
     fn cast_on_plane(&self, sphere: &SphereCast) -> SphereHit {
         let face = self.upper_side();
         let height = slide::resting_height(sphere.from.with_y(0.0), sphere.radius, self.corners.get(0), face);
@@ -171,7 +171,7 @@ impl Facet {
     }
 
     /// Whether the projection of `point` onto the facet's plane is inside the facet.
-    #[inline]
+    #[inline(always)]
     fn contains_projection(&self, point: Vec3) -> bool {
         let turns = self.corners.edges().cross(Vec3x4::splat(point) - self.corners);
         turns.dot(Vec3x4::splat(self.normal)).ge(F32x4::ZERO).all()

@@ -45,6 +45,7 @@ impl CacheBounds {
     }
 
     /// Whether these bounds can be kept for a tick that needs `needed`, which is relative to the origin.
+    #[inline]
     pub(super) fn suit(&self, needed: &Region) -> bool {
         self.region.contains(needed) && self.region.longest_side() <= TOO_LARGE * needed.longest_side()
     }

@@ -118,7 +118,7 @@ impl Nearby {
     }
 
     /// Whether neither these facets nor any convex primitive is too deep in `capsule`, which is in the cache's frame.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_clear_of(&self, facets: impl Iterator<Item = usize>, capsule: &Capsule, min_depth: f32) -> bool {
         let primitives = &self.cache.primitives;
         for index in facets {

@@ -84,6 +84,7 @@ impl Nearby {
     }
 
     /// The bounds that the character must keep for its next move.
+    #[inline]
     pub fn bounds(&self) -> CacheBounds {
         self.bounds
     }
@@ -98,6 +99,7 @@ impl Nearby {
     }
 
     /// The index of `primitive` in its triangle mesh or height field.
+    #[inline]
     pub fn triangle_of(&self, primitive: Primitive) -> Option<u32> {
         match primitive {
             Primitive::Facet(index) => self.cache.primitives.facets[index].kind.triangle(),
@@ -106,10 +108,12 @@ impl Nearby {
     }
 
     /// The colliders that moved during the tick.
+    #[inline]
     pub fn moving_colliders(&self) -> impl Iterator<Item = (&NearbyCollider, &Motion)> {
         self.colliders.iter().filter_map(|collider| Some((collider, collider.motion.as_ref()?)))
     }
 
+    #[inline]
     pub fn has_moving_colliders(&self) -> bool {
         self.moving_colliders().next().is_some()
     }

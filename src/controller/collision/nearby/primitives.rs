@@ -64,30 +64,29 @@ impl Primitives {
     #[inline(always)]
     pub fn facets_near(&self, capsule: Capsule) -> impl Iterator<Item = usize> + Clone {
         // Culling a whole batch at once avoids branches that the processor could not predict.
-        let (mut start, mut near) = (0, self.cull_batch(0, &capsule));
-        std::iter::from_fn(move || {
-            while near == 0 {
-                start += BATCH;
-                if start >= self.facets.len() {
-                    return None;
+        let mut start = 0;
+        let mut near = match self.facets.len() {
+            // On open ground there are often only one or two facets.
+            count @ 1..=LANES => lowest_bits(u64::from(self.culls[0].near(&capsule).bits()), count),
+            _ => self.cull_batch(0, &capsule),
+        };
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                while near == 0 {
+                    start += BATCH;
+                    if start >= self.facets.len() {
+                        return None;
+                    }
+                    near = self.cull_batch(start, &capsule);
                 }
-                near = self.cull_batch(start, &capsule);
-            }
-            Some(start + take_lowest_bit(&mut near))
-        })
+                Some(start + take_lowest_bit(&mut near))
+            },
+        )
     }
 
     /// A bit for each facet from `start` on that may reach into `capsule`.
-    #[inline(always)]
     fn cull_batch(&self, start: usize, capsule: &Capsule) -> u64 {
-        // On open ground there are often only one or two facets.
-        match self.facets.len() {
-            count @ 1..=LANES => lowest_bits(u64::from(self.culls[0].near(capsule).bits()), count),
-            _ => self.cull_many(start, capsule),
-        }
-    }
-
-    fn cull_many(&self, start: usize, capsule: &Capsule) -> u64 {
         let count = BATCH.min(self.facets.len() - start);
         let culls = &self.culls[start / LANES..][..count.div_ceil(LANES)];
         let mut near = 0;
