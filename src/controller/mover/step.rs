@@ -96,7 +96,9 @@ impl Mover<'_> {
             return false;
         }
         // The ground at the foot of an edge may be a lift, which can leave while the capsule stands still.
-        let goes_up = !is_standing_still && support.feet.y >= 0.0;
+        // One that is only blocked on its way up a fixed edge keeps its place, or it would slide off and climb again.
+        let is_blocked = || self.body.walk != Vec3::ZERO && !self.cache.nearby.has_moving_colliders();
+        let goes_up = if is_standing_still { support.feet.y >= -TOUCH && is_blocked() } else { support.feet.y >= 0.0 };
         let limit = ground.footing.point.y + self.limits().step_height;
         // Above that limit, an edge is in reach only if the slope that the capsule came up really continues under it.
         let needs_ground_below = (!goes_up || support.point.y > limit) && !self.is_walkable(support.normal);
