@@ -6,6 +6,7 @@
 //! | `level` | `sim` | Loads OBJ, glTF, STL and scene files. |
 //! | `sim` | `sim` | Plays a level at a fixed rate. |
 //! | `check` | `sim` | Judges controllers: the referee. |
+//! | `net` | `net` | Playing together: a host and its clients. |
 //! | `view` | `view` | The window. |
 //!
 //! The default features give all of these; `default-features = false` gives the controllers alone. Other features:
@@ -35,6 +36,8 @@ pub mod lab;
 #[cfg(feature = "sim")]
 #[cfg_attr(not(test), deny(clippy::disallowed_methods))]
 pub mod level;
+#[cfg(feature = "net")]
+pub mod net;
 #[cfg(feature = "sim")]
 #[cfg_attr(not(test), deny(clippy::disallowed_methods))]
 pub mod sim;

@@ -16,6 +16,7 @@ use crate::sim::TickRate;
 #[command(after_help = "Examples:
   surefoot                          walk the playground
   surefoot castle.glb               walk your own level
+  surefoot host                     run a game that others can join
   surefoot run scene.toml --trace - play a script with no window")]
 pub struct Arguments {
     #[command(subcommand)]
@@ -29,6 +30,12 @@ pub enum Subcommand {
     /// Walk a level in the window
     #[command(after_help = "Example:\n  surefoot play castle.obj --up z --scale 0.01")]
     Play(Play),
+    /// Run a game that others can join. With a display, its window is a player too
+    #[command(after_help = "Example:\n  surefoot host --listen 0.0.0.0:7777")]
+    Host(super::host::Arguments),
+    /// Join a host's game
+    #[command(after_help = "Example:\n  surefoot join 192.168.1.20:7777 --password k3vp-x8rd-2mqa --name ann")]
+    Join(super::join::Arguments),
     /// Play a scene's script with no window, and print a summary
     #[command(after_help = "Example:\n  surefoot run playground --trace tour.jsonl --screenshot end.png")]
     Run(Run),
@@ -144,6 +151,16 @@ pub struct Ticking {
     /// Write a recording, for `surefoot replay`
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+}
+
+impl Play {
+    /// Loads the level, or the playground if none is named.
+    pub fn load(&self) -> Result<Level, Error> {
+        match &self.level {
+            Some(path) => self.loading.load(path),
+            None => Ok(Level::playground(&self.loading.overrides())?),
+        }
+    }
 }
 
 impl Ticking {

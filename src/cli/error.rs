@@ -26,6 +26,14 @@ pub enum Error {
     #[error(transparent)]
     View(#[from] crate::view::ViewError),
     #[error(transparent)]
+    Host(#[from] crate::net::HostError),
+    #[error("--name: {0}")]
+    HostName(crate::sim::RosterError),
+    #[error("{address}: {error}")]
+    Join { address: String, error: crate::net::JoinError },
+    #[error("{address}: cannot reach this address: {cause}. Give it as the host printed it, such as 192.168.1.20:7777")]
+    BadAddress { address: String, cause: io::Error },
+    #[error(transparent)]
     Record(#[from] crate::sim::record::RecordError),
 
     #[error("cannot write the output: {0}")]
@@ -51,6 +59,8 @@ pub enum Error {
 
     #[error("{0}: it breaks off before its first tick. Record it again")]
     EmptyRecording(PathBuf),
+    #[error("{0}: it is a host's recording, and a scene's script has only one player. Open it in the window instead")]
+    SceneFromHost(PathBuf),
     #[error("there is no station {name:?}. Choose from {}", known.join(", "))]
     UnknownStation { name: String, known: Vec<&'static str> },
     #[error(
@@ -60,6 +70,10 @@ pub enum Error {
     NoWindowToPlay(PathBuf),
     #[error("{0}: cannot open a window, as {NO_WINDOW}. Without one, `surefoot replay {0} --check` plays it")]
     NoWindowToReplay(PathBuf),
+    #[error(
+        "cannot open a window, as {NO_WINDOW}. Without one, `--script SCENE` plays that scene's script in the game"
+    )]
+    NoWindowToJoin,
     #[cfg(not(feature = "view"))]
     #[error("this build cannot draw. Build it with the `view` feature")]
     CannotDraw,

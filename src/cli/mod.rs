@@ -5,7 +5,10 @@ mod audit;
 mod completions;
 mod course;
 mod error;
+mod host;
 mod inspect;
+mod invitation;
+mod join;
 mod lab;
 mod output;
 mod play;
@@ -31,6 +34,8 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let result = match arguments.subcommand.unwrap_or(Subcommand::Play(arguments.play)) {
         Subcommand::Play(arguments) => play::play(&arguments),
+        Subcommand::Host(arguments) => host::host(&arguments),
+        Subcommand::Join(arguments) => join::join(&arguments),
         Subcommand::Run(arguments) => run::run(&arguments),
         Subcommand::Replay(arguments) => replay::replay(&arguments),
         Subcommand::Inspect(arguments) => inspect::inspect(&arguments),

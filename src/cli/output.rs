@@ -20,13 +20,14 @@ pub enum OutputKind {
 }
 
 impl OutputKind {
-    /// Text near the start of every file of this kind.
-    fn signature(self) -> &'static str {
+    /// Pieces of text near the start of every file of this kind.
+    fn signature(self) -> &'static [&'static str] {
         match self {
-            Self::Trace => "{\"tick\":0,",
-            Self::Recording => crate::sim::record::SIGNATURE,
+            // A joined player's trace starts at any tick.
+            Self::Trace => &["{\"tick\":", ",\"time\":"],
+            Self::Recording => &[crate::sim::record::SIGNATURE],
             #[cfg(feature = "view")]
-            Self::Screenshot => crate::view::SCREENSHOT_SIGNATURE,
+            Self::Screenshot => &[crate::view::SCREENSHOT_SIGNATURE],
         }
     }
 }
@@ -49,8 +50,8 @@ pub fn check_replaceable(path: &Path, kind: OutputKind) -> Result<(), Error> {
         let read = File::open(path).and_then(|file| file.take(SIGNATURE_REACH).read_to_end(&mut start));
         read.map_err(|cause| cannot_write(path, cause))?;
     }
-    let signature = kind.signature().as_bytes();
-    if start.is_empty() || start.windows(signature.len()).any(|bytes| bytes == signature) {
+    let has = |piece: &&str| start.windows(piece.len()).any(|bytes| bytes == piece.as_bytes());
+    if start.is_empty() || kind.signature().iter().all(has) {
         return Ok(());
     }
     Err(Error::WouldOverwrite { path: path.into(), kind })

@@ -4,13 +4,9 @@ use std::process::ExitCode;
 
 use super::error::NO_WINDOW;
 use super::{Error, arguments, output, run};
-use crate::level::Level;
 
 pub fn play(arguments: &arguments::Play) -> Result<ExitCode, Error> {
-    let level = match &arguments.level {
-        Some(path) => arguments.loading.load(path)?,
-        None => Level::playground(&arguments.loading.overrides())?,
-    };
+    let level = arguments.load()?;
     #[cfg(feature = "view")]
     if crate::view::has_display() {
         return super::window::open(level, arguments);

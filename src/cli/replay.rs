@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use super::output::{self, ignore_closed_pipe};
 use super::trace::Trace;
 use super::{Error, arguments, print_to_stderr, progress};
+use crate::sim::Command;
 use crate::sim::record::{Position, Recording, save_as_scene};
-use crate::sim::{Command, Simulation};
 
 pub fn replay(arguments: &arguments::Replay) -> Result<ExitCode, Error> {
     let mut recording = Recording::open(&arguments.file)?;
@@ -17,6 +17,9 @@ pub fn replay(arguments: &arguments::Replay) -> Result<ExitCode, Error> {
         print_to_stderr(format_args!("warning: {file}: the mesh {mesh} has changed since this was recorded"));
     }
     if let Some(scene) = &arguments.scene {
+        if recording.is_hosted() {
+            return Err(Error::SceneFromHost(arguments.file.clone()));
+        }
         return write_scene(&mut recording, scene);
     }
     if arguments.check {
@@ -31,14 +34,12 @@ pub fn replay(arguments: &arguments::Replay) -> Result<ExitCode, Error> {
 
 fn check(recording: &mut Recording, arguments: &arguments::Replay) -> Result<ExitCode, Error> {
     let mut trace = arguments.trace.as_deref().map(Trace::create).transpose()?;
-    let mut simulation = Simulation::new(&recording.level, recording.rate)?;
+    let mut simulation = recording.simulation()?;
     let spinner = progress::spinner(format!("Replaying {}", arguments.file.display()));
     let (mut last, mut difference) = (None, None);
     for tick in &mut recording.ticks {
         let tick = tick?;
-        if tick.number > 0 {
-            simulation.step(&tick.command);
-        }
+        tick.play(&mut simulation);
         let frame = simulation.frame();
         if let Some(trace) = &mut trace {
             ignore_closed_pipe(trace.write(&frame))?;

@@ -10,7 +10,7 @@ use crate::sim::Frame;
 
 /// Writes frames as JSON Lines.
 pub struct Trace {
-    writer: BufWriter<Box<dyn Write>>,
+    writer: BufWriter<Box<dyn Write + Send>>,
     /// `None` for standard output.
     path: Option<Box<Path>>,
 }

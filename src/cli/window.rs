@@ -1,18 +1,25 @@
 //! The commands' calls into `view`, a feature that not every build has.
 
 use std::ops::ControlFlow;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
 
 use parry3d::math::Vec3;
 
+use super::host::Server;
 use super::output::{OutputKind, cannot_write, check_replaceable};
 use super::trace::Trace;
 use super::{Error, arguments};
 use crate::level::Level;
+use crate::net::Client;
 use crate::sim::record::{Recording, Tick, Timeline};
 use crate::sim::{Frame, Simulation};
-use crate::view::{self, Demonstration, Look, Options};
+use crate::view::{self, Demonstration, Look, Options, ViewError};
+
+/// The most inputs of a host's recording that the timeline holds: about half a gigabyte.
+const MOST_INPUTS: usize = 8_000_000;
 
 pub fn open(level: Level, arguments: &arguments::Play) -> Result<ExitCode, Error> {
     let options = Options {
@@ -26,21 +33,67 @@ pub fn open(level: Level, arguments: &arguments::Play) -> Result<ExitCode, Error
 }
 
 pub fn replay(recording: Recording, arguments: &arguments::Replay) -> Result<ExitCode, Error> {
+    let players = recording.is_hosted().then(Vec::new);
     let Recording { level, rate, note, changed_meshes, mut ticks } = recording;
-    let mut shown = Demonstration { is_recording: true, ..Demonstration::default() };
-    for tick in ticks.by_ref().take(Timeline::MOST_TICKS) {
-        let Tick { number, command, position } = tick?;
-        shown.commands.extend((number > 0).then_some(command));
-        shown.ghost.extend(position.map(|position| position.feet));
+    let mut shown = Demonstration { is_recording: true, players, ..Demonstration::default() };
+    let (mut count, mut inputs) = (0, 0);
+    while count < Timeline::MOST_TICKS
+        && inputs < MOST_INPUTS
+        && let Some(tick) = ticks.next()
+    {
+        let Tick { number, command, position, players } = tick?;
+        count += 1;
+        inputs += players.inputs.len();
+        if let Some(all) = &mut shown.players {
+            all.push(players);
+        } else {
+            shown.commands.extend((number > 0).then_some(command));
+            shown.ghost.extend(position.map(|position| position.feet));
+        }
     }
     shown.first = (shown.commands.len() + 1).saturating_sub(shown.ghost.len()).min(shown.commands.len());
 
     let mut caption = vec![note];
     caption.extend(changed_meshes.iter().map(|mesh| format!("The mesh {mesh} has changed since this was recorded.")));
     caption.extend(ticks.was_cut_off.then(|| "The recording was cut off, and plays up to the cut.".into()));
-    caption.extend(ticks.next().map(|_| format!("Only its first {} ticks fit the timeline.", Timeline::MOST_TICKS)));
+    caption.extend(ticks.next().map(|_| format!("Only its first {count} ticks fit the timeline.")));
     shown.caption = caption.join(" ").trim().into();
     open_traced(level, Options { rate, demonstration: Some(shown), ..Options::default() }, arguments.trace.as_deref())
+}
+
+/// Plays in the game of a `client` that the host has let in.
+pub fn join(client: Client, arguments: &super::join::Arguments) -> Result<ExitCode, Error> {
+    let backdrop = Level::from_toml("joining", "character.spawn = [0, 0, 0]")?;
+    let options = Options { client: Some(client), ..Options::default() };
+    open_traced(backdrop, options, arguments.trace.as_deref()).map_err(|error| match error {
+        Error::View(ViewError::Join(error)) => arguments.failed(error),
+        other => other,
+    })
+}
+
+/// Runs `server` on a thread of its own, so that a slow picture holds up nobody else, and plays in its game.
+pub fn host(server: Server, client: Client, level: Level, arguments: &arguments::Play) -> Result<ExitCode, Error> {
+    let server = Mutex::new(server);
+    let lock = || server.lock().unwrap_or_else(PoisonError::into_inner);
+    std::thread::scope(|scope| {
+        let thread = scope.spawn(|| super::host::run(|elapsed| lock().update(elapsed)));
+        let options = Options {
+            path: arguments.level.clone().filter(|path| path.is_file()),
+            overrides: arguments.loading.overrides(),
+            client: Some(client),
+            on_reload: Some(Box::new(|level| lock().reload(level))),
+            on_frame: Box::new(
+                |_| if thread.is_finished() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) },
+            ),
+            ..Options::default()
+        };
+        // The scope waits for the thread, so that must stop even if the window panics.
+        let shown = panic::catch_unwind(AssertUnwindSafe(|| view::open(level, options)));
+        lock().stop();
+        let served = thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
+        shown.unwrap_or_else(|cause| panic::resume_unwind(cause))?;
+        served.map(|()| ExitCode::SUCCESS)
+    })
 }
 
 fn open_traced(level: Level, options: Options, trace: Option<&Path>) -> Result<ExitCode, Error> {

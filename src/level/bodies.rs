@@ -14,7 +14,7 @@ use super::scene::{BoxSpec, MOUNT_HEIGHT, MOUNT_RADIUS, Names, PLAYER};
 use super::{Appearance, Npc, Platform, Scene, Solid, built_in, figure, vehicle};
 
 pub fn complete(scene: &mut Scene, names: &Names, models: &mut Models) -> Result<(), LoadError> {
-    scene.npcs.iter_mut().try_for_each(|npc| complete_npc(npc, models))?;
+    scene.npcs.iter_mut().chain(&mut scene.players).try_for_each(|npc| complete_npc(npc, models))?;
     scene.platforms.iter_mut().try_for_each(|platform| complete_platform(platform, models))?;
     for item in &mut scene.items {
         item.size = fit_box(&item.spec, item.size, &mut item.appearance, models)?;
@@ -87,8 +87,9 @@ fn check_riders(scene: &Scene, names: &Names) -> Result<(), ReadError> {
     let mut free: HashMap<&str, BTreeSet<usize>> =
         places.filter(|&(_, count)| count > 0).map(|(name, count)| (name, (0..count).collect())).collect();
 
+    let players = scene.players.iter().map(|player| (player.name.as_str(), &player.character));
     let mut riders: Vec<_> =
-        walkers.filter_map(|(name, rider)| Some((name, rider.riding.as_deref()?, rider.seat))).collect();
+        walkers.chain(players).filter_map(|(name, rider)| Some((name, rider.riding.as_deref()?, rider.seat))).collect();
     riders.sort_by_key(|(_, _, seat)| seat.is_none());
     for (rider, carrier, seat) in riders {
         let Some(free) = free.get_mut(carrier) else {

@@ -28,6 +28,7 @@ mod mesh;
 mod network_tests;
 mod origin;
 mod overrides;
+mod pack;
 pub(crate) mod paths;
 mod rng;
 #[cfg(test)]
@@ -57,8 +58,10 @@ pub use solid::Solid;
 pub(crate) use appearance::Appearance;
 pub(crate) use mesh::{Material, Mesh, Part};
 pub(crate) use origin::Origin;
+pub(crate) use pack::Pack;
 pub(crate) use rng::Rng;
 pub(crate) use scene::{Critter, CritterKind, Item, Npc, PLAYER, Platform, Scene, ScriptEntry, Seat, Sign, Vehicle};
+pub(crate) use scene::{MAX_NAME_LENGTH, is_player_name};
 
 use appearance::Models;
 use error::ReadError;
@@ -174,13 +177,11 @@ impl Level {
         let mut origin =
             Origin { path: path.to_owned(), source: source.clone(), overrides: overrides.clone(), ..Origin::default() };
         if files::extension(path) == "toml" {
-            let bytes = source.read(path, limits::SCENE_BYTES).map_err(|error| error.in_file(path))?;
-            let text = text::decode(&bytes);
+            let text = read_scene(source, path).map_err(|error| error.in_file(path))?;
             // An editor that is in the middle of saving leaves an empty file, which must not replace a level.
             if text.is_empty() {
                 return Err(ReadError::new("it is empty", "Add a [[mesh]] or a [[box]] to stand on.").in_file(path));
             }
-            formats::reject_other_formats(&bytes).map_err(|error| error.in_file(path))?;
             origin.scene = Some(text.into());
         }
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
@@ -208,6 +209,7 @@ impl Level {
         let character = &file.scene.character;
         let spawn = character.spawn.or(geometry.marked_spawn).or_else(|| spawn::find(&geometry.solids, character));
         let spawn = spawn.or_else(|| spawn::find(&bodies::platform_solids(&file.scene), character));
+        let spawn = spawn.or_else(|| file.scene.players.iter().find_map(|player| player.character.spawn));
 
         let mut warnings = advice::on_units_and_axes(&file, &geometry, character.height);
         if spawn.is_none() {
@@ -232,4 +234,19 @@ impl Level {
             origin: origin.with_hashes(files.hashes),
         })
     }
+}
+
+fn read_scene(source: &AssetSource, path: &Path) -> Result<String, ReadError> {
+    let bytes = source.read(path, limits::SCENE_BYTES)?;
+    formats::reject_other_formats(&bytes)?;
+    Ok(text::decode(&bytes).into())
+}
+
+/// Reads the `[[script]]` of a scene file or, where there is no such file, of the built-in scene of that name.
+pub(crate) fn load_script(path: &Path) -> Result<Vec<ScriptEntry>, LoadError> {
+    let script = match path.to_str().filter(|_| !path.is_file()).and_then(built_in::scene) {
+        Some(text) => scene::read_script(text),
+        None => read_scene(&AssetSource::Disk, path).and_then(|text| scene::read_script(&text)),
+    };
+    script.map_err(|error| error.in_file(path))
 }

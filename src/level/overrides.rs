@@ -41,7 +41,7 @@ impl Overrides {
         let character = &mut file.scene.character;
         character.spawn = self.spawn.or(character.spawn);
         character.controller = self.controller.unwrap_or(character.controller);
-        for npc in &mut file.scene.npcs {
+        for npc in file.scene.npcs.iter_mut().chain(&mut file.scene.players) {
             npc.character.controller = self.controller.unwrap_or(npc.character.controller);
         }
         Ok(())

@@ -10,7 +10,7 @@ use super::loose::Loose;
 use super::players::Roster;
 use super::riding::{exit, take_starting_seat};
 use super::vehicles::Vehicles;
-use super::walkers::{Control, Plan, Walker, Walkers};
+use super::walkers::{Control, Plan, PlanId, Walker, Walkers};
 use super::world::World;
 use super::world::items::Items;
 use super::world::platforms::{self, Platform};
@@ -44,7 +44,7 @@ pub fn build(
     let platforms: Arc<[Platform]> = scene.platforms.iter().map(|plan| Platform::spawn(&mut world, plan)).collect();
     let mut items = Items::spawn(&mut world, &scene.items);
     let mut vehicles = Vehicles::spawn(&mut world, &scene.vehicles);
-    walkers.reserve_guests(&mut world);
+    walkers.reserve_guests(&mut world, &scene.players).map_err(bad_character)?;
     world.space.rebuild();
 
     platforms::advance(&mut world, &platforms);
@@ -77,13 +77,12 @@ fn spawn_walkers(
     walkers.spawn(
         world,
         PLAYER,
-        Plan { scene_walker: BodyId::PLAYER, character: scene.character.clone(), script: Vec::new(), repeat: false },
+        Plan { id: PlanId::Character, character: scene.character.clone(), script: Vec::new(), repeat: false },
         spawn,
     )?;
     walkers[BodyId::PLAYER].control = Control::Player;
-    for (scene_walker, npc) in (1..).map(BodyId::at).zip(&scene.npcs) {
-        let plan =
-            Plan { scene_walker, character: npc.character.clone(), script: npc.script.clone(), repeat: npc.repeat };
+    for (id, npc) in (1..).map(BodyId::at).map(PlanId::Npc).zip(&scene.npcs) {
+        let plan = Plan { id, character: npc.character.clone(), script: npc.script.clone(), repeat: npc.repeat };
         walkers.spawn(world, &npc.name, plan, npc.character.spawn.unwrap_or(spawn))?;
     }
     Ok(walkers)
@@ -134,12 +133,13 @@ fn place_walkers(world: &mut World, walkers: &mut Walkers) -> Result<(), InputEr
     Ok(())
 }
 
-/// In the order of the bodies' ids.
+/// In the order of the bodies' ids, and then that of each `[[player]]`.
 fn appearances(level: &Level) -> impl Iterator<Item = Appearance> {
-    let Scene { npcs, platforms, items, vehicles, .. } = &level.scene;
+    let Scene { npcs, players, platforms, items, vehicles, .. } = &level.scene;
     let walkers = npcs.iter().map(|npc| &npc.appearance);
     let things = platforms.iter().map(|platform| &platform.appearance).chain(items.iter().map(|item| &item.appearance));
     let others = walkers.chain(things).chain(vehicles.iter().map(|vehicle| &vehicle.appearance));
+    let others = others.chain(players.iter().map(|player| &player.appearance));
     [Appearance::of(level.figure.clone())].into_iter().chain(others.cloned())
 }
 
@@ -147,7 +147,8 @@ fn lowest_point(level: &Level, spawn: Vec3) -> f32 {
     let under = |plan: &crate::level::Platform| {
         plan.path.iter().map(|point| point.y).fold(f32::MAX, f32::min) + plan.shape.compute_local_aabb().mins.y
     };
-    let spawns = level.scene.npcs.iter().filter_map(|npc| npc.character.spawn).chain([spawn]);
+    let walkers = level.scene.npcs.iter().chain(&level.scene.players);
+    let spawns = walkers.filter_map(|npc| npc.character.spawn).chain([spawn]);
     level.scene.platforms.iter().map(under).chain(spawns.map(|feet| feet.y)).fold(level.bounds.mins.y, f32::min)
 }
 

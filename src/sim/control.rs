@@ -26,9 +26,15 @@ impl Simulation {
         platforms::restore(&mut self.world, &self.platforms);
     }
 
-    /// Adds a player. Its walker is called `name`, is like the scene's `[character]`, and starts beside that one's spawn.
+    /// Adds a player. Its walker is the scene's `[[player]]` of this `name`. Without one, it is like `[character]`, and
+    /// starts beside that one's spawn.
     pub fn join(&mut self, name: &str) -> Result<PlayerId, RosterError> {
         self.administer(&Admin::Join(name.into()))
+    }
+
+    /// What [`Self::join`] would say of this name.
+    pub(crate) fn check_name(&self, name: &str) -> Result<(), RosterError> {
+        players::check_new_name(name, &self.world, &self.critters)
     }
 
     /// Removes a player, who gives up seat, mount and item.
@@ -96,7 +102,12 @@ impl Simulation {
         self.set_probing_of(BodyId::PLAYER, probing);
     }
 
-    /// The same for any walker. It changes nothing that happens.
+    /// Keeps what the controller of every player who joins looks at.
+    pub(crate) fn probe_guests(&mut self) {
+        (0..PlayerId::MAX_PLAYERS).for_each(|slot| self.set_probing_of(self.walkers.guest_id(slot), true));
+    }
+
+    /// The same as [`Self::set_probing`], for any walker. It changes nothing that happens.
     pub fn set_probing_of(&mut self, walker: BodyId, probing: bool) {
         self.walkers.set_probing(&self.world, walker, probing);
     }

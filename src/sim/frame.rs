@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use parry3d::math::{Rotation, Vec3};
 use serde::ser::{SerializeMap, SerializeStruct};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::{BodyId, BodyKind, Event, EventKind};
 
@@ -92,6 +92,23 @@ impl Frame {
         self.bodies.iter().find(|body| *body.name == *name)
     }
 
+    /// This frame, which has no subject, with `walker` as its subject.
+    pub(crate) fn about(self, walker: Body) -> Self {
+        Self {
+            subject: Some(walker.id),
+            feet: walker.position,
+            yaw: walker.yaw,
+            velocity: walker.velocity,
+            grounded: walker.grounded,
+            mode: walker.mode.unwrap_or_default(),
+            crouched: walker.crouched,
+            on: walker.on,
+            seat: walker.seat,
+            health: walker.health.unwrap_or_default(),
+            ..self
+        }
+    }
+
     /// Whether the player went back to its spawn during the tick.
     pub(crate) fn player_respawned(&self) -> bool {
         self.events.iter().any(|event| event.kind == EventKind::Respawned && event.is_players())
@@ -99,7 +116,7 @@ impl Frame {
 }
 
 /// How a walker is moving. It prints as a trace spells it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Mode {

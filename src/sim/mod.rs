@@ -60,6 +60,7 @@ use riding::using::Interaction;
 pub use riding::using::UseRefusal;
 pub use script::scene_commands;
 pub(crate) use script::{scene_ticks, script_commands, script_ticks};
+pub(crate) use snapshot::replica::{Identity, Replica, Status};
 pub use snapshot::{Damage, Snapshot, SnapshotError, WalkerSnapshot};
 pub use vehicles::Placement;
 use vehicles::Vehicles;

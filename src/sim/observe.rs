@@ -6,11 +6,12 @@ use rapier3d::prelude::{QueryFilter, QueryPipeline};
 use super::critters::CritterState;
 use super::riding::using;
 use super::vehicles::{Vehicle, Wheel};
+use super::walkers::{PlanId, Walker};
 use super::world::bodies::yaw_of;
 use super::world::space::is_wall;
 use super::{Body, BodyId, Frame, Hold, Mode, Passengers, PlayerId, Reference, Simulation, TickRate};
 use crate::controller::Probe;
-use crate::level::{Appearance, ControllerKind, Seat, Setting};
+use crate::level::{Appearance, Character, ControllerKind, Seat, Setting};
 
 impl Simulation {
     /// How many ticks make a second.
@@ -31,18 +32,7 @@ impl Simulation {
     /// The same, with any walker as its subject. `None` if that is not a walker.
     pub fn frame_of(&self, walker: BodyId) -> Option<Frame> {
         let body = self.describe(self.walkers.get(walker)?.id);
-        Some(Frame {
-            feet: body.position,
-            yaw: body.yaw,
-            velocity: body.velocity,
-            grounded: body.grounded,
-            mode: body.mode.unwrap_or_default(),
-            crouched: body.crouched,
-            on: body.on,
-            seat: body.seat,
-            health: body.health.unwrap_or_default(),
-            ..self.frame_without(Some(walker))
-        })
+        Some(self.frame_without(Some(walker)).about(body))
     }
 
     /// The parts of a frame that are not about its subject.
@@ -93,9 +83,29 @@ impl Simulation {
         self.walkers[BodyId::PLAYER].setting(setting)
     }
 
-    /// How tall the first player is now, in metres: less while it crouches.
-    pub(crate) fn height(&self) -> f32 {
-        self.walkers[BodyId::PLAYER].motor.hull().top
+    /// The steepest ground that a walker walks on now, in degrees.
+    pub(crate) fn max_slope_of(&self, id: BodyId) -> f32 {
+        self.walker_or_first(id).setting(Setting::MaxSlope)
+    }
+
+    /// How tall a walker is now, in metres: less while it crouches.
+    pub(crate) fn height_of(&self, id: BodyId) -> f32 {
+        self.walker_or_first(id).motor.hull().top
+    }
+
+    /// What the scene says of a walker.
+    pub(crate) fn character_of(&self, id: BodyId) -> &Character {
+        &self.walker_or_first(id).plan.character
+    }
+
+    /// The `[character]` stands in for a walker that is not there, as before a player has joined.
+    fn walker_or_first(&self, id: BodyId) -> &Walker {
+        self.walkers.get(id).unwrap_or(&self.walkers[BodyId::PLAYER])
+    }
+
+    /// Where a living body is.
+    pub(crate) fn pose_of(&self, id: BodyId) -> Option<Pose> {
+        self.world.bodies.get(id).map(|record| record.pose)
     }
 
     /// A body's height as a fraction of its standing height: under 1 for a walker that crouches.
@@ -136,8 +146,17 @@ impl Simulation {
 
     /// How a body is drawn. A critter has none: it is a sphere.
     pub(crate) fn appearance(&self, id: BodyId) -> Option<&Appearance> {
-        let looks_like = if self.walkers.guest_slot(id).is_some() { BodyId::PLAYER } else { id };
-        self.appearances.get(looks_like.index())
+        let first_guest = self.walkers.guest_id(0).index();
+        self.appearances.get(match self.walkers.get(id).map(|walker| walker.plan.id) {
+            Some(PlanId::Character) => 0,
+            Some(PlanId::Player(index)) => first_guest + index,
+            _ => Some(id.index()).filter(|&index| index < first_guest)?,
+        })
+    }
+
+    /// How any body may be drawn, be it here yet or not.
+    pub(crate) fn appearances(&self) -> &[Appearance] {
+        &self.appearances
     }
 
     /// What a body follows, if anything.
@@ -164,6 +183,11 @@ impl Simulation {
     /// `None` if `walker` has nothing to use.
     pub fn prompt(&self, walker: BodyId) -> Option<String> {
         using::prompt(&self.world, &self.walkers, self.walkers.get(walker)?)
+    }
+
+    /// The mount or vehicle, and the slot or role, that the use key would give a walker now.
+    pub(crate) fn seat_offered(&self, walker: BodyId) -> Option<Reference> {
+        using::seat_offered(&self.world, &self.walkers, self.walkers.get(walker)?)
     }
 
     /// Who is in each role of `vehicle`; `None` if that is not a vehicle.
@@ -193,7 +217,12 @@ impl Simulation {
 
     /// What can block the view of the first player: the level, platforms, and vehicles other than the one that it is in.
     pub(crate) fn scenery(&self) -> QueryPipeline<'_> {
-        let exclude_collider = self.world.bodies[self.world.references.root(BodyId::PLAYER)].collider;
+        self.scenery_around(BodyId::PLAYER)
+    }
+
+    /// The same for any walker.
+    pub(crate) fn scenery_around(&self, walker: BodyId) -> QueryPipeline<'_> {
+        let exclude_collider = self.world.bodies[self.world.references.root(walker)].collider;
         self.world.space.queries(QueryFilter { exclude_collider, ..QueryFilter::new().predicate(&is_wall) })
     }
 
@@ -217,13 +246,13 @@ impl Simulation {
         self.critters.energy(self.world.gravity)
     }
 
-    fn describe(&self, id: BodyId) -> Body {
+    pub(super) fn describe(&self, id: BodyId) -> Body {
         let world = &self.world;
         let (record, root, walker) = (&world.bodies[id], world.references.root(id), self.walkers.get(id));
         let carrier = world.references.of(id).filter(|held| held.hold != Hold::Homing);
         let is_riding = carrier.is_some_and(|held| held.is_fixed());
         let grounded = match self.walkers.get(root) {
-            Some(root) => root.motor.is_grounded(),
+            Some(root) => root.motor.posture().grounded,
             None => self.vehicles.get(world, root).is_some_and(Vehicle::has_wheels_down),
         };
         Body {
@@ -235,7 +264,7 @@ impl Simulation {
             yaw: walker.filter(|_| root == id).map_or_else(|| yaw_of(&record.pose), |walker| walker.yaw),
             velocity: record.velocity,
             grounded,
-            mode: walker.map(|walker| if is_riding { Mode::Riding } else { walker.motor.mode() }),
+            mode: walker.map(|walker| if is_riding { Mode::Riding } else { walker.motor.posture().mode }),
             crouched: walker.is_some_and(|walker| walker.motor.is_crouched()),
             on: carrier.map(|held| world.name(held.to).clone()),
             seat: carrier.and_then(|held| held.seat()),

@@ -166,10 +166,10 @@ fn a_simulation_on_another_thread_plays_the_same() {
 fn crouching_shortens_the_character() {
     for controller in [ControllerKind::Sweep, ControllerKind::Rapier] {
         let mut simulation = standing(controller, "character.crouch_height = 1");
-        let standing = simulation.height();
+        let standing = simulation.height_of(BodyId::PLAYER);
         for (crouch, height) in [(true, 1.0), (false, standing)] {
             simulation.step(&Command { crouch, ..Command::default() });
-            assert_eq!(simulation.height(), height, "{controller:?}");
+            assert_eq!(simulation.height_of(BodyId::PLAYER), height, "{controller:?}");
             assert_eq!(simulation.frame().crouched, crouch, "{controller:?}");
         }
     }

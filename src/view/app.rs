@@ -11,13 +11,16 @@ use super::game::{Game, Trail};
 use super::input::{Input, UiFocus};
 use super::ray_hints::RayHints;
 use super::render::{AutoQuality, Gpu};
+use super::render_state::RenderState;
 use super::shell::{Event, Save, Shell};
+use super::together::{News, Together};
 use super::trace_clock::TraceClock;
 use super::ui::{CardData, Cards, Notice};
 use super::world_view::WorldView;
 use super::{Checklist, Demonstration, controls, ghosts};
 use crate::controller::ray::Method;
 use crate::level::{ControllerKind, Level};
+use crate::net::{Client, JoinError};
 use crate::sim::record::{RecordError, Timeline};
 use crate::sim::{Command, EventKind, Frame, SimError, TickRate, script_commands};
 
@@ -29,6 +32,7 @@ pub struct Config<'a> {
     pub is_restricted: bool,
     pub checklist: Option<Box<dyn FnMut() -> Checklist + 'a>>,
     pub demonstration: Option<Demonstration>,
+    pub client: Option<Client>,
 }
 
 /// What a frame gives back to the shell.
@@ -49,7 +53,9 @@ pub enum Start {
 
 pub struct App<'a> {
     config: Config<'a>,
+    /// The game alone. It stands still while there is a game together.
     game: Game,
+    together: Option<Together>,
     view: WorldView,
     cards: Cards,
     input: Input,
@@ -59,13 +65,14 @@ pub struct App<'a> {
 }
 
 impl<'a> App<'a> {
-    pub fn new(game: Game, gpu: Gpu, config: Config<'a>) -> Self {
+    pub fn new(game: Game, gpu: Gpu, mut config: Config<'a>) -> Self {
         let mut auto_quality = AutoQuality::new(gpu.is_software);
         auto_quality.automatic = !config.keep_quality;
         let mut warnings = Vec::new();
         let mut app = Self {
             view: WorldView::new(gpu, &game.level, game.simulation(), &mut warnings),
             cards: Cards::new(Notice::warnings(&game.level.warnings, &warnings)),
+            together: config.client.take().map(Together::new),
             input: Input::default(),
             hints: RayHints::default(),
             trace_clock: TraceClock::default(),
@@ -84,27 +91,81 @@ impl<'a> App<'a> {
         let ui_events = self.input.read(events, focus, seconds);
         self.handle_keys(shell);
 
-        self.game.advance(seconds, self.command(), &|| shell.now());
-        let mut ticks = self.game.take_frames();
+        let ticks = self.advance(seconds, shell);
         self.show_hints(&ticks, seconds);
-        self.record(shell);
 
-        self.view.update(self.game.render_state(), seconds);
+        self.view.update(render_state(&self.game, &self.together), seconds);
         let mut save = None;
         shell.lay_out(ui_events, |context| save = self.lay_out(context, seconds));
         if let Some(what) = save {
             self.save(what, shell);
         }
-        shell.present(|output| self.view.draw(output, self.game.render_state(), self.auto_quality.quality()));
-
-        for tick in &mut ticks {
-            self.trace_clock.renumber(tick, self.game.simulation().rate());
-        }
+        let state = render_state(&self.game, &self.together);
+        shell.present(|output| self.view.draw(output, state, self.auto_quality.quality()));
         FrameOutcome { ticks, quit: self.input.pressed(Key::Escape) }
     }
 
     pub fn level(&self) -> &Level {
-        &self.game.level
+        render_state(&self.game, &self.together).level
+    }
+
+    /// Whether the level is a host's, and not the window's to change.
+    pub fn has_joined(&self) -> bool {
+        self.together.as_ref().is_some_and(|together| !together.is_practice())
+    }
+
+    /// Why the game that was joined is over, if it is.
+    pub fn end_of_joined_game(&self) -> Option<&JoinError> {
+        self.together.as_ref().filter(|_| self.has_joined())?.end.as_ref()
+    }
+
+    /// Runs the ticks that are due, and returns them, numbered as for a trace.
+    fn advance(&mut self, seconds: f32, shell: &mut impl Shell) -> Vec<Frame> {
+        let (command, has_joined) = (self.command(), self.has_joined());
+        let mut ticks = match self.together.as_mut().map(|together| together.advance(seconds, command.input())) {
+            Some(News { ticks, has_new_level, notice }) => {
+                if has_new_level {
+                    self.show_level(has_joined.then(|| format!("The host's level is {}", self.level().name)));
+                }
+                self.cards.notice = notice.or(self.cards.notice.take());
+                ticks
+            }
+            None => {
+                self.game.advance(seconds, command, &|| shell.now());
+                let ticks = self.game.take_frames();
+                self.record(shell);
+                ticks
+            }
+        };
+        // A joined player's ticks keep the host's numbers.
+        for tick in ticks.iter_mut().filter(|_| !has_joined) {
+            self.trace_clock.renumber(tick, self.game.simulation().rate());
+        }
+        ticks
+    }
+
+    /// Uploads the level that is to be drawn, and shows its warnings or else `message`.
+    fn show_level(&mut self, message: Option<String>) {
+        let (RenderState { level, simulation, .. }, mut warnings) =
+            (render_state(&self.game, &self.together), Vec::new());
+        self.view.set_level(level, simulation, &mut warnings);
+        if let Some(message) = message {
+            self.cards.notice = Some(Notice::warnings(&level.warnings, &warnings).unwrap_or(Notice::info(message)));
+        }
+    }
+
+    /// Goes from the game alone to one with a host and a bot in this program, or back.
+    fn toggle_practice(&mut self) {
+        if self.together.take().is_some() {
+            return self.show_level(Some("Playing alone again".into()));
+        }
+        match Together::practice(self.game.render_state()) {
+            Ok(together) => {
+                self.together = Some(together);
+                self.show_notice(Notice::info("You now play through a host in this program, over a bad line."));
+            }
+            Err(error) => self.show_notice(Notice::error(error.to_string())),
+        }
     }
 
     /// Starts a new game in `level`. If that level cannot be played, the old game goes on.
@@ -117,11 +178,10 @@ impl<'a> App<'a> {
         } else {
             game.continue_from(&self.game);
         }
+        self.together = None;
         self.game = game;
         self.config.demonstration = None;
         self.view.layers.bypasses_controller = false;
-        let mut warnings = Vec::new();
-        self.view.set_level(&self.game.level, self.game.simulation(), &mut warnings);
 
         let mut message = match start {
             Start::Opened => format!("Opened {}", self.level().name),
@@ -132,10 +192,10 @@ impl<'a> App<'a> {
         if let Ok(Some(path)) = &recording {
             message = format!("{message}. The recording goes on in {}", path.display());
         }
-        self.show_notice(match recording {
-            Ok(_) => Notice::warnings(&self.level().warnings, &warnings).unwrap_or(Notice::info(message)),
-            Err(error) => recording_stopped(&error),
-        });
+        self.show_level(Some(message));
+        if let Err(error) = recording {
+            self.show_notice(recording_stopped(&error));
+        }
         Ok(())
     }
 
@@ -151,7 +211,9 @@ impl<'a> App<'a> {
 
     /// Loads the demonstration or starts the script, if the config asks for either.
     fn start_playback(&mut self) {
-        if let Some(demonstration) = &self.config.demonstration {
+        if let Some(ticks) = self.config.demonstration.as_mut().and_then(|shown| shown.players.take()) {
+            self.game.spectate(ticks);
+        } else if let Some(demonstration) = &self.config.demonstration {
             let commands = demonstration.commands.clone();
             let trail = Trail {
                 is_recording: demonstration.is_recording,
@@ -174,25 +236,51 @@ impl<'a> App<'a> {
     }
 
     fn handle_keys(&mut self, shell: &mut impl Shell) {
-        controls::view_keys(&self.input, &mut self.view, &self.game);
-        controls::timeline_keys(&self.input, &mut self.game);
-        if !self.config.is_restricted
-            && let Some(message) = controls::controller_keys(&self.input, &mut self.game)
-        {
+        controls::view_keys(&self.input, &mut self.view, render_state(&self.game, &self.together));
+        self.cards.shown ^= self.input.pressed(Key::H);
+        let may_practise = !(self.config.is_restricted || self.has_joined() || self.game.is_spectating());
+        if self.input.pressed(Key::L) && may_practise {
+            self.toggle_practice();
+        }
+        let message = if self.together.is_some() { self.together_keys() } else { self.solo_keys(shell) };
+        if let Some(message) = message {
             self.show_notice(Notice::info(message));
         }
-        self.cards.shown ^= self.input.pressed(Key::H);
+    }
+
+    /// Returns a message for the user.
+    fn solo_keys(&mut self, shell: &mut impl Shell) -> Option<String> {
+        controls::timeline_keys(&self.input, &mut self.view, &mut self.game);
         if self.input.pressed(Key::T) {
             self.play_script();
+        }
+        if self.game.is_spectating() {
+            let name = self.input.pressed(Key::Tab).then(|| self.game.follow_next())??;
+            return Some(format!("Following {name}"));
         }
         if self.input.pressed(Key::K) {
             self.save(Save::Recording, shell);
         }
+        (!self.config.is_restricted).then(|| controls::controller_keys(&self.input, &mut self.game))?
+    }
+
+    /// Returns a message for the user.
+    fn together_keys(&mut self) -> Option<String> {
+        let together = self.together.as_mut().filter(|together| together.end.is_none())?;
+        self.view.camera.timeline_is_open = false;
+        self.view.layers.last_probe = None;
+        if controls::SOLO_KEYS.iter().any(|&key| self.input.pressed(key)) {
+            return Some("Pausing and rewinding are for a game alone, or for the host's recording afterwards.".into());
+        }
+        let now = together.client.controller.or(together.render_state().map(|state| state.controller()))?;
+        let (next, message) = controls::next_controller(&self.input, now)?;
+        together.client.controller = Some(next);
+        Some(message)
     }
 
     fn command(&self) -> Command {
-        let command =
-            controls::command(&self.input, &self.game, &self.view.camera, &*self.config.method, self.cards.speed);
+        let state = render_state(&self.game, &self.together);
+        let command = controls::command(&self.input, state, &self.view.camera, &*self.config.method, self.cards.speed);
         if self.view.layers.bypasses_controller {
             Command::default()
         } else if self.config.is_restricted && self.game.controller() == ControllerKind::Ray {
@@ -204,18 +292,20 @@ impl<'a> App<'a> {
 
     /// Says why the player could not get in or out, or which controller would do what the ray controller cannot.
     fn show_hints(&mut self, ticks: &[Frame], seconds: f32) {
-        let events = ticks.iter().flat_map(|frame| &frame.events).filter(|event| event.is_players());
+        let state = render_state(&self.game, &self.together);
+        let Some(player) = state.simulation.body(state.player) else { return };
+        let events = ticks.iter().flat_map(|frame| &frame.events).filter(|event| event.who == player.name);
         let mut refusals =
             events.filter(|event| matches!(event.kind, EventKind::EntryRefused | EventKind::ExitRefused));
         if let Some(reason) = refusals.next_back().and_then(|event| event.detail.as_ref()) {
-            self.show_notice(Notice::info(format!("Refused: {reason}")));
+            self.cards.notice = Some(Notice::info(format!("Refused: {reason}")));
         }
-        let simulation = self.game.simulation();
-        if simulation.controller() == ControllerKind::Ray
+        let is_at_the_keys = self.together.is_some() || (self.game.is_live() && !self.game.is_scripted());
+        if state.controller() == ControllerKind::Ray
             && !self.config.is_restricted
-            && self.game.is_live()
-            && !self.game.is_scripted()
-            && let Some(limit) = self.hints.update(simulation.probes(), self.input.pressed(Key::Space), seconds)
+            && is_at_the_keys
+            && let Some(limit) =
+                self.hints.update(state.simulation.probes_of(player.id), self.input.pressed(Key::Space), seconds)
             && self.cards.notice.as_ref().is_none_or(Notice::is_info)
         {
             self.show_notice(Notice::info(limit.hint()));
@@ -256,7 +346,17 @@ impl<'a> App<'a> {
 
     /// Lays out the overlay and the panels. Returns what a save button asked for.
     fn lay_out(&mut self, context: &egui::Context, seconds: f32) -> Option<Save> {
-        let painter = self.view.draw_overlay(context, self.game.render_state());
+        let painter = self.view.draw_overlay(context, render_state(&self.game, &self.together));
+        if let Some(together) = &mut self.together {
+            let shows_ghost = self.view.layers.probes && !self.view.camera.first_person;
+            if let Some((state, feet)) =
+                together.render_state().filter(|_| shows_ghost).zip(together.client.confirmed_feet())
+            {
+                ghosts::draw_confirmed(&painter, state, feet);
+            }
+            self.cards.show_together(context, together, (&self.view, &self.auto_quality), seconds);
+            return None;
+        }
         ghosts::draw(&painter, &self.game);
         let Self { game, view, auto_quality, config, .. } = self;
         let demonstration = config.demonstration.as_ref();
@@ -267,6 +367,11 @@ impl<'a> App<'a> {
         let data = CardData { game, view, auto_quality, checklist, demonstration, is_restricted: config.is_restricted };
         self.cards.show(context, data, seconds)
     }
+}
+
+/// What is drawn: the game together, once its level has arrived, and otherwise the game alone.
+fn render_state<'a>(game: &'a Game, together: &'a Option<Together>) -> RenderState<'a> {
+    together.as_ref().and_then(Together::render_state).unwrap_or_else(|| game.render_state())
 }
 
 fn recording_stopped(error: &RecordError) -> Notice {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use egui::ecolor::Hsva;
 use parry3d::glamx::{Affine3A, FloatExt};
 use parry3d::math::{Pose, Rot3, Vec3};
 
@@ -11,7 +12,7 @@ use super::render_state::RenderState;
 use super::shapes;
 use super::viewpoint::Viewpoint;
 use crate::level::{CritterKind, Mesh};
-use crate::sim::{Body, BodyId, BodyKind, Simulation};
+use crate::sim::{Body, BodyId, BodyKind, PlayerId, Simulation};
 
 /// How quickly a figure turns to face where it walks, and crouches, per second.
 const TURN_RATE: f32 = 14.0;
@@ -45,7 +46,7 @@ impl BodyModels {
         let shapes = [shapes::ball(14), shapes::ball(5), shapes::cage(), shapes::wheel(), shapes::placeholder()];
         let mut models: Vec<Model> = shapes.iter().map(&mut upload).collect();
         let mut by_mesh = HashMap::new();
-        for appearance in simulation.bodies().filter_map(|body| simulation.appearance(body.id)) {
+        for appearance in simulation.appearances() {
             by_mesh.entry(Arc::as_ptr(&appearance.mesh)).or_insert_with(|| {
                 models.push(upload(&appearance.mesh));
                 models.len() - 1
@@ -64,16 +65,18 @@ impl BodyModels {
         let simulation = state.simulation;
         let lag = (-TURN_RATE * seconds).exp();
 
-        let player = simulation.body(BodyId::PLAYER);
+        let player = simulation.body(state.player);
         let all_bodies = || player.iter().chain(&state.latest.bodies);
-        self.poses.resize(all_bodies().last().map_or(0, |body| body.id.index() + 1), None);
+        self.poses.resize(all_bodies().map(|body| body.id.index() + 1).max().unwrap_or(0), None);
         self.heights.resize(self.poses.len(), 1.0);
         for body in all_bodies() {
             let height = &mut self.heights[body.id.index()];
             *height = simulation.height_fraction(body.id).lerp(*height, lag);
             let mut pose = state.pose_of(body);
-            if body.id == BodyId::PLAYER {
+            if body.id == state.player {
                 pose.translation = state.feet;
+            } else if body.id == simulation.root_of(state.player) {
+                pose.translation += state.easing;
             }
             // A walker turns at once in the simulation, which would look like a jump.
             if let Some(before) = self.poses[body.id.index()].filter(|_| body.kind == BodyKind::Walker) {
@@ -100,7 +103,7 @@ impl BodyModels {
     ) -> Vec<(&Model, Vec<Instance>)> {
         let simulation = state.simulation;
         let mut instances = vec![Vec::new(); self.models.len()];
-        let player = simulation.body(BodyId::PLAYER).filter(|_| shows_player);
+        let player = simulation.body(state.player).filter(|_| shows_player);
         let mut bodies: Vec<&Body> = player.iter().chain(&state.latest.bodies).filter(|body| body.visible).collect();
         bodies.sort_by_cached_key(|body| body.position.distance_squared(viewpoint.eye).to_bits());
 
@@ -111,19 +114,18 @@ impl BodyModels {
             let Some(&index) = self.by_mesh.get(&Arc::as_ptr(&appearance.mesh)) else { continue };
             let height = self.heights.get(body.id.index()).copied().unwrap_or(1.0);
             let place = placed(self.pose(body.id), Vec3::new(1.0, height, 1.0)) * appearance.transform;
-            let model = &self.models[index];
+            let (model, colour) = (&self.models[index], colour_of(simulation, body.id));
             let (centre, reach) = model.bounds_at(place);
             if viewpoint.is_behind(centre, reach.length()) {
                 continue;
             }
-            if body.kind == BodyKind::Walker && body.id != BodyId::PLAYER && model.triangles > triangles {
+            if body.kind == BodyKind::Walker && body.id != state.player && model.triangles > triangles {
                 let placeholder = Instance::new(placed(Pose::from_parts(centre, body.rotation), reach));
-                instances[PLACEHOLDER].push(placeholder.tinted(appearance.colour.unwrap_or(PLACEHOLDER_COLOUR)));
+                instances[PLACEHOLDER].push(placeholder.tinted(colour.unwrap_or(PLACEHOLDER_COLOUR)));
                 continue;
             }
             triangles = triangles.saturating_sub(model.triangles);
-            let instance =
-                appearance.colour.map_or(Instance::new(place), |colour| model.paint(Instance::new(place), colour));
+            let instance = colour.map_or(Instance::new(place), |colour| model.paint(Instance::new(place), colour));
             instances[index].push(if body.kind == BodyKind::Platform { instance.marked_as_ground() } else { instance });
             if model.is_unpainted {
                 let wheels = simulation.wheels(body.id).map(|wheel| (self.pose(body.id) * wheel.pose, wheel.radius));
@@ -156,6 +158,15 @@ impl BodyModels {
             instances[model].push(Instance::new(placed(pose, size)).tinted(critter.colour));
         }
     }
+}
+
+/// The colour that a body is painted, in linear RGB: the scene's or, for a player who has joined, that of its slot.
+pub fn colour_of(simulation: &Simulation, id: BodyId) -> Option<[f32; 3]> {
+    /// Steps of this fraction of the hue circle never land near each other.
+    const GOLDEN: f32 = 0.381_966;
+    let guest = simulation.player_of(id).filter(|&player| player != PlayerId::FIRST);
+    let of_slot = guest.map(|player| Hsva::new((0.58 + player.slot() as f32 * GOLDEN).fract(), 0.9, 0.8, 1.0).to_rgb());
+    simulation.appearance(id)?.colour.or(of_slot)
 }
 
 /// The body at the far end of the chain of saddles, seats and hands that holds `id`.

@@ -7,20 +7,21 @@ use super::body_models;
 use super::camera::Camera;
 use super::game::Game;
 use super::input::Input;
+use super::render_state::RenderState;
 use super::ui::{TIME_SCALES, next_stage};
 use super::world_view::WorldView;
 use crate::controller::ray::Method;
 use crate::level::{Change, ControllerKind};
-use crate::sim::{BodyId, BodyKind, Command};
+use crate::sim::{BodyKind, Command};
 
 /// What running and riding multiply the speed by.
 const RUN_FACTOR: f32 = 2.0;
 const RIDE_FACTOR: f32 = 1.5;
 
 /// What the keys tell the player to do.
-pub fn command(input: &Input, game: &Game, camera: &Camera, method: &dyn Method, mut speed: f32) -> Command {
+pub fn command(input: &Input, state: RenderState, camera: &Camera, method: &dyn Method, mut speed: f32) -> Command {
     let keys = input.directions();
-    let carrier = body_models::fixed_to(game.simulation(), BodyId::PLAYER).map(|root| root.kind);
+    let carrier = body_models::fixed_to(state.simulation, state.player).map(|root| root.kind);
     speed *= if input.down(&[Key::ShiftLeft, Key::ShiftRight]) { RUN_FACTOR } else { 1.0 };
     speed *= if carrier.is_some() { RIDE_FACTOR } else { 1.0 };
     let axis = |plus: bool, minus: bool| f32::from(plus) - f32::from(minus);
@@ -44,27 +45,32 @@ pub fn command(input: &Input, game: &Game, camera: &Camera, method: &dyn Method,
 }
 
 /// The keys that only change how things are shown.
-pub fn view_keys(input: &Input, view: &mut WorldView, game: &Game) {
+pub fn view_keys(input: &Input, view: &mut WorldView, state: RenderState) {
     let WorldView { camera, layers, .. } = view;
     camera.turn(input.look);
     camera.zoom_by(input.zoom());
-    camera.timeline_is_open = !game.is_live();
     camera.first_person ^= input.pressed(Key::V);
     layers.slopes ^= input.pressed(Key::G);
     layers.probes ^= input.pressed(Key::O);
     if input.pressed(Key::R) {
-        camera.yaw = game.level.scene.character.yaw.to_radians();
-    }
-    if input.pressed(Key::N) {
-        layers.last_probe = next_stage(layers.last_probe, game.simulation().probes().len());
-    }
-    if !game.paused {
-        layers.last_probe = None;
+        camera.yaw = state.character().yaw.to_radians();
     }
 }
 
+/// The keys of a game alone. In a game together they only get an explanation.
+pub const SOLO_KEYS: [Key; 9] =
+    [Key::P, Key::Comma, Key::Period, Key::OpenBracket, Key::CloseBracket, Key::N, Key::B, Key::K, Key::T];
+
 /// The keys of the timeline.
-pub fn timeline_keys(input: &Input, game: &mut Game) {
+pub fn timeline_keys(input: &Input, view: &mut WorldView, game: &mut Game) {
+    view.camera.timeline_is_open = !game.is_live();
+    if input.pressed(Key::N) {
+        let probes = game.simulation().probes_of(game.render_state().player);
+        view.layers.last_probe = next_stage(view.layers.last_probe, probes.len());
+    }
+    if !game.paused {
+        view.layers.last_probe = None;
+    }
     if input.pressed(Key::P) {
         game.toggle_pause();
     }
@@ -91,10 +97,13 @@ pub fn controller_keys(input: &Input, game: &mut Game) -> Option<String> {
             .as_ref()
             .map(|_| "All three controllers now follow your keys. R brings them together.".into());
     }
-    let now = game.controller();
+    let (next, message) = next_controller(input, game.controller())?;
+    game.change(Change::Controller(next));
+    Some(message)
+}
+
+/// If Tab was pressed, the controller after the one that is on `now`, and a message for the user.
+pub fn next_controller(input: &Input, now: ControllerKind) -> Option<(ControllerKind, String)> {
     let next = ControllerKind::ALL.iter().copied().cycle().skip_while(|&kind| kind != now).nth(1)?;
-    input.pressed(Key::Tab).then(|| {
-        game.change(Change::Controller(next));
-        format!("Now on the {next} controller")
-    })
+    input.pressed(Key::Tab).then(|| (next, format!("Now on the {next} controller")))
 }

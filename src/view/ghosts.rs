@@ -1,10 +1,11 @@
-//! Draws ghosts, each with its trail: the racers, the run before a what-if, and a right answer.
+//! Draws ghosts, each with its trail: the racers, the run before a what-if, a right answer, and the host's word.
 
 use egui::Color32;
 use parry3d::math::Vec3;
 
 use super::debug_draw::DebugDraw;
 use super::game::{Game, Trail};
+use super::render_state::RenderState;
 use crate::level::ControllerKind;
 
 pub const PALE: Color32 = Color32::from_rgb(250, 250, 255);
@@ -54,6 +55,12 @@ pub fn draw(painter: &DebugDraw, game: &Game) {
     if recorded.is_some_and(|feet| feet != state.latest.feet) {
         ghosts.outline(state.latest.feet, None, "this version", PRESENT, 0);
     }
+}
+
+/// Draws the player where the host last said that it was.
+pub fn draw_confirmed(painter: &DebugDraw, state: RenderState, feet: Vec3) {
+    painter.capsule(feet, state.character().radius, state.character().height, PALE, 0.15);
+    painter.tag(feet, 0, "on the host", PALE);
 }
 
 struct GhostPainter<'a> {

@@ -9,6 +9,7 @@ use super::ghosts::PALE;
 use super::ui::hud::{BAD, CAUTION, GOOD};
 use crate::controller::ray::Waist;
 use crate::sim::Command;
+use crate::sim::record::PlayersTick;
 
 /// How wide the checklist is, in points.
 const WIDTH: f32 = 300.0;
@@ -63,6 +64,8 @@ pub struct Demonstration {
     pub first: usize,
     /// Whether `ghost` is where the character itself was recorded, and not a right answer.
     pub is_recording: bool,
+    /// For a host's recording, what its players did on each tick from 0. There are then no `commands` and no `ghost`.
+    pub(crate) players: Option<Vec<PlayersTick>>,
     /// Whether the commands place the character where a student's function said, with no controller involved.
     pub bypasses_controller: bool,
 }

@@ -23,7 +23,7 @@ const MOST_REFERENCES: usize = 24;
 pub fn draw(painter: &DebugDraw, state: RenderState, models: &BodyModels) {
     let simulation = state.simulation;
     let place = |id| models.pose(id).translation;
-    let everybody = std::iter::once(BodyId::PLAYER).chain(state.latest.bodies.iter().map(|body| body.id));
+    let everybody = std::iter::once(state.player).chain(state.latest.bodies.iter().map(|body| body.id));
     let near = everybody.filter(|&id| place(id).distance(state.feet) < REFERENCE_RANGE);
     for (id, reference) in near.filter_map(|id| Some((id, simulation.reference(id)?))).take(MOST_REFERENCES) {
         painter.line(place(id), place(reference.to), REFERENCE);
@@ -41,7 +41,7 @@ pub fn draw(painter: &DebugDraw, state: RenderState, models: &BodyModels) {
 
 fn entry_boxes(painter: &DebugDraw, state: RenderState, models: &BodyModels, vehicle: BodyId) {
     let (simulation, pose) = (state.simulation, models.pose(vehicle));
-    let eyes = pose.inverse_transform_point(simulation.eyes(BodyId::PLAYER).unwrap_or(state.feet));
+    let eyes = pose.inverse_transform_point(simulation.eyes(state.player).unwrap_or(state.feet));
     for (role, seat) in simulation.seats(vehicle).iter().enumerate() {
         // Those on the far side would show through the vehicle.
         let centre = seat.entry.center();

@@ -14,6 +14,7 @@ mod ghosts;
 mod input;
 mod lesson;
 mod links;
+mod names;
 mod overlay;
 mod ray_hints;
 mod render;
@@ -21,6 +22,7 @@ mod render_state;
 mod shapes;
 mod shell;
 mod signs;
+mod together;
 mod trace_clock;
 mod ui;
 mod viewpoint;
@@ -31,7 +33,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::controller::ray::{Method, Standard};
-use crate::level::Overrides;
+use crate::level::{Level, Overrides};
+use crate::net::{Client, HostError, JoinError};
 use crate::sim::{Frame, SimError, TickRate};
 // Only for the example that films the README's animation.
 pub(crate) use desktop::SCREENSHOT_SIGNATURE;
@@ -51,6 +54,10 @@ pub enum ViewError {
     #[doc(hidden)]
     #[error("{0}")]
     Record(String),
+    /// The game that the window had joined has failed.
+    #[doc(hidden)]
+    #[error(transparent)]
+    Join(JoinError),
     /// The display or the graphics driver refused.
     #[error(
         "cannot start the graphics: {0}\nCheck that the display is running, and that a Vulkan, Metal or DirectX 12 \
@@ -61,6 +68,9 @@ pub enum ViewError {
 
 /// Called after each picture with the ticks that it brought. `Break` closes the window.
 pub type OnFrame<'a> = Box<dyn FnMut(&[Frame]) -> ControlFlow<()> + 'a>;
+
+/// Gives a level that was saved or dropped to the host that this program runs.
+pub(crate) type OnReload<'a> = Box<dyn FnMut(&Level) -> Result<(), HostError> + 'a>;
 
 /// How the window starts. Take the default, and set what should differ.
 #[non_exhaustive]
@@ -88,6 +98,10 @@ pub struct Options<'a> {
     pub(crate) checklist: Option<Box<dyn FnMut() -> Checklist + 'a>>,
     /// Loaded onto the timeline at once, in place of the scene's script.
     pub(crate) demonstration: Option<Demonstration>,
+    /// Plays in this client's game. The level that the window is opened with is shown until the host's has arrived.
+    pub(crate) client: Option<Client>,
+    /// With a `client`. Without it, the window cannot change the level.
+    pub(crate) on_reload: Option<OnReload<'a>>,
 }
 
 impl Default for Options<'_> {
@@ -104,6 +118,8 @@ impl Default for Options<'_> {
             is_restricted: false,
             checklist: None,
             demonstration: None,
+            client: None,
+            on_reload: None,
         }
     }
 }

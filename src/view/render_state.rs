@@ -1,9 +1,11 @@
 //! The state that a frame draws, interpolated between two ticks.
 
 use parry3d::math::{Pose, Vec3};
+use rapier3d::prelude::QueryPipeline;
 
-use crate::level::Level;
-use crate::sim::{Body, Frame, Simulation};
+use crate::level::{Character, ControllerKind, Level};
+use crate::net::Picture;
+use crate::sim::{Body, BodyId, Frame, PlayerId, Simulation};
 
 #[derive(Clone, Copy)]
 pub struct RenderState<'a> {
@@ -14,8 +16,12 @@ pub struct RenderState<'a> {
     previous: &'a Frame,
     /// The interpolation factor: 0 at `previous`, and 1 at `latest`.
     alpha: f32,
+    /// The walker that the camera follows: the subject of `latest`. It may be absent, before a player has joined.
+    pub player: BodyId,
     /// Where the player is drawn.
     pub feet: Vec3,
+    /// The part of `feet` that hides a correction from the host. What the player rides is drawn with it too.
+    pub easing: Vec3,
 }
 
 impl<'a> RenderState<'a> {
@@ -25,17 +31,49 @@ impl<'a> RenderState<'a> {
         (previous, latest): (&'a Frame, &'a Frame),
         alpha: f32,
     ) -> Self {
-        Self { level, simulation, latest, previous, alpha, feet: blend(previous.feet, latest.feet, alpha) }
+        let feet = match latest.subject {
+            Some(_) if previous.subject == latest.subject => blend(previous.feet, latest.feet, alpha),
+            Some(_) => latest.feet,
+            None => level.spawn.unwrap_or_default(),
+        };
+        let player = latest.subject.unwrap_or(BodyId::PLAYER);
+        Self { level, simulation, latest, previous, alpha, player, feet, easing: Vec3::ZERO }
+    }
+
+    pub fn of(Picture { level, simulation, previous, latest, fraction, easing }: Picture<'a>) -> Self {
+        let state = Self::between(level, simulation, (previous, latest), fraction);
+        Self { feet: state.feet + easing, easing, ..state }
+    }
+
+    /// What the scene says of the player.
+    pub fn character(&self) -> &'a Character {
+        self.simulation.character_of(self.player)
+    }
+
+    pub fn controller(&self) -> ControllerKind {
+        self.simulation.controller_of(self.player).unwrap_or(self.character().controller)
+    }
+
+    /// What can block the camera.
+    pub fn scenery(&self) -> QueryPipeline<'a> {
+        self.simulation.scenery_around(self.player)
+    }
+
+    /// The walkers of the players who have joined.
+    pub fn guests(&self) -> impl Iterator<Item = Body> + use<'a> {
+        let simulation = self.simulation;
+        let guests = simulation.players().filter(|&(player, _)| player != PlayerId::FIRST);
+        guests.filter_map(|(_, walker)| simulation.body(walker))
     }
 
     /// The number of the tick, with its fraction.
     pub fn tick(&self) -> f64 {
-        self.previous.tick as f64 + (self.latest.tick - self.previous.tick) as f64 * f64::from(self.alpha)
+        self.previous.tick as f64 + self.latest.tick.saturating_sub(self.previous.tick) as f64 * f64::from(self.alpha)
     }
 
     /// The offset of the drawn player from its position at `latest`.
     pub fn lag(&self) -> Vec3 {
-        (self.previous.feet - self.latest.feet) * (1.0 - self.alpha)
+        (self.previous.feet - self.latest.feet) * (1.0 - self.alpha) + self.easing
     }
 
     /// The interpolated pose of a body of `latest`.

@@ -9,9 +9,9 @@ use super::debug_draw::DebugDraw;
 use super::render::{DrawList, Gpu, Output, Quality, Renderer, UploadWarning};
 use super::render_state::RenderState;
 use super::viewpoint::Viewpoint;
-use super::{links, overlay, signs};
-use crate::level::{ControllerKind, Level, Setting};
-use crate::sim::{BodyId, BodyKind, Simulation};
+use super::{links, names, overlay, signs};
+use crate::level::{ControllerKind, Level};
+use crate::sim::{BodyKind, Simulation};
 
 /// The figure is hidden when the camera is within this many of its radii, as it would fill the picture.
 const TOO_CLOSE: f32 = 2.2;
@@ -62,17 +62,21 @@ impl WorldView {
     pub fn update(&mut self, state: RenderState, seconds: f32) {
         let simulation = state.simulation;
         self.models.update(state, seconds);
-        let feet = self.models.pose(BodyId::PLAYER).translation;
-        let vehicle = body_models::fixed_to(simulation, BodyId::PLAYER).filter(|root| root.kind == BodyKind::Vehicle);
+        let feet = state.latest.subject.map_or(state.feet, |player| self.models.pose(player).translation);
+        let vehicle = body_models::fixed_to(simulation, state.player).filter(|root| root.kind == BodyKind::Vehicle);
         self.camera.ride(vehicle.as_ref().map(|vehicle| self.models.pose(vehicle.id).rotation));
 
         let further =
             if vehicle.is_some() { BEHIND_A_VEHICLE } else { state.latest.seat.map_or(1.0, |_| BEHIND_A_MOUNT) };
-        let standing_height = state.level.scene.character.height * further;
-        let target =
-            Target { feet, radius: state.level.scene.character.radius, height: simulation.height(), standing_height };
-        self.viewpoint = self.camera.follow(target, &simulation.scenery(), seconds);
-        if let Some(eyes) = simulation.eyes(BodyId::PLAYER).filter(|_| vehicle.is_some() && self.camera.first_person) {
+        let standing_height = state.character().height * further;
+        let target = Target {
+            feet,
+            radius: state.character().radius,
+            height: simulation.height_of(state.player),
+            standing_height,
+        };
+        self.viewpoint = self.camera.follow(target, &state.scenery(), seconds);
+        if let Some(eyes) = simulation.eyes(state.player).filter(|_| vehicle.is_some() && self.camera.first_person) {
             self.viewpoint.eye = feet + (eyes - state.latest.feet);
         }
     }
@@ -81,41 +85,42 @@ impl WorldView {
     pub fn draw_overlay(&self, context: &egui::Context, state: RenderState) -> DebugDraw {
         let painter = DebugDraw::new(context, self.viewpoint);
         if self.layers.signs {
-            signs::draw(&painter, &state.level.scene.signs, state.feet, &state.simulation.scenery());
+            signs::draw(&painter, &state.level.scene.signs, state.feet, &state.scenery());
         }
-        if self.layers.probes {
+        if self.layers.probes && state.latest.subject.is_some() {
             links::draw(&painter, state, &self.models);
             self.draw_probes(&painter, state);
         }
+        names::draw(&painter, state, &self.models);
         painter
     }
 
     pub fn draw(&mut self, output: Output, state: RenderState, quality: Quality) {
-        let radius = state.level.scene.character.radius;
+        let radius = state.character().radius;
         let picture = DrawList {
             viewpoint: self.viewpoint,
             quality,
             bodies: self.models.instances(state, self.viewpoint, self.shows_figure(state), quality.triangles / 4),
             blob: (ground_under(state), radius * 1.6),
-            slope_limit: self.layers.slopes.then(|| state.simulation.setting(Setting::MaxSlope)),
+            slope_limit: self.layers.slopes.then(|| state.simulation.max_slope_of(state.player)),
         };
         self.renderer.draw(&picture, output);
     }
 
     fn draw_probes(&self, painter: &DebugDraw, state: RenderState) {
         let RenderState { simulation, feet, latest, .. } = state;
-        let (radius, height) = (state.level.scene.character.radius, simulation.height());
+        let (radius, height) = (state.character().radius, simulation.height_of(state.player));
         if self.layers.bypasses_controller {
             return overlay::draw_capsule(painter, feet, radius, height);
         }
-        let probes = simulation.probes();
+        let probes = simulation.probes_of(state.player);
         let probes = self.layers.last_probe.and_then(|last| probes.get(..=last)).unwrap_or(probes);
         let refusal = overlay::refusal(probes);
 
         // The probes are from the last tick, and the figure is drawn a little before it.
         let lag = if refusal.is_some() { Vec3::ZERO } else { state.lag() };
         overlay::draw(&painter.shifted(lag), probes, radius, height);
-        if simulation.controller() != ControllerKind::Ray && latest.seat.is_none() && self.shows_figure(state) {
+        if state.controller() != ControllerKind::Ray && latest.seat.is_none() && self.shows_figure(state) {
             overlay::draw_capsule(painter, feet, radius, height);
         }
         if let Some(refusal) = refusal {
@@ -126,13 +131,13 @@ impl WorldView {
     }
 
     fn shows_figure(&self, state: RenderState) -> bool {
-        let character = &state.level.scene.character;
+        let character = state.character();
         let nearest = self.viewpoint.eye.clamp(state.feet, state.feet + Vec3::Y * character.height);
         !self.camera.first_person && nearest.distance(self.viewpoint.eye) > TOO_CLOSE * character.radius
     }
 }
 
 fn ground_under(state: RenderState) -> Vec3 {
-    let down = Ray::new(state.feet + Vec3::Y * state.level.scene.character.radius, Vec3::NEG_Y);
-    state.simulation.scenery().cast_ray(&down, f32::MAX, false).map_or(state.feet, |(_, far)| down.point_at(far))
+    let down = Ray::new(state.feet + Vec3::Y * state.character().radius, Vec3::NEG_Y);
+    state.scenery().cast_ray(&down, f32::MAX, false).map_or(state.feet, |(_, far)| down.point_at(far))
 }

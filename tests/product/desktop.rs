@@ -45,7 +45,7 @@ impl Desktop {
         self.folder.write("trace.jsonl", "");
         let mut command = self.folder.command(&format!("{arguments} --trace trace.jsonl"));
         self.surefoot = Some(Running(command.env("DISPLAY", &self.display).spawn().unwrap()));
-        self.wait_for("the first tick", |frame| frame["tick"] == 1);
+        self.wait_for("the first tick", |frame| frame["tick"].as_u64() > Some(0) && frame.get("feet").is_some());
         self.xdotool("search --name surefoot windowfocus --sync");
     }
 

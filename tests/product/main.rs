@@ -13,6 +13,7 @@ mod help;
 mod lab;
 mod lab_proof;
 mod mixed;
+mod network;
 mod package;
 mod piles;
 #[cfg(feature = "deterministic")]

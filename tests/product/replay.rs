@@ -44,7 +44,7 @@ fn what_is_no_good_recording_is_refused_by_name() {
     let refused =
         |text: &str, words: &[&str]| folder.write("bad.rec", text).run("replay bad.rec --check").assert_refused(words);
     refused(ROOM, &["bad.rec", "not a recording"]);
-    refused(&whole.replace("\"format\":1", "\"format\":2"), &["format is 2", "newer"]);
+    refused(&whole.replace("\"format\":1", "\"format\":3"), &["format is 3", "newer"]);
     refused(&whole.replace("\"tick\":7,", "\"tick\":9999999999999,"), &["line 9", "tick 7"]);
     refused(&whole.replace("\"tick\":7,", "\"tick\":7"), &["line 9", "damaged"]);
     refused(&format!("{}\n{{\"tick\":86400000}}\n", whole.lines().next().unwrap()), &["line 2", "damaged"]);

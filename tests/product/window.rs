@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::desktop::Desktop;
+use crate::network::Hosting;
 use crate::support::{Folder, Outcome, ROOM, feet, frames, has_event};
 
 fn speed(frame: &Value) -> f64 {
@@ -161,4 +162,53 @@ fn a_display_that_is_not_there_is_an_error_and_no_panic() {
     let folder = Folder::new();
     let absent = folder.path("no-such-display");
     Outcome::of(folder.command("play playground").env("WAYLAND_DISPLAY", absent)).assert_refused(&["display"]);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_window_joins_a_host_rides_its_horse_and_is_told_when_that_host_dies() {
+    let (at_host, mut desktop) = (Folder::new(), Desktop::new());
+    let paddock = "player = [{ name = 'ann', spawn = [0, 0, 5] }]\nmount = [{ name = 'horse', spawn = [1.5, 0, 5] }]";
+    at_host.write("room.toml", &format!("{ROOM}{paddock}"));
+    let host = Hosting::start(&mut at_host.command("host room.toml --listen 127.0.0.1:0 --seconds 120"));
+    desktop.open(&format!("join {} --name ann --lag 150 --loss 5", host.address));
+    desktop.xdotool("key e");
+    desktop.wait_for("the saddle", |frame| frame["on"] == "horse");
+    desktop.xdotool("keydown w");
+    desktop.wait_for("a ride", |frame| frame["bodies"]["horse"]["position"][2].as_f64().unwrap() < 2.0);
+
+    drop(host);
+    // The host counts as lost after 5 s. The window then stays, with its message, until it is closed.
+    std::thread::sleep(std::time::Duration::from_secs(9));
+    desktop.xdotool("keyup w key Escape");
+    assert_eq!(desktop.wait_for_exit(), Some(2));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_hosts_window_plays_and_its_save_reloads_the_game() {
+    let mut desktop = Desktop::new();
+    desktop.folder.write("room.toml", ROOM);
+    desktop.open("host room.toml --listen 127.0.0.1:0 --record game.rec");
+    desktop.xdotool("keydown w");
+    desktop.wait_for("the wall", |frame| has_event(frame, "wall_rollback"));
+    desktop.folder.write("room.toml", &ROOM.replace("[0, -0.5, 0]", "[0, 0, 0]"));
+    desktop.wait_for("the raised floor", |frame| frame["feet"][1] == 0.5);
+    desktop.xdotool("keyup w key Escape");
+    assert_eq!(desktop.wait_for_exit(), Some(0));
+    for file in ["game.rec", "game-2.rec"] {
+        assert!(desktop.folder.run(&format!("replay {file} --check --trace -")).success().contains("\"host\":"));
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn l_plays_through_a_host_in_the_same_program_and_back() {
+    let mut desktop = on_open_ground();
+    desktop.xdotool("key l");
+    desktop.wait_for("the bot", |frame| frame["bodies"].get("bot").is_some());
+    desktop.xdotool("keydown s");
+    desktop.wait_for("a walk", |frame| feet(frame)[2] > 2.0);
+    desktop.xdotool("keyup s key l");
+    assert_eq!(feet(&desktop.wait_for("the game alone", |frame| frame["bodies"].get("bot").is_none())), [0.0; 3]);
 }

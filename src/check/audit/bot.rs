@@ -12,7 +12,7 @@ use super::{holes, near_miss};
 use crate::check::Referee;
 use crate::level::Change;
 use crate::sim::record::Position;
-use crate::sim::{Command, Frame, Simulation};
+use crate::sim::{BodyId, Command, Frame, Simulation};
 
 /// How far a walk goes, in cells: enough to leave one from its far corner.
 const WALK: f32 = 1.5;
@@ -227,7 +227,7 @@ impl<'a> Bot<'a> {
         }
         self.air_path.clear();
         // A task starts upright, so a spot needs room for that.
-        let is_crouched = self.simulation.height() < params.height;
+        let is_crouched = self.simulation.height_of(BodyId::PLAYER) < params.height;
         if !is_crouched || LevelQuery::of(&self.simulation).has_room(self.frame.feet, params) {
             self.footsteps.push(self.frame.feet);
         }

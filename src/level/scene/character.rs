@@ -73,6 +73,9 @@ pub struct Character {
     /// The height while crouching, in metres. If it is not set, the walker cannot crouch.
     #[schemars(transform = BODY_LENGTH)]
     pub crouch_height: Option<f32>,
+    /// The fastest walk that a host grants to a player who has joined, in m/s.
+    #[schemars(transform = SPEED)]
+    pub max_speed: f32,
     /// The mount or vehicle that the walker starts on.
     pub(crate) riding: Option<String>,
     /// The slot or role that the walker starts in. By default, the first that is free.
@@ -131,6 +134,7 @@ impl Default for Character {
             air_control: 1.0,
             jump_release: 1.0,
             crouch_height: None,
+            max_speed: 12.0,
             riding: None,
             seat: None,
             slots: Vec::new(),

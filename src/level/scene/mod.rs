@@ -21,6 +21,7 @@ mod lines;
 mod names;
 mod npc;
 mod platform;
+mod player;
 mod schema;
 mod script;
 #[cfg(test)]
@@ -47,6 +48,7 @@ pub use npc::Npc;
 pub(super) use npc::{MOUNT_HEIGHT, MOUNT_RADIUS};
 pub(super) use platform::BoxSpec;
 pub use platform::Platform;
+pub(crate) use player::{MAX_NAME_LENGTH, is_player_name};
 pub use script::ScriptEntry;
 pub(super) use vehicle::SeatSpec;
 pub use vehicle::{Seat, Vehicle};
@@ -57,6 +59,7 @@ use super::limits;
 use crowd::CrowdTable;
 use lines::Lines;
 use npc::NpcTable;
+use player::PlayerTable;
 use script::ScriptTable;
 use values::{ANGLE, COORDINATE, FROM_ONE, Range, Xyz, shown_default, whole};
 
@@ -76,6 +79,8 @@ struct Tables {
     character: Character,
     /// What the player does when nobody is at the keys. Entries play one after another.
     script: Vec<ScriptTable>,
+    /// Places that are kept for players who join by name.
+    player: Vec<PlayerTable>,
     /// Fixed geometry from files.
     mesh: Vec<MeshEntry>,
     /// Fixed boxes.
@@ -110,6 +115,8 @@ pub struct Scene {
     pub script: Vec<ScriptEntry>,
     /// The `[[npc]]` tables, then the `[[mount]]` tables, then the walkers of each `[[crowd]]`.
     pub npcs: Vec<Npc>,
+    /// The `[[player]]` tables. Each has a body only while its player is joined.
+    pub players: Vec<Npc>,
     /// The `[[platform]]` tables.
     pub platforms: Vec<Platform>,
     /// The `[[item]]` tables.
@@ -179,11 +186,7 @@ impl SceneFile {
     }
 
     fn read(path: &Path, text: &str) -> Result<Self, ReadError> {
-        let (document, lines) = validate::parse(text)?;
-        let mut tables = Tables::deserialize(toml::de::Deserializer::from(document)).map_err(|error| {
-            ReadError::new(error.message(), "The scene fits the schema, so please report this as a bug.")
-        })?;
-
+        let (mut tables, lines) = Tables::read(text, |_| true)?;
         let mut names = Names::default();
         if let Some(lines) = lines.tables("character").next() {
             tables.character.finish(lines, &mut names, PLAYER)?;
@@ -193,6 +196,7 @@ impl SceneFile {
             character: tables.character,
             script: script::finish(tables.script, &lines, true)?,
             npcs: finish_each(tables.npc, lines.tables("npc"), &mut names, NpcTable::finish)?,
+            players: finish_each(tables.player, lines.tables("player"), &mut names, PlayerTable::finish)?,
             platforms: finish_each(tables.platform, lines.tables("platform"), &mut names, Platform::finish)?,
             items: finish_each(tables.item, lines.tables("item"), &mut names, Item::finish)?,
             vehicles: finish_each(tables.vehicle, lines.tables("vehicle"), &mut names, Vehicle::finish)?,
@@ -214,6 +218,24 @@ impl SceneFile {
         names.check()?;
         Ok(Self { path: path.to_owned(), scene, meshes: tables.mesh, boxes: tables.r#box, names })
     }
+}
+
+impl Tables {
+    /// Reads those top keys of a scene that are `wanted`. The others need only be TOML.
+    fn read(text: &str, wanted: fn(&str) -> bool) -> Result<(Self, Lines), ReadError> {
+        let (mut document, lines) = validate::parse(text, wanted)?;
+        player::inherit_keys(document.get_mut());
+        let tables = Self::deserialize(toml::de::Deserializer::from(document)).map_err(|error| {
+            ReadError::new(error.message(), "The scene fits the schema, so please report this as a bug.")
+        })?;
+        Ok((tables, lines))
+    }
+}
+
+/// Reads a scene's `[[script]]`, and nothing else of it.
+pub(super) fn read_script(text: &str) -> Result<Vec<ScriptEntry>, ReadError> {
+    let (tables, lines) = Tables::read(text, |key| key == "script")?;
+    script::finish(tables.script, &lines, true)
 }
 
 fn finish_each<'a, Table, Body>(

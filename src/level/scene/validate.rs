@@ -15,12 +15,14 @@ use super::values::{Range, parse_colour};
 use crate::level::choice::{choose, one_of};
 use crate::level::error::{ReadError, did_you_mean, quoted};
 
-/// Parses a scene, and checks each key by itself. Also returns the line of each key, for the checks that follow.
-pub fn parse(text: &str) -> Result<(Spanned<DeTable<'_>>, Lines), ReadError> {
+/// Parses a scene, keeps the top keys that are `wanted`, and checks each key by itself. Also returns the line of each
+/// key, for the checks that follow.
+pub fn parse(text: &str, wanted: fn(&str) -> bool) -> Result<(Spanned<DeTable<'_>>, Lines), ReadError> {
     let after_newlines = text.match_indices('\n').map(|(offset, _)| offset + 1);
     let validator = Validator { text, line_starts: [0].into_iter().chain(after_newlines).collect() };
     let mut top = DeTable::parse(text).map_err(|error| validator.syntax_error(&error))?;
     validator.check_format(top.get_ref())?;
+    *top.get_mut() = std::mem::take(top.get_mut()).into_iter().filter(|(key, _)| wanted(key.get_ref())).collect();
     let lines = validator.check_table(top.get_mut(), &SCHEMA, "", Lines::new("the scene".into(), 1))?;
     Ok((top, lines))
 }

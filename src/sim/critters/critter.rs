@@ -10,6 +10,7 @@ use super::path::Path;
 use super::{Kind, Party, PartyClass};
 use crate::level;
 use crate::sim::BodyId;
+use crate::sim::walkers::PlanId;
 use crate::trig;
 
 #[derive(Clone, Debug)]
@@ -46,8 +47,10 @@ pub struct Descriptor {
     pub colour: [f32; 3],
     /// Its table in the scene. A shot and a walker have none.
     pub listing: Option<level::Critter>,
-    /// For a shot, the scene's walker whose weapon it is from.
-    pub weapon_of: Option<BodyId>,
+    /// For a shot, the plan whose weapon it is from.
+    pub weapon_of: Option<PlanId>,
+    /// Whether it is a walker that a scene means by `"player"`.
+    pub is_player: bool,
     /// When a shot dies of itself, by the critters' clock.
     pub expires: f64,
 }
@@ -65,6 +68,7 @@ impl Descriptor {
             colour,
             listing: None,
             weapon_of: None,
+            is_player: false,
             expires: f64::INFINITY,
         }
     }
@@ -84,11 +88,10 @@ impl Targets {
         Self::Named(names.into())
     }
 
-    pub fn include(&self, name: &str) -> bool {
-        match self {
-            Self::Everyone => true,
-            Self::Named(names) => names.binary_search_by(|target| target.as_str().cmp(name)).is_ok(),
-        }
+    pub fn include(&self, body: &Descriptor) -> bool {
+        let Self::Named(names) = self else { return true };
+        let lists = |name: &str| names.binary_search_by(|target| target.as_str().cmp(name)).is_ok();
+        lists(&body.name) || (body.is_player && lists(level::PLAYER))
     }
 }
 

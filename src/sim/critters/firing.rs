@@ -7,7 +7,8 @@ use parry3d::math::Vec3;
 use super::critter::{Critter, Descriptor, Targets};
 use super::system::centre_of;
 use super::{Critters, Kind};
-use crate::sim::walkers::{Walker, Walkers};
+use crate::level::PLAYER;
+use crate::sim::walkers::{Plan, Walker, Walkers};
 use crate::sim::world::World;
 use crate::sim::world::bodies::{upright, yaw_toward};
 use crate::sim::{BodyId, Event, EventKind, Hold, saddle};
@@ -29,8 +30,11 @@ impl Critters {
     fn aim_sentry(&mut self, world: &mut World, walkers: &mut Walkers, sentry: usize) -> Option<(BodyId, Vec3)> {
         let (id, ready) = self.sentries[sentry];
         let (weapon, eyes) = (&walkers[id].plan.weapon, walkers[id].eyes(world));
-        let targets = weapon.targets.iter().flatten().filter_map(|name| self.set.named(name));
-        let in_sight = targets.map(|target| target.id).filter(|&target| target != id && world.is_visible(target));
+        let targets = weapon.targets.iter().flatten().flat_map(|name| {
+            let players = walkers.players().take_while(move |_| name == PLAYER).map(|player| player.id);
+            players.chain(self.set.named(name).map(|target| target.id))
+        });
+        let in_sight = targets.filter(|&target| target != id && world.is_visible(target));
         let offsets = in_sight.map(|target| (aim_point(world, walkers, target) - eyes, world.bodies[target].velocity));
         let in_range = offsets.filter(|(offset, _)| offset.length() <= weapon.range);
         let (offset, velocity) = in_range.min_by(|a, b| a.0.length().total_cmp(&b.0.length()))?;
@@ -61,7 +65,7 @@ impl Critters {
 
         let weapon = &walkers[shooter].plan.weapon;
         let expires = self.clock + f64::from(weapon.lifetime);
-        let mut shot = shot_of(world, &walkers[shooter], name, spared_by(world, walkers, shooter), expires);
+        let mut shot = shot_of(world, &walkers[shooter].plan, name, spared_by(world, walkers, shooter), expires);
         // It goes where it is aimed, and a shooter who is fast does not overtake it.
         let speed = weapon.speed + world.bodies[shooter].velocity.dot(direction).max(0.0);
         shot.path.position = walkers[shooter].eyes(world).as_dvec3();
@@ -80,21 +84,15 @@ impl Critters {
     }
 }
 
-/// A shot of the weapon of `shooter`, at rest at the origin.
-pub(super) fn shot_of(
-    world: &World,
-    shooter: &Walker,
-    name: Arc<str>,
-    spared_bodies: Vec<BodyId>,
-    expires: f64,
-) -> Critter {
-    let (weapon, bullet) = (&shooter.plan.weapon, Kind::bullet());
+/// A shot of the weapon of `plan`, at rest at the origin.
+pub(super) fn shot_of(world: &World, plan: &Plan, name: Arc<str>, spared_bodies: Vec<BodyId>, expires: f64) -> Critter {
+    let (weapon, bullet) = (&plan.weapon, Kind::bullet());
     let descriptor = Descriptor {
         targets: weapon.targets.as_deref().map_or(Targets::Everyone, Targets::named),
         spared_walls: spared_bodies.iter().filter_map(|&id| world.bodies.get(id)?.collider).collect(),
         spared_bodies,
         colour: weapon.colour.unwrap_or(bullet.colour),
-        weapon_of: Some(shooter.plan.scene_walker),
+        weapon_of: Some(plan.id),
         expires,
         ..Descriptor::new(name, bullet)
     };

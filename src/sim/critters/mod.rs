@@ -27,6 +27,7 @@ mod firing;
 mod kind;
 mod observe;
 mod path;
+mod replica;
 pub(crate) mod rules;
 mod saved;
 mod set;

@@ -13,7 +13,7 @@ use super::set::Pair;
 use super::spawning::{as_listed, new_record};
 use crate::sim::BodyId;
 use crate::sim::snapshot::check::{Damage, MAX_COUNT, is_time, is_vector, is_velocity, require};
-use crate::sim::walkers::Walkers;
+use crate::sim::walkers::{PlanId, Walkers};
 use crate::sim::world::World;
 
 /// No lasting contact has a larger impulse, in kg·m/s.
@@ -48,7 +48,7 @@ enum Origin {
     Listed(usize),
     Shot {
         name: Arc<str>,
-        weapon_of: BodyId,
+        weapon_of: PlanId,
         spared: Vec<BodyId>,
         expires: f64,
     },
@@ -84,7 +84,7 @@ impl Critters {
         SavedCritter { origin, position: path.position, velocity: path.velocity, crushed: *crushed }
     }
 
-    fn index_of(&self, descriptor: &Descriptor) -> usize {
+    pub(super) fn index_of(&self, descriptor: &Descriptor) -> usize {
         self.listed.partition_point(|listed| listed.name < descriptor.name)
     }
 
@@ -121,9 +121,14 @@ impl Critters {
                     as_listed(descriptor, descriptor.listing.as_ref().ok_or(Damage::Critters)?)
                 }
                 Origin::Shot { name, weapon_of, spared, expires } => {
-                    let is_valid = weapon_of.index() < walkers.of_scene().len() && is_time(*expires);
-                    require(is_valid && !self.lists(name), Damage::Critters)?;
-                    shot_of(world, &walkers[*weapon_of], name.clone(), spared.clone(), *expires)
+                    require(is_time(*expires) && !self.lists(name), Damage::Critters)?;
+                    shot_of(
+                        world,
+                        walkers.plan(*weapon_of).ok_or(Damage::Critters)?,
+                        name.clone(),
+                        spared.clone(),
+                        *expires,
+                    )
                 }
             };
             let is_valid = health > 0 && is_vector(saved.position.as_vec3()) && is_velocity(saved.velocity.as_vec3());

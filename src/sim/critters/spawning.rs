@@ -6,8 +6,8 @@ use parry3d::math::Pose;
 
 use super::critter::{Critter, Descriptor, Targets};
 use super::{Critters, Kind};
-use crate::level::{self, Level};
-use crate::sim::walkers::{Walker, Walkers};
+use crate::level::{self, Level, PLAYER};
+use crate::sim::walkers::{PlanId, Walker, Walkers};
 use crate::sim::world::World;
 use crate::sim::world::bodies::BodyRecord;
 use crate::sim::{BodyId, BodyKind, Event, EventKind, Hold, Reference, SimError};
@@ -42,7 +42,8 @@ impl Critters {
     pub fn add_walkers<'a>(&mut self, world: &World, walkers: impl IntoIterator<Item = &'a Walker>) {
         let (kind, mut proxies) = (Kind::player(), Vec::new());
         for walker in walkers {
-            let descriptor = Descriptor::new(world.name(walker.id).clone(), kind.clone());
+            let is_player = !matches!(walker.plan.id, PlanId::Npc(_));
+            let descriptor = Descriptor { is_player, ..Descriptor::new(world.name(walker.id).clone(), kind.clone()) };
             proxies.push(Critter { walker: Some(Box::default()), ..Critter::new(walker.id, descriptor) });
             self.sentries.extend(walker.plan.weapon.every.map(|_| (walker.id, 0.0)));
         }
@@ -79,9 +80,20 @@ impl Critters {
         let ids: Vec<BodyId> = critters.iter().map(|critter| critter.id).collect();
         self.set.add(critters);
         for (id, name) in ids.into_iter().zip(homing) {
-            let target = name.and_then(|name| self.find_body(world, &name));
+            let target = name.and_then(|name| match name.as_str() {
+                PLAYER => self.nearest_player(world, id),
+                name => self.find_body(world, name),
+            });
             world.set_reference(id, target.map(|to| Reference { to, hold: Hold::Homing }));
         }
+    }
+
+    /// The player that is nearest to a critter. The one who fired it comes last.
+    fn nearest_player(&self, world: &World, id: BodyId) -> Option<BodyId> {
+        let (critter, position) = (self.set.named(world.name(id))?, |id| world.bodies[id].pose.translation);
+        let players = self.set.critters.iter().filter(|other| other.descriptor.is_player);
+        let rank = |player: &&Critter| (critter.spares(player), position(player.id).distance(position(id)).to_bits());
+        players.min_by_key(rank).map(|player| player.id)
     }
 
     /// Finds a body by name, with a binary search among the critters and walkers.

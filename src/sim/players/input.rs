@@ -38,6 +38,11 @@ impl Input {
         Self { walk: velocity.into(), ..Self::default() }
     }
 
+    /// This input, with the presses of an `earlier` one that no tick has seen.
+    pub(crate) fn with_presses_of(self, earlier: Self) -> Self {
+        crate::sim::Command::from(self).with_presses_of(&earlier.into()).input()
+    }
+
     /// What is left of this input on the next tick, if no key changes.
     pub fn without_presses(self) -> Self {
         crate::sim::Command::from(self).without_presses().input()

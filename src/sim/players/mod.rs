@@ -6,18 +6,15 @@ mod roster;
 use parry3d::math::Vec3;
 
 use super::critters::Critters;
-use super::riding::{eject, eject_riders, exit};
-use super::walkers::{Control, Walkers};
+use super::riding::{eject, eject_riders, exit, take_starting_seat};
+use super::walkers::{Control, PlanId, Walkers};
 use super::world::World;
 use super::world::items::Items;
 use super::{BodyId, EventKind, TickRate};
 use crate::controller::InputError;
-use crate::level::{Change, ControllerKind, PLAYER};
+use crate::level::{Change, ControllerKind, MAX_NAME_LENGTH, PLAYER, is_player_name};
 pub use input::Input;
 pub use roster::{PlayerId, Roster};
-
-/// The most characters in a player's name.
-const MAX_NAME_LENGTH: usize = 32;
 
 /// Something that is done to a simulation between two ticks, by whoever owns it.
 ///
@@ -25,7 +22,7 @@ const MAX_NAME_LENGTH: usize = 32;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Admin {
-    /// Adds a player of this name, with a new walker that is like the scene's `[character]`.
+    /// Adds a player of this name, with a new walker: the scene's `[[player]]` of that name, or one like `[character]`.
     Join(String),
     /// Adds a player who drives one of the scene's NPCs or mounts.
     TakeOver(BodyId),
@@ -82,17 +79,16 @@ impl Players<'_> {
 
     fn join(&mut self, name: &str) -> Result<PlayerId, RosterError> {
         let Self { roster, world, walkers, critters, .. } = self;
-        check_name(name, critters)?;
-        if world.bodies.find(name).is_some() {
-            return Err(RosterError::NameTaken(name.into()));
-        }
+        check_new_name(name, world, critters)?;
         let player = roster.next_id().ok_or(RosterError::Full)?;
         let id = walkers.spawn_guest(world, player.slot(), name);
         roster.insert(player, id);
         world.emit(EventKind::Joined, id);
 
         let spawn = walkers[id].spawn;
-        let beside = exit::clear_spot_beside(world, &walkers[id], spawn);
+        let has_own_spawn = walkers[id].plan.id != PlanId::Character && walkers[id].plan.spawn.is_some();
+        let is_free = has_own_spawn && !exit::is_occupied(world, &walkers[id], spawn);
+        let beside = if is_free { spawn } else { exit::clear_spot_beside(world, &walkers[id], spawn) };
         // Only at the very edge of the controllers' range is a spot beside the spawn refused.
         if walkers.teleport(world, id, beside).is_ok() {
             walkers[id].spawn = beside;
@@ -100,6 +96,8 @@ impl Players<'_> {
             walkers.teleport(world, id, spawn).ok();
         }
         world.set_solid(id, true);
+        take_starting_seat(world, &mut walkers[id]);
+        world.regroup();
         critters.add_walkers(world, [&walkers[id]]);
         Ok(player)
     }
@@ -136,10 +134,15 @@ impl Players<'_> {
     }
 }
 
+/// Checks that a player could join by this name.
+pub fn check_new_name(name: &str, world: &World, critters: &Critters) -> Result<(), RosterError> {
+    check_name(name, critters)?;
+    world.bodies.find(name).map_or(Ok(()), |_| Err(RosterError::NameTaken(name.into())))
+}
+
 /// Checks all but whether a living body has the name.
 pub fn check_name(name: &str, critters: &Critters) -> Result<(), RosterError> {
-    let is_tidy = name.trim() == name && !name.contains(char::is_control);
-    if !is_tidy || !(1..=MAX_NAME_LENGTH).contains(&name.chars().count()) {
+    if !is_player_name(name) {
         Err(RosterError::BadName)
     } else if name == PLAYER || critters.lists(name) {
         Err(RosterError::NameTaken(name.into()))

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::header::FORMAT;
+use super::header::{HOSTED, SOLO};
 use crate::level::{LoadError, ParseChoiceError};
 use crate::sim::RateError;
 
@@ -25,7 +25,7 @@ pub(super) enum Cause {
     Unreadable(io::Error),
     #[error("it is not a recording")]
     NotARecording,
-    #[error("its format is {0}, and this version reads format {FORMAT}")]
+    #[error("its format is {0}, and this version reads formats {SOLO} and {HOSTED}")]
     Format(serde_json::Value),
     #[error("its level cannot be loaded: {}: {}", .0.file.display(), .0.cause)]
     Level(LoadError),
@@ -50,6 +50,10 @@ pub(super) enum Damage {
     EndlessLine,
     #[error("tick {found} comes where tick {expected} should")]
     OutOfOrder { found: u64, expected: u64 },
+    #[error("it names a player who is not in the game")]
+    NoSuchPlayer,
+    #[error("a player joins a game that is full")]
+    TooManyPlayers,
     // Each line is parsed on its own, so the parser always says line 1.
     #[error("{}", .0.to_string().replace(" at line 1", " at"))]
     Json(#[from] serde_json::Error),

@@ -9,13 +9,14 @@ use super::paths::{absolute, portable, relative};
 use crate::level::{AssetSource, Level, Origin, Overrides, ParseChoiceError, paths};
 use crate::sim::{RateError, TickRate};
 
-/// The version of the recording format.
-pub const FORMAT: u32 = 1;
+/// The versions of the recording format: that of a game alone, and the one that adds a host's players.
+pub const SOLO: u32 = 1;
+pub const HOSTED: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub struct Header {
     surefoot: String,
-    format: u32,
+    pub format: u32,
     made_by: String,
     pub name: String,
     hz: u32,
@@ -49,7 +50,7 @@ impl Header {
         };
         Self {
             surefoot: "recording".into(),
-            format: FORMAT,
+            format: SOLO,
             made_by: env!("CARGO_PKG_VERSION").into(),
             name: level.name.clone(),
             hz: rate.hz(),

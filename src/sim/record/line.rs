@@ -4,6 +4,7 @@ use parry3d::math::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Position;
+use super::players::PlayersLine;
 use crate::level::{Change, ControllerKind, ParseChoiceError, Setting};
 use crate::sim::Command;
 
@@ -13,6 +14,8 @@ pub struct Line {
     pub tick: u64,
     #[serde(flatten)]
     pub keys: Keys,
+    #[serde(flatten)]
+    pub players: PlayersLine,
     #[serde(default, skip_serializing_if = "is_default")]
     hz: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -87,6 +90,16 @@ impl Keys {
         }
         keys
     }
+
+    pub fn command(&self) -> Result<Command, ParseChoiceError> {
+        let Self { walk: [x, z], drive, aim, jump, hold_jump, crouch, r#use, fire, put_right, respawn, .. } = *self;
+        let controller = self.controller.as_deref().map(str::parse::<ControllerKind>).transpose()?;
+        let change = (controller.map(Change::Controller))
+            .or(self.teleport.map(|feet| Change::Teleport(feet.into())))
+            .or(self.setting.zip(self.value).map(|(setting, value)| Change::Set(setting, value)));
+        let (walk, aim, jump_held) = (Vec3::new(x, 0.0, z), aim.map(Into::into), hold_jump.unwrap_or(jump));
+        Ok(Command { walk, drive, aim, jump, jump_held, crouch, r#use, fire, put_right, respawn, change })
+    }
 }
 
 impl Line {
@@ -94,6 +107,7 @@ impl Line {
         Self {
             tick,
             keys: Keys::of(command),
+            players: PlayersLine::default(),
             hz: if let Some(Change::Rate(hz)) = command.change { Some(hz) } else { None },
             feet: position.map(|position| position.feet.into()),
             yaw: position.map_or(0.0, |position| position.yaw),
@@ -102,14 +116,8 @@ impl Line {
     }
 
     pub fn command(&self) -> Result<Command, ParseChoiceError> {
-        let Keys { walk: [x, z], drive, aim, jump, hold_jump, crouch, r#use, fire, put_right, respawn, .. } = self.keys;
-        let controller = self.keys.controller.as_deref().map(str::parse::<ControllerKind>).transpose()?;
-        let change = (controller.map(Change::Controller))
-            .or(self.keys.teleport.map(|feet| Change::Teleport(feet.into())))
-            .or(self.keys.setting.zip(self.keys.value).map(|(setting, value)| Change::Set(setting, value)))
-            .or(self.hz.map(Change::Rate));
-        let (walk, aim, jump_held) = (Vec3::new(x, 0.0, z), aim.map(Into::into), hold_jump.unwrap_or(jump));
-        Ok(Command { walk, drive, aim, jump, jump_held, crouch, r#use, fire, put_right, respawn, change })
+        let command = self.keys.command()?;
+        Ok(Command { change: command.change.or(self.hz.map(Change::Rate)), ..command })
     }
 
     pub fn position(&self) -> Option<Position> {

@@ -23,6 +23,7 @@ mod error;
 mod header;
 mod line;
 mod paths;
+mod players;
 mod reader;
 mod sample;
 mod script;
@@ -33,11 +34,12 @@ mod writer;
 
 pub(crate) use error::RecordError;
 pub(crate) use paths::unused_path;
+pub(crate) use players::PlayersTick;
 pub(crate) use reader::{Recording, Tick};
 pub(crate) use sample::{Position, Sample};
 pub(crate) use script::save_as_scene;
 pub use timeline::Timeline;
-pub(crate) use writer::{Recorder, Tape};
+pub(crate) use writer::{HostRecorder, Recorder, Tape};
 
 /// How every recording starts.
 pub(crate) const SIGNATURE: &str = "{\"surefoot\":\"recording\"";

@@ -5,11 +5,12 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use super::error::{Cause, Damage};
-use super::header::{FORMAT, Header};
+use super::header::{HOSTED, Header, SOLO};
 use super::line::Line;
-use super::{Position, RecordError, Timeline};
+use super::players::Cast;
+use super::{PlayersTick, Position, RecordError, Timeline};
 use crate::level::Level;
-use crate::sim::{Command, TickRate};
+use crate::sim::{Command, SimError, Simulation, TickRate};
 
 /// Room for the largest scene with every character escaped, in bytes.
 const MAX_LINE_LENGTH: u64 = 128 << 20;
@@ -21,13 +22,26 @@ const LAST_TICK: u64 = 86_400_000;
 const MAX_LEAD_UP: u64 = 2 * Timeline::MOST_TICKS as u64;
 
 /// One tick of a recording.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Tick {
     pub number: u64,
     /// What led to it; nothing for tick 0.
     pub command: Command,
     /// Left out for the ticks that only lead up to the part worth seeing.
     pub position: Option<Position>,
+    /// What a host's players did. At tick 0, only who was there.
+    pub players: PlayersTick,
+}
+
+impl Tick {
+    /// Brings `simulation` from the tick before to this one.
+    pub fn play(&self, simulation: &mut Simulation) {
+        if self.number == 0 {
+            self.players.administer(simulation);
+        } else {
+            self.players.play(simulation, &self.command);
+        }
+    }
 }
 
 /// A recording whose level has been loaded.
@@ -44,6 +58,7 @@ impl Recording {
     pub fn open(path: &Path) -> Result<Self, RecordError> {
         let mut ticks = Ticks::open(path)?;
         let header = ticks.header()?;
+        ticks.cast = (header.format == HOSTED).then(Cast::new);
         let rate = header.rate().map_err(|error| ticks.damaged(error))?;
         let origin = header.origin(path).map_err(|error| ticks.damaged(error))?;
         let level = origin.load(&header.name).map_err(|error| RecordError::new(path, Cause::Level(error)))?;
@@ -56,6 +71,17 @@ impl Recording {
         let changed_meshes = changed.map(|(name, _)| name.replace(char::is_control, " ")).collect();
         Ok(Self { level, rate, note: header.note.replace(char::is_control, " "), changed_meshes, ticks })
     }
+
+    /// Whether a host made it.
+    pub fn is_hosted(&self) -> bool {
+        self.ticks.cast.is_some()
+    }
+
+    /// The simulation that its ticks are played on.
+    pub fn simulation(&self) -> Result<Simulation, SimError> {
+        let simulation = Simulation::new(&self.level, self.rate)?;
+        Ok(if self.is_hosted() { simulation.without_first_player() } else { simulation })
+    }
 }
 
 /// The ticks of a recording, in order. It ends after an error.
@@ -67,6 +93,8 @@ pub(crate) struct Ticks {
     next_number: u64,
     /// The tick that the last line read leads up to.
     ahead: Option<Tick>,
+    /// The players, in a host's recording.
+    cast: Option<Cast>,
     ended: bool,
     /// Whether the file stopped in the middle of a line, as it does after a crash.
     pub was_cut_off: bool,
@@ -80,7 +108,17 @@ impl Ticks {
         }
         let file = BufReader::new(File::open(path).map_err(|cause| RecordError::new(path, Cause::Unreadable(cause)))?);
         let (path, text) = (path.to_owned(), Vec::new());
-        Ok(Self { path, file, text, line_number: 0, next_number: 0, ahead: None, ended: false, was_cut_off: false })
+        Ok(Self {
+            path,
+            file,
+            text,
+            line_number: 0,
+            next_number: 0,
+            ahead: None,
+            cast: None,
+            ended: false,
+            was_cut_off: false,
+        })
     }
 
     fn header(&mut self) -> Result<Header, RecordError> {
@@ -93,7 +131,7 @@ impl Ticks {
             }
             _ => return Err(RecordError::new(&self.path, Cause::NotARecording)),
         };
-        if json["format"] != FORMAT {
+        if json["format"] != SOLO && json["format"] != HOSTED {
             return Err(RecordError::new(&self.path, Cause::Format(json["format"].clone())));
         }
         serde_json::from_value(json).map_err(|cause| self.damaged(cause))
@@ -125,11 +163,13 @@ impl Ticks {
         };
         let (command, position) = (line.command().map_err(|cause| self.damaged(cause))?, line.position());
         // Only the lead-up, which has no positions, may cover several ticks with one line.
-        let last = if position.is_some() { self.next_number } else { MAX_LEAD_UP };
+        let last = if position.is_some() || self.cast.is_some() { self.next_number } else { MAX_LEAD_UP };
         if !(self.next_number..=last.min(LAST_TICK)).contains(&line.tick) {
             return Err(self.damaged(Damage::OutOfOrder { found: line.tick, expected: self.next_number }));
         }
-        Ok(Some(Tick { number: line.tick, command, position }))
+        let players = self.cast.as_mut().map(|cast| cast.read(&line.players)).transpose();
+        let players = players.map_err(|cause| self.damaged(cause))?.unwrap_or_default();
+        Ok(Some(Tick { number: line.tick, command, position, players }))
     }
 
     fn damaged(&self, damage: impl Into<Damage>) -> RecordError {
@@ -141,7 +181,7 @@ impl Iterator for Ticks {
     type Item = Result<Tick, RecordError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if !self.ended && self.ahead.is_none_or(|ahead| ahead.number < self.next_number) {
+        if !self.ended && self.ahead.as_ref().is_none_or(|ahead| ahead.number < self.next_number) {
             let read = self.read_ahead();
             self.ended = !matches!(read, Ok(Some(_)));
             match read {
@@ -149,7 +189,7 @@ impl Iterator for Ticks {
                 Err(error) => return Some(Err(error)),
             }
         }
-        let tick = Tick { number: self.next_number, ..self.ahead.filter(|_| !self.ended)? };
+        let tick = Tick { number: self.next_number, ..self.ahead.clone().filter(|_| !self.ended)? };
         self.next_number += 1;
         Some(Ok(tick))
     }

@@ -32,7 +32,8 @@ impl Position {
         } else if self.yaw != now.yaw {
             Some(format!("the character was recorded facing {}° and now faces {}°", self.yaw, now.yaw))
         } else {
-            (self.others != now.others).then(|| "the character is where it was, but another body is not".to_owned())
+            (self.others != now.others)
+                .then(|| "a body other than the first player is not where it was recorded".to_owned())
         }
     }
 }
@@ -45,14 +46,15 @@ pub(crate) struct Sample {
     /// Over the ground, in metres a second.
     pub speed: f32,
     pub grounded: bool,
-    /// What happened to the player or, failing that, a hit or a swallowing of anyone else.
+    /// What happened to the player or, failing that, a hit, a swallowing, or the coming or going of anyone else.
     pub event: Option<EventKind>,
 }
 
 impl Sample {
     pub fn of(frame: &Frame) -> Self {
         let own = frame.events.iter().rfind(|event| event.is_players());
-        let others = || frame.events.iter().find(|event| matches!(event.kind, EventKind::Swallowed | EventKind::Hit));
+        let is_news = |kind| [EventKind::Swallowed, EventKind::Hit, EventKind::Joined, EventKind::Quit].contains(&kind);
+        let others = || frame.events.iter().find(|event| is_news(event.kind));
         Self {
             position: Position::of(frame),
             time: frame.time,

@@ -2,20 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::Sample;
-use crate::sim::{Admin, BodyId, Command, Frame, Input, PlayerId, RosterError, Simulation};
+use super::{PlayersTick, Sample};
+use crate::sim::{Admin, Command, Frame, Input, PlayerId, RosterError, Simulation};
 
 /// Ticks between copies of the world at first. It doubles whenever the copies outgrow their memory.
 const FIRST_SPACING: usize = 30;
 
 /// How much memory the copies may take, in bytes.
 const SNAPSHOT_MEMORY: usize = 64 << 20;
-
-/// What leads to a tick, besides the first player's command.
-struct PlayersTick {
-    admin: Vec<Admin>,
-    inputs: Vec<(PlayerId, Input)>,
-}
 
 /// A run of the simulation, with a cursor that can be put on any of its ticks.
 ///
@@ -52,6 +46,17 @@ impl Timeline {
             behind: None,
             snapshots,
             spacing: FIRST_SPACING,
+        }
+    }
+
+    /// The timeline of a host's game. The first of `ticks` is tick 0.
+    pub(crate) fn of_players(mut start: Simulation, ticks: Vec<PlayersTick>) -> Self {
+        let mut ticks = ticks.into_iter();
+        ticks.next().unwrap_or_default().administer(&mut start);
+        Self {
+            commands: vec![Command::default(); ticks.len()],
+            players: ticks.enumerate().collect(),
+            ..Self::new(start)
         }
     }
 
@@ -192,14 +197,7 @@ fn play(
     first: &Command,
     players: Option<&PlayersTick>,
 ) -> Vec<Result<PlayerId, RosterError>> {
-    let Some(PlayersTick { admin, inputs }) = players else {
-        simulation.step(first);
-        return Vec::new();
-    };
-    let answers = admin.iter().map(|admin| simulation.administer(admin)).collect();
-    let commands: Vec<_> = simulation.roster.commands(inputs).chain([(BodyId::PLAYER, *first)]).collect();
-    simulation.step_with(&commands);
-    answers
+    players.unwrap_or(&PlayersTick::default()).play(simulation, first)
 }
 
 /// A generous guess at the memory that a clone takes, in bytes.

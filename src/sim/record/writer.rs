@@ -4,11 +4,12 @@ use std::fs::File;
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::header::Header;
+use super::header::{HOSTED, Header};
 use super::line::Line;
+use super::players::Cast;
 use super::{Position, RecordError, Timeline};
 use crate::level::Level;
-use crate::sim::{Command, TickRate};
+use crate::sim::{Admin, Command, Frame, Input, PlayerId, TickRate};
 
 /// Writes one recording from its first tick to its last.
 pub(crate) struct Recorder {
@@ -21,9 +22,13 @@ pub(crate) struct Recorder {
 impl Recorder {
     /// Starts a recording at `path`, replacing any file there. `note` says what it shows, and may be empty.
     pub fn create(path: &Path, level: &Level, rate: TickRate, note: &str) -> Result<Self, RecordError> {
+        Self::with_header(path, &Header::new(level, rate, note, path))
+    }
+
+    fn with_header(path: &Path, header: &Header) -> Result<Self, RecordError> {
         let file = File::create(path).map_err(|cause| RecordError::unwritable(path, cause))?;
         let mut recorder = Self { path: path.to_owned(), file: BufWriter::new(file), length: 0 };
-        recorder.write_json(&Header::new(level, rate, note, path))?;
+        recorder.write_json(header)?;
         Ok(recorder)
     }
 
@@ -73,6 +78,32 @@ impl Recorder {
 
     fn attempt<T>(&mut self, work: impl FnOnce(&mut BufWriter<File>) -> io::Result<T>) -> Result<T, RecordError> {
         work(&mut self.file).map_err(|cause| RecordError::unwritable(&self.path, cause))
+    }
+}
+
+/// Writes a host's recording, which holds every player.
+pub(crate) struct HostRecorder {
+    recorder: Recorder,
+    cast: Cast,
+}
+
+impl HostRecorder {
+    /// Starts a recording at `path`, replacing any file there.
+    pub fn create(path: &Path, level: &Level, rate: TickRate) -> Result<Self, RecordError> {
+        let mut header = Header::new(level, rate, "", path);
+        header.format = HOSTED;
+        Ok(Self { recorder: Recorder::with_header(path, &header)?, cast: Cast::new() })
+    }
+
+    /// Adds the line for the `frame` that `admin` and then `inputs` led to.
+    pub fn write(&mut self, admin: &[Admin], inputs: &[(PlayerId, Input)], frame: &Frame) -> Result<(), RecordError> {
+        let mut line = Line::new(frame.tick, &Command::default(), Some(Position::of(frame)));
+        line.players = self.cast.write(admin, inputs);
+        self.recorder.write_json(&line)
+    }
+
+    pub fn flush(&mut self) -> Result<(), RecordError> {
+        self.recorder.flush()
     }
 }
 

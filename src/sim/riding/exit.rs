@@ -3,13 +3,15 @@
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::{Pose, Vec3};
 use parry3d::query::Ray;
+use rapier3d::prelude::{Collider, ColliderHandle};
 
 use super::try_at;
 use crate::controller::tolerance::TOUCH;
 use crate::sim::walkers::{Walker, Walkers};
 use crate::sim::world::bodies::{upright, yaw_of};
+use crate::sim::world::space::owner;
 use crate::sim::world::{CLEARANCE, RING_POINTS, World, ring};
-use crate::sim::{BodyId, saddle};
+use crate::sim::{BodyId, BodyKind, saddle};
 use crate::trig;
 
 /// The furthest below its carrier that a rider steps down, in metres. It will not get off over a cliff.
@@ -77,6 +79,13 @@ pub fn spots_around(world: &World, walkers: &Walkers, root: BodyId, walker: &Wal
         rise.map_or(spot, |rise| test_feet(world, walker, root, start, spot.feet + Vec3::Y * rise, true))
     };
     spots.into_iter().map(on_the_edge).collect()
+}
+
+/// Whether another walker, an item or a vehicle is in the way of `walker` at `feet`.
+pub fn is_occupied(world: &World, walker: &Walker, feet: Vec3) -> bool {
+    let is_other = |id: BodyId| id != walker.id && world.bodies[id].kind != BodyKind::Platform;
+    let blocks = |_: ColliderHandle, collider: &Collider| owner(collider).is_some_and(is_other);
+    !try_at(world, walker, walker.motor.hull(), feet, &blocks, |mut proxy| proxy.is_clear(TOUCH))
 }
 
 /// The nearest clear place beside `spawn` that is not behind a wall: on the ground if possible. With none, `spawn`.

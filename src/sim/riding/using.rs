@@ -5,6 +5,7 @@ use parry3d::math::{Pose, Vec3};
 use parry3d::query::{self, Ray};
 use parry3d::shape::Segment;
 use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter};
+use serde::{Deserialize, Serialize};
 
 use super::{dismount, role_for, slot_for, take_seat};
 use crate::sim::vehicles::Vehicles;
@@ -12,7 +13,7 @@ use crate::sim::walkers::{Walker, Walkers};
 use crate::sim::world::World;
 use crate::sim::world::items::{Items, item_in_hand};
 use crate::sim::world::space::{is_wall, owner};
-use crate::sim::{BodyId, BodyKind, Event, EventKind};
+use crate::sim::{BodyId, BodyKind, Event, EventKind, Hold, Reference};
 
 /// How far the side of a body may be from a walker's middle line for it to be used, in metres.
 const REACH: f32 = 1.5;
@@ -38,7 +39,8 @@ enum Action {
 }
 
 /// Why a walker cannot get on, in, off or out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum UseRefusal {
     /// None of the vehicle's entry boxes holds the walker's eyes.
@@ -134,6 +136,12 @@ pub fn prompt(world: &World, walkers: &Walkers, walker: &Walker) -> Option<Strin
         (Action::PutRight, _) => format!("put the {name} on its wheels"),
         (Action::Refused(reason), _) => format!("{name}: {reason}"),
     })
+}
+
+/// The slot or role that the use key would give `walker` now.
+pub fn seat_offered(world: &World, walkers: &Walkers, walker: &Walker) -> Option<Reference> {
+    let (to, Action::GetOn(seat)) = choose_action(world, walkers, walker)? else { return None };
+    Some(Reference { to, hold: Hold::Seat(seat) })
 }
 
 /// What `walker` would use if it pressed the key now, and how. `None` if there is nothing to use.

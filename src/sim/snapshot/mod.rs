@@ -1,6 +1,7 @@
 //! Snapshots: all that moves, or one walker's part of it, as plain data.
 
 pub mod check;
+pub mod replica;
 mod restore;
 
 use std::sync::Arc;
@@ -154,7 +155,8 @@ impl Simulation {
         self.restore_with(&snapshot.header, |copy| restore::everything(copy, snapshot))
     }
 
-    /// Puts one walker and its group, the clock and the platforms as they were saved. All other bodies stay where they are.
+    /// Puts one walker and its group, the clock and the platforms as they were saved. Every other body keeps its place on
+    /// the ground or on its platform.
     ///
     /// A player of the group that this simulation lacks is added, in place of any that has its slot or its name.
     /// After an error nothing has changed.
@@ -219,7 +221,8 @@ pub fn fingerprint(level: &Level) -> u64 {
         shape.as_trimesh().iter().flat_map(|mesh| mesh.vertices()).for_each(|&vertex| add(vertex));
     }
     // These sizes may come from models.
-    let characters = [&scene.character].into_iter().chain(scene.npcs.iter().map(|npc| &npc.character));
+    let others = scene.npcs.iter().chain(&scene.players).map(|npc| &npc.character);
+    let characters = [&scene.character].into_iter().chain(others);
     characters.for_each(|character| add(Vec3::new(character.radius, character.height, 0.0)));
     scene.items.iter().for_each(|item| add(item.size));
     scene.vehicles.iter().for_each(|vehicle| add(vehicle.chassis.extents()));

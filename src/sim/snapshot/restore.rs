@@ -1,10 +1,12 @@
 //! Puts saved bodies into a simulation, and checks each as it goes. After an error the simulation is of no use.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::check::{Damage, is_pose, is_vector, require};
 use super::{SavedBody, SavedState, Snapshot, WalkerSnapshot};
 use crate::sim::players::{Roster, check_name};
+use crate::sim::prediction::Bystanders;
 use crate::sim::walkers::{Control, SavedWalker};
 use crate::sim::world::references::References;
 use crate::sim::world::{World, platforms};
@@ -60,7 +62,11 @@ pub fn group(simulation: &mut Simulation, snapshot: &WalkerSnapshot) -> Result<(
             world.sync_collider(id);
         }
     }
-    restore_bodies(simulation, bodies)
+    world.references.update_groups();
+    let bystanders = Bystanders::on_platforms(world, is_member);
+    restore_bodies(simulation, bodies)?;
+    bystanders.put_back(&mut simulation.world, &simulation.vehicles);
+    Ok(())
 }
 
 /// Brings the roster into line with the saved walkers, and adds those that are not in the world.
@@ -70,27 +76,33 @@ fn add_players(simulation: &mut Simulation, bodies: &[SavedBody]) -> Result<(), 
         _ => None,
     });
     for (id, saved) in walkers.clone() {
-        add_player(simulation, id, saved)?;
+        add_player(simulation, id, saved.player, saved.name.as_ref())?;
     }
     // If two have one slot or one name, the second has replaced the first.
     let is_listed = |(id, saved): (BodyId, &SavedWalker)| simulation.roster.player_of(id) == saved.player;
     require(walkers.into_iter().all(is_listed), Damage::Roster)
 }
 
-fn add_player(simulation: &mut Simulation, id: BodyId, saved: &SavedWalker) -> Result<(), Damage> {
+/// Makes `player` the player of the walker `id`. Only a guest has a `name`.
+pub fn add_player(
+    simulation: &mut Simulation,
+    id: BodyId,
+    player: Option<PlayerId>,
+    name: Option<&Arc<str>>,
+) -> Result<(), Damage> {
     let guest_slot = simulation.walkers.guest_slot(id);
     require(guest_slot.is_some() || id.index() < simulation.walkers.of_scene().len(), Damage::Bodies)?;
-    let slot = saved.player.map(PlayerId::slot);
-    let fits = match (guest_slot, &saved.name) {
+    let slot = player.map(PlayerId::slot);
+    let fits = match (guest_slot, name) {
         (Some(_), Some(name)) => slot == guest_slot && check_name(name, &simulation.critters).is_ok(),
-        (None, None) if id == BodyId::PLAYER => saved.player == Some(PlayerId::FIRST),
+        (None, None) if id == BodyId::PLAYER => player == Some(PlayerId::FIRST),
         (None, None) => slot.is_none_or(|slot| slot < PlayerId::MAX_PLAYERS),
         _ => false,
     };
     require(fits, Damage::Roster)?;
 
-    let has_the_name = |walker: BodyId| saved.name.as_ref() == Some(simulation.world.name(walker));
-    if simulation.roster.player_of(id) == saved.player && (saved.name.is_none() || has_the_name(id)) {
+    let has_the_name = |walker: BodyId| name == Some(simulation.world.name(walker));
+    if simulation.roster.player_of(id) == player && (name.is_none() || has_the_name(id)) {
         return Ok(());
     }
     let clashes =
@@ -100,8 +112,8 @@ fn add_player(simulation: &mut Simulation, id: BodyId, saved: &SavedWalker) -> R
     }
 
     let Simulation { world, walkers, roster, critters, .. } = simulation;
-    let Some(player) = saved.player else { return Ok(()) };
-    if let Some(name) = &saved.name {
+    let Some(player) = player else { return Ok(()) };
+    if let Some(name) = name {
         let is_in_scene = |other: BodyId| world.bodies[other].kind != BodyKind::Critter;
         require(!world.bodies.find(name).is_some_and(is_in_scene), Damage::Roster)?;
         walkers.spawn_guest(world, player.slot(), name);
@@ -117,7 +129,7 @@ fn add_player(simulation: &mut Simulation, id: BodyId, saved: &SavedWalker) -> R
 }
 
 /// Takes a player off the roster, with none of the getting off and putting down of a real leave.
-fn remove_player(simulation: &mut Simulation, player: PlayerId) {
+pub fn remove_player(simulation: &mut Simulation, player: PlayerId) {
     let Simulation { world, walkers, roster, critters, .. } = simulation;
     let Some(id) = roster.walker_of(player) else { return };
     roster.remove(player);
@@ -172,7 +184,7 @@ fn restore_references(world: &mut World, bodies: &[SavedBody]) -> Result<(), Dam
     Ok(())
 }
 
-fn may_follow(world: &World, id: BodyId, Reference { to, hold }: Reference) -> bool {
+pub fn may_follow(world: &World, id: BodyId, Reference { to, hold }: Reference) -> bool {
     use BodyKind::{Critter, Item, Platform, Vehicle, Walker};
     let Some(target) = world.bodies.get(to) else { return false };
     match (world.bodies[id].kind, hold, target.kind) {
@@ -180,7 +192,7 @@ fn may_follow(world: &World, id: BodyId, Reference { to, hold }: Reference) -> b
         (Walker, Hold::Standing, Platform | Vehicle | Item)
         | (Item, Hold::Standing, Platform | Vehicle)
         | (Vehicle, Hold::Standing, Platform)
-        | (Item, Hold::Hand, Walker)
+        | (Item, Hold::Hand, Walker | Platform | Item | Vehicle)
         | (Critter, Hold::Homing, _) => true,
         _ => false,
     }

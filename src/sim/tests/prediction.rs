@@ -73,7 +73,7 @@ fn a_mount_and_a_vehicle_are_predicted_to_the_bit_on_the_ground_and_on_a_platfor
 }
 
 #[test]
-fn predicting_moves_only_the_group_and_the_platforms() {
+fn predicting_moves_only_the_group_the_platforms_and_what_stands_on_those() {
     let mut simulation = begin(&playground(Sweep));
     for _ in 0..82 {
         game::administer(&mut simulation);
@@ -89,7 +89,8 @@ fn predicting_moves_only_the_group_and_the_platforms() {
         .filter(|(now, then)| now != then)
         .map(|(now, _)| now.name.to_string())
         .collect();
-    assert_eq!(changed, ["horse", "lift", "ferry", "turntable", "crusher", "rider", "pillion"]);
+    // The ferry is resting at its dock, and the dancer turns with the turntable.
+    assert_eq!(changed, ["dancer", "horse", "lift", "ferry", "turntable", "crusher", "rider", "pillion"]);
 }
 
 #[test]

@@ -23,8 +23,8 @@ use crate::level;
 use drive::Drive;
 pub(crate) use drive::Wheel;
 use island::{Deck, Island, find_islands};
-use state::Twist;
 pub use state::VehicleState;
+use state::{Twist, WheelState};
 
 /// Added to how far a vehicle may get during a tick, in metres. It covers rapier's contact margin, and a push.
 const REACH_MARGIN: f32 = 0.5;
@@ -58,6 +58,12 @@ impl Vehicle {
     /// Its four wheels, the front ones first.
     pub(crate) fn wheels(&self) -> [Wheel; 4] {
         drive::drawn_wheels(&self.plan, &self.state)
+    }
+
+    /// Its steering, the turn of its wheels and the mean length of its springs: enough to draw it from afar.
+    pub fn wheel_summary(&self) -> Vec3 {
+        let wheels = self.state.wheels;
+        Vec3::new(self.state.steering, wheels[0].angle, wheels.iter().map(|wheel| wheel.suspension).sum::<f32>() / 4.0)
     }
 
     pub fn has_wheels_down(&self) -> bool {
@@ -97,7 +103,7 @@ impl Vehicle {
     }
 
     /// Moves its collider as its record says that it has moved during the tick.
-    fn sync_collider(&self, world: &mut World) {
+    pub fn sync_collider(&self, world: &mut World) {
         let (record, seconds) = (&world.bodies[self.id], world.seconds());
         if let Some(collider) = record.collider {
             let [before, after] = [record.before, record.pose].map(|pose| chassis_pose(&self.plan, pose));
@@ -239,6 +245,14 @@ impl Vehicles {
         vehicle.state = *state;
         vehicle.sync_collider(world);
         Ok(())
+    }
+
+    /// Shows a vehicle that is not being run, with a [`Vehicle::wheel_summary`]. Its record must have been set.
+    pub fn replicate(&mut self, world: &mut World, id: BodyId, summary: Vec3, is_down: bool) {
+        let (vehicle, [steering, angle, suspension]) = (&mut self.0[world.bodies[id].index], summary.to_array());
+        vehicle.state.steering = steering;
+        vehicle.state.wheels = [WheelState { is_down, suspension, angle, spin: 0.0 }; 4];
+        vehicle.sync_collider(world);
     }
 
     /// Sets an overturned vehicle on its wheels.

@@ -19,11 +19,11 @@ use super::world::World;
 use super::world::bodies::{Anchors, BodyRecord, upright};
 use super::{BodyId, BodyKind, Command, PlayerId, saddle};
 use crate::controller::{InputError, Probe, ray};
-use crate::level::ControllerKind;
+use crate::level::{ControllerKind, Npc};
 pub use saved::SavedWalker;
 use tuning::{Controllers, Tuning};
 pub(crate) use walker::BROW;
-pub use walker::{Control, Plan, Walker};
+pub use walker::{Control, Plan, PlanId, Walker};
 
 /// Sends a walker back to its spawn. That may end a ride or start one, which this module knows nothing of.
 pub type Respawn = fn(&mut World, &mut Walkers, BodyId);
@@ -37,6 +37,8 @@ pub struct Walkers {
     scene_count: usize,
     /// The index of the first guest's id.
     first_guest: usize,
+    /// The name of each `[[player]]`, and its walker as it starts.
+    named_guests: Arc<[(String, Walker)]>,
     /// The rules of the ray controller.
     method: Arc<dyn ray::Method>,
     /// The walkers whose probes are wanted.
@@ -45,7 +47,8 @@ pub struct Walkers {
 
 impl Walkers {
     pub fn new(method: Arc<dyn ray::Method>) -> Self {
-        Self { list: Vec::new(), scene_count: 0, first_guest: usize::MAX, method, probed: Vec::new() }
+        let (list, named_guests, probed) = Default::default();
+        Self { list, scene_count: 0, first_guest: usize::MAX, named_guests, method, probed }
     }
 
     /// Adds one of the scene's walkers. They must be the world's first bodies.
@@ -70,9 +73,35 @@ impl Walkers {
         Ok(())
     }
 
-    /// Keeps the world's next ids for guests.
-    pub fn reserve_guests(&mut self, world: &mut World) {
+    /// Keeps the world's next ids for guests, and makes ready those that the scene names.
+    pub fn reserve_guests(&mut self, world: &mut World, players: &[Npc]) -> Result<(), InputError> {
         self.first_guest = world.bodies.reserve_walkers(PlayerId::MAX_PLAYERS);
+        let named_guest = |(index, Npc { name, character, .. }): (usize, &Npc)| {
+            let plan =
+                Plan { id: PlanId::Player(index), character: character.clone(), script: Vec::new(), repeat: false };
+            let controllers = Controllers::new(Tuning::of(&plan, world.gravity, world.space.max_speed))?;
+            let spawn = character.spawn.unwrap_or(self.list[0].spawn);
+            let starts_on = character.riding.as_deref().and_then(|carrier| world.bodies.find(carrier));
+            let walker = Walker::new(BodyId::PLAYER, Arc::new(plan), Arc::new(controllers), spawn);
+            Ok((name.clone(), Walker { starts_on, ..walker }))
+        };
+        self.named_guests = players.iter().enumerate().map(named_guest).collect::<Result<_, _>>()?;
+        Ok(())
+    }
+
+    /// For an id that came from outside.
+    pub fn plan(&self, id: PlanId) -> Option<&Plan> {
+        let walker = match id {
+            PlanId::Character => self.list.first(),
+            PlanId::Npc(id) => self.of_scene().get(id.index()),
+            PlanId::Player(index) => self.named_guests.get(index).map(|(_, walker)| walker),
+        };
+        walker.map(|walker| &*walker.plan)
+    }
+
+    /// The walkers that a scene means by `"player"`: the `[character]` and the guests.
+    pub fn players(&self) -> impl Iterator<Item = &Walker> {
+        self.list[..1].iter().chain(&self.list[self.scene_count..]).filter(|walker| walker.control != Control::Absent)
     }
 
     /// The id of the guest of a slot of the roster.
@@ -85,7 +114,8 @@ impl Walkers {
         id.index().checked_sub(self.first_guest).filter(|&slot| slot < PlayerId::MAX_PLAYERS)
     }
 
-    /// Brings in the guest of `slot`, which is like the scene's `[character]`. It has yet to be placed and made solid.
+    /// Brings in the guest of `slot`, which is the `[[player]]` of its name or else like the `[character]`. It has yet
+    /// to be placed and made solid.
     pub fn spawn_guest(&mut self, world: &mut World, slot: usize, name: &str) -> BodyId {
         let first = &self.list[0];
         let (plan, controllers, spawn) = (first.plan.clone(), first.initial_controllers.clone(), first.spawn);
@@ -99,7 +129,8 @@ impl Walkers {
             self.list.push(guest);
         }
         let id = self.guest_id(slot);
-        self[id] = Walker { control: Control::Player, ..new_guest(id) };
+        let named = self.named_guests.iter().find(|(kept, _)| kept == name).map(|(_, walker)| walker.clone());
+        self[id] = Walker { id, control: Control::Player, ..named.unwrap_or_else(|| new_guest(id)) };
         world.bodies[id] = BodyRecord { collider: world.bodies[id].collider, ..new_record(name, &self[id]) };
         self[id].sync_shape(world);
         id

@@ -16,6 +16,7 @@ use crate::controller::ray::{self, RayController, Refusal};
 use crate::controller::{Capsule, Command, InputError, Outcome, Probe, Settings, carry, rapier, sweep};
 use crate::level::ControllerKind;
 use crate::sim::Mode;
+use crate::sim::snapshot::replica::Posture;
 use crate::sim::world::bodies::BodyRecord;
 use crate::sim::world::space::{self, Space};
 
@@ -59,6 +60,8 @@ pub struct Motor {
     /// The controller that the next [`Motor::place`] hands it to.
     pub kind: ControllerKind,
     pub state: MotorState,
+    /// What the host says, for a walker that a network client does not run. `state` is then out of date.
+    pub replicated: Option<Posture>,
     pub(super) cache: sweep::Cache,
 }
 
@@ -67,7 +70,7 @@ impl Motor {
     pub fn new(controllers: Arc<Controllers>, kind: ControllerKind, feet: Vec3) -> Self {
         let state =
             MotorState::Ray { state: ray::State::at(feet), velocity: Vec3::ZERO, passive: PassiveMotion::default() };
-        Self { controllers, kind, state, cache: sweep::Cache::default() }
+        Self { controllers, kind, state, replicated: None, cache: sweep::Cache::default() }
     }
 
     pub fn feet(&self) -> Vec3 {
@@ -126,17 +129,21 @@ impl Motor {
         }
     }
 
-    pub fn mode(&self) -> Mode {
-        if self.is_crushed() {
+    pub fn posture(&self) -> Posture {
+        let mode = if self.is_crushed() {
             Mode::Crushed
         } else if self.is_grounded() {
             Mode::Ground
         } else {
             Mode::Air
-        }
+        };
+        self.replicated.unwrap_or(Posture { mode, grounded: self.is_grounded(), crouched: self.is_crouched() })
     }
 
     pub fn is_crouched(&self) -> bool {
+        if let Some(posture) = self.replicated {
+            return posture.crouched;
+        }
         match &self.state {
             MotorState::Ray { .. } => false,
             MotorState::Sweep(state) => state.is_crouched(),

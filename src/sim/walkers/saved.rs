@@ -12,7 +12,9 @@ use crate::level::ControllerKind;
 use crate::sim::PlayerId;
 use crate::sim::script::Playhead;
 use crate::sim::snapshot::check::{Damage, is_number, is_vector, is_velocity, require};
+use crate::sim::snapshot::replica::Status;
 use crate::sim::world::World;
+use crate::sim::world::bodies::yaw_of;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedWalker {
@@ -74,6 +76,7 @@ impl Walker {
         };
         self.motor.kind = saved.controller;
         self.motor.state = saved.motor;
+        self.motor.replicated = None;
         self.spawn = saved.spawn;
         self.yaw = saved.yaw;
         self.playhead = Playhead::at(&self.plan, saved.playhead).ok_or(damage)?;
@@ -85,5 +88,18 @@ impl Walker {
         }
         world.sync_collider(self.id);
         Ok(())
+    }
+
+    /// Shows a walker that is not being run. Its record must have been set.
+    pub fn replicate(&mut self, world: &mut World, status: &Status) {
+        let hull = self.motor.hull();
+        self.motor.replicated = Some(status.posture);
+        self.motor.kind = status.controller;
+        self.yaw = yaw_of(&world.bodies[self.id].pose);
+        self.steers = status.steers;
+        self.probes.clear();
+        if self.motor.hull() != hull {
+            self.sync_shape(world);
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use parry3d::math::Vec3;
 use parry3d::shape::{Capsule, SharedShape};
 use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter};
+use serde::{Deserialize, Serialize};
 
 use super::motor::{Motor, MotorTick, Surroundings};
 use super::mounts::Riders;
@@ -23,10 +24,21 @@ pub(crate) const BROW: f32 = 0.1;
 /// How quickly a knock wears off on the ground, in m/s²: about the grip of a shoe.
 const KNOCK_FRICTION: f32 = 8.0;
 
+/// Stands for one [`Plan`] of a level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PlanId {
+    /// The `[character]`, which is also the plan of any guest that the scene does not name.
+    Character,
+    /// An NPC or a mount.
+    Npc(BodyId),
+    /// The `[[player]]` with this index.
+    Player(usize),
+}
+
 /// What the scene says of a walker.
 pub struct Plan {
-    /// The walker of the scene that it describes. Guests share the plan of the `[character]`.
-    pub scene_walker: BodyId,
+    pub id: PlanId,
     pub character: Character,
     pub script: Vec<ScriptEntry>,
     pub repeat: bool,

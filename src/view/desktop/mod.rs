@@ -15,8 +15,9 @@ use super::game::Game;
 use super::render::Output;
 use super::shell::{Save, Shell};
 use super::ui::Notice;
-use super::{Options, ViewError};
+use super::{OnReload, Options, ViewError};
 use crate::level::{Level, Overrides};
+use crate::net::JoinError;
 use crate::sim::record::RecordError;
 pub use film::{Film, Shot};
 use loader::{Loaded, Loader, Source};
@@ -51,7 +52,7 @@ pub fn has_display() -> bool {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn open(level: Level, options: Options) -> Result<(), ViewError> {
-    let Options { rate, path, overrides, record, mut on_frame, .. } = options;
+    let Options { rate, path, overrides, record, mut on_frame, client, on_reload, .. } = options;
     let Options { start_script, keep_quality, method, is_restricted, checklist, demonstration, .. } = options;
 
     let game = Game::new(level, rate, &method)?;
@@ -66,8 +67,9 @@ pub fn open(level: Level, options: Options) -> Result<(), ViewError> {
     }
 
     // The app is declared last so that it is dropped first: closing the window closes the graphics device.
-    let mut desktop = Desktop { screen, recording, loader, overrides_for_drops };
-    let config = Config { start_script, keep_quality, method, is_restricted, checklist, demonstration };
+    let mut desktop =
+        Desktop { screen, recording, loader, overrides_for_drops, on_reload, level_name: game.level.name.clone() };
+    let config = Config { start_script, keep_quality, method, is_restricted, checklist, demonstration, client };
     let mut app = App::new(game, desktop.screen.gpu(), config);
     let mut last_frame = desktop.now();
     loop {
@@ -78,8 +80,10 @@ pub fn open(level: Level, options: Options) -> Result<(), ViewError> {
         let events = desktop.screen.poll_events();
         desktop.load_levels(&mut app);
         let outcome = app.frame(seconds, &events, &mut desktop);
+        desktop.update_title(app.level());
         if on_frame(&outcome.ticks).is_break() || outcome.quit || desktop.screen.close_requested {
-            return Ok(());
+            let failure = app.end_of_joined_game().filter(|&end| *end != JoinError::Ended);
+            return failure.map_or(Ok(()), |error| Err(ViewError::Join(error.clone())));
         }
     }
 }
@@ -88,20 +92,33 @@ fn title(level: &Level) -> String {
     format!("surefoot: {}", level.name)
 }
 
-struct Desktop {
+struct Desktop<'a> {
     screen: Screen,
     recording: Option<RunningRecording>,
     loader: Loader,
     /// What a level that is dropped on the window is loaded with.
     overrides_for_drops: Overrides,
+    on_reload: Option<OnReload<'a>>,
+    /// As in the title.
+    level_name: String,
 }
 
-impl Desktop {
+impl Desktop<'_> {
+    fn update_title(&mut self, level: &Level) {
+        if self.level_name != level.name {
+            self.level_name.clone_from(&level.name);
+            self.screen.window.set_title(&title(level));
+        }
+    }
+
     /// Starts to load a level that was dropped or saved, and gives the app one that has finished loading.
     fn load_levels(&mut self, app: &mut App) {
         // A model's materials and textures are often dropped along with it.
         let dropped = self.screen.window.dropped_files();
         if let Some(path) = dropped.iter().find(|path| loader::is_level(path)).or(dropped.first()) {
+            if app.has_joined() && self.on_reload.is_none() {
+                return app.show_notice(Notice::info("Only the host can open another level."));
+            }
             self.loader.open(Source { path: path.clone(), overrides: self.overrides_for_drops.clone() });
         }
         if let Some(path) = self.loader.busy_with() {
@@ -109,18 +126,23 @@ impl Desktop {
         }
         let Some(Loaded { source, is_reload, level }) = self.loader.poll() else { return };
         let start = if is_reload { Start::Reloaded } else { Start::Opened };
-        match level.map(|level| app.start_level(level, start, self)) {
-            Ok(Ok(())) => {
-                self.loader.watch(source, &app.level().files);
-                self.screen.window.set_title(&title(app.level()));
-            }
-            Ok(Err(error)) => app.show_load_error(error),
+        let level = match level {
+            Ok(level) => level,
+            Err(error) => return app.show_load_error(error),
+        };
+        let files = level.files.clone();
+        let started = match &mut self.on_reload {
+            Some(reload) => reload(&level).map_err(|error| error.to_string()),
+            None => app.start_level(level, start, self).map_err(|error| error.to_string()),
+        };
+        match started {
+            Ok(()) => self.loader.watch(source, &files),
             Err(error) => app.show_load_error(error),
         }
     }
 }
 
-impl Shell for Desktop {
+impl Shell for Desktop<'_> {
     fn now(&self) -> Duration {
         self.screen.age()
     }

@@ -7,6 +7,9 @@ use crate::sim::Command;
 impl Game {
     /// Makes a change from now on or, when looking at the past, shows what it would have changed.
     pub fn change(&mut self, change: Change) {
+        if self.is_spectating() {
+            return;
+        }
         if matches!(change, Change::Teleport(_)) {
             self.take_over();
         }

@@ -3,6 +3,7 @@
 mod changes;
 mod deadline;
 mod race;
+mod spectating;
 #[cfg(test)]
 mod tests;
 mod trail;
@@ -21,6 +22,7 @@ use crate::sim::record::Timeline;
 use crate::sim::{Command, Frame, SimError, Simulation, TickRate};
 use deadline::{Clock, Deadline};
 pub use race::Race;
+use spectating::Spectator;
 pub use trail::Trail;
 pub use what_if::WhatIf;
 
@@ -41,6 +43,8 @@ pub struct Game {
     pub race: Option<Race>,
     /// The trail of a loaded recording or right answer, until the user takes over.
     pub demo_trail: Option<Trail>,
+    /// Set for a host's recording, which the keys cannot take over.
+    spectator: Option<Spectator>,
     /// Gives the commands in place of the keys.
     script: Option<Box<dyn Iterator<Item = Command>>>,
     /// The command from the keys. Its presses wait here for the next tick, which may be some frames away.
@@ -73,6 +77,7 @@ impl Game {
             what_if: None,
             race: None,
             demo_trail: None,
+            spectator: None,
             script: None,
             key_command: Command::default(),
             changes: VecDeque::new(),
@@ -126,7 +131,7 @@ impl Game {
     /// Goes forward one tick, and pauses. At the end of the timeline that tick is a new one.
     pub fn step_forward(&mut self) {
         let next = self.destination() + 1;
-        if self.timeline.cursor() == self.timeline.end() && self.target.is_none() {
+        if self.timeline.cursor() == self.timeline.end() && self.target.is_none() && !self.is_spectating() {
             self.record();
         }
         self.seek(next);
@@ -151,7 +156,7 @@ impl Game {
         let is_new_press = !self.paused || !moves(&self.key_command.without_presses());
         let takes_over =
             if self.is_live() { key_command != Command::default() } else { moves(&key_command) && is_new_press };
-        if takes_over {
+        if takes_over && !self.is_spectating() {
             self.take_over();
         }
         self.key_command = if self.is_live() { key_command.with_presses_of(&self.key_command) } else { key_command };
@@ -211,7 +216,7 @@ impl Game {
         let cursor = self.timeline.cursor();
         if cursor < self.timeline.end() {
             self.timeline.seek(cursor + 1);
-            self.show(self.simulation().frame());
+            self.show(self.frame());
         } else if self.review_start().is_some() {
             self.paused = true;
         } else {
@@ -245,7 +250,7 @@ impl Game {
 
     /// Shows the cursor's tick with no interpolation from the one before.
     fn skip_interpolation(&mut self) {
-        self.latest = self.simulation().frame();
+        self.latest = self.frame();
         self.previous = self.latest.clone();
     }
 

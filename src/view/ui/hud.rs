@@ -3,8 +3,8 @@
 use egui::{Align2, Color32, RichText, Ui};
 
 use crate::level::ControllerKind;
-use crate::sim::BodyId;
 use crate::view::game::Game;
+use crate::view::render_state::RenderState;
 use crate::view::{links, overlay};
 
 /// The gap between a card and the edge of the window, in points.
@@ -16,35 +16,52 @@ pub const GOOD: Color32 = Color32::from_rgb(120, 225, 150);
 pub const CAUTION: Color32 = Color32::from_rgb(255, 208, 110);
 pub const BAD: Color32 = Color32::from_rgb(255, 135, 125);
 
-/// Whether a key works in a restricted window, which keeps to one controller.
-#[derive(Clone, Copy)]
-enum Restricted {
-    Always,
-    AfterRay,
-    Never,
+/// The kind of game that the keys are listed for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Playing {
+    Alone,
+    /// In a kit's window, which keeps to this controller.
+    Restricted(ControllerKind),
+    Together,
+    /// Together with a host and a bot in this program.
+    Practice,
 }
 
-/// Each key, and what it does.
-const KEYS: &[(&str, &str, Restricted)] = &[
-    ("WASD", "walk", Restricted::Always),
-    ("Shift", "run", Restricted::Always),
-    ("Tab", "controller", Restricted::Never),
-    ("Space", "jump", Restricted::AfterRay),
-    ("C", "crouch", Restricted::AfterRay),
-    ("E", "use", Restricted::AfterRay),
-    ("F", "fire", Restricted::AfterRay),
-    ("R", "respawn", Restricted::Always),
-    ("drag", "look", Restricted::Always),
-    ("scroll", "zoom", Restricted::Always),
-    ("V", "first\u{a0}person", Restricted::Always),
-    ("G", "slopes", Restricted::Always),
-    ("O", "overlay", Restricted::Always),
-    ("B", "race", Restricted::Never),
-    (",\u{a0}.", "step", Restricted::Always),
-    ("[\u{a0}]", "slow\u{a0}motion", Restricted::Always),
-    ("K", "save", Restricted::Always),
-    ("T", "tour", Restricted::Always),
-    ("H", "hide", Restricted::Always),
+impl Playing {
+    fn can_jump(self) -> bool {
+        self != Self::Restricted(ControllerKind::Ray)
+    }
+
+    fn has_timeline(self) -> bool {
+        matches!(self, Self::Alone | Self::Restricted(_))
+    }
+}
+
+/// A key, what it does, and whether it does that in a kind of game.
+type Key = (&'static str, &'static str, fn(Playing) -> bool);
+
+const KEYS: &[Key] = &[
+    ("WASD", "walk", |_| true),
+    ("Shift", "run", |_| true),
+    ("Tab", "controller", |playing| !matches!(playing, Playing::Restricted(_))),
+    ("Space", "jump", Playing::can_jump),
+    ("C", "crouch", Playing::can_jump),
+    ("E", "use", Playing::can_jump),
+    ("F", "fire", Playing::can_jump),
+    ("R", "respawn", |_| true),
+    ("drag", "look", |_| true),
+    ("scroll", "zoom", |_| true),
+    ("V", "first\u{a0}person", |_| true),
+    ("G", "slopes", |_| true),
+    ("O", "overlay", |_| true),
+    ("B", "race", |playing| playing == Playing::Alone),
+    ("L", "lag", |playing| playing == Playing::Alone),
+    ("L", "play\u{a0}alone", |playing| playing == Playing::Practice),
+    (",\u{a0}.", "step", Playing::has_timeline),
+    ("[\u{a0}]", "slow\u{a0}motion", Playing::has_timeline),
+    ("K", "save", Playing::has_timeline),
+    ("T", "tour", Playing::has_timeline),
+    ("H", "hide", |_| true),
 ];
 
 pub fn set_style(context: &egui::Context) {
@@ -71,24 +88,31 @@ pub fn card(context: &egui::Context, name: &str, place: Align2, inset: f32, fill
     card.response.rect.height() + MARGIN / 2.0
 }
 
-pub fn status(ui: &mut Ui, game: &Game, frames_per_second: Option<f32>, bypasses_controller: bool) {
+pub fn status(ui: &mut Ui, state: RenderState, frames_per_second: Option<f32>, bypasses_controller: bool) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-    let (frame, controller) = (game.render_state().latest, game.simulation().controller());
+    let (frame, controller) = (state.latest, state.controller());
     let [x, y, z] = frame.feet.to_array();
     let speed = frame.velocity.with_y(0.0).length();
     let rate = frames_per_second.map(|rate| format!(", {rate:.0} frames/s")).unwrap_or_default();
     let mover =
         if bypasses_controller { "moved by one function".to_owned() } else { format!("{controller} controller") };
-    ui.label(RichText::new(format!("{} · {mover}", game.level.name)).size(16.0).color(Color32::WHITE));
+    ui.label(RichText::new(format!("{} · {mover}", state.level.name)).size(16.0).color(Color32::WHITE));
+    if frame.subject.is_none() {
+        return;
+    }
     ui.label(format!("feet {x:.2}, {y:.2}, {z:.2}"));
     if bypasses_controller {
         return;
     }
     ui.label(format!("{speed:.1} m/s, {}{rate}", if frame.grounded { "grounded" } else { "not grounded" }));
-    if game.simulation().critters().next().is_some() || frame.health != game.level.scene.character.health {
-        let line = format!("health {}    score {}", frame.health, game.simulation().score());
+    if state.simulation.critters().next().is_some() || frame.health != state.character().health {
+        let line = format!("health {}    score {}", frame.health, state.simulation.score());
         ui.label(RichText::new(line).size(16.0).color(GOOD));
     }
+}
+
+/// Says when the game is not simply following the keys.
+pub fn playback(ui: &mut Ui, game: &Game) {
     if game.time_scale != 1.0 {
         ui.colored_label(CAUTION, format!("slow motion: {}× (] is faster)", game.time_scale));
     }
@@ -97,27 +121,26 @@ pub fn status(ui: &mut Ui, game: &Game, frames_per_second: Option<f32>, bypasses
     }
 }
 
-pub fn legend(ui: &mut Ui, game: &Game) {
-    let reference = game.simulation().reference(BodyId::PLAYER).map(|_| (links::REFERENCE, "what it is carried by"));
-    for (colour, meaning) in overlay::legend(game.simulation().controller()).iter().chain(&reference) {
-        ui.horizontal(|ui| {
-            let (swatch, _) = ui.allocate_exact_size(egui::vec2(10.0, 10.0), egui::Sense::hover());
-            ui.painter().rect_filled(swatch, 2.0, *colour);
-            ui.label(*meaning);
-        });
+pub fn legend(ui: &mut Ui, state: RenderState) {
+    let reference = state.simulation.reference(state.player).map(|_| (links::REFERENCE, "what it is carried by"));
+    for (colour, meaning) in overlay::legend(state.controller()).iter().chain(&reference) {
+        swatch(ui, *colour, |ui| drop(ui.label(*meaning)));
     }
 }
 
-/// Lists the keys. A restricted window has a `fixed_controller`, and fewer keys.
-pub fn keys(ui: &mut Ui, fixed_controller: Option<ControllerKind>) {
-    let works = |is_restricted| match (fixed_controller, is_restricted) {
-        (None, _) | (_, Restricted::Always) => true,
-        (Some(controller), Restricted::AfterRay) => controller != ControllerKind::Ray,
-        (_, Restricted::Never) => false,
-    };
+/// A row that starts with a square of `colour`.
+pub fn swatch(ui: &mut Ui, colour: Color32, fill: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        let (square, _) = ui.allocate_exact_size(egui::vec2(10.0, 10.0), egui::Sense::hover());
+        ui.painter().rect_filled(square, 2.0, colour);
+        fill(ui);
+    });
+}
+
+pub fn keys(ui: &mut Ui, playing: Playing) {
     let mut line = egui::text::LayoutJob::default();
     let format = |colour| egui::TextFormat::simple(egui::FontId::proportional(13.0), colour);
-    for (key, does, _) in KEYS.iter().filter(|&&(.., is_restricted)| works(is_restricted)) {
+    for (key, does, _) in KEYS.iter().filter(|(.., works)| works(playing)) {
         line.append(key, 0.0, format(CAUTION));
         line.append(&format!("\u{a0}{does}    "), 0.0, format(TEXT));
     }
@@ -125,10 +148,9 @@ pub fn keys(ui: &mut Ui, fixed_controller: Option<ControllerKind>) {
 }
 
 /// What E would do now.
-pub fn prompt(game: &Game) -> Option<egui::WidgetText> {
-    let simulation = game.simulation();
-    let is_overturned = simulation.carriers(BodyId::PLAYER).any(|carrier| simulation.is_overturned(carrier));
-    let mut text = format!("E: {}", simulation.prompt(BodyId::PLAYER).filter(|_| game.is_live())?);
+pub fn prompt(RenderState { simulation, player, .. }: RenderState) -> Option<egui::WidgetText> {
+    let is_overturned = simulation.carriers(player).any(|carrier| simulation.is_overturned(carrier));
+    let mut text = format!("E: {}", simulation.prompt(player)?);
     text += if is_overturned { "    Q: put it back on its wheels" } else { "" };
     Some(RichText::new(text).size(17.0).color(CAUTION).into())
 }

@@ -3,6 +3,7 @@
 mod energy;
 mod events;
 pub mod hud;
+mod network;
 mod notice;
 mod panel;
 mod plot;
@@ -13,10 +14,13 @@ use egui::Align2;
 
 use super::game::Game;
 use super::render::AutoQuality;
+use super::render_state::RenderState;
 use super::shell::Save;
+use super::together::Together;
 use super::world_view::WorldView;
 use super::{Checklist, Demonstration};
 pub use events::for_egui;
+use hud::Playing;
 pub use notice::Notice;
 use panel::Panel;
 pub use stages::next as next_stage;
@@ -59,41 +63,85 @@ impl Cards {
         let (mut save, mut taken) = (None, 0.0);
         if self.shown {
             hud::card(context, "status", Align2::LEFT_TOP, 0.0, |ui| {
-                hud::status(ui, game, auto_quality.frames_per_second(), view.layers.bypasses_controller);
+                let state = game.render_state();
+                hud::status(ui, state, auto_quality.frames_per_second(), view.layers.bypasses_controller);
+                hud::playback(ui, game);
+                network::players(ui, state);
                 if view.layers.bypasses_controller {
                     ui.label("T plays it again. The , and . keys step.");
                 } else if game.paused {
                     let moved =
                         std::mem::replace(&mut self.last_stage, view.layers.last_probe) != view.layers.last_probe;
-                    stages::show(ui, game.simulation().probes(), &mut view.layers.last_probe, moved);
+                    stages::show(ui, state.simulation.probes_of(state.player), &mut view.layers.last_probe, moved);
                 } else if view.layers.probes {
-                    hud::legend(ui, game);
+                    hud::legend(ui, state);
                 }
                 if let Some(checklist) = &checklist {
                     checklist.show(ui);
                 }
             });
-            if !view.layers.bypasses_controller {
+            if !view.layers.bypasses_controller && !game.is_spectating() {
                 Panel { game, view, auto_quality, speed: &mut self.speed, energy: &self.energy }.show(context);
             }
-            let width = WIDEST.min(context.viewport_rect().width() - 4.0 * hud::MARGIN).max(0.0);
             taken += hud::card(context, "timeline", Align2::CENTER_BOTTOM, taken, |ui| {
                 if let Some(demonstration) = demonstration.filter(|_| game.demo_trail.is_some()) {
                     demonstration.show_caption(ui);
                 }
-                save = timeline::show(ui, game, width, view.layers.bypasses_controller);
+                save = timeline::show(ui, game, bottom_width(context), view.layers.bypasses_controller);
                 if game.is_live() && !view.layers.bypasses_controller {
-                    hud::keys(ui, is_restricted.then(|| game.controller()));
+                    hud::keys(ui, if is_restricted { Playing::Restricted(game.controller()) } else { Playing::Alone });
                 }
             });
         }
-        if let Some(prompt) = hud::prompt(game) {
+        self.show_messages(context, game.is_live().then(|| game.render_state()), view, (taken, seconds));
+        save
+    }
+
+    /// The same for a game together.
+    pub fn show_together(
+        &mut self,
+        context: &egui::Context,
+        together: &mut Together,
+        (view, auto_quality): (&WorldView, &AutoQuality),
+        seconds: f32,
+    ) {
+        let mut taken = 0.0;
+        if self.shown {
+            if let Some(state) = together.render_state() {
+                hud::card(context, "status", Align2::LEFT_TOP, 0.0, |ui| {
+                    hud::status(ui, state, auto_quality.frames_per_second(), false);
+                    network::players(ui, state);
+                });
+            }
+            network::panel(context, together, &mut self.speed);
+            taken += hud::card(context, "keys", Align2::CENTER_BOTTOM, taken, |ui| {
+                ui.set_width(bottom_width(context));
+                hud::keys(ui, if together.is_practice() { Playing::Practice } else { Playing::Together });
+            });
+        }
+        network::progress(context, together);
+        self.show_messages(context, together.render_state().filter(|_| together.end.is_none()), view, (taken, seconds));
+    }
+
+    /// The prompt for a game that is `live`, the notice and the crosshair. The cards at the bottom have `taken` so many points.
+    fn show_messages(
+        &mut self,
+        context: &egui::Context,
+        live: Option<RenderState>,
+        view: &WorldView,
+        (mut taken, seconds): (f32, f32),
+    ) {
+        if let Some(prompt) = live.and_then(hud::prompt) {
             taken += hud::card(context, "prompt", Align2::CENTER_BOTTOM, taken, |ui| drop(ui.label(prompt)));
         }
         self.notice.take_if(|notice| !notice.show(context, taken, seconds));
         if view.camera.first_person {
             hud::crosshair(context);
         }
-        save
     }
+}
+
+/// The width of the cards along the bottom, in points.
+fn bottom_width(context: &egui::Context) -> f32 {
+    WIDEST.min(context.viewport_rect().width() - 4.0 * hud::MARGIN).max(0.0)
 }

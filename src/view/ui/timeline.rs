@@ -29,10 +29,14 @@ pub fn show(ui: &mut Ui, game: &mut Game, width: f32, bypasses_controller: bool)
     ui.set_width(width);
     let mut save = None;
     if !game.is_live() {
-        if !bypasses_controller {
-            what_if(ui, game);
+        if game.is_spectating() {
+            ui.weak("A host's recording. Tab follows the next player.");
+        } else {
+            if !bypasses_controller {
+                what_if(ui, game);
+            }
+            plots(ui, game);
         }
-        plots(ui, game);
         ui.horizontal(|ui| save = tools(ui, game));
     }
     ui.horizontal(|ui| {
@@ -60,7 +64,8 @@ fn tools(ui: &mut Ui, game: &mut Game) -> Option<Save> {
         ui.selectable_value(&mut game.time_scale, time_scale, name);
     }
     let buttons = [("save (K)", Save::Recording), ("as a scene", Save::Scene)];
-    let save = buttons.into_iter().filter(|&(name, _)| ui.button(name).clicked()).last().map(|(_, save)| save);
+    let buttons = buttons.into_iter().filter(|_| !game.is_spectating());
+    let save = buttons.filter(|&(name, _)| ui.button(name).clicked()).last().map(|(_, save)| save);
 
     let (cursor, end) = (game.timeline.cursor(), game.timeline.end());
     let sample = &game.timeline.samples()[cursor];
@@ -158,7 +163,7 @@ fn scrub(ui: &mut Ui, place: Rect, game: &mut Game, ticks: &RangeInclusive<usize
 fn colour_of(event: EventKind) -> Color32 {
     match event {
         EventKind::Jumped | EventKind::Landed => GOOD,
-        EventKind::Attached | EventKind::Detached => SKY,
+        EventKind::Attached | EventKind::Detached | EventKind::Joined | EventKind::Quit => SKY,
         EventKind::Fired | EventKind::Swallowed | EventKind::Respawned => CAUTION,
         _ => BAD,
     }

@@ -73,6 +73,7 @@ impl Plans {
                 walker(&npc.character, Some(Script { entries: npc.script.clone(), repeat: npc.repeat })),
             ));
         }
+        plans.extend(scene.players.iter().map(|player| (&*player.name, walker(&player.character, None))));
         for platform in &scene.platforms {
             let plan = match platform.shape.as_cuboid() {
                 Some(cuboid) => Plan::Slab(to_f64(cuboid.half_extents)),

@@ -86,11 +86,12 @@ fn root_manifest(role: Role, package: &str, product: &Table) -> String {
     format!("{manifest}{}", Table::from_iter([("profile".to_owned(), profile)]))
 }
 
-/// The features of the engine that a kit always has: those of a default build, less the command and the window.
+/// The features of the engine that a kit always has: those of a default build, less the command, the window and
+/// the network.
 fn engine_features(product: &Table) -> BTreeSet<&str> {
     let lists = ["default", "cli"].into_iter().flat_map(|feature| product["features"][feature].as_array());
     let enabled = lists.flatten().flat_map(Value::as_str);
-    enabled.filter(|name| product["features"].get(name).is_some() && !["cli", "view"].contains(name)).collect()
+    enabled.filter(|name| product["features"].get(name).is_some() && !["cli", "net", "view"].contains(name)).collect()
 }
 
 fn engine_manifest(product: &Table, version: &str) -> String {

@@ -97,7 +97,7 @@ impl Step<'_, '_> {
             other: other.as_party(self.now),
             normal: other.gap_across(own, offset).1.as_vec3(),
             offset: offset.as_vec3(),
-            is_target: own.descriptor.targets.include(&other.descriptor.name),
+            is_target: own.descriptor.targets.include(&other.descriptor),
         })
     }
 

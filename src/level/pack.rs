@@ -1,0 +1,72 @@
+//! A level's files and flags as one value, which loads as the same level on another machine.
+
+use std::collections::BTreeMap;
+
+use parry3d::math::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::error::ReadError;
+use super::{AssetSource, ControllerKind, Level, LoadError, Origin, Overrides, Up, limits, origin};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Pack {
+    name: String,
+    path: String,
+    scene: Option<String>,
+    /// The other files, by path. `None` if they are the built-in ones.
+    files: Option<Vec<(String, Vec<u8>)>>,
+    scale: Option<f32>,
+    up: Option<Up>,
+    spawn: Option<Vec3>,
+    controller: Option<ControllerKind>,
+}
+
+impl Pack {
+    /// The most that the files of a pack hold together, in bytes.
+    pub const MAX_BYTES: usize = 64 << 20;
+
+    /// Reads the files of `level` once more.
+    pub fn of(level: &Level) -> Result<Self, LoadError> {
+        let Origin { path, scene, source, overrides, .. } = &level.origin;
+        Ok(Self {
+            name: level.name.clone(),
+            path: path.to_string_lossy().into(),
+            scene: scene.as_deref().map(Into::into),
+            files: if source.is_built_in() { None } else { Some(read_files(level)?) },
+            scale: overrides.scale,
+            up: overrides.up,
+            spawn: level.spawn,
+            controller: overrides.controller,
+        })
+    }
+
+    /// Loads the level from memory. No path in a pack leads to the disk.
+    pub fn load(self) -> Result<Level, LoadError> {
+        let Self { name, path, scene, files, scale, up, spawn, controller } = self;
+        let source = files.map_or(AssetSource::BuiltIn, |files| AssetSource::Memory(files.into_iter().collect()));
+        let overrides = Overrides { scale, up, spawn, controller };
+        Origin { path: path.into(), scene: scene.map(Into::into), source, overrides, ..Origin::default() }.load(&name)
+    }
+}
+
+fn read_files(level: &Level) -> Result<Vec<(String, Vec<u8>)>, LoadError> {
+    let origin = &level.origin;
+    let (mut files, mut hashes) = (Vec::new(), BTreeMap::new());
+    let mut size = origin.scene.as_deref().map_or(0, str::len);
+    // The first file is the level's own. If that is a scene, its text is known.
+    for path in level.source_files().iter().skip(origin.scene.is_some().into()) {
+        let bytes = origin.source.read(path, limits::MESH_BYTES).map_err(|error| error.in_file(path))?;
+        size += bytes.len();
+        if size > Pack::MAX_BYTES {
+            let cause = format!("its files hold more than {} MiB, the most that a host sends", Pack::MAX_BYTES >> 20);
+            let remedy = "Scale its textures down, or export it as a compressed GLB file.";
+            return Err(ReadError::new(cause, remedy).in_file(&origin.path));
+        }
+        hashes.extend(origin::hash(path, &bytes).map(|hash| (path.clone(), hash)));
+        files.push((path.to_string_lossy().into(), bytes));
+    }
+    if origin.clone().with_hashes(hashes).meshes != origin.meshes {
+        return Err(ReadError::new("one of its files changed while it was loaded", "Try again.").in_file(&origin.path));
+    }
+    Ok(files)
+}
