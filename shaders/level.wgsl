@@ -49,6 +49,7 @@ struct Placement {
     @location(5) z_axis: vec3f,
     @location(6) origin: vec3f,
     // Multiplies the colour. Its alpha is 1 for scenery, which gets the grid, the slope tint and the blob.
+    // It is -1 for a dye, which replaces the hue and keeps the light and dark.
     @location(7) tint: vec4f,
 }
 
@@ -63,7 +64,9 @@ struct Surface {
 fn place(vertex: Vertex, placement: Placement) -> Surface {
     let turned = mat3x3f(placement.x_axis, placement.y_axis, placement.z_axis) * vertex.position;
     let relative = turned + (placement.origin - view.eye);
-    return Surface(view.clip_from_relative * vec4f(relative, 1.0), relative, vertex.colour * placement.tint, vertex.uv);
+    let grey = vec4f(vec3f(0.35 + 0.8 * dot(vertex.colour.rgb, vec3f(0.3, 0.6, 0.1))), 0.0);
+    let colour = select(vertex.colour, grey, placement.tint.a < 0.0) * placement.tint;
+    return Surface(view.clip_from_relative * vec4f(relative, 1.0), relative, colour, vertex.uv);
 }
 
 @fragment

@@ -66,7 +66,7 @@ pub fn host(arguments: &Arguments) -> Result<ExitCode, Error> {
     let mut server = Server::new(host, &level, arguments, own_name)?;
     output::print_report(ticking.trace.as_deref(), invitation(address, &password))?;
     if arguments.wait_for > 0 {
-        server.report(format!("The game starts when {} more have joined", arguments.wait_for));
+        server.report(format!("The game has not started. Players to wait for: {}", arguments.wait_for));
     }
 
     #[cfg(feature = "view")]

@@ -59,7 +59,7 @@ pub enum JoinError {
     #[error("the host has ended the game")]
     Ended,
     /// The host has stopped without a word, or the line has failed.
-    #[error("the host has been silent for {} s: it has stopped, or the network has failed", SILENCE.as_secs())]
+    #[error("the host has been silent for {} s. It has stopped, or the network has failed", SILENCE.as_secs())]
     HostLost,
     /// The host has not heard from this client for too long.
     #[error("the host heard nothing from you for {} s, and gave up your place. Join again", SILENCE.as_secs())]

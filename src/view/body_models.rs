@@ -125,7 +125,11 @@ impl BodyModels {
                 continue;
             }
             triangles = triangles.saturating_sub(model.triangles);
-            let instance = colour.map_or(Instance::new(place), |colour| model.paint(Instance::new(place), colour));
+            let instance = match colour {
+                Some(colour) if is_guest(simulation, body.id) => Instance::new(place).dyed(colour),
+                Some(colour) => model.paint(Instance::new(place), colour),
+                None => Instance::new(place),
+            };
             instances[index].push(if body.kind == BodyKind::Platform { instance.marked_as_ground() } else { instance });
             if model.is_unpainted {
                 let wheels = simulation.wheels(body.id).map(|wheel| (self.pose(body.id) * wheel.pose, wheel.radius));
@@ -164,9 +168,14 @@ impl BodyModels {
 pub fn colour_of(simulation: &Simulation, id: BodyId) -> Option<[f32; 3]> {
     /// Steps of this fraction of the hue circle never land near each other.
     const GOLDEN: f32 = 0.381_966;
-    let guest = simulation.player_of(id).filter(|&player| player != PlayerId::FIRST);
+    let guest = simulation.player_of(id).filter(|_| is_guest(simulation, id));
     let of_slot = guest.map(|player| Hsva::new((0.58 + player.slot() as f32 * GOLDEN).fract(), 0.9, 0.8, 1.0).to_rgb());
     simulation.appearance(id)?.colour.or(of_slot)
+}
+
+/// Whether a body is the walker of a player who has joined.
+fn is_guest(simulation: &Simulation, id: BodyId) -> bool {
+    simulation.player_of(id).is_some_and(|player| player != PlayerId::FIRST)
 }
 
 /// The body at the far end of the chain of saddles, seats and hands that holds `id`.

@@ -20,6 +20,9 @@ const SEGMENTS_PER_SECOND: u32 = 20;
 /// A gap between two points of a trail that is longer than this is a teleport, in metres.
 const TELEPORT_GAP: f32 = 4.0;
 
+/// A ghost that is closer than this to the player is left out, in metres.
+const SAME_PLACE: f32 = 0.01;
+
 fn colour_of(controller: ControllerKind) -> Color32 {
     match controller {
         ControllerKind::Ray => Color32::from_rgb(255, 190, 20),
@@ -57,8 +60,11 @@ pub fn draw(painter: &DebugDraw, game: &Game) {
     }
 }
 
-/// Draws the player where the host last said that it was.
+/// Draws the player where the host last said that it was, unless that is where it is.
 pub fn draw_confirmed(painter: &DebugDraw, state: RenderState, feet: Vec3) {
+    if feet.distance(state.latest.feet) < SAME_PLACE {
+        return;
+    }
     painter.capsule(feet, state.character().radius, state.character().height, PALE, 0.15);
     painter.tag(feet, 0, "on the host", PALE);
 }

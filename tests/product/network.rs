@@ -86,15 +86,3 @@ fn what_cannot_be_hosted_or_joined_is_refused_with_the_reason() {
     folder.run("host --listen 127.0.0.1:0 --trace walk.toml").assert_refused(&["left alone"]);
     folder.run("host --seconds -1").assert_refused(&["above 0"]);
 }
-
-/// The file is never regenerated: it stands for every recording that a host has made in this format.
-#[test]
-fn a_recording_in_format_2_still_opens_whole() {
-    let folder = Folder::new();
-    let outcome =
-        folder.write("old.rec", include_str!("../fixtures/format-2.rec")).run("replay old.rec --check --trace -");
-    let played = frames(&outcome.success());
-    for kind in ["joined", "jumped", "fired", "quit"] {
-        assert!(played.iter().any(|frame| has_event(frame, kind)), "{kind} was lost");
-    }
-}

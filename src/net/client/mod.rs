@@ -102,6 +102,8 @@ pub enum Progress {
 pub struct Statistics {
     /// With the time that the host takes to answer.
     pub round_trip: Duration,
+    /// The time since the host was last heard.
+    pub silence: Duration,
     /// How far the prediction is ahead of the host's newest state. A correction replays so many ticks.
     pub ticks_ahead: u64,
     /// Without the headers of UDP and IP, and with the packets that [`Conditions`] drop.
@@ -243,7 +245,8 @@ impl Client {
 
     /// What it has measured.
     pub fn statistics(&self) -> Statistics {
-        self.statistics
+        let Link::Connected(connection) = &self.link else { return self.statistics };
+        Statistics { silence: connection.silence, ..self.statistics }
     }
 
     /// From the next level on, keeps what the player's controller looks at.

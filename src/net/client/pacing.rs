@@ -11,13 +11,15 @@ use crate::sim::TickRate;
 const IN_TIME: f64 = 0.9;
 const SPARE: f64 = 0.035;
 
-/// The others are shown this many states behind the newest, so that one can be lost.
-const STATES_BEHIND: f64 = 2.0;
+/// The others are shown this many states behind the newest, so that one can be lost and the next be late.
+const STATES_BEHIND: f64 = 2.25;
 
 pub struct Pacing {
     rate: TickRate,
     own: Clock,
     others: Clock,
+    /// What the newest state says of the others' clock. Those before it in one update had waited for a slow picture.
+    newest_sample: Option<f64>,
     /// For each recent tick, the offset of the own clock at which it ran.
     offsets: VecDeque<(u64, f64)>,
 }
@@ -28,12 +30,12 @@ impl Pacing {
         // The state took half of the round trip to come, and an input takes the other half.
         let own = Clock::new(time + round_trip.min(MAX_LEAD / 2.0) + SPARE - now, IN_TIME);
         let others = Clock::new(time - delay(rate) - now, 1.0 - IN_TIME);
-        Self { rate, own, others, offsets: VecDeque::new() }
+        Self { rate, own, others, newest_sample: None, offsets: VecDeque::new() }
     }
 
     /// Learns from a state that has arrived.
     pub fn measure(&mut self, time: f64, now: f64, closest_call: Option<Arrival>) {
-        self.others.measure(time - delay(self.rate) - now);
+        self.newest_sample = Some(time - delay(self.rate) - now);
         // The report is about an offset of the past, and not the present one. So the clock never overshoots.
         if let Some(Arrival { tick, slack }) = closest_call
             && let Some((_, offset)) = self.offsets.iter().find(|&&(ran, _)| ran == tick)
@@ -43,6 +45,9 @@ impl Pacing {
     }
 
     pub fn steer(&mut self, seconds: f64) {
+        if let Some(sample) = self.newest_sample.take() {
+            self.others.measure(sample);
+        }
         self.own.steer(seconds);
         self.others.steer(seconds);
     }

@@ -221,8 +221,10 @@ impl Round {
     /// Compares the host's state for `tick` with the prediction. If they differ, takes the host's and replays.
     fn reconcile(&mut self, walker: BodyId, tick: u64, statistics: &mut Statistics) -> Result<(), JoinError> {
         self.predictions.retain(|predicted| predicted.tick() >= tick);
+        // Without reconciliation, every state is taken as it comes, and the inputs since are forgotten.
+        let predicted = self.predictions.front().filter(|_| self.techniques.reconciliation);
         let replay = match self.confirmed() {
-            Some(confirmed) => inputs_to_replay(&self.inputs, tick, self.predictions.front(), confirmed),
+            Some(confirmed) => inputs_to_replay(&self.inputs, tick, predicted, confirmed),
             None => (!self.group.is_empty()).then_some(&[][..]),
         };
         let present = self.simulation.tick();

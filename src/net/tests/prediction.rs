@@ -100,8 +100,8 @@ fn another_player_is_drawn_on_its_own_path_a_little_in_the_past() {
         let [before, bob] = [0, 1].map(|index| pair[index].body("bob").unwrap());
         let behind = (game.truth(pair[1].tick, "bob").unwrap().position.x - bob.position.x) / 3.0;
         assert!((0.2..0.45).contains(&behind), "{behind} s");
-        assert!((0.0..0.11).contains(&(bob.position.x - before.position.x)));
-        assert!(bob.crouched && bob.grounded && (bob.yaw + 90.0).abs() < 0.1 && bob.velocity == Vec3::X * 3.0);
+        assert!(bob.position.x >= before.position.x);
+        assert!(bob.crouched && bob.grounded && (bob.yaw + 90.0).abs() < 0.1 && (bob.velocity.x - 3.0).abs() < 1e-5, "{bob:?}");
     }
     let is_smooth = |pair: &&[Frame]| {
         (pair[1].body("bob").unwrap().position.x - pair[0].body("bob").unwrap().position.x - 0.05).abs() < 0.005

@@ -209,3 +209,23 @@ fn a_recording_saved_as_a_scene_plays_the_same_and_replaces_no_file() {
     assert!(from_scene.1 == from_keys.1);
     assert!(save_as_scene(&path, &level, rate, &[]).unwrap_err().to_string().contains("left alone"));
 }
+
+/// The file is never regenerated: it stands for every recording that a host has made in this format.
+#[test]
+fn a_recording_in_format_2_still_opens_whole() {
+    use crate::level::ControllerKind;
+    use crate::sim::EventKind::{Fired, Joined, Jumped, Quit};
+
+    let recording =
+        Recording::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-2.rec")).unwrap();
+    let (mut simulation, mut events, mut controllers) = (recording.simulation().unwrap(), Vec::new(), Vec::new());
+    for tick in recording.ticks {
+        tick.unwrap().play(&mut simulation);
+        events.extend(simulation.frame().events.into_iter().map(|event| (event.kind, event.who.to_string())));
+        controllers.extend(simulation.find("bob").and_then(|bob| simulation.controller_of(bob)));
+    }
+    for (kind, who) in [(Joined, "ann"), (Joined, "bob"), (Jumped, "bob"), (Fired, "ann"), (Quit, "ann")] {
+        assert!(events.contains(&(kind, who.into())), "{kind} of {who} was lost");
+    }
+    assert!(controllers.contains(&ControllerKind::Rapier) && simulation.tick() == 20);
+}

@@ -230,3 +230,37 @@ fn a_timeline_scrubs_across_joins_and_leaves() {
     timeline.seek(299);
     assert!(timeline.simulation().find("latecomer").is_none() && timeline.simulation().find("pillion").is_some());
 }
+
+#[test]
+fn a_player_of_the_scene_has_its_own_place_and_keys_and_the_rest_of_the_characters() {
+    let scene = format!(
+        "character = {{ spawn = [9, 0, 9], controller = 'sweep', health = 7, height = 1.5 }}
+         player = [{{ name = 'red', spawn = [4, 0, 0], health = 2 }}, {{ name = 'blue', riding = 'horse', seat = 1 }}]
+         box = [{FLOOR}]\nmount = [{HORSE}]"
+    );
+    let level = crate::level::Level::from_toml("yard", &scene).unwrap();
+    let mut simulation = begin(&level).without_first_player();
+    assert_eq!(simulation.bodies().count(), 1);
+    let [red, blue, green] = ["red", "blue", "green"].map(|name| {
+        let walker = simulation.join(name).ok().and_then(|player| simulation.walker_of(player)).unwrap();
+        assert_eq!((simulation.controller_of(walker), simulation.height_of(walker)), (Some(Sweep), 1.5));
+        simulation.body(walker).unwrap()
+    });
+    assert_eq!((red.position, red.health), (Vec3::X * 4.0, Some(2)));
+    assert_eq!((blue.on.as_deref(), blue.seat, blue.health), (Some("horse"), Some(1), Some(7)));
+    near(green.position.distance(Vec3::new(9.0, 0.0, 9.0)), 0.7, 0.01, "beside the spawn");
+
+    // Its shot is in a snapshot too.
+    simulation.step_with(&[(red.id, Command { fire: true, ..Default::default() })]);
+    let mut loaded = begin(&level);
+    loaded.restore(&simulation.snapshot()).unwrap();
+    assert_eq!(loaded.snapshot(), simulation.snapshot());
+}
+
+#[test]
+fn a_player_whose_spawn_is_occupied_starts_beside_it() {
+    let tables = format!("player = [{{ name = 'red', spawn = [1.5, 0, 0] }}]\nbox = [{FLOOR}]\nmount = [{HORSE}]");
+    let mut simulation = start(Sweep, [9.0, 0.0, 9.0], &tables);
+    simulation.join("red").unwrap();
+    assert!(place(&simulation.frame(), "red").distance(Vec3::X * 1.5) > 0.9);
+}

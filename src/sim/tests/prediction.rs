@@ -89,8 +89,8 @@ fn predicting_moves_only_the_group_the_platforms_and_what_stands_on_those() {
         .filter(|(now, then)| now != then)
         .map(|(now, _)| now.name.to_string())
         .collect();
-    // The ferry is resting at its dock, and the dancer turns with the turntable.
-    assert_eq!(changed, ["dancer", "horse", "lift", "ferry", "turntable", "crusher", "rider", "pillion"]);
+    let (on_decks, platforms) = (["ferryman", "dancer", "sailor", "spinner"], ["lift", "ferry", "turntable", "crusher"]);
+    assert_eq!(changed, [&on_decks[..2], &["horse"], &platforms, &["rider", "pillion"], &on_decks[2..]].concat());
 }
 
 #[test]

@@ -239,3 +239,11 @@ fn damaged_bytes_are_refused_or_play_on_without_a_panic() {
     }
     assert!((rounds / 10..rounds * 9 / 10).contains(&accepted), "{accepted}");
 }
+
+#[test]
+fn an_item_that_a_platform_holds_is_restored() {
+    let tables = format!("{}\nitem = [{{ name = 'flag', held_by = 'deck' }}]", deck("spin = 20"));
+    let mut simulation = start(Sweep, [0.0, 0.1, 0.0], &tables);
+    assert_eq!(simulation.restore(&simulation.snapshot()), Ok(()));
+    assert_eq!(simulation.frame().body("flag").unwrap().on.as_deref(), Some("deck"));
+}

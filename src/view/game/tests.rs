@@ -173,3 +173,26 @@ fn a_recording_that_this_build_plays_differently_is_shown_as_it_was_made() {
     settle(&mut game);
     assert_eq!(game.render_state().feet, Vec3::ONE);
 }
+
+#[test]
+fn a_hosts_recording_follows_its_players_and_the_keys_cannot_change_it() {
+    use crate::sim::record::PlayersTick;
+    use crate::sim::{Admin, Input};
+
+    let mut game = game(64, 0.0);
+    let red = game.simulation().clone().without_first_player().join("red").unwrap();
+    let mut ticks = vec![PlayersTick { admin: Vec::new(), inputs: vec![(red, Input::walking(Vec3::NEG_Z))] }; 65];
+    ticks[1].admin = ["red", "blue"].map(|name| Admin::Join(name.into())).into();
+    game.spectate(ticks);
+    assert_eq!(game.render_state().latest.subject, None);
+
+    hold(&mut game, 100, Vec3::Z);
+    game.change(Change::Controller(crate::level::ControllerKind::Sweep));
+    game.step_forward();
+    hold(&mut game, 2, Vec3::Z);
+    assert_eq!((game.timeline.cursor(), game.timeline.end(), game.paused), (64, 64, true));
+    assert_eq!(game.render_state().latest.velocity, Vec3::NEG_Z);
+    assert_eq!(game.follow_next().as_deref(), Some("blue"));
+    assert_eq!(game.render_state().latest.velocity, Vec3::ZERO);
+    assert_eq!(game.follow_next().as_deref(), Some("red"));
+}

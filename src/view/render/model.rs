@@ -73,6 +73,12 @@ impl Instance {
         Self { tint: [red, green, blue, self.tint[3]], ..self }
     }
 
+    /// Gives all of it this hue, whatever colours its model has.
+    pub fn dyed(mut self, colour: [f32; 3]) -> Self {
+        self.tint[3] = -1.0;
+        self.tinted(colour)
+    }
+
     /// Marks the instance as ground, which gets the grid, the slope tint and the character's shadow.
     pub fn marked_as_ground(mut self) -> Self {
         self.tint[3] = 1.0;

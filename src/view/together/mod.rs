@@ -83,7 +83,7 @@ impl Together {
             self.names = None;
         }
         let way_out = if self.is_practice() { "L goes back to the game alone" } else { "Escape quits" };
-        let end = self.end.as_ref().map(|error| Notice::error(format!("The game is over: {error}.\n{way_out}.")));
+        let end = self.end.as_ref().map(|error| Notice::error(format!("The game is over, as {error}.\n{way_out}.")));
         news.notice = end.or(self.comings_and_goings().map(Notice::info));
         news
     }

@@ -15,6 +15,9 @@ use crate::view::together::{READING_INTERVAL, READINGS, Together};
 /// The list shows this many players, and counts the rest.
 const MOST_LISTED: usize = 10;
 
+/// The player is told when the host has been silent for this long.
+const WORRYING_SILENCE: Duration = Duration::from_secs(1);
+
 /// In points.
 const PLOT_HEIGHT: f32 = 30.0;
 
@@ -56,6 +59,7 @@ pub fn progress(context: &egui::Context, together: &Together) {
     let megabytes = |bytes: usize| bytes as f32 / 1e6;
     let (text, fraction) = match together.client.progress() {
         _ if together.end.is_some() => return,
+        _ if together.client.statistics().silence > WORRYING_SILENCE => ("No word from the host…".to_owned(), None),
         Progress::Playing { .. } => return,
         Progress::Connecting => ("Connecting…".to_owned(), None),
         Progress::Downloading { received, size } => {
