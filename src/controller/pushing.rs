@@ -94,7 +94,8 @@ impl PassiveMove {
 
     /// Whether the two keep their places relative to each other, and so cannot meet.
     fn goes_with(&self, other: &Self) -> bool {
-        let shares_deck = self.deck.is_some() && self.deck == other.deck && !self.is_pushed() && !other.is_pushed();
+        let rides = |motion: &Self| motion.deck.is_some() && !motion.is_airborne && !motion.is_pushed();
+        let shares_deck = self.deck == other.deck && rides(self) && rides(other);
         shares_deck || (self.shift.distance(other.shift) <= SAME_MOVE && self.turn == other.turn)
     }
 
@@ -120,6 +121,16 @@ struct Priority {
     body: Reverse<usize>,
 }
 
+/// Why a body could not give way to its neighbours. Those with a lesser claim must then give way to it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    None,
+    /// It had given way to all who stand, so it has yet to pass a push on to them.
+    SqueezedInTheAir,
+    /// A body that cannot give way presses on it.
+    Pinned,
+}
+
 #[derive(Clone)]
 struct Member<State> {
     body: usize,
@@ -132,8 +143,7 @@ struct Member<State> {
     is_settled: bool,
     /// How many members had settled before it first did. Those that push it are among them.
     rank: Option<usize>,
-    /// It could not give way to its neighbours, so they must give way to it.
-    insists: bool,
+    claim: Claim,
     was_crushed: bool,
     is_crushed: bool,
 }
@@ -144,7 +154,7 @@ impl<State> Member<State> {
     }
 
     fn gives_way_to(&self, other: &Self) -> bool {
-        !self.insists || other.insists || other.is_stuck()
+        other.claim >= self.claim || other.is_stuck()
     }
 }
 
@@ -218,7 +228,7 @@ impl<State: Copy> Pushing<State> {
                 priority: Priority::default(),
                 is_settled: false,
                 rank: None,
-                insists: false,
+                claim: Claim::None,
                 was_crushed: bodies.is_crushed(body),
                 is_crushed: false,
             });
@@ -248,7 +258,7 @@ impl<State: Copy> Pushing<State> {
         let carried = if is_airborne { Vec3::ZERO } else { wish };
         member.priority = Priority {
             is_stuck: member.is_stuck(),
-            stands: !is_airborne || member.insists,
+            stands: !is_airborne || member.claim != Claim::None,
             push: (push + carried.y.max(0.0)).to_bits(),
             speed: Reverse(carried.length().to_bits()),
             height: Reverse((member.start.mins.y * 1000.0) as i64),
@@ -279,8 +289,13 @@ impl<State: Copy> Pushing<State> {
     /// Makes a member's move an obstacle to the others.
     fn settle(&mut self, queries: &QueryPipeline, bodies: &impl LooseBodies, index: usize) {
         let member = &mut self.members[index];
-        if member.motion.room == Room::Crushed && !member.was_crushed && !member.insists {
-            member.insists = true;
+        let claim = match member.motion.room {
+            Room::Crushed => Claim::Pinned,
+            Room::Squeezed if member.motion.is_airborne => Claim::SqueezedInTheAir,
+            _ => Claim::None,
+        };
+        if claim > member.claim && !member.was_crushed {
+            member.claim = claim;
             return self.unsolved.push(index);
         }
         member.is_settled = true;

@@ -106,6 +106,12 @@ impl State {
         self.ground = self.ground.filter(|_| rise == 0.0);
     }
 
+    /// Lets it fall, for a caller that has found nothing under it.
+    #[cfg(feature = "sim")]
+    pub(crate) fn leave_ground(&mut self) {
+        self.ground = None;
+    }
+
     /// Moves it by `shift`, out of something that it has hit. A ceiling ends its jump.
     #[cfg(feature = "sim")]
     pub(crate) fn deflect(&mut self, shift: Vec3) {

@@ -106,7 +106,11 @@ impl<'a> World<'a> {
 
     /// Whether the segment from `from` to `from + offset` hits nothing, apart from what `from` is inside already.
     pub(in crate::controller) fn has_line_of_sight(&self, from: Vec3, offset: Vec3) -> bool {
-        let mut hits = self.queries.intersect_ray(Ray::new(from, offset), 1.0, true);
-        hits.all(|(_, collider, hit)| !collider.is_enabled() || hit.time_of_impact * offset.length() < TOUCH)
+        // One ray could slip through the seam where two boxes meet at an edge. Two side by side cannot both do that.
+        let sides: [Vec3; 2] = offset.normalize_or(Vec3::Y).any_orthonormal_pair().into();
+        sides.into_iter().all(|side| {
+            let mut hits = self.queries.intersect_ray(Ray::new(from + side * TOUCH, offset), 1.0, true);
+            hits.all(|(_, collider, hit)| !collider.is_enabled() || hit.time_of_impact * offset.length() < TOUCH)
+        })
     }
 }

@@ -97,20 +97,27 @@ impl Mover<'_> {
         PassiveMotion::Flight(self.carried.map_or(offset, |carried| offset - carried.wish))
     }
 
-    /// Whether anything but a neighbour comes into the capsule, now that it has stopped in the `failed` substep.
+    /// Whether anything but a neighbour comes into the capsule where it has stopped, in the `failed` substep or by the
+    /// end of the tick.
     fn is_pinned(&mut self, failed: &Range<f32>) -> bool {
+        self.world.neighbours.is_empty()
+            || self.is_lifted_by_its_legs()
+            || [failed.end, 1.0].into_iter().any(|time| self.is_pressed_at(time))
+    }
+
+    /// Whether a moving body that is no neighbour is inside the capsule after this fraction of the tick.
+    fn is_pressed_at(&mut self, time: f32) -> bool {
         let mut hits = std::mem::take(&mut self.cache.touches);
         hits.clear();
-        self.time_left = 1.0 - failed.end;
+        self.time_left = 1.0 - time;
         self.ensure_cached_along(Vec3::ZERO);
         self.time_left = 0.0;
         self.cache.nearby.list_hits(&self.capsule(Vec3::ZERO), ROUNDING / 2.0, &mut hits);
         let mut inside = hits.iter().map(|hit| self.cache.nearby.collider_of(hit.primitive));
-        let is_pinned = self.world.neighbours.is_empty()
-            || self.is_lifted_by_its_legs()
-            || inside.any(|collider| collider.motion.is_some() && self.world.neighbour(collider.handle).is_none());
+        let is_pressed =
+            inside.any(|collider| collider.motion.is_some() && self.world.neighbour(collider.handle).is_none());
         self.cache.touches = hits;
-        is_pinned
+        is_pressed
     }
 
     /// Lands on another's head, and returns the speed of that. The tick could not: it does not see how the other moves.

@@ -47,7 +47,9 @@ impl Mover<'_> {
             // Together the touches act as one slope. Its normal is along the part of a fall that they take away.
             let slid = self.clip_to_touches(Vec3::NEG_Y, |touch| Plane::through(Vec3::ZERO, touch.normal))?;
             let normal = (slid + Vec3::Y).try_normalize().filter(|&normal| self.is_walkable(normal))?;
-            (GroundKind::Wedged, normal, Vec3::ZERO)
+            // Steps are measured from walkable ground that it touches, even if it cannot settle onto that.
+            let footing = if self.is_walkable(flattest.normal) { flattest.point } else { Vec3::ZERO };
+            (GroundKind::Wedged, normal, footing)
         };
         Some(self.ground_on(flattest.primitive, normal, Footing { point, slope: Vec3::Y }, kind))
     }

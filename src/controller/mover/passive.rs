@@ -103,9 +103,18 @@ impl Mover<'_> {
             !is_pushed && (is_held_up || (wish == Vec3::ZERO && offset.length() > TOUCH))
         };
         match solved {
-            Ok(offset) if is_misled(offset) && self.is_clear_at(Vec3::ZERO) => self.move_until_contact(wish),
+            Ok(offset) if is_misled(offset) && self.is_clear_at(Vec3::ZERO) => {
+                let straight = self.until_contact(wish);
+                // A fall that is sliding already grazes what it slides on, so a straight move gets nowhere.
+                let is_sliding = is_falling && straight.length() < OVERLAP;
+                let shorter = if is_sliding { self.shorter_fall(wish, max_correction) } else { None };
+                self.body.position.shift(shorter.unwrap_or(straight));
+            }
             Ok(offset) => self.body.position.shift(offset),
-            Err(_) if !self.is_lifted_by_its_legs() && self.is_clear_at(Vec3::ZERO) => self.move_until_contact(wish),
+            Err(_) if !self.is_lifted_by_its_legs() && self.is_clear_at(Vec3::ZERO) => {
+                let straight = self.until_contact(wish);
+                self.body.position.shift(straight);
+            }
             Err(no_room) if no_room.by_moving_body && !self.has_moved => return Err(no_room),
             Err(_) => self.depenetrate(),
         }
@@ -131,7 +140,7 @@ impl Mover<'_> {
             };
             self.add_obstacle(&hit);
             by_moving_body |= self.is_moving(&hit);
-            let Some(plane) = self.passive_plane(&hit, tried) else {
+            let Some(plane) = self.passive_plane(&hit, tried, planes.tolerance()) else {
                 return if hit.depth <= OVERLAP { Ok(tried) } else { Err(NoRoom { by_moving_body }) };
             };
             self.record_obstacle(&hit, &plane);
@@ -142,7 +151,9 @@ impl Mover<'_> {
     }
 
     /// The limit that `hit` puts on the move. Walkable ground pushes straight up, so that nothing creeps down a slope.
-    fn passive_plane(&mut self, hit: &Hit, tried: Vec3) -> Option<Plane> {
+    ///
+    /// A step is higher than `tolerance`. A lower tread is the ground itself, and does not get the capsule over `hit`.
+    fn passive_plane(&mut self, hit: &Hit, tried: Vec3, tolerance: f32) -> Option<Plane> {
         let is_moving = self.is_moving(hit);
         let plane = if is_moving { hit.plane(tried) } else { self.fixed_plane(hit, tried)? };
         let floor_at = |height: f32| Plane { normal: Vec3::Y, offset: height };
@@ -156,7 +167,7 @@ impl Mover<'_> {
             clip::wall_along(plane, floor_at(tried.y))
         } else {
             let step = self.find_tread(tried.with_y(0.0), f32::INFINITY).map(|tread| floor_at(tread.feet.y));
-            step.filter(|step| step.depth(tried) > ROUNDING).or(Some(plane))
+            step.filter(|step| step.depth(tried) > tolerance).or(Some(plane))
         }
     }
 
@@ -181,8 +192,17 @@ impl Mover<'_> {
         self.cache.nearby.support(hit.primitive, &cast).map_or(on_plane, |support| support.feet.y)
     }
 
-    /// Moves straight along `wish` until the capsule touches something.
-    fn move_until_contact(&mut self, wish: Vec3) {
+    /// The solution for the longest of a half, a quarter and so on of `wish` that takes the capsule down.
+    fn shorter_fall(&mut self, wish: Vec3, max_correction: f32) -> Option<Vec3> {
+        (1..=BISECTIONS).find_map(|halvings| {
+            let fraction = 1.0 / (1 << halvings) as f32;
+            let solved = self.solve_passive(wish * fraction, max_correction * fraction).ok();
+            solved.filter(|offset| offset.y < 0.0 && offset.length() >= OVERLAP)
+        })
+    }
+
+    /// How far the capsule can go straight along `wish` until it touches something.
+    fn until_contact(&mut self, wish: Vec3) -> Vec3 {
         let (mut clear, mut blocked) = (Vec3::ZERO, wish);
         for _ in 0..BISECTIONS {
             let middle = clear.midpoint(blocked);
@@ -192,7 +212,7 @@ impl Mover<'_> {
                 blocked = middle;
             }
         }
-        self.body.position.shift(clear);
+        clear
     }
 
     /// Whether a deck pushes the capsule up without touching it.

@@ -136,6 +136,28 @@ impl<'a> Proxy<'a> {
         mover.depth() <= depth
     }
 
+    /// Whether anything that could hold it up is within `gap` of it.
+    pub fn is_supported(&mut self, gap: f32) -> bool {
+        let mut mover = self.mover(0.0);
+        mover.find_nearby(Vec3::ZERO);
+        mover.ensure_cached(mover.region(gap, gap));
+        let capsule = mover.capsule(Vec3::ZERO);
+        let Cache { nearby, touches, .. } = mover.cache;
+        touches.clear();
+        nearby.list_hits(&capsule, -gap, touches);
+        touches.iter().any(|touch| touch.normal.y > ROUNDING)
+    }
+
+    /// How far it can go straight down. `None` if that is further than the mover would snap.
+    pub fn height_above_ground(&mut self) -> Option<f32> {
+        let mut mover = self.mover(0.0);
+        let max_lift = mover.limits().max_lift;
+        mover.find_nearby(Vec3::ZERO);
+        mover.ensure_cached(mover.region(0.0, max_lift));
+        let cast = mover.sphere_cast(Vec3::ZERO, 0.0, -max_lift);
+        mover.cache.nearby.highest_support(&cast, |_| true).map(|support| -support.feet.y)
+    }
+
     /// Whether a straight move by `offset` takes it into nothing, or no deeper than it is already.
     pub fn is_path_clear(&mut self, offset: Vec3) -> bool {
         let mut body = self.body;

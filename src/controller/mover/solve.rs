@@ -4,7 +4,7 @@ use parry3d::math::Vec3;
 
 use super::candidate::{Candidate, StepOptions};
 use super::contact::SAME_SURFACE;
-use super::planes::{MAX_PLANES, Planes, plane_allowing_start};
+use super::planes::{MAX_PLANE_SHIFT, MAX_PLANES, Planes, plane_allowing_start};
 use super::{Mover, clip};
 use crate::controller::collision::Hit;
 use crate::controller::collision::tolerance::{OVERLAP, ROUNDING, TOUCH};
@@ -85,6 +85,10 @@ impl Mover<'_> {
             let at_start =
                 || clip::wall_along(gap_at_start()?.plane(Vec3::ZERO), Plane::through(Vec3::ZERO, slope_at_start));
             let at_target = clip::wall_along(hit.plane(target.feet), Plane::through(target.feet, slope_at_target))?;
+            // A move that has passed a corner and only grazes it needs no wall. The one at the start would turn it aside.
+            if hit.depth <= MAX_PLANE_SHIFT && at_target.offset > MAX_PLANE_SHIFT {
+                return None;
+            }
             plane_allowing_start(at_target, at_start, target.feet)
         };
         // The crease with the ground is right only as far as the ground is flat. Next best is the obstacle's outline.

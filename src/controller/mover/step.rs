@@ -69,6 +69,7 @@ impl Mover<'_> {
         edges.clear();
         nearby.visit_supports(cast, self.max_tread_height(ground, distance), |support| {
             let is_reached = self.is_in_reach(ground, support.point)
+                || self.is_next_step_down(ground, support.point)
                 || self.is_reached_by_slope(ground, &support, distance)
                 || self.is_reached_by_rolling_down(ground, &support, distance);
             if !is_reached {
@@ -102,7 +103,7 @@ impl Mover<'_> {
         let limit = ground.footing.point.y + self.limits().step_height;
         // Above that limit, an edge is in reach only if the slope that the capsule came up really continues under it.
         let needs_ground_below = (!goes_up || support.point.y > limit) && !self.is_walkable(support.normal);
-        let is_in_reach = |point| self.is_in_reach(ground, point);
+        let is_in_reach = |point| self.is_in_reach(ground, point) || self.is_next_step_down(ground, point);
         self.cache.nearby.top_is_in_reach(support, &self.settings.slope, limit, is_in_reach)
             && (!needs_ground_below || self.has_ground_below(ground, support))
     }
@@ -112,12 +113,15 @@ impl Mover<'_> {
         let Limits { max_lift, step_height, .. } = *self.limits();
         let (radius, run) = (self.settings.radius, self.max_riser_run());
         let outward = edge.normal.with_y(0.0);
+        // The edge of a lower step is ground too, however steeply the capsule meets it, so the next is measured from it.
+        let is_lower_step = self.is_walkable(edge.face) && edge.point.y < ground.footing.point.y - TOUCH;
         let is_at_the_foot = |below: &Support| {
             let offset = below.point - edge.point;
             let beyond_the_sphere = offset.with_y(0.0).length() - radius - TOUCH;
             let is_close = beyond_the_sphere * self.settings.slope.gradient <= (-offset.y).max(0.0);
             let can_step_back = || slide::can_step(below.point, below.face, edge.point, step_height);
-            is_close && self.is_walkable_ground(below) && self.is_in_reach(ground, below.point) && can_step_back()
+            let is_in_reach = || is_lower_step || self.is_in_reach(ground, below.point);
+            is_close && self.is_walkable_ground(below) && is_in_reach() && can_step_back()
         };
         [outward.length() * radius, radius, radius + run / 2.0, radius + run].into_iter().any(|distance| {
             let place = edge.point + outward.normalize_or_zero() * distance;
@@ -133,6 +137,15 @@ impl Mover<'_> {
     /// Whether `point` is within the step height of the footing.
     fn is_in_reach(&self, ground: &Ground, point: Vec3) -> bool {
         slide::can_step(ground.footing.point, ground.footing.slope, point, self.limits().step_height)
+    }
+
+    /// Whether `point` is at most a step below the edge that the capsule has come down onto. On steep stairs it may go
+    /// from edge to edge with no new footing.
+    fn is_next_step_down(&self, ground: &Ground, point: Vec3) -> bool {
+        let edge = self.resting_point(ground.normal).y;
+        !ground.is_wedged()
+            && edge < ground.footing.point.y - TOUCH
+            && (edge - self.limits().step_height..=edge + TOUCH).contains(&point.y)
     }
 
     /// Whether `support` is a walkable face or ridge that is out of reach only because it slopes.

@@ -11,11 +11,16 @@ use parry3d::math::Vec3;
 
 use super::Mover;
 use super::candidate::{Candidate, StepOptions};
-use crate::controller::collision::tolerance::{ROUNDING, TOUCH};
+use super::planes::MAX_PLANE_SHIFT;
+use crate::controller::collision::tolerance::TOUCH;
 
 /// A substep that is cut to under this fraction of its length, and is too small to see, is dropped. Without this, a
 /// character that pushes into a round corner would jitter.
 const JITTER: f32 = 0.005;
+
+/// One that is cut to under this fraction is dropped too, if the next would undo it. This is a slide along a wall that
+/// is 3° from straight ahead.
+const POSSIBLE_JITTER: f32 = 0.05;
 
 /// What came of one substep.
 #[derive(Default)]
@@ -65,7 +70,8 @@ impl Mover<'_> {
         let mut target = self.solve_with_retries(wish, true);
         self.report_obstacles(target.obstacles.clone());
         let (distance, mut slip) = (target.feet.with_y(0.0).length(), self.slip_to(&target));
-        let is_jitter = distance > 0.0 && distance < (wish.length() * JITTER).min(TOUCH);
+        let is_cut_to = |fraction: f32| distance > 0.0 && distance < (wish.length() * fraction).min(TOUCH);
+        let is_jitter = is_cut_to(POSSIBLE_JITTER) && (is_cut_to(JITTER) || self.would_be_undone(&target, wish));
         if is_jitter || slip.is_some_and(|slip| self.has_tried(&slip)) {
             target = self.stay();
             slip = None;
@@ -83,10 +89,22 @@ impl Mover<'_> {
         Substep { step: target.feet.with_y(0.0), landing }
     }
 
-    /// Makes the horizontal move `step` if it ends on a tread with nothing in the way. Says whether it did.
+    /// Whether the capsule would go back from `target`: with the same `wish`, or because phase 1 ends an overlap there.
+    #[cold]
+    fn would_be_undone(&mut self, target: &Candidate, wish: Vec3) -> bool {
+        let before = *self.body;
+        self.body.position.shift(target.feet);
+        self.body.ground = target.ground;
+        let is_undone = self.overlaps(Vec3::ZERO, MAX_PLANE_SHIFT)
+            || self.solve_with_retries(wish, true).feet.with_y(0.0).dot(target.feet) < 0.0;
+        *self.body = before;
+        is_undone
+    }
+
+    /// Makes the horizontal move `step` if it ends on a tread, and at most grazes a wall. Says whether it did.
     fn try_clear_step(&mut self, step: Vec3) -> bool {
         let target = self.candidate_at(step, &StepOptions::on(self.body.ground));
-        let is_clear = target.ground.is_some() && self.obstacle_at(&target, ROUNDING).is_none();
+        let is_clear = target.ground.is_some() && self.obstacle_at(&target, MAX_PLANE_SHIFT).is_none();
         if is_clear {
             self.move_to(&target);
         }

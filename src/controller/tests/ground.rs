@@ -28,24 +28,28 @@ fn steep_stairs_are_climbed_at_full_speed() {
 }
 
 #[test]
-fn a_spiral_stair_is_climbed_at_full_speed() {
+fn a_spiral_stair_is_walked_up_and_down_at_full_speed() {
     let at = |radius: f32, tread: u8, y: f32| heading(radius, 22.5 * f32::from(tread)).with_y(y);
     let tread = |i: u8| {
         let (low, y) = (0.19 * f32::from(i), 0.19 * f32::from(i + 1));
         let top = [at(0.1, i, y), at(1.3, i, y), at(1.3, i + 1, y), at(0.1, i + 1, y)];
         [top, [at(0.1, i, low), at(1.3, i, low), at(1.3, i, y), at(0.1, i, y)]]
     };
-    let parts = [floor(), Part::Quads((0..24).flat_map(tread).collect())];
+    let post = |i: u8| [at(0.1, i, 0.0), at(0.1, i + 1, 0.0), at(0.1, i + 1, 7.0), at(0.1, i, 7.0)];
+    let parts = [floor(), Part::Quads((0..24).flat_map(tread).chain((0..16).map(post)).collect())];
     for v in at_rates() {
         for (radius, speed) in [(0.42_f32, 4.0), (0.42, 8.0), (0.7, 8.0), (1.0, 8.0)] {
             let ticks = (570_f32.to_radians() * radius / speed * v.hz).round();
             let place = |tick: f32| heading(radius, 570.0 * tick / ticks - 45.0);
             let mut rig = v.rig(place(0.0).into(), &parts);
-            for tick in (0..ticks as u16).map(f32::from) {
-                let sample = rig.tick(Command::walking((place(tick + 1.0) - place(tick)) * v.hz));
-                assert_near!(sample.feet.with_y(0.0).distance(place(tick + 1.0)), 0.0, 0.002, (v, radius, speed, tick));
+            for (start, way, height) in [(0.0, 1.0, 24.0 * 0.19), (ticks, -1.0, 0.0)] {
+                for tick in (0..ticks as u16).map(|tick| start + way * f32::from(tick)) {
+                    let sample = rig.tick(Command::walking((place(tick + way) - place(tick)) * v.hz));
+                    let miss = sample.feet.with_y(0.0).distance(place(tick + way));
+                    assert_near!(miss, 0.0, 0.002, (v, radius, speed, way, tick));
+                }
+                assert_near!(rig.feet().y, height, 0.02, (v, radius, speed));
             }
-            assert_near!(rig.feet().y, 24.0 * 0.19, 0.02, (v, radius, speed));
         }
     }
 }
