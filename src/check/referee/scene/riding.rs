@@ -2,11 +2,12 @@
 
 use super::SceneFault;
 use super::plan::Plan;
+use super::support::RAY_GAP;
 use super::surroundings::Surroundings;
 use super::tick::Tick;
 use super::tracked::{Arrival, Role, Tracked};
 use crate::check::referee::body::TOUCH;
-use crate::check::referee::geometry::{Vector, horizontal, to_f64};
+use crate::check::referee::geometry::{UP, Vector, horizontal, to_f64};
 use crate::check::referee::{FaultKind, spacing_at};
 use crate::level::{ControllerKind, PLAYER};
 use crate::sim::TickRate;
@@ -34,8 +35,12 @@ pub fn judge(tick: &Tick, histories: &mut [super::History], faults: &mut Vec<Sce
         {
             let slip = tick.body(deck).carry(foot(body, false)) - foot(body, true);
             let character = body.plan.walker().map(|walker| &walker.character);
-            // Rapier's controller calls itself grounded before it has come all the way down.
-            let settles = character.is_some_and(|character| character.controller == ControllerKind::Rapier);
+            // Two controllers call themselves grounded before they have come all the way down.
+            let settles = character.is_some_and(|character| match character.controller {
+                ControllerKind::Rapier => true,
+                ControllerKind::Ray => (0.0..=RAY_GAP).contains(&slip.y),
+                ControllerKind::Sweep => false,
+            });
             let distance = if settles { horizontal(slip).norm() } else { slip.norm() };
             let coasts =
                 character.is_some_and(|character| character.acceleration.is_some() || character.mass.is_some());
@@ -108,7 +113,14 @@ fn may_be_pushed(tick: &Tick, histories: &[super::History], root: usize, deck: u
         let (start, is_aboard) = (other.before.pose.position, other.before.report.on == tick.body(root).now.report.on);
         let drift = (tick.body(deck).carry(start) - start) / tick.seconds - to_f64(other.before.report.velocity);
         let was_inside = !histories[index].overlap.inside.is_empty();
-        other.arrival != Arrival::Put && !was_inside && (is_aboard || horizontal(drift).norm() <= SAME_VELOCITY)
+        // Walkers stay upright on a deck that tilts, so two whose feet are at different heights close in on each other.
+        let rise = UP * (foot(other, false) - foot(tick.body(root), false)).y;
+        let sway = tick.body(deck).carry(start + rise) - tick.body(deck).carry(start) - rise;
+        let keeps_its_distance = sway.norm() <= TOUCH;
+        other.arrival != Arrival::Put
+            && !was_inside
+            && keeps_its_distance
+            && (is_aboard || horizontal(drift).norm() <= SAME_VELOCITY)
     };
     obstacles.iter().any(|&obstacle| obstacle != Some(deck)) || !cluster.iter().all(goes_along)
 }

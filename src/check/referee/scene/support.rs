@@ -14,10 +14,13 @@ use crate::level::ControllerKind;
 const EQUATOR: f64 = -0.02;
 
 /// The ray controller stands on what is this close to its feet, in metres.
-const RAY_GAP: f64 = 0.01;
+pub const RAY_GAP: f64 = 0.01;
 
 /// Two steep contacts whose horizontal directions have a cosine under this may be a wedge.
 const SAME_SIDE: f64 = 0.99;
+
+/// A contact is toward the edge that a walker is on if their horizontal directions have a cosine above this: 60°.
+const BEHIND: f64 = 0.5;
 
 /// A body hangs if it stays within `HANG_SPACE` for as long as it takes to fall `HANG_DROP`, both in metres.
 const HANG_SPACE: f64 = 0.002;
@@ -25,8 +28,8 @@ const HANG_DROP: f64 = 1.0;
 
 #[derive(Clone, Copy, Default)]
 pub struct History {
-    /// Whether the frame before claimed ground that was not there. What it stood on may have moved after it did.
-    had_no_ground: bool,
+    /// What was wrong with the ground that the frame before claimed. What it stood on may have moved after it did.
+    false_ground: Option<FaultKind>,
     /// Where it has hung, and for how many seconds.
     rest: (Vector, f64),
     /// Whether it has ever moved. A scene may leave an item in mid-air.
@@ -38,8 +41,10 @@ pub fn judge(tick: &Tick, histories: &mut [super::History], faults: &mut Vec<Sce
         let super::History { crush, support: history, .. } = &mut histories[index];
         let walker = body.plan.walker().filter(|_| body.now.report.grounded && !crush.is_crushed);
         let fault = walker.and_then(|walker| judge_ground(tick, body, walker));
-        if std::mem::replace(&mut history.had_no_ground, fault.is_some()) {
-            faults.extend(fault.map(|kind| tick.fault(body, None, kind)));
+        if let Some((before, now)) = std::mem::replace(&mut history.false_ground, fault).zip(fault)
+            && !is_climbing(before, now)
+        {
+            faults.push(tick.fault(body, None, now));
         }
 
         history.has_moved |= body.arrival == Arrival::Moved && body.now.pose != body.before.pose;
@@ -52,7 +57,10 @@ pub fn judge(tick: &Tick, histories: &mut [super::History], faults: &mut Vec<Sce
         let is_at_rest = (body.now.pose.position - history.rest.0).norm() <= HANG_SPACE;
         let (seconds, is_in_the_air) = (history.rest.1, falls && !body.now.report.grounded && !crush.is_crushed);
         let is_due = seconds >= (2.0 * HANG_DROP / tick.gravity).sqrt();
-        let hangs = is_at_rest && is_in_the_air && !is_held_up(tick, index);
+        // A ball whose hops keep time with the ticks is at one height in every frame.
+        let has_bounced =
+            body.role == Role::Ball && body.before.report.velocity.y < 0.0 && body.now.report.velocity.y > 0.0;
+        let hangs = is_at_rest && !has_bounced && is_in_the_air && !is_held_up(tick, index);
         if hangs && is_due {
             faults.push(tick.fault(body, None, FaultKind::Hung { seconds }));
         }
@@ -60,6 +68,12 @@ pub fn judge(tick: &Tick, histories: &mut [super::History], faults: &mut Vec<Sce
             history.rest = (body.now.pose.position, 0.0);
         }
     }
+}
+
+/// Whether a walker is on its way up over an edge. That is a step even with a gap at its foot, as from a ferry to a quay.
+fn is_climbing(before: FaultKind, now: FaultKind) -> bool {
+    let slope = |kind| if let FaultKind::FalselyGrounded { slope } = kind { slope } else { None };
+    slope(before).zip(slope(now)).is_some_and(|(before, now)| now < before)
 }
 
 /// Whether anything touches a part of the group.
@@ -74,7 +88,9 @@ fn judge_ground(tick: &Tick, body: &Tracked, walker: &CharacterShape) -> Option<
         let feet = Shape::ball(body.now.pose.position, 0.0);
         return nothing.filter(|_| touches(tick, body, &feet, RAY_GAP + body.touch()).is_empty());
     }
-    let below = touches(tick, body, &body.now.shape, body.touch());
+    // A mount and its riders are one shape, which may come to rest on a rider.
+    let parts = tick.group(body.root).map(|(_, part)| part).filter(|part| part.role.is_loose());
+    let below: Vec<Touch> = parts.flat_map(|part| touches(tick, body, &part.now.shape, body.touch())).collect();
     let Some(flattest) =
         below.iter().max_by(|a, b| a.normal.y.total_cmp(&b.normal.y)).filter(|touch| touch.normal.y >= EQUATOR)
     else {
@@ -90,7 +106,17 @@ fn judge_ground(tick: &Tick, body: &Tracked, walker: &CharacterShape) -> Option<
     let is_wedged = below.iter().any(|touch| touch.normal.dot(&outward) < SAME_SIDE * horizontal(touch.normal).norm());
     let beside = body.now.shape.core().0 + outward * walker.radius;
     let probe = Shape::Capsule { start: beside - UP * walker.step_height, end: beside, radius: walker.radius };
-    let has_foot = || touches(tick, body, &probe, walker.radius).iter().any(|touch| touch.normal.y > -EQUATOR);
+    let is_below = |touch: &Touch| touch.normal.y > -EQUATOR;
+    // Near the rim of a box, the probe's one touch is with its side. The top of the probe still finds that rim, but also
+    // the edge itself, which is steep and behind it.
+    let is_rim = |touch: &Touch| {
+        let is_behind = touch.normal.dot(&outward) > BEHIND * horizontal(touch.normal).norm();
+        touch.normal.y >= walker.surely_walkable || (is_below(touch) && !is_behind)
+    };
+    let has_foot = || {
+        touches(tick, body, &probe, walker.radius).iter().any(is_below)
+            || touches(tick, body, &Shape::ball(beside, walker.radius), walker.radius).iter().any(is_rim)
+    };
     let slope = Some(flattest.normal.y.acos().to_degrees());
     // A body that it stands on may have moved after it did.
     let is_shifting = |(_, other): (usize, &Tracked)| {

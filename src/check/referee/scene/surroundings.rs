@@ -35,7 +35,9 @@ impl Surroundings {
             if body.role == Role::Vehicle && body.before.report.grounded {
                 around.normals.push(UP);
             }
-            let level = [&body.before, &body.now].map(|state| state.shape.touches(tick.level, reach));
+            // A ray walker's head may be through a ceiling that stops its waist.
+            let shapes = [&body.before.shape, &body.now.shape, &body.now.guarded];
+            let level = shapes.map(|shape| shape.touches(tick.level, reach));
             around.add(None, level.iter().flatten().map(|touch| touch.normal));
 
             for (other_index, other) in tick.near(body, reach) {

@@ -243,6 +243,21 @@ fn catches_hanging_on_an_edge_after_the_ground_below_has_left() {
 }
 
 #[test]
+fn passes_climbing_an_edge_over_a_gap_but_not_stopping_there_or_going_down() {
+    let sill = "{ center = [1.28, -1, 0], size = [2, 2.4, 2] }";
+    let at = |x: f32| {
+        move |frame: &mut Frame| {
+            frame.feet = Vec3::new(x, 0.2 + (0.3_f32.powi(2) - (0.28 - x).powi(2)).sqrt() - 0.3, 0.0);
+            frame.grounded = true;
+        }
+    };
+    for last in [0.01, 0.02] {
+        let mut film = Film::new(&[sill], &[]);
+        film.next(&[], at(0.0)).next(&[], at(0.01)).next(&[], at(0.02)).next(&["player: falsely grounded"], at(last));
+    }
+}
+
+#[test]
 fn catches_a_ball_or_an_item_that_hangs_but_not_an_item_that_the_scene_left_in_the_air() {
     assert_eq!(Film::new(&[FLOOR], &["critter = [{ name = 'ball', position = [3, 2, 0] }]"]).wait(), ["hung"]);
     let mut film = Film::new(&[FLOOR], &["item = [{ name = 'key', position = [3, 2, 0] }]"]);
