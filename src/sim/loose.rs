@@ -7,8 +7,8 @@
 use parry3d::bounding_volume::BoundingVolume;
 use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter};
 
-use super::walkers::Walkers;
 use super::walkers::motor::MotorState;
+use super::walkers::{Walker, Walkers};
 use super::world::World;
 use super::world::items::{ItemMove, ItemState, Items};
 use super::world::space::{is_wall, owner};
@@ -16,6 +16,7 @@ use super::{BodyId, BodyKind};
 use crate::controller::Neighbour;
 use crate::controller::pushing::{LooseBodies, PassiveMove, Pushing};
 use crate::controller::sweep::Cache;
+use crate::level::ControllerKind;
 
 /// A body within this of a platform's or a vehicle's path may stand on it, in metres.
 const STANDING_GAP: f32 = 0.1;
@@ -74,7 +75,10 @@ impl Bodies<'_> {
         if !space.has_kinematics() {
             return;
         }
-        let restless = self.walkers.iter().filter(|walker| walker.motor.is_restless());
+        // The collider of a ray walker has no legs, so the search below does not find it on its deck.
+        let rides_on_legs =
+            |walker: &Walker| walker.motor.kind == ControllerKind::Ray && self.deck_under(walker.id).is_some();
+        let restless = self.walkers.iter().filter(|walker| walker.motor.is_restless() || rides_on_legs(walker));
         first.extend(restless.map(|walker| walker.id).filter(|&id| self.is_loose(id)).map(BodyId::index));
 
         let queries = space.queries(QueryFilter::new());

@@ -32,7 +32,7 @@ enum Action {
     PickUp,
     /// Puts down the item, if there is room.
     PutDown,
-    /// Sets an overturned vehicle on its wheels.
+    /// Sets an overturned vehicle on its wheels, if there is room.
     PutRight,
     /// Nothing, for this reason.
     Refused(UseRefusal),
@@ -55,7 +55,7 @@ pub enum UseRefusal {
     /// Every slot of the mount has a rider.
     #[error("it has no free slot")]
     NoFreeSlot,
-    /// The walker, or the item, would end up in something or on nothing.
+    /// The walker, the item or the vehicle would end up in something or on nothing.
     #[error("there is no room")]
     NoRoom,
     /// The walker carries the body that it would get on.
@@ -95,10 +95,10 @@ impl Interaction<'_> {
         let (kind, result) = match action {
             Action::GetOff => (EventKind::ExitRefused, dismount(world, walkers, id)),
             Action::PutDown => (EventKind::ExitRefused, items.put_down(world, body, id, walker.motor.hull())),
+            Action::PutRight => (EventKind::EntryRefused, vehicles.put_right(world, body)),
             Action::Refused(reason) => (EventKind::EntryRefused, Err(reason)),
             Action::GetOn(seat) => return take_seat(world, walker, body, seat, true),
             Action::PickUp => return items.pick_up(world, body, id),
-            Action::PutRight => return vehicles.put_right(world, body),
         };
         if let Err(reason) = result {
             world.events.push(Event::between(kind, world.name(id), world.name(body)).because(reason));
@@ -113,8 +113,11 @@ impl Interaction<'_> {
             None => within_reach(self.world, &self.walkers[id]),
         };
         for (body, _) in candidates {
-            if self.world.is_overturned(body) {
-                self.vehicles.put_right(self.world, body);
+            if self.world.is_overturned(body)
+                && let Err(reason) = self.vehicles.put_right(self.world, body)
+            {
+                let refusal = Event::between(EventKind::EntryRefused, self.world.name(id), self.world.name(body));
+                self.world.events.push(refusal.because(reason));
             }
         }
     }

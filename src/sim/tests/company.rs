@@ -29,6 +29,16 @@ fn one_who_stands_on_anothers_head_rides_with_that_ones_deck() {
 }
 
 #[test]
+fn a_crate_on_a_crate_stays_on_top_whatever_their_deck_does() {
+    let crates = "item = [{ name = 'lower', position = [2, 0.5, 0], size = [1, 1, 1] },
+        { name = 'upper', position = [2, 1.5, 0], size = [1, 1, 1] }]";
+    for (hz, way) in [10, 60, 240].into_iter().flat_map(|hz| WAYS.map(|way| (hz, way))) {
+        let run = run_at(hz, Sweep, [0.0; 3], &format!("{crates}\n{}\n{}", ferry(way), wait(1.0)));
+        near(run.wander(0.0, |frame| seen_from(frame, "deck", "upper")), 0.0, 0.002, (hz, way));
+    }
+}
+
+#[test]
 fn a_jump_beside_a_neighbour_moves_neither_on_the_deck() {
     let jump = "script = [{ seconds = 0.5 }, { seconds = 1.5, jump = true }]";
     for (case, way) in every_way().flat_map(|case| WAYS.map(|way| (case, way))) {

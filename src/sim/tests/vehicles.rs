@@ -191,6 +191,24 @@ fn a_vehicle_on_its_roof_is_put_right_from_inside_or_outside() {
 }
 
 #[test]
+fn a_vehicle_is_put_right_clear_of_a_wall_and_not_at_all_in_an_alley() {
+    let wall = |x: f32| block([x - 0.05, x + 0.05], [0.0, 20.0], [-20.0, 20.0]);
+    for (walls, has_room) in [(wall(0.7), true), (format!("{}, {}", wall(0.7), wall(-0.7)), false)] {
+        let tables = format!("character.riding = 'bus'\nbox = [{FLOOR}, {walls}]\n{}", bus(""));
+        let mut simulation = start(Sweep, door(0), &tables);
+        let bus = simulation.find("bus").unwrap();
+        // Its chassis lies on its side, from x = -0.5 to 0.5.
+        let on_its_side = Pose::new(Vec3::new(0.9, 1.0, 0.0), Vec3::Z * std::f32::consts::FRAC_PI_2);
+        simulation.vehicles.teleport(&mut simulation.world, bus, on_its_side);
+        simulation.step(&Command { put_right: true, ..Command::default() });
+        let frame = simulation.frame();
+        assert_eq!(frame.events.iter().any(|event| event.kind == EntryRefused), !has_room);
+        assert_eq!(simulation.is_overturned(bus), !has_room);
+        assert!(!has_room || place(&frame, "bus").x + 1.0 < 0.65, "{}", place(&frame, "bus"));
+    }
+}
+
+#[test]
 fn a_vehicle_that_falls_out_of_the_scene_comes_back_and_so_does_its_driver() {
     let tables = depot(&format!("{USE}, {{ seconds = 2, drive = [1, 0] }}, {{ seconds = 5 }}")).replace("200", "12");
     let run = run(Ray, door(0), &tables);

@@ -9,15 +9,16 @@ use std::sync::Arc;
 
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::{Pose, Vec3};
-use parry3d::shape::SharedShape;
-use rapier3d::prelude::PhysicsWorld;
+use parry3d::query::Ray;
+use parry3d::shape::{Cuboid, SharedShape};
+use rapier3d::prelude::{PhysicsWorld, QueryFilter};
 
 use super::snapshot::Damage;
 use super::walkers::Walkers;
-use super::world::World;
 use super::world::bodies::{Anchors, BodyRecord, upright, yaw_of};
-use super::world::space::interpolate;
-use super::{BodyId, BodyKind, EventKind, Hold, Reference};
+use super::world::space::{interpolate, is_wall};
+use super::world::{World, ring};
+use super::{BodyId, BodyKind, EventKind, Hold, Reference, UseRefusal};
 use crate::controller::carry;
 use crate::level;
 use drive::Drive;
@@ -34,6 +35,9 @@ const MIN_STEP_RATE: u32 = 60;
 
 /// A vehicle that is put right is dropped from this height, in metres, so that it is clear of uneven ground.
 const RIGHTING_DROP: f32 = 0.5;
+
+/// With no room where it lies, it is tried on this many circles around that place, out to half of its diagonal.
+const RIGHTING_RINGS: usize = 4;
 
 /// A vehicle is carried by a platform that has this many of its wheels.
 const WHEELS_ABOARD: usize = 3;
@@ -255,14 +259,29 @@ impl Vehicles {
         vehicle.sync_collider(world);
     }
 
-    /// Sets an overturned vehicle on its wheels.
-    pub fn put_right(&mut self, world: &mut World, id: BodyId) {
+    /// Sets an overturned vehicle on its wheels, where it lies or at the nearest place with room that is not behind a wall.
+    pub fn put_right(&mut self, world: &mut World, id: BodyId) -> Result<(), UseRefusal> {
         let record = &world.bodies[id];
         let chassis = self.0[record.index].plan.chassis;
         let lying = chassis.transform_by(&record.pose);
         let under = lying.center().with_y(lying.mins.y + RIGHTING_DROP);
         let pose = upright(under, yaw_of(&record.pose)) * Pose::from_translation(-chassis.center().with_y(0.0));
-        self.teleport(world, id, pose);
+
+        let exclude_collider = record.collider;
+        let walls = world.space.queries(QueryFilter { exclude_collider, ..QueryFilter::new().predicate(&is_wall) });
+        let has_room = |pose: &Pose| {
+            let centre = *pose * Pose::from_translation(chassis.center());
+            let way = Ray::new(lying.center(), centre.translation - lying.center());
+            walls.intersect_shape(centre, &Cuboid::new(chassis.half_extents())).next().is_none()
+                && walls.cast_ray(&way, 1.0, false).is_none()
+        };
+        let spacing = chassis.half_extents().length() / RIGHTING_RINGS as f32;
+        let distances = (1..=RIGHTING_RINGS).map(|number| spacing * number as f32);
+        let offsets = distances.flat_map(|distance| ring(distance).chain([Vec3::Y * distance]));
+        let moved = offsets.map(|offset| Pose::from_parts(pose.translation + offset, pose.rotation));
+        let found = std::iter::once(pose).chain(moved).find(has_room).ok_or(UseRefusal::NoRoom)?;
+        self.teleport(world, id, found);
+        Ok(())
     }
 
     pub fn respawn(&mut self, world: &mut World, id: BodyId) {

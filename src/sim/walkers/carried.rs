@@ -12,6 +12,7 @@ use crate::controller::pushing::{PassiveMove, Room};
 use crate::controller::sweep::{self, Cache};
 use crate::controller::tolerance::{OVERLAP, TOUCH};
 use crate::controller::{Capsule, Neighbour};
+use crate::level::ControllerKind;
 use crate::sim::BodyId;
 use crate::sim::world::World;
 use crate::sim::world::space::{is_wall, offers_reference};
@@ -96,13 +97,21 @@ impl Motor {
     /// A ray walker's legs pass through whatever it could step onto. It can also walk its head or its knees into
     /// things, and then only the ball inside its waist is solid.
     pub(super) fn solid_part(&self, around: sweep::World, cache: &mut Cache, feet: Vec3, seconds: f32) -> Hull {
-        let whole = self.hull();
         if !matches!(self.state, MotorState::Ray { .. }) {
-            return whole;
+            return self.hull();
         }
-        let legless = whole.above(self.controllers.ray.step_height.min(self.waist().bottom));
-        let is_clear = Proxy::new(&self.controllers.sweep, around, cache, legless, feet).was_clear(TOUCH, seconds);
+        let legless = self.legless();
+        let is_clear = Proxy::new(&self.controllers.sweep, around, cache, legless, feet).was_clear(OVERLAP, seconds);
         if is_clear { legless } else { self.waist() }
+    }
+
+    /// The part of its capsule that others meet. A ray walker's legs stop for nothing, so they must push nobody.
+    pub(super) fn collider_hull(&self) -> Hull {
+        if self.kind == ControllerKind::Ray { self.legless() } else { self.hull() }
+    }
+
+    fn legless(&self) -> Hull {
+        self.hull().above(self.controllers.ray.step_height.min(self.waist().bottom))
     }
 
     /// The largest ball inside the ray controller's waist.

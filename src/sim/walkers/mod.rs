@@ -61,7 +61,8 @@ impl Walkers {
             None => Arc::new(Controllers::new(tuning)?),
         };
         let walker = Walker::new(BodyId::at(self.list.len()), Arc::new(plan), controllers, feet);
-        let shape = match alike.and_then(|alike| world.bodies[alike.id].collider) {
+        let same_shape = alike.filter(|alike| alike.motor.collider_hull() == walker.motor.collider_hull());
+        let shape = match same_shape.and_then(|alike| world.bodies[alike.id].collider) {
             Some(collider) => world.space.collider(collider).shared_shape().clone(),
             None => walker.shape(),
         };
@@ -251,6 +252,7 @@ impl Walkers {
     pub fn set_controller(&mut self, world: &mut World, id: BodyId, controller: ControllerKind) {
         let Some(walker) = self.get_mut(id).filter(|walker| walker.motor.kind != controller) else { return };
         walker.motor.kind = controller;
+        walker.sync_shape(world);
         let feet = walker.motor.feet();
         if world.references.fixed(id).is_none() {
             // Only a walker that has strayed thousands of kilometres is refused, and it goes on as before.

@@ -69,7 +69,7 @@ impl Walker {
         };
         require(is_motor_valid && is_vector(saved.spawn) && is_number(saved.yaw) && is_velocity(saved.knock), damage)?;
 
-        let hull = self.motor.hull();
+        let hull = self.motor.collider_hull();
         self.motor.controllers = match &saved.tuning {
             Some(tuning) => Arc::new(Controllers::new(**tuning).map_err(|_| damage)?),
             None => Arc::clone(&self.initial_controllers),
@@ -83,7 +83,7 @@ impl Walker {
         self.steers = saved.steers;
         self.knock = saved.knock;
         self.probes.clear();
-        if self.motor.hull() != hull {
+        if self.motor.collider_hull() != hull {
             self.sync_shape(world);
         }
         world.sync_collider(self.id);
@@ -92,13 +92,13 @@ impl Walker {
 
     /// Shows a walker that is not being run. Its record must have been set.
     pub fn replicate(&mut self, world: &mut World, status: &Status) {
-        let hull = self.motor.hull();
+        let hull = self.motor.collider_hull();
         self.motor.replicated = Some(status.posture);
         self.motor.kind = status.controller;
         self.yaw = yaw_of(&world.bodies[self.id].pose);
         self.steers = status.steers;
         self.probes.clear();
-        if self.motor.hull() != hull {
+        if self.motor.collider_hull() != hull {
             self.sync_shape(world);
         }
     }

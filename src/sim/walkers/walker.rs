@@ -227,7 +227,7 @@ impl Walker {
 
     /// The shape of its collider, whose origin is at its feet.
     pub(super) fn shape(&self) -> SharedShape {
-        let hull = self.motor.hull();
+        let hull = self.motor.collider_hull();
         SharedShape::capsule(hull.axis().a, hull.axis().b, hull.radius)
     }
 

@@ -103,7 +103,7 @@ impl BoxPath {
         let carried = self.to.translation - self.from.translation;
         let is_blocked = shift.y - carried.y > -self.fall * BLOCKED_FALL;
         let ground = solver.support.filter(|&(_, up)| up > MIN_FLOOR_Y || is_blocked).map(|(collider, _)| collider);
-        let is_airborne = self.fall > 0.0 && ground.is_none();
+        let is_airborne = self.fall > 0.0 && ground.is_none() && room == Room::Free;
 
         let rotation = solver.pose(shift, time).rotation;
         let is_exact = !solver.is_deflected && time == 1.0 && self.fall == 0.0;

@@ -19,6 +19,24 @@ use crate::support::Folder;
 /// How many cases are run unless `SUREFOOT_CASES` says otherwise.
 const USUAL_CASES: u64 = 60;
 
+/// Scenes that need a rule which few others do.
+const HARD_SCENES: [u64; 27] = [
+    226, 2209, // A squeezed walker that a platform reaches later in the tick.
+    2867, // A walker in the air passes a push on.
+    419,  // The deck itself is no step over a wall.
+    3966, // No way out through the seam of two walls.
+    138, 408, 725, 2094, 3384, // A ray walker's waist, among bodies.
+    2456, // Its head grazes a ceiling.
+    2179, 350, // Its legs push nobody, but its deck still carries it.
+    1045, 1091, 1391, // A rapier walker hovers.
+    1915, 2186, // An item lies on another, on a deck.
+    739,  // A ball pushes a crushed one.
+    1316, // A car is put right beside a wall.
+    // For the referee: ground at the rim of a deck, climbing an edge, resting on a rider, a ray walker that settles,
+    // neighbours on a deck that tilts, a head through a ceiling, and a ball that hops in time.
+    1404, 2556, 2620, 2221, 2404, 737, 3082,
+];
+
 /// Plays a scene, and shows each frame to `watch`. Returns the first fault, or an error if the scene is not valid.
 fn play(scene: &Table, rate: TickRate, mut watch: impl FnMut(&Frame)) -> Result<Option<SceneFault>, String> {
     let level = Level::from_toml("mixed", &scene.to_string()).map_err(|error| error.to_string())?;
@@ -63,7 +81,7 @@ fn write_shrunk(case: u64, fault: &SceneFault) -> PathBuf {
 #[test]
 fn the_referee_finds_no_fault_in_a_mixed_scene() {
     let mut families = BTreeMap::<String, Vec<(u64, SceneFault)>>::new();
-    for case in cases(USUAL_CASES) {
+    for case in cases(USUAL_CASES).chain(HARD_SCENES) {
         let (scene, rate) = generate::scene(case);
         if let Some(fault) = play(&scene, rate, |_| {}).unwrap_or_else(|error| panic!("case {case}: {error}")) {
             families.entry(family(&scene, &fault)).or_default().push((case, fault));

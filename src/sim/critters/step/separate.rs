@@ -56,8 +56,11 @@ impl Step<'_, '_> {
                 &mut constraints,
             ));
         }
-        for (&index, barriers) in overlapping.iter().zip(&mut barriers) {
+        for (&index, barriers) in overlapping.iter().zip(&barriers) {
             self.update_crushed(index, barriers);
+            if self.critter(index).crushed {
+                continue;
+            }
             let (inverse_mass, firm) = (self.critter(index).inverse_mass, Counterpart::Immovable(DVec3::ZERO));
             constraints.extend(
                 barriers
@@ -73,8 +76,8 @@ impl Step<'_, '_> {
         pushed.sort_unstable();
         pushed.dedup();
         for index in pushed {
-            let mut around = self.surroundings(index, |_| false, &mut constraints);
-            self.update_crushed(index, &mut around);
+            let around = self.surroundings(index, |_| false, &mut constraints);
+            self.update_crushed(index, &around);
             barriers.push(around);
             overlapping.push(index);
         }
@@ -118,8 +121,8 @@ impl Step<'_, '_> {
         barriers
     }
 
-    /// A critter with no room between its barriers is crushed: it stops, and only fixed walls act on it until it has room.
-    fn update_crushed(&mut self, index: usize, barriers: &mut Vec<Barrier>) {
+    /// A critter with no room between its barriers is crushed: it stops, and nothing moves it until it has room.
+    fn update_crushed(&mut self, index: usize, barriers: &[Barrier]) {
         let way_out = project_onto_planes(DVec3::ZERO, planes(barriers));
         let critter = &mut self.set.critters[index];
         let crushed = barriers.iter().any(|barrier| way_out.dot(barrier.normal) < barrier.minimum - CRUSH_DEPTH)
@@ -130,14 +133,15 @@ impl Step<'_, '_> {
         critter.crushed = crushed;
         if crushed {
             critter.path.velocity = DVec3::ZERO;
-            barriers.retain(|barrier| barrier.is_fixed);
-            barriers.iter_mut().for_each(|barrier| barrier.minimum = barrier.minimum.min(0.0));
         }
     }
 
     /// Returns how far it went.
     fn shift(&mut self, index: usize, wish: DVec3, barriers: &[Barrier]) -> f64 {
         let critter = &mut self.set.critters[index];
+        if critter.crushed {
+            return 0.0;
+        }
         let shift = project_onto_planes(wish, planes(barriers)).clamp_length_max(critter.radius * MAX_SHIFT);
         critter.path.position += shift;
         self.set.broad_phase.update(index, critter.bounds(NEAR));
