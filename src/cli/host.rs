@@ -13,7 +13,7 @@ use super::trace::Trace;
 use super::{Error, arguments, output, print_to_stderr};
 use crate::level::Level;
 use crate::net::{Host, HostError, HostOptions, PlayedTick};
-use crate::sim::record::{HostRecorder, unused_path};
+use crate::sim::record::{HostRecorder, RecordError, unused_path};
 use crate::sim::{PlayerId, TickRate};
 
 /// How long a host or a client with no window sleeps between two updates.
@@ -53,14 +53,15 @@ pub fn host(arguments: &Arguments) -> Result<ExitCode, Error> {
     #[cfg(not(feature = "view"))]
     let has_window = false;
 
+    let own_name = has_window.then(|| arguments.name.clone());
     let options = HostOptions {
+        own_name: own_name.clone(),
         rate: ticking.hz,
         password: arguments.password.clone().unwrap_or_default(),
         wait_for: usize::from(arguments.wait_for) + usize::from(has_window),
         ..HostOptions::default()
     };
     let (host, address) = Host::listen(arguments.listen, &level, options)?;
-    let own_name = has_window.then(|| arguments.name.clone());
     own_name.iter().try_for_each(|name| host.simulation().check_name(name)).map_err(Error::HostName)?;
     let password = host.password().to_owned();
     let mut server = Server::new(host, &level, arguments, own_name)?;
@@ -130,7 +131,7 @@ impl Server {
         if !played.is_empty() {
             played.into_iter().try_for_each(|tick| self.write(tick))?;
             self.trace.iter_mut().try_for_each(Trace::flush)?;
-            self.recording.iter_mut().try_for_each(|(_, recorder)| recorder.flush())?;
+            self.record(HostRecorder::flush);
         }
         Ok(if self.ticks_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
@@ -150,7 +151,7 @@ impl Server {
                 self.recording = Some((first_path, recorder));
                 self.report(format!("The recording goes on in {}", path.display()));
             }
-            Err(error) => print_to_stderr(format_args!("warning: the recording has stopped: {error}")),
+            Err(error) => warn_of_stopped_recording(&error),
         }
         Ok(())
     }
@@ -160,12 +161,20 @@ impl Server {
             return Ok(());
         }
         self.ticks_left -= u64::from(frame.tick > 0);
-        self.recording.iter_mut().try_for_each(|(_, recorder)| recorder.write(&admin, &inputs, &frame))?;
+        self.record(|recorder| recorder.write(&admin, &inputs, &frame));
         if let Some(index) = frame.bodies.iter().position(|body| Some(&*body.name) == self.own_name.as_deref()) {
             let own = frame.bodies.remove(index);
             frame = frame.about(own);
         }
         self.trace.iter_mut().try_for_each(|trace| trace.write(&frame))
+    }
+
+    /// A full disk ends the recording, and not everyone's game.
+    fn record(&mut self, write: impl FnOnce(&mut HostRecorder) -> Result<(), RecordError>) {
+        if let Some(Err(error)) = self.recording.as_mut().map(|(_, recorder)| write(recorder)) {
+            self.recording = None;
+            warn_of_stopped_recording(&error);
+        }
     }
 
     fn report_comings_and_goings(&mut self) {
@@ -184,4 +193,8 @@ impl Server {
     fn report(&self, text: String) {
         output::print_report(self.trace_path.as_deref(), text).ok();
     }
+}
+
+fn warn_of_stopped_recording(error: &RecordError) {
+    print_to_stderr(format_args!("warning: the recording has stopped: {error}"));
 }

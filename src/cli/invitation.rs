@@ -16,11 +16,16 @@ fn text(program: &str, address: SocketAddr, password: &str, own: &[IpAddr]) -> S
     // Quoted as a POSIX shell and PowerShell read it. A password that was made up needs no quotes.
     let quoted = shlex::try_quote(password).unwrap_or_default();
     let flag = if password.is_empty() { String::new() } else { format!(" --password {quoted}") };
-    let command = |ip: &IpAddr| format!("\n  {program} join {}{flag}", SocketAddr::new(*ip, address.port()));
+    // A shell may take the brackets of an IPv6 address for a pattern.
+    let quote = if address.is_ipv6() { "\"" } else { "" };
+    let command =
+        |ip: &IpAddr| format!("\n  {program} join {quote}{}{quote}{flag}", SocketAddr::new(*ip, address.port()));
     let ips = reachable(address.ip(), own);
     let heading = match ips[..] {
-        [ip] if ip.is_loopback() && address.ip().is_unspecified() => "This machine is on no network. On it, join with:",
-        [ip] if ip.is_loopback() => "Only this machine can join: --listen 0.0.0.0:7777 lets others in. Join with:",
+        [ip] if ip.is_loopback() && address.ip() == Ipv4Addr::UNSPECIFIED => {
+            "This machine is on no network. On it, join with:"
+        }
+        [ip] if ip.is_loopback() => "To let other machines in, use --listen 0.0.0.0:7777. On this one, join with:",
         [_] => "Others join with this, and may add --name and their name:",
         _ => "Others join with the one of these that is on their network, and may add --name and their name:",
     };
@@ -67,7 +72,7 @@ mod tests {
         let wanted = ["192.168.1.20", "172.17.0.1"].map(|ip| format!("surefoot join {ip}:7777 --password ab-cd"));
         assert_eq!(commands("0.0.0.0:7777", "ab-cd", &own), wanted);
         assert_eq!(commands("127.0.0.1:9", "", &own), ["surefoot join 127.0.0.1:9"]);
-        assert_eq!(commands("[::]:9", "", &own), ["surefoot join [::1]:9"]);
+        assert_eq!(commands("[::]:9", "", &own), ["surefoot join \"[::1]:9\""]);
     }
 
     #[test]

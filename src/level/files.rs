@@ -19,7 +19,7 @@ pub struct Files {
     pub spare_folder: Option<PathBuf>,
     /// The paths on disk that were read, or that could not be.
     pub tried_on_disk: BTreeSet<PathBuf>,
-    /// The paths that were read.
+    /// The paths that were read, except those of textures that are no image.
     pub paths_read: BTreeSet<PathBuf>,
     /// The hash of each of those files that may hold geometry.
     pub hashes: BTreeMap<PathBuf, u64>,
@@ -36,11 +36,15 @@ impl Files {
 
     /// Reads a whole file of at most `limit` bytes.
     pub fn read(&mut self, path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
+        self.read_bytes(path, limit).inspect(|_| _ = self.paths_read.insert(path.to_owned()))
+    }
+
+    /// Like [`Files::read`], for a file that may turn out to be of no use.
+    fn read_bytes(&mut self, path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
         if self.source.is_disk() {
             self.tried_on_disk.insert(path.to_owned());
         }
         let bytes = self.source.read(path, limit)?;
-        self.paths_read.insert(path.to_owned());
         if let Some(hash) = origin::hash(path, &bytes) {
             self.hashes.insert(path.to_owned(), hash);
         }
@@ -82,7 +86,8 @@ impl Files {
     pub fn texture(&mut self, from: &Path, name: &str) -> Option<Arc<[u8]>> {
         let texture = self.search(from, name).and_then(|path| {
             if !self.textures.contains_key(&path) {
-                let texture = self.read(&path, limits::TEXTURE_BYTES).and_then(|bytes| self.image(&bytes));
+                let texture = self.read_bytes(&path, limits::TEXTURE_BYTES).and_then(|bytes| self.image(&bytes));
+                self.paths_read.extend(texture.is_ok().then(|| path.clone()));
                 self.textures.insert(path.clone(), texture);
             }
             self.textures[&path].clone()

@@ -45,7 +45,9 @@ impl Pack {
         let Self { name, path, scene, files, scale, up, spawn, controller } = self;
         let source = files.map_or(AssetSource::BuiltIn, |files| AssetSource::Memory(files.into_iter().collect()));
         let overrides = Overrides { scale, up, spawn, controller };
-        Origin { path: path.into(), scene: scene.map(Into::into), source, overrides, ..Origin::default() }.load(&name)
+        // The host may run Windows.
+        let path = path.replace('\\', "/").into();
+        Origin { path, scene: scene.map(Into::into), source, overrides, ..Origin::default() }.load(&name)
     }
 }
 
@@ -65,8 +67,36 @@ fn read_files(level: &Level) -> Result<Vec<(String, Vec<u8>)>, LoadError> {
         hashes.extend(origin::hash(path, &bytes).map(|hash| (path.clone(), hash)));
         files.push((path.to_string_lossy().into(), bytes));
     }
-    if origin.clone().with_hashes(hashes).meshes != origin.meshes {
+    if origin.clone().with_hashes(hashes).meshes.iter().any(|(name, hash)| origin.meshes.get(name) != Some(hash)) {
         return Err(ReadError::new("one of its files changed while it was loaded", "Try again.").in_file(&origin.path));
     }
     Ok(files)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::level::MemoryFiles;
+    use crate::level::testing::SQUARE;
+
+    fn pack(files: &[(&str, &str)]) -> Pack {
+        let memory = MemoryFiles::from_iter(files.iter().map(|(path, text)| (path, text.as_bytes())));
+        Pack::of(&Level::load_from(&AssetSource::Memory(memory), files[0].0, &Overrides::default()).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn a_pack_from_windows_loads_anywhere() {
+        let mut pack = pack(&[("yard.toml", "mesh = [{ path = 'floor.obj' }]"), ("floor.obj", SQUARE)]);
+        pack.path = r"C:\levels\yard.toml".into();
+        pack.files.as_mut().unwrap()[0].0 = r"C:\levels\floor.obj".into();
+        assert_eq!(pack.load().unwrap().summary.triangles, 2);
+    }
+
+    #[test]
+    fn a_file_that_is_named_as_a_texture_and_is_no_image_is_not_sent() {
+        let mesh = format!("mtllib floor.mtl\nusemtl stone\nvt 0 0\n{SQUARE}");
+        let pack =
+            pack(&[("floor.obj", &mesh), ("floor.mtl", "newmtl stone\nmap_Kd diary.txt"), ("diary.txt", "Dear")]);
+        assert_eq!(Vec::from_iter(pack.files.iter().flatten().map(|(path, _)| path)), ["floor.obj", "floor.mtl"]);
+    }
 }

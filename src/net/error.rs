@@ -3,7 +3,7 @@
 use std::io;
 use std::net::SocketAddr;
 
-use super::protocol::{MAX_BODIES, RELEASE, SILENCE};
+use super::protocol::{MAX_LEVEL_BODIES, RELEASE, SILENCE};
 use crate::level::{LoadError, MAX_NAME_LENGTH};
 use crate::sim::{PlayerId, SimError};
 
@@ -26,7 +26,7 @@ pub enum HostError {
     #[error(transparent)]
     Sim(#[from] SimError),
     /// The level of this name has more bodies than a state holds.
-    #[error("{0}: it has more than {MAX_BODIES} bodies that move, the most that a host sends. Make its crowds smaller")]
+    #[error("{0}: more than {MAX_LEVEL_BODIES} bodies move, the most that a host sends. Make its crowds smaller")]
     TooManyBodies(String),
 }
 

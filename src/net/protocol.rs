@@ -33,6 +33,9 @@ pub const STATES_KEPT: usize = 64;
 /// The most bodies in a state.
 pub const MAX_BODIES: usize = 2048;
 
+/// The rest are for the players.
+pub const MAX_LEVEL_BODIES: usize = MAX_BODIES - crate::sim::PlayerId::MAX_PLAYERS;
+
 /// A client runs at most this far ahead of the host's newest state, in seconds.
 pub const MAX_LEAD: f64 = 2.0;
 

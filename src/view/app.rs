@@ -123,7 +123,10 @@ impl<'a> App<'a> {
     fn advance(&mut self, seconds: f32, shell: &mut impl Shell) -> Vec<Frame> {
         let (command, has_joined) = (self.command(), self.has_joined());
         let mut ticks = match self.together.as_mut().map(|together| together.advance(seconds, command.input())) {
-            Some(News { ticks, has_new_level, notice }) => {
+            Some(News { ticks, has_new_level, yaw, notice }) => {
+                if let Some(yaw) = yaw.filter(|_| has_joined) {
+                    self.view.camera = Camera::behind(yaw);
+                }
                 if has_new_level {
                     self.show_level(has_joined.then(|| format!("The host's level is {}", self.level().name)));
                 }

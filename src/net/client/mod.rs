@@ -201,6 +201,7 @@ impl Client {
     /// ticks as they were first predicted. After an error the client is out of the game, and keeps its last picture.
     pub fn update(&mut self, elapsed: Duration, mut input: impl FnMut(u64) -> Input) -> Result<Vec<Frame>, JoinError> {
         self.now += elapsed;
+        let old_round = self.round();
         let frames = self.receive(elapsed).and_then(|()| match &mut self.round {
             Some(round) if self.download.is_none() => {
                 round.techniques = self.techniques;
@@ -209,6 +210,8 @@ impl Client {
             _ => Ok(Vec::new()),
         });
         match &frames {
+            // The caller may take long to prepare a new level for drawing. Until then the host should not count on it.
+            Ok(_) if self.round() != old_round => {}
             Ok(_) => self.send(),
             Err(error) => self.close(error.clone()),
         }
@@ -247,6 +250,11 @@ impl Client {
     pub fn statistics(&self) -> Statistics {
         let Link::Connected(connection) = &self.link else { return self.statistics };
         Statistics { silence: connection.silence, ..self.statistics }
+    }
+
+    /// The name that it asked for. It may be empty.
+    pub(crate) fn name(&self) -> &str {
+        &self.options.name
     }
 
     /// From the next level on, keeps what the player's controller looks at.

@@ -1,8 +1,9 @@
 //! The states that have come from the host, and the bodies between two of them.
 
 use std::collections::VecDeque;
+use std::f32::consts::TAU;
 
-use parry3d::math::Pose;
+use parry3d::math::{Pose, Vec3};
 
 use crate::net::JoinError;
 use crate::net::delta::RoundedBody;
@@ -123,10 +124,12 @@ struct Blend<'a> {
 impl Blend<'_> {
     fn replica(&mut self, index: usize) -> Replica {
         let [from, to] = self.ends[index];
+        // The wheels' angle starts again with each turn.
+        let whole_turns = ((to.wheels.y - from.wheels.y) / TAU).round() * TAU;
         Replica {
             pose: self.pose(index, MAX_CHAIN),
             velocity: from.velocity.lerp(to.velocity, self.fraction),
-            wheels: from.wheels.lerp(to.wheels, self.fraction),
+            wheels: from.wheels.lerp(to.wheels - Vec3::Y * whole_turns, self.fraction),
             ..from.clone()
         }
     }

@@ -13,7 +13,7 @@ use std::time::Duration;
 use parry3d::math::Vec3;
 
 use super::connection::{Connection, RELIABLE_WINDOW};
-use super::protocol::{Reason, STATE_INTERVAL, Unreliable};
+use super::protocol::{Reason, SILENCE, STATE_INTERVAL, Unreliable};
 use super::transport::PACKETS_PER_UPDATE;
 use super::{HostError, Transport};
 use crate::level::Level;
@@ -51,6 +51,8 @@ pub struct HostOptions {
     pub wait_for: usize,
     /// The level's own kinds of critter. Each client needs them too.
     pub kinds: Vec<Kind>,
+    /// The client in the host's own window. It is never dropped for silence, as it could not join again.
+    pub(crate) own_name: Option<String>,
 }
 
 /// One tick of the host's simulation. [`Timeline::record_players`](crate::sim::record::Timeline::record_players) plays
@@ -135,7 +137,7 @@ impl Host {
         played
     }
 
-    /// Starts again from tick 0, in `level`, and sends that to everyone. If it has the name of the old one, players
+    /// Starts again from tick 0, in `level`, and sends that to everyone. If it has the path of the old one, players
     /// on foot stay where they stood. After an error the old game goes on.
     pub fn reload(&mut self, level: &Level) -> Result<(), HostError> {
         let old = Round::new(self.round.number + 1, level, &self.options)
@@ -143,7 +145,7 @@ impl Host {
         for peer in &mut self.peers {
             let body = old.walker_of(peer).and_then(|walker| old.simulation.body(walker));
             let feet = body.map_or(peer.last_feet, |body| body.seat.is_none().then_some(body.position));
-            peer.last_feet = feet.filter(|_| level.name == old.level_name);
+            peer.last_feet = feet.filter(|_| level.origin.path == old.level_path);
             peer.restart();
         }
         if old.has_started {
@@ -189,6 +191,11 @@ impl Host {
     }
 
     fn let_in(&mut self, address: SocketAddr, Visitor { name, connection }: Visitor) {
+        // One whose program was stopped while it loaded the level need not wait for its old self to be dropped.
+        if let Some(old) = self.peers.iter_mut().find(|peer| peer.name == name && peer.is_silent_for(SILENCE)) {
+            old.send_away(Reason::Silent);
+            self.remove_those_who_have_gone();
+        }
         let check = |name: &str| match self.round.simulation.check_name(name) {
             Err(RosterError::BadName) => Err(Reason::BadName),
             Ok(()) if self.names().all(|other| other != name) => Ok(name.to_owned()),
@@ -203,7 +210,8 @@ impl Host {
         };
         match name {
             Ok(name) => {
-                self.peers.push(Peer::new(name, connection));
+                let is_own = self.options.own_name.as_ref() == Some(&name);
+                self.peers.push(Peer::new(name, connection, is_own));
                 self.addresses.push(address);
             }
             Err(reason) => self.say_goodbye(address, connection, reason),

@@ -32,6 +32,8 @@ const CHUNK: usize = FRAGMENT - 16;
 pub struct Peer {
     pub name: String,
     pub connection: Connection,
+    /// Whether it is in the host's own window.
+    is_own: bool,
     pub stage: Stage,
     /// The controller that its player has chosen.
     pub controller: Option<ControllerKind>,
@@ -68,10 +70,11 @@ struct SentState {
 }
 
 impl Peer {
-    pub fn new(name: String, connection: Connection) -> Self {
+    pub fn new(name: String, connection: Connection, is_own: bool) -> Self {
         Self {
             name,
             connection,
+            is_own,
             stage: Stage::Loading,
             controller: None,
             last_feet: None,
@@ -135,11 +138,15 @@ impl Peer {
         self.farewell = Some(Some(reason));
     }
 
+    pub fn is_silent_for(&self, time: Duration) -> bool {
+        self.connection.silence > time && !self.is_own
+    }
+
     /// `Some` if the connection is over, with what to tell the client unless it has left by itself.
     pub fn end(&self) -> Option<Option<Reason>> {
         let patience = if self.is_loading() { LOADING_SILENCE } else { SILENCE };
         let fault = (self.connection.is_garbled().then_some(Reason::Garbled))
-            .or((self.connection.silence > patience).then_some(Reason::Silent));
+            .or(self.is_silent_for(patience).then_some(Reason::Silent));
         self.farewell.or(fault.map(Some))
     }
 

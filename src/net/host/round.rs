@@ -1,6 +1,7 @@
 //! One level being played at the host, from its tick 0 until it is reloaded.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::inputs::Granted;
@@ -9,14 +10,14 @@ use super::{HostOptions, PlayedTick};
 use crate::level::{Change, Level, Pack};
 use crate::net::HostError;
 use crate::net::delta::RoundedBody;
-use crate::net::protocol::{MAX_BODIES, Reason, Reliable, encode, is_predicted};
+use crate::net::protocol::{MAX_BODIES, MAX_LEVEL_BODIES, Reason, Reliable, encode, is_predicted};
 use crate::net::rules::{SeatRequest, settle_seat};
 use crate::sim::{Admin, BodyId, Input, PlayerId, Replica, Simulation};
 
 pub struct Round {
     /// From 1.
     pub number: u32,
-    pub level_name: String,
+    pub level_path: PathBuf,
     /// The level, as it is sent.
     pub pack: Vec<u8>,
     pub simulation: Simulation,
@@ -32,12 +33,12 @@ pub struct Round {
 impl Round {
     pub fn new(number: u32, level: &Level, options: &HostOptions) -> Result<Self, HostError> {
         let simulation = Simulation::with_kinds(level, options.rate, &options.kinds)?.without_first_player();
-        if simulation.replicas(&[]).count() + PlayerId::MAX_PLAYERS > MAX_BODIES {
+        if simulation.replicas(&[]).count() > MAX_LEVEL_BODIES {
             return Err(HostError::TooManyBodies(level.name.clone()));
         }
-        let (level_name, pack) = (level.name.clone(), encode(&Pack::of(level)?));
+        let (level_path, pack) = (level.origin.path.clone(), encode(&Pack::of(level)?));
         let (admin, replicas) = Default::default();
-        Ok(Self { number, level_name, pack, simulation, time: 0.0, has_started: false, admin, replicas })
+        Ok(Self { number, level_path, pack, simulation, time: 0.0, has_started: false, admin, replicas })
     }
 
     /// How far the clock is past the last tick, in seconds.

@@ -140,6 +140,22 @@ fn a_player_who_stalls_stops_walking_and_then_carries_on() {
 }
 
 #[test]
+fn the_player_in_the_hosts_own_window_keeps_its_place_through_any_stall() {
+    let options = HostOptions { own_name: Some("ann".into()), ..HostOptions::default() };
+    let mut game = Game::with(&level(&[FLOOR]), options);
+    game.join("ann", line(0, 0, 0.0), zigzag);
+    game.run(2.0);
+    game.players[0].clock_rate = 0.0;
+    game.run(20.0);
+    game.players[0].clock_rate = 5000.0;
+    game.step();
+    game.players[0].clock_rate = 1.0;
+    game.run(3.0);
+    let misses = game.misses(0, "ann");
+    assert_eq!((exact_share(&misses[misses.len() - 60..]), &game.players[0].error), (1.0, &None));
+}
+
+#[test]
 fn players_ride_out_a_host_that_stalls() {
     let mut game = with_a_witness();
     game.is_host_stalled = true;

@@ -119,6 +119,33 @@ fn a_large_level_arrives_over_a_bad_line_with_progress() {
     assert!((game.players[0].frames.last().unwrap().feet.y - 3.0).abs() < 0.01);
 }
 
+/// Ann's program stands still from the update in which her level arrives.
+fn stalled_on_loading() -> Game {
+    let mut game = Game::new(&level(&[FLOOR]), 0);
+    game.join("ann", line(0, 0, 0.0), idle);
+    while game.players[0].client.round() == 0 {
+        assert!(game.players[0].error.is_none());
+        game.step();
+    }
+    game.players[0].clock_rate = 0.0;
+    game.run(10.0);
+    game
+}
+
+#[test]
+fn a_player_who_is_slow_to_draw_a_new_level_is_waited_for() {
+    let mut game = stalled_on_loading();
+    game.players[0].clock_rate = 1.0;
+    game.run(2.0);
+    assert_eq!(game.players[0].error, None);
+    assert!(game.last().body("ann").is_some());
+}
+
+#[test]
+fn a_player_who_was_stopped_while_loading_gets_the_name_again() {
+    assert_eq!(answer(&mut stalled_on_loading(), "ann", ""), None);
+}
+
 #[test]
 fn a_level_that_is_too_large_to_send_is_refused() {
     let host = |level: &Level| Host::new(MemoryNetwork::default().port(), level, HostOptions::default()).unwrap_err();

@@ -101,7 +101,10 @@ fn another_player_is_drawn_on_its_own_path_a_little_in_the_past() {
         let behind = (game.truth(pair[1].tick, "bob").unwrap().position.x - bob.position.x) / 3.0;
         assert!((0.2..0.45).contains(&behind), "{behind} s");
         assert!(bob.position.x >= before.position.x);
-        assert!(bob.crouched && bob.grounded && (bob.yaw + 90.0).abs() < 0.1 && (bob.velocity.x - 3.0).abs() < 1e-5, "{bob:?}");
+        assert!(
+            bob.crouched && bob.grounded && (bob.yaw + 90.0).abs() < 0.1 && (bob.velocity.x - 3.0).abs() < 1e-5,
+            "{bob:?}"
+        );
     }
     let is_smooth = |pair: &&[Frame]| {
         (pair[1].body("bob").unwrap().position.x - pair[0].body("bob").unwrap().position.x - 0.05).abs() < 0.005

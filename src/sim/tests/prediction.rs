@@ -89,7 +89,8 @@ fn predicting_moves_only_the_group_the_platforms_and_what_stands_on_those() {
         .filter(|(now, then)| now != then)
         .map(|(now, _)| now.name.to_string())
         .collect();
-    let (on_decks, platforms) = (["ferryman", "dancer", "sailor", "spinner"], ["lift", "ferry", "turntable", "crusher"]);
+    let (on_decks, platforms) =
+        (["ferryman", "dancer", "sailor", "spinner"], ["lift", "ferry", "turntable", "crusher"]);
     assert_eq!(changed, [&on_decks[..2], &["horse"], &platforms, &["rider", "pillion"], &on_decks[2..]].concat());
 }
 

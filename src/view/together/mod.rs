@@ -3,12 +3,13 @@
 mod practice;
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::render_state::RenderState;
 use super::ui::Notice;
-use crate::net::{Client, HostError, JoinError, Statistics};
+use crate::net::{Client, HostError, JoinError, Picture, Progress, Statistics};
 use crate::sim::{Frame, Input};
 use practice::Practice;
 
@@ -32,8 +33,9 @@ pub struct Together {
     practice: Option<Practice>,
     /// The input from the keys. Its presses wait here for the next tick, which may be some frames away.
     keys: Input,
-    /// The round of the last frame, and who was in it.
+    /// The round of the last frame, the path of its level, and who was in it.
     round: u32,
+    level_path: Option<PathBuf>,
     names: Option<Vec<Arc<str>>>,
 }
 
@@ -42,6 +44,8 @@ pub struct Together {
 pub struct News {
     pub ticks: Vec<Frame>,
     pub has_new_level: bool,
+    /// Which way the player starts to face, if the new level is more than a reload.
+    pub yaw: Option<f32>,
     pub notice: Option<Notice>,
 }
 
@@ -49,7 +53,7 @@ impl Together {
     pub fn new(mut client: Client) -> Self {
         client.probe();
         let (end, readings, practice, keys, names) = Default::default();
-        Self { client, end, readings, since_reading: 0.0, practice, keys, round: 0, names }
+        Self { client, end, readings, since_reading: 0.0, practice, keys, round: 0, level_path: None, names }
     }
 
     /// Plays the level of `state` with a host and a bot in this program.
@@ -72,15 +76,19 @@ impl Together {
         if self.end.is_some() {
             return news;
         }
-        self.keys = keys.with_presses_of(self.keys);
+        let is_playing = matches!(self.client.progress(), Progress::Playing { .. });
+        self.keys = if is_playing { keys.with_presses_of(self.keys) } else { keys };
         match self.run(seconds) {
             Ok(ticks) => news.ticks = ticks,
             Err(error) => self.end = Some(error),
         }
         self.take_reading(seconds);
         news.has_new_level = std::mem::replace(&mut self.round, self.client.round()) != self.round;
-        if news.has_new_level {
+        if let Some(Picture { level, .. }) = self.client.picture().filter(|_| news.has_new_level) {
             self.names = None;
+            let is_reload = self.level_path.replace(level.origin.path.clone()).as_ref() == Some(&level.origin.path);
+            let listed = level.scene.players.iter().find(|player| player.name == self.client.name());
+            news.yaw = (!is_reload).then_some(listed.map_or(level.character(), |player| &player.character).yaw);
         }
         let way_out = if self.is_practice() { "L goes back to the game alone" } else { "Escape quits" };
         let end = self.end.as_ref().map(|error| Notice::error(format!("The game is over, as {error}.\n{way_out}.")));
