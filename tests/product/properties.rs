@@ -14,7 +14,7 @@ use surefoot::sim::Simulation;
 use crate::piles::{commands, pile};
 
 /// Piles that need a rule which few others do. About one in a thousand is like these.
-const HARD_PILES: [u64; 22] = [
+const HARD_PILES: [u64; 23] = [
     419, 4547, // Leaving a perch horizontally.
     1645, 4713, // Following a slope down under a ceiling.
     2723, 11960, // A shorter substep, and a fall that crosses walkable ground in one tick.
@@ -23,7 +23,7 @@ const HARD_PILES: [u64; 22] = [
     3525, 13012, // Rolling onto a lower edge, and along a ridge.
     6138,  // Resolving an overlap that has crept up to the limit.
     2585, 13108, // A fall that slides along a groove, toward walkable ground.
-    8309, 12735, 14042, // Dropping a tiny move that the next would undo.
+    2180, 8309, 12735, 14042, // Dropping a tiny move that the next would undo.
     6736,  // A step out of a wedge, measured from the ground that it touches.
     145, 2173, 969,
     1890, // For the referee: an inner edge, a box's underside, a short capsule, and a step beside a wall.

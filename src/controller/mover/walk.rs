@@ -12,14 +12,14 @@ use parry3d::math::Vec3;
 use super::Mover;
 use super::candidate::{Candidate, StepOptions};
 use super::planes::MAX_PLANE_SHIFT;
-use crate::controller::collision::tolerance::TOUCH;
+use crate::controller::collision::tolerance::{ROUNDING, TOUCH};
 
 /// A substep that is cut to under this fraction of its length, and is too small to see, is dropped. Without this, a
 /// character that pushes into a round corner would jitter.
 const JITTER: f32 = 0.005;
 
 /// One that is cut to under this fraction is dropped too, if the next would undo it. This is a slide along a wall that
-/// is 3° from straight ahead.
+/// is 3° from straight ahead. The same goes for a very short substep that is cut to the size of rounding error.
 const POSSIBLE_JITTER: f32 = 0.05;
 
 /// What came of one substep.
@@ -71,7 +71,8 @@ impl Mover<'_> {
         self.report_obstacles(target.obstacles.clone());
         let (distance, mut slip) = (target.feet.with_y(0.0).length(), self.slip_to(&target));
         let is_cut_to = |fraction: f32| distance > 0.0 && distance < (wish.length() * fraction).min(TOUCH);
-        let is_jitter = is_cut_to(POSSIBLE_JITTER) && (is_cut_to(JITTER) || self.would_be_undone(&target, wish));
+        let may_jitter = is_cut_to(POSSIBLE_JITTER) || (is_cut_to(0.5) && distance < ROUNDING);
+        let is_jitter = is_cut_to(JITTER) || (may_jitter && self.would_be_undone(&target, wish));
         if is_jitter || slip.is_some_and(|slip| self.has_tried(&slip)) {
             target = self.stay();
             slip = None;
