@@ -20,7 +20,7 @@ use crate::support::Folder;
 const USUAL_CASES: u64 = 60;
 
 /// Scenes that need a rule which few others do.
-const HARD_SCENES: [u64; 27] = [
+const HARD_SCENES: [u64; 28] = [
     226, 2209, // A squeezed walker that a platform reaches later in the tick.
     2867, // A walker in the air passes a push on.
     419,  // The deck itself is no step over a wall.
@@ -31,6 +31,7 @@ const HARD_SCENES: [u64; 27] = [
     1045, 1091, 1391, // A rapier walker hovers.
     1915, 2186, // An item lies on another, on a deck.
     739,  // A ball pushes a crushed one.
+    7912, // An item that is put down on a ball does not hide the floor from it.
     1316, // A car is put right beside a wall.
     // For the referee: ground at the rim of a deck, climbing an edge, resting on a rider, a ray walker that settles,
     // neighbours on a deck that tilts, a head through a ceiling, and a ball that hops in time.

@@ -19,7 +19,9 @@ const CLINGING_SPEED: f64 = 0.001;
 
 /// Whether `wall` hides `touch`, `elapsed` seconds after it was found: the edge of the next floor tile, say.
 pub fn hides(wall: &WallContact, touch: &WallContact, elapsed: f64) -> bool {
-    (touch.point - wall.point - wall.velocity * elapsed).dot(wall.normal) <= SEAM_HEIGHT
+    // A body that is deep in the critter, as an item that was put down on it, lies across the floor and is no part of it.
+    let is_flush = wall.collider == touch.collider || wall.gap > -NEAR || (wall.is_fixed && touch.is_fixed);
+    is_flush && (touch.point - wall.point - wall.velocity * elapsed).dot(wall.normal) <= SEAM_HEIGHT
 }
 
 impl Step<'_, '_> {
@@ -38,11 +40,8 @@ impl Step<'_, '_> {
         near.sort_by(|a, b| a.gap.total_cmp(&b.gap).then(by_direction(a, b)));
         let mut touches: Vec<WallContact> = Vec::new();
         for touch in near {
-            // A wall that moves, is deep in the critter or lets it through may not be there to hide another.
-            let is_hidden = |wall: &WallContact| {
-                let is_flush = wall.collider == touch.collider || wall.gap > -NEAR || (wall.is_fixed && touch.is_fixed);
-                is_flush && wall.velocity == touch.velocity && hides(wall, &touch, 0.0)
-            };
+            // A wall that moves, or lets the critter through, may not be there to hide another.
+            let is_hidden = |wall: &WallContact| wall.velocity == touch.velocity && hides(wall, &touch, 0.0);
             if !touches.iter().any(|wall| is_hidden(wall) && self.wall_effect(index, wall).bounces) {
                 touches.push(touch);
             }
