@@ -81,6 +81,7 @@ impl Candidate {
 
 impl Mover<'_> {
     /// Where the horizontal move `step` would put the capsule, if no wall were in the way.
+    #[inline(always)]
     pub(super) fn candidate_at(&mut self, step: Vec3, options: &StepOptions) -> Candidate {
         // A wedged capsule has no tread, and follows the slope of its groove.
         let height = options.height_after(step);

@@ -63,11 +63,13 @@ impl Contacts {
     }
 
     /// A surface that is met in several substeps is listed once, where it was met last.
+    ///
+    /// The closure lets the usual contact be written in its place, which is measurably faster than a copy.
     #[inline(always)]
-    fn add(&mut self, contact: Contact) {
+    fn add(&mut self, contact: impl FnOnce() -> Contact) {
         match self.only {
-            None => self.only = Some(contact),
-            Some(first) => self.add_another(first, contact),
+            None => self.only = Some(contact()),
+            Some(first) => self.add_another(first, contact()),
         }
     }
 
@@ -124,7 +126,7 @@ impl Mover<'_> {
     pub(super) fn report_contact(&mut self, contact: Contact) {
         self.report.hit_wall |= contact.kind == ContactKind::Wall;
         self.report.hit_ceiling |= contact.kind == ContactKind::Ceiling;
-        self.cache.contacts.add(contact);
+        self.cache.contacts.add(|| contact);
     }
 
     /// Reports the ground at the end of a move, as a contact and as probes.
@@ -134,7 +136,7 @@ impl Mover<'_> {
         let (collider, triangle, normal) = (ground.collider, ground.triangle, ground.normal);
         let (footing_height, reach) = (ground.footing.point.y, self.settings.step_height);
         let (point, velocity) = (self.feet() + self.resting_point(normal), self.velocity());
-        self.report_contact(Contact { collider, triangle, point, normal, kind: ContactKind::Ground, velocity });
+        self.cache.contacts.add(|| Contact { collider, triangle, point, normal, kind: ContactKind::Ground, velocity });
         if let Some(probes) = &mut self.cache.probes {
             let centre = self.body.position.feet + Vec3::Y * footing_height;
             probes.extend([Probe::Ground { point, normal }, Probe::StepBand { centre, reach }]);

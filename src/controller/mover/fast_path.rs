@@ -48,6 +48,7 @@ impl Mover<'_> {
             ground.normal = tread.normal;
             ground.footing = Footing { point: tread.point - feet, slope: tread.face };
         }
+        self.record_ground();
         true
     }
 

@@ -268,8 +268,8 @@ impl<'a> Mover<'a> {
         self.find_nearby(motion.whole());
         if self.body.crushed || self.is_rising_from_crouch() || !self.try_fast_path(motion) {
             self.run_phases(motion);
+            self.record_ground();
         }
-        self.record_ground();
         self.body.bounds = self.cache.nearby.bounds();
         self.has_moved = true;
         self.carried = None;

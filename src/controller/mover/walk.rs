@@ -61,6 +61,7 @@ impl Mover<'_> {
     }
 
     /// Makes one short horizontal move, as nearly by `wish` as the world allows.
+    #[inline(always)]
     pub(super) fn substep(&mut self, wish: Vec3) -> Substep {
         if wish == Vec3::ZERO && !self.is_grounded() {
             return Substep::default();
@@ -70,7 +71,7 @@ impl Mover<'_> {
         let mut target = self.solve_with_retries(wish, true);
         self.report_obstacles(target.obstacles.clone());
         let (distance, mut slip) = (target.feet.with_y(0.0).length(), self.slip_to(&target));
-        let is_cut_to = |fraction: f32| distance > 0.0 && distance < (wish.length() * fraction).min(TOUCH);
+        let is_cut_to = |fraction: f32| distance < TOUCH && distance > 0.0 && distance < wish.length() * fraction;
         let may_jitter = is_cut_to(POSSIBLE_JITTER) || (is_cut_to(0.5) && distance < ROUNDING);
         let is_jitter = is_cut_to(JITTER) || (may_jitter && self.would_be_undone(&target, wish));
         if is_jitter || slip.is_some_and(|slip| self.has_tried(&slip)) {
