@@ -53,18 +53,17 @@ pub fn host(arguments: &Arguments) -> Result<ExitCode, Error> {
     #[cfg(not(feature = "view"))]
     let has_window = false;
 
-    let own_name = has_window.then(|| arguments.name.clone());
     let options = HostOptions {
-        own_name: own_name.clone(),
+        own_name: has_window.then(|| arguments.name.clone()),
         rate: ticking.hz,
         password: arguments.password.clone().unwrap_or_default(),
         wait_for: usize::from(arguments.wait_for) + usize::from(has_window),
         ..HostOptions::default()
     };
     let (host, address) = Host::listen(arguments.listen, &level, options)?;
-    own_name.iter().try_for_each(|name| host.simulation().check_name(name)).map_err(Error::HostName)?;
+    host.own_name().into_iter().try_for_each(|name| host.simulation().check_name(name)).map_err(Error::HostName)?;
     let password = host.password().to_owned();
-    let mut server = Server::new(host, &level, arguments, own_name)?;
+    let mut server = Server::new(host, &level, arguments)?;
     output::print_report(ticking.trace.as_deref(), invitation(address, &password))?;
     if arguments.wait_for > 0 {
         server.report(format!("The game has not started. Players to wait for: {}", arguments.wait_for));
@@ -97,8 +96,6 @@ pub fn run(mut update: impl FnMut(Duration) -> Result<ControlFlow<()>, Error>) -
 pub struct Server {
     host: Host,
     rate: TickRate,
-    /// The player in the host's window, who is the subject of the trace.
-    own_name: Option<String>,
     trace: Option<Trace>,
     trace_path: Option<PathBuf>,
     recording: Option<(PathBuf, HostRecorder)>,
@@ -109,14 +106,13 @@ pub struct Server {
 }
 
 impl Server {
-    fn new(host: Host, level: &Level, arguments: &Arguments, own_name: Option<String>) -> Result<Self, Error> {
+    fn new(host: Host, level: &Level, arguments: &Arguments) -> Result<Self, Error> {
         let arguments::Ticking { hz: rate, trace, .. } = &arguments.play.ticking;
         let record = arguments.play.ticking.record_path()?;
         let start_recording = |path| HostRecorder::create(path, level, *rate).map(|recorder| (path.into(), recorder));
         Ok(Self {
             host,
             rate: *rate,
-            own_name,
             trace: trace.as_deref().map(Trace::create).transpose()?,
             trace_path: trace.clone(),
             recording: record.map(start_recording).transpose()?,
@@ -162,7 +158,8 @@ impl Server {
         }
         self.ticks_left -= u64::from(frame.tick > 0);
         self.record(|recorder| recorder.write(&admin, &inputs, &frame));
-        if let Some(index) = frame.bodies.iter().position(|body| Some(&*body.name) == self.own_name.as_deref()) {
+        // The player in the host's window is the subject of the trace.
+        if let Some(index) = frame.bodies.iter().position(|body| Some(&*body.name) == self.host.own_name()) {
             let own = frame.bodies.remove(index);
             frame = frame.about(own);
         }

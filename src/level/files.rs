@@ -21,7 +21,7 @@ pub struct Files {
     pub tried_on_disk: BTreeSet<PathBuf>,
     /// The paths that were read, except those of textures that are no image.
     pub paths_read: BTreeSet<PathBuf>,
-    /// The hash of each of those files that may hold geometry.
+    /// The hash of each file that was read and may hold geometry.
     pub hashes: BTreeMap<PathBuf, u64>,
     listings: Listings,
     textures: HashMap<PathBuf, Result<Arc<[u8]>, ReadError>>,

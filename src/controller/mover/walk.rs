@@ -19,8 +19,11 @@ use crate::controller::collision::tolerance::{ROUNDING, TOUCH};
 const JITTER: f32 = 0.005;
 
 /// One that is cut to under this fraction is dropped too, if the next would undo it. This is a slide along a wall that
-/// is 3° from straight ahead. The same goes for a very short substep that is cut to the size of rounding error.
+/// is 3° from straight ahead.
 const POSSIBLE_JITTER: f32 = 0.05;
+
+/// The same fraction where what is left is the size of rounding error: such a move can creep into a wall.
+const POSSIBLE_CREEP: f32 = 0.5;
 
 /// What came of one substep.
 #[derive(Default)]
@@ -72,7 +75,7 @@ impl Mover<'_> {
         self.report_obstacles(target.obstacles.clone());
         let (distance, mut slip) = (target.feet.with_y(0.0).length(), self.slip_to(&target));
         let is_cut_to = |fraction: f32| distance < TOUCH && distance > 0.0 && distance < wish.length() * fraction;
-        let may_jitter = is_cut_to(POSSIBLE_JITTER) || (is_cut_to(0.5) && distance < ROUNDING);
+        let may_jitter = is_cut_to(POSSIBLE_JITTER) || (is_cut_to(POSSIBLE_CREEP) && distance < ROUNDING);
         let is_jitter = is_cut_to(JITTER) || (may_jitter && self.would_be_undone(&target, wish));
         if is_jitter || slip.is_some_and(|slip| self.has_tried(&slip)) {
             target = self.stay();

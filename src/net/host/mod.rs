@@ -155,6 +155,11 @@ impl Host {
         Ok(())
     }
 
+    /// The name of the player in the host's own window, if it has one.
+    pub(crate) fn own_name(&self) -> Option<&str> {
+        self.options.own_name.as_deref()
+    }
+
     /// Makes the client of this name appear at `feet`, if it has yet to appear.
     pub(crate) fn place(&mut self, name: &str, feet: Vec3) {
         if let Some(peer) = self.peers.iter_mut().find(|peer| peer.name == name && peer.player().is_none()) {
@@ -210,7 +215,7 @@ impl Host {
         };
         match name {
             Ok(name) => {
-                let is_own = self.options.own_name.as_ref() == Some(&name);
+                let is_own = self.own_name() == Some(&name);
                 self.peers.push(Peer::new(name, connection, is_own));
                 self.addresses.push(address);
             }

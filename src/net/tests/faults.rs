@@ -126,13 +126,8 @@ fn a_player_who_stalls_stops_walking_and_then_carries_on() {
     let mut game = with_a_witness();
     game.join("eve", usual_line(), |_| Input::walking(Vec3::NEG_X * 4.0));
     game.run(2.0);
-    game.players[1].clock_rate = 0.0;
-    game.run(4.0);
+    game.stall(1, 4.0);
     assert_eq!(game.last().body("eve").unwrap().velocity, Vec3::ZERO);
-    // Its clock went on meanwhile.
-    game.players[1].clock_rate = 1000.0;
-    game.step();
-    game.players[1].clock_rate = 1.0;
     game.run(3.0);
     let misses = game.misses(1, "eve");
     assert_eq!((exact_share(&misses[misses.len() - 60..]), &game.players[1].error), (1.0, &None));
@@ -145,11 +140,7 @@ fn the_player_in_the_hosts_own_window_keeps_its_place_through_any_stall() {
     let mut game = Game::with(&level(&[FLOOR]), options);
     game.join("ann", line(0, 0, 0.0), zigzag);
     game.run(2.0);
-    game.players[0].clock_rate = 0.0;
-    game.run(20.0);
-    game.players[0].clock_rate = 5000.0;
-    game.step();
-    game.players[0].clock_rate = 1.0;
+    game.stall(0, 20.0);
     game.run(3.0);
     let misses = game.misses(0, "ann");
     assert_eq!((exact_share(&misses[misses.len() - 60..]), &game.players[0].error), (1.0, &None));

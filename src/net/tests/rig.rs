@@ -145,6 +145,15 @@ impl Game {
         (0..(seconds / STEP.as_secs_f64()) as u64).for_each(|_| self.step());
     }
 
+    /// A player's program stands still for `seconds`, and then has one update for all that time.
+    pub fn stall(&mut self, player: usize, seconds: f64) {
+        self.players[player].clock_rate = 0.0;
+        self.run(seconds);
+        self.players[player].clock_rate = seconds / STEP.as_secs_f64();
+        self.step();
+        self.players[player].clock_rate = 1.0;
+    }
+
     /// What the host decided for a body on `tick`, in a game with no reload.
     pub fn truth(&self, tick: u64, name: &str) -> Option<&Body> {
         self.played.get(tick as usize)?.frame.body(name)
