@@ -55,6 +55,11 @@ impl MemoryFiles {
         let bytes = self.files.get(&name).or_else(|| self.files.get(self.spellings.get(&paths::folded(&name))?))?;
         Some(bytes)
     }
+
+    /// Each path, with forward slashes, and its bytes.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &Arc<[u8]>)> {
+        self.files.iter().map(|(path, bytes)| (path.as_str(), bytes))
+    }
 }
 
 impl<P: AsRef<Path>, B: Into<Arc<[u8]>>> FromIterator<(P, B)> for MemoryFiles {
@@ -84,15 +89,20 @@ impl AssetSource {
     }
 
     /// Whether there is anything at `path`. On disk, that may be a folder.
-    pub(super) fn exists(&self, path: &Path) -> bool {
+    pub(crate) fn exists(&self, path: &Path) -> bool {
         if self.is_disk() { path.exists() } else { self.is_file(path) }
     }
 
-    pub(super) fn is_file(&self, path: &Path) -> bool {
+    pub(crate) fn is_file(&self, path: &Path) -> bool {
+        if self.is_disk() { path.is_file() } else { self.held(path).is_some() }
+    }
+
+    /// The bytes of a file that is built in or in memory.
+    pub(crate) fn held(&self, path: &Path) -> Option<&[u8]> {
         match self {
-            Self::Disk => path.is_file(),
-            Self::BuiltIn => built_in::file(path).is_some(),
-            Self::Memory(files) => files.get(path).is_some(),
+            Self::Disk => None,
+            Self::BuiltIn => built_in::file(path),
+            Self::Memory(files) => files.get(path),
         }
     }
 

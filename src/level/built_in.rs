@@ -57,7 +57,7 @@ pub fn scene(wanted: &str) -> Option<&'static str> {
     str::from_utf8(bytes).ok()
 }
 
-#[cfg(test)]
+#[cfg(any(feature = "web", test))]
 pub fn scene_names() -> impl Iterator<Item = &'static str> {
     files().filter_map(|(name, _)| name.strip_suffix(".toml"))
 }

@@ -62,11 +62,13 @@ impl Files {
         }
         let folder = from.parent().unwrap_or(Path::new(""));
         let path = folder.join(&name);
-        if !self.source.is_disk() || path.exists() {
+        if self.source.exists(&path) {
             return Ok(path);
         }
-        let spare = || Some(self.spare_folder.as_ref()?.join(path.file_name()?)).filter(|spare| spare.is_file());
-        Ok(self.listings.follow(folder, &name).filter(|found| found.exists()).or_else(spare).unwrap_or(path))
+        // Files in memory are found in any spelling already.
+        let respelled = self.source.is_disk().then(|| self.listings.follow(folder, &name).filter(|it| it.exists()));
+        let spare = || Some(self.spare_folder.as_ref()?.join(path.file_name()?)).filter(|it| self.source.is_file(it));
+        Ok(respelled.flatten().or_else(spare).unwrap_or(path))
     }
 
     /// Like [`Files::resolve`], but also looks beside `from`: exporters write paths that held on the artist's machine.

@@ -137,7 +137,7 @@ impl Level {
         let path = path.as_ref();
         let scene_name = path.to_str().filter(|_| source.is_built_in());
         let built_in = scene_name.and_then(|name| Self::built_in(name, overrides));
-        built_in.unwrap_or_else(|| Self::from_file(source, path, overrides))
+        built_in.unwrap_or_else(|| Self::from_file(source, path, overrides, None))
     }
 
     /// Loads the built-in playground.
@@ -168,14 +168,21 @@ impl Level {
         built_in::scene(name).map(|text| Self::from_text(name, text, overrides))
     }
 
-    #[cfg(test)]
+    #[cfg(any(feature = "web", test))]
     pub(crate) fn built_in_names() -> impl Iterator<Item = &'static str> {
         built_in::scene_names()
     }
 
-    fn from_file(source: &AssetSource, path: &Path, overrides: &Overrides) -> Result<Self, LoadError> {
+    /// A file that is not where the level says is looked for in the `spare_folder`.
+    pub(crate) fn from_file(
+        source: &AssetSource,
+        path: &Path,
+        overrides: &Overrides,
+        spare_folder: Option<PathBuf>,
+    ) -> Result<Self, LoadError> {
+        let overrides = overrides.clone();
         let mut origin =
-            Origin { path: path.to_owned(), source: source.clone(), overrides: overrides.clone(), ..Origin::default() };
+            Origin { path: path.into(), source: source.clone(), overrides, spare_folder, ..Origin::default() };
         if files::extension(path) == "toml" {
             let text = read_scene(source, path).map_err(|error| error.in_file(path))?;
             // An editor that is in the middle of saving leaves an empty file, which must not replace a level.
@@ -234,6 +241,11 @@ impl Level {
             origin: origin.with_hashes(files.hashes),
         })
     }
+}
+
+/// Whether a file is of a kind that [`Level::load`] opens.
+pub(crate) fn is_level(path: &Path) -> bool {
+    ["obj", "gltf", "glb", "stl", "toml"].contains(&files::extension(path).as_str())
 }
 
 fn read_scene(source: &AssetSource, path: &Path) -> Result<String, ReadError> {

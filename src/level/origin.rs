@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::files::{self, Files};
 use super::scene::SceneFile;
-use super::{AssetSource, Level, LoadError, Overrides, built_in};
+use super::{AssetSource, Level, LoadError, Overrides};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Origin {
@@ -34,14 +34,18 @@ impl Origin {
             Some(text) => SceneFile::parse(&self.path, text)?,
             None => SceneFile::of_mesh(&self.path),
         };
-        let mut files = Files::new(self.source.clone());
-        files.spare_folder.clone_from(&self.spare_folder);
-        Level::assemble(name, file, files, self.clone())
+        Level::assemble(name, file, self.files(), self.clone())
     }
 
-    /// The compiled-in file that a built-in scene means by `path`.
-    pub fn built_in_file(path: &Path) -> Option<&'static [u8]> {
-        built_in::file(path)
+    /// The file that the scene means by `name`. It need not exist.
+    pub fn resolve(&self, name: &str) -> PathBuf {
+        self.files().resolve(&self.path, name).unwrap_or_else(|_| name.into())
+    }
+
+    fn files(&self) -> Files {
+        let mut files = Files::new(self.source.clone());
+        files.spare_folder.clone_from(&self.spare_folder);
+        files
     }
 
     pub(super) fn with_hashes(self, hashes: BTreeMap<PathBuf, u64>) -> Self {

@@ -90,7 +90,7 @@ impl RecordError {
         Self { line: Some(line), ..Self::new(file, Cause::Damaged(damage)) }
     }
 
-    pub(super) fn unwritable(file: &Path, cause: io::Error) -> Self {
+    pub fn unwritable(file: &Path, cause: io::Error) -> Self {
         Self::new(file, Cause::Unwritable(cause))
     }
 }

@@ -72,8 +72,8 @@ impl Header {
         TickRate::new(self.hz)
     }
 
-    /// Where to load the level from, for a recording that is now at `file`.
-    pub fn origin(&self, file: &Path) -> Result<Origin, ParseChoiceError> {
+    /// Where to load the level from, for a recording that is now at `file` in `source`.
+    pub fn origin(&self, source: &AssetSource, file: &Path) -> Result<Origin, ParseChoiceError> {
         let Flags { scale, up, spawn, controller } = &self.flags;
         let overrides = Overrides {
             scale: *scale,
@@ -81,12 +81,13 @@ impl Header {
             spawn: spawn.map(Into::into),
             controller: controller.as_deref().map(str::parse).transpose()?,
         };
-        let places = self.places(file);
-        let has_the_meshes =
-            |path: &&PathBuf| self.meshes.keys().all(|mesh| is_local_file(&path.with_file_name(""), mesh));
+        let places = self.places(source, file);
+        let has_the_meshes = |path: &&PathBuf| {
+            self.meshes.keys().all(|mesh| is_local(mesh) && source.is_file(&path.with_file_name("").join(mesh)))
+        };
         let path = places.iter().find(has_the_meshes).or(places.first());
         Ok(Origin {
-            source: if path.is_none() { AssetSource::BuiltIn } else { AssetSource::Disk },
+            source: if path.is_none() { AssetSource::BuiltIn } else { source.clone() },
             path: path.cloned().unwrap_or_else(|| self.name.clone().into()),
             scene: self.scene.as_deref().map(Into::into),
             overrides,
@@ -98,19 +99,20 @@ impl Header {
     /// Where the level may be, best first: where it was from the recording, beside the recording, and at its full path.
     ///
     /// A level that lies beside it keeps its own folders. The origin's spare folder is for meshes that have lost theirs.
-    fn places(&self, file: &Path) -> Vec<PathBuf> {
+    /// Files in memory have no fixed place, so there the level may also be beside any of them.
+    fn places(&self, source: &AssetSource, file: &Path) -> Vec<PathBuf> {
         // Looking at a network path would connect to it.
         let mut local = self.paths.iter().filter(|path| is_local(path)).map(|path| file.with_file_name("").join(path));
         let Some(first) = local.next() else { return Vec::new() };
-        let beside = first.file_name().map(|name| file.with_file_name(name));
-        [first].into_iter().chain(beside).chain(local).collect()
+        let mut neighbours = vec![file];
+        if let AssetSource::Memory(files) = source {
+            neighbours.extend(files.iter().map(|(path, _)| Path::new(path)));
+        }
+        let beside = neighbours.into_iter().filter_map(|path| Some(path.with_file_name(first.file_name()?)));
+        [first.clone()].into_iter().chain(beside).chain(local).collect()
     }
 }
 
 fn is_local(name: &str) -> bool {
     !paths::is_remote(&paths::with_slashes(name))
-}
-
-fn is_local_file(folder: &Path, name: &str) -> bool {
-    is_local(name) && folder.join(name).is_file()
 }

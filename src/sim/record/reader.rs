@@ -1,7 +1,7 @@
 //! Reads a recording, a tick at a time.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use super::error::{Cause, Damage};
@@ -9,7 +9,7 @@ use super::header::{HOSTED, Header, SOLO};
 use super::line::Line;
 use super::players::Cast;
 use super::{PlayersTick, Position, RecordError, Timeline};
-use crate::level::Level;
+use crate::level::{AssetSource, Level};
 use crate::sim::{Command, SimError, Simulation, TickRate};
 
 /// Room for the largest scene with every character escaped, in bytes.
@@ -56,11 +56,16 @@ pub(crate) struct Recording {
 
 impl Recording {
     pub fn open(path: &Path) -> Result<Self, RecordError> {
-        let mut ticks = Ticks::open(path)?;
+        Self::open_from(&AssetSource::Disk, path)
+    }
+
+    /// The meshes of its level are looked for in the same `source`.
+    pub fn open_from(source: &AssetSource, path: &Path) -> Result<Self, RecordError> {
+        let mut ticks = Ticks::open(source, path)?;
         let header = ticks.header()?;
         ticks.cast = (header.format == HOSTED).then(Cast::new);
         let rate = header.rate().map_err(|error| ticks.damaged(error))?;
-        let origin = header.origin(path).map_err(|error| ticks.damaged(error))?;
+        let origin = header.origin(source, path).map_err(|error| ticks.damaged(error))?;
         let level = origin.load(&header.name).map_err(|error| RecordError::new(path, Cause::Level(error)))?;
         // A mesh that is named by a path from the root has another name once the level has moved.
         let now = &level.origin.meshes;
@@ -87,7 +92,7 @@ impl Recording {
 /// The ticks of a recording, in order. It ends after an error.
 pub(crate) struct Ticks {
     path: PathBuf,
-    file: BufReader<File>,
+    file: Box<dyn BufRead>,
     text: Vec<u8>,
     line_number: u64,
     next_number: u64,
@@ -101,12 +106,16 @@ pub(crate) struct Ticks {
 }
 
 impl Ticks {
-    fn open(path: &Path) -> Result<Self, RecordError> {
+    fn open(source: &AssetSource, path: &Path) -> Result<Self, RecordError> {
+        let fail = |cause| RecordError::new(path, cause);
         // Asked before opening, because opening a pipe waits for a writer.
-        if !path.is_file() {
-            return Err(RecordError::new(path, if path.exists() { Cause::NotAFile } else { Cause::Missing }));
+        if !source.is_file(path) {
+            return Err(fail(if source.exists(path) { Cause::NotAFile } else { Cause::Missing }));
         }
-        let file = BufReader::new(File::open(path).map_err(|cause| RecordError::new(path, Cause::Unreadable(cause)))?);
+        let file: Box<dyn BufRead> = match source.held(path) {
+            Some(bytes) => Box::new(Cursor::new(bytes.to_vec())),
+            None => Box::new(BufReader::new(File::open(path).map_err(|cause| fail(Cause::Unreadable(cause)))?)),
+        };
         let (path, text) = (path.to_owned(), Vec::new());
         Ok(Self {
             path,

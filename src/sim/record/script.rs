@@ -20,23 +20,63 @@ pub(crate) fn save_as_scene(
     rate: TickRate,
     commands: &[Command],
 ) -> Result<String, RecordError> {
-    let fail = |cause| RecordError::new(path, cause);
-    let rate = single_rate(rate, commands).map_err(|tick| fail(Cause::RateChanges(tick)))?;
+    let mut scene = ScriptedScene::new(path, level, rate, commands)?;
     if path.symlink_metadata().is_ok() {
-        return Err(fail(Cause::Exists));
+        return Err(RecordError::new(path, Cause::Exists));
+    }
+    move_paths(&mut scene.table, &level.origin, path)
+        .and_then(|()| File::create_new(path)?.write_all(scene.text(path).as_bytes()))
+        .map(|()| scene.command(path))
+        .map_err(|cause| RecordError::unwritable(path, cause))
+}
+
+/// The same for a level that is not on disk: the scene at `path`, and the level's files in a folder beside it.
+#[cfg(any(feature = "web", test))]
+pub(crate) fn scene_with_files(
+    path: &Path,
+    level: &Level,
+    rate: TickRate,
+    commands: &[Command],
+) -> Result<(crate::level::MemoryFiles, String), RecordError> {
+    let (mut scene, origin) = (ScriptedScene::new(path, level, rate, commands)?, &level.origin);
+    let place_of = |file: &Path| {
+        let inner = if origin.source.is_built_in() { file.file_name().unwrap_or_default().as_ref() } else { file };
+        format!("{}/{}", path.with_extension("meshes").display(), crate::level::paths::normalised(inner))
+    };
+    for name in mesh_names(&mut scene.table) {
+        *name = place_of(&origin.resolve(name));
+    }
+    let used = level.source_files().iter().skip(origin.scene.is_some().into());
+    let mut files: crate::level::MemoryFiles =
+        used.filter_map(|file| Some((place_of(file), origin.source.held(file)?))).collect();
+    files.insert(path, scene.text(path).into_bytes());
+    Ok((files, scene.command(path)))
+}
+
+/// A level's scene with a new script, and the flags that play it as it was recorded.
+struct ScriptedScene {
+    table: Table,
+    flags: String,
+}
+
+impl ScriptedScene {
+    fn new(path: &Path, level: &Level, rate: TickRate, commands: &[Command]) -> Result<Self, RecordError> {
+        let fail = |cause| RecordError::new(path, cause);
+        let rate = single_rate(rate, commands).map_err(|tick| fail(Cause::RateChanges(tick)))?;
+        let mut table = scene_of(level).map_err(|error| fail(Cause::Scene(error)))?;
+        table.insert("script".into(), script(commands, rate).into());
+        // The scripts of other walkers may go on for longer.
+        Ok(Self { table, flags: format!("--hz {rate} --ticks {}", commands.len()) })
     }
 
-    let mut scene = scene_of(level).map_err(|error| fail(Cause::Scene(error)))?;
-    scene.insert("script".into(), script(commands, rate).into());
-    // The scripts of other walkers may go on for longer.
-    let flags = format!("--hz {rate} --ticks {}", commands.len());
-    let written = move_paths(&mut scene, &level.origin, path).and_then(|()| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, " ");
-        write!(File::create_new(path)?, "# Made from a recording. To play it: surefoot run {name} {flags}\n{scene}")
-    });
-    written
-        .map(|()| format!("surefoot run {} {flags}", path.display()))
-        .map_err(|cause| RecordError::unwritable(path, cause))
+    fn command(&self, path: &Path) -> String {
+        format!("surefoot run {} {}", path.display(), self.flags)
+    }
+
+    fn text(&self, path: &Path) -> String {
+        let command = self.command(path.file_name().unwrap_or_default().as_ref()).replace(char::is_control, " ");
+        format!("# Made from a recording. To play it: {command}\n{}", self.table)
+    }
 }
 
 /// The rate that all of `commands` ran at, or the tick at which it changes.
@@ -78,11 +118,28 @@ fn scene_of(level: &Level) -> Result<Table, toml::de::Error> {
 
 /// The table or tables under `key`.
 fn tables<'a>(scene: &'a mut Table, key: &str) -> Vec<&'a mut Table> {
-    match scene.get_mut(key) {
-        Some(Value::Table(table)) => vec![table],
-        Some(Value::Array(list)) => list.iter_mut().filter_map(Value::as_table_mut).collect(),
+    scene.get_mut(key).map(tables_in).unwrap_or_default()
+}
+
+fn tables_in(value: &mut Value) -> Vec<&mut Table> {
+    match value {
+        Value::Table(table) => vec![table],
+        Value::Array(list) => list.iter_mut().filter_map(Value::as_table_mut).collect(),
         _ => Vec::new(),
     }
+}
+
+/// Every path of a mesh in the scene.
+fn mesh_names(scene: &mut Table) -> Vec<&mut String> {
+    let mut names = Vec::new();
+    for (kind, value) in scene.iter_mut() {
+        for table in tables_in(value) {
+            if let Some(Value::String(name)) = table.get_mut(if kind == "mesh" { "path" } else { "mesh" }) {
+                names.push(name);
+            }
+        }
+    }
+    names
 }
 
 /// `value` in its own few digits, and not in those of the nearest `f64`.
@@ -105,23 +162,16 @@ fn script(commands: &[Command], rate: TickRate) -> Vec<Value> {
 /// Makes the scene's paths start from `file`. Compiled-in meshes are copied to a folder beside it.
 fn move_paths(scene: &mut Table, origin: &Origin, file: &Path) -> std::io::Result<()> {
     let copies = unused_path(&file.with_extension("meshes"));
-    for kind in scene.keys().cloned().collect::<Vec<_>>() {
-        for table in tables(scene, &kind) {
-            let Some(Value::String(name)) = table.get_mut(if kind == "mesh" { "path" } else { "mesh" }) else {
-                continue;
-            };
-            let mut mesh = origin.folder().join(name.replace('\\', "/"));
-            let spare = origin.spare_folder.as_ref().zip(mesh.file_name()).map(|(folder, name)| folder.join(name));
-            mesh = spare.filter(|_| !mesh.exists()).unwrap_or(mesh);
-            if origin.source.is_built_in() {
-                mesh = copies.join(mesh.file_name().unwrap_or_default());
-                fs::create_dir_all(&copies)?;
-                for copy in [mesh.clone(), mesh.with_extension("mtl")] {
-                    Origin::built_in_file(&copy).map_or(Ok(()), |bytes| fs::write(&copy, bytes))?;
-                }
+    for name in mesh_names(scene) {
+        let mut mesh = origin.resolve(name);
+        if origin.source.is_built_in() {
+            mesh = copies.join(mesh.file_name().unwrap_or_default());
+            fs::create_dir_all(&copies)?;
+            for copy in [mesh.clone(), mesh.with_extension("mtl")] {
+                origin.source.held(&copy).map_or(Ok(()), |bytes| fs::write(&copy, bytes))?;
             }
-            *name = portable(&relative(&mesh, file));
         }
+        *name = portable(&relative(&mesh, file));
     }
     Ok(())
 }

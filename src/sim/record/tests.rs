@@ -56,7 +56,7 @@ fn replayed(path: &Path) -> Vec<u64> {
 
 fn saved(folder: &TempDir, level: &Level, timeline: &Timeline, first: usize) -> PathBuf {
     let path = folder.path().join("run.rec");
-    Recorder::save(&path, level, timeline, (first, timeline.end()), "").unwrap();
+    std::fs::write(&path, clip(&path, level, timeline, first).unwrap()).unwrap();
     path
 }
 

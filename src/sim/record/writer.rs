@@ -12,9 +12,9 @@ use crate::level::Level;
 use crate::sim::{Admin, Command, Frame, Input, PlayerId, TickRate};
 
 /// Writes one recording from its first tick to its last.
-pub(crate) struct Recorder {
+pub(crate) struct Recorder<W = BufWriter<File>> {
     path: PathBuf,
-    file: BufWriter<File>,
+    file: W,
     /// How many bytes have been written.
     length: u64,
 }
@@ -27,30 +27,30 @@ impl Recorder {
 
     fn with_header(path: &Path, header: &Header) -> Result<Self, RecordError> {
         let file = File::create(path).map_err(|cause| RecordError::unwritable(path, cause))?;
-        let mut recorder = Self { path: path.to_owned(), file: BufWriter::new(file), length: 0 };
+        Self::start(BufWriter::new(file), path, header)
+    }
+}
+
+/// The bytes for a file at `path` with the ticks of `timeline` from `first` on. Of earlier ticks it keeps the commands.
+pub(crate) fn clip(path: &Path, level: &Level, timeline: &Timeline, first: usize) -> Result<Vec<u8>, RecordError> {
+    let mut recorder = Recorder::start(Vec::new(), path, &Header::new(level, timeline.start().rate(), "", path))?;
+    let mut tick = 0;
+    if first > 0 {
+        recorder.write(tick, &Command::default(), None)?;
+    }
+    for run in timeline.commands()[..first.saturating_sub(1)].chunk_by(|a, b| a == b) {
+        tick += run.len() as u64;
+        recorder.write(tick, &run[0], None)?;
+    }
+    (first..=timeline.known()).try_for_each(|tick| recorder.write_from(timeline, tick))?;
+    Ok(recorder.file)
+}
+
+impl<W: Write> Recorder<W> {
+    fn start(file: W, path: &Path, header: &Header) -> Result<Self, RecordError> {
+        let mut recorder = Self { path: path.to_owned(), file, length: 0 };
         recorder.write_json(header)?;
         Ok(recorder)
-    }
-
-    /// Saves the ticks of `timeline` from `first` to `last`. Of the ticks before them it keeps only the commands.
-    pub fn save(
-        path: &Path,
-        level: &Level,
-        timeline: &Timeline,
-        (first, last): (usize, usize),
-        note: &str,
-    ) -> Result<(), RecordError> {
-        let mut recorder = Self::create(path, level, timeline.start().rate(), note)?;
-        let mut tick = 0;
-        if first > 0 {
-            recorder.write(tick, &Command::default(), None)?;
-        }
-        for run in timeline.commands()[..first.saturating_sub(1)].chunk_by(|a, b| a == b) {
-            tick += run.len() as u64;
-            recorder.write(tick, &run[0], None)?;
-        }
-        (first..=last).try_for_each(|tick| recorder.write_from(timeline, tick))?;
-        recorder.flush()
     }
 
     /// Adds the line for `tick`. The ticks start at 0, whose command is the default.
@@ -76,7 +76,7 @@ impl Recorder {
         Ok(())
     }
 
-    fn attempt<T>(&mut self, work: impl FnOnce(&mut BufWriter<File>) -> io::Result<T>) -> Result<T, RecordError> {
+    fn attempt<T>(&mut self, work: impl FnOnce(&mut W) -> io::Result<T>) -> Result<T, RecordError> {
         work(&mut self.file).map_err(|cause| RecordError::unwritable(&self.path, cause))
     }
 }
