@@ -13,6 +13,7 @@
 //!
 //! - `serde` saves and sends the controllers' states, commands and settings. `sim` turns it on.
 //! - `deterministic` gives the same bits on every machine, with rapier's `enhanced-determinism`. It is on by default.
+//! - `web` is the window as a web page, for `web/build`.
 //! - `parallel` shares the walkers of a large crowd between rayon's threads. It is off by default.
 //!
 //! To put a controller into a game, start at [`controller::sweep`]. Units are metres, seconds and kilograms, and Y is

@@ -27,6 +27,8 @@ pub enum Error {
     View(#[from] crate::view::ViewError),
     #[error(transparent)]
     Host(#[from] crate::net::HostError),
+    #[error(transparent)]
+    Site(#[from] super::web::SiteError),
     #[error("--name: {0}")]
     HostName(crate::sim::RosterError),
     #[error("{address}: {error}")]

@@ -10,7 +10,7 @@ use clap::Args;
 
 use super::invitation::invitation;
 use super::trace::Trace;
-use super::{Error, arguments, output, print_to_stderr};
+use super::{Error, arguments, output, print_to_stderr, web};
 use crate::level::Level;
 use crate::net::{Host, HostError, HostOptions, PlayedTick};
 use crate::sim::record::{HostRecorder, RecordError, unused_path};
@@ -24,12 +24,15 @@ const SLEEP: Duration = Duration::from_millis(2);
 pub struct Arguments {
     #[command(flatten)]
     play: arguments::Play,
-    /// Where to listen, on UDP. 0.0.0.0 lets other machines in, and port 0 picks a free one
+    /// Where to listen. 0.0.0.0 lets other machines in, and port 0 picks a free one
     #[arg(long, value_name = "ADDRESS:PORT", default_value = "127.0.0.1:7777")]
     listen: SocketAddr,
     /// What players must give [default: none on 127.0.0.1, and one that is made up anywhere else]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     password: Option<String>,
+    /// Also serve this site, from web/build, so that browsers can join
+    #[arg(long, value_name = "DIR")]
+    web: Option<PathBuf>,
     /// The name of the player in the host's own window
     #[arg(long, value_name = "TEXT", default_value = "host")]
     name: String,
@@ -60,11 +63,14 @@ pub fn host(arguments: &Arguments) -> Result<ExitCode, Error> {
         wait_for: usize::from(arguments.wait_for) + usize::from(has_window),
         ..HostOptions::default()
     };
-    let (host, address) = Host::listen(arguments.listen, &level, options)?;
+    let (host, address) = match &arguments.web {
+        Some(folder) => web::listen(arguments.listen, web::Site::read(folder)?, &level, options)?,
+        None => Host::listen(arguments.listen, &level, options)?,
+    };
     host.own_name().into_iter().try_for_each(|name| host.simulation().check_name(name)).map_err(Error::HostName)?;
     let password = host.password().to_owned();
     let mut server = Server::new(host, &level, arguments)?;
-    output::print_report(ticking.trace.as_deref(), invitation(address, &password))?;
+    output::print_report(ticking.trace.as_deref(), invitation(address, &password, arguments.web.is_some()))?;
     if arguments.wait_for > 0 {
         server.report(format!("The game has not started. Players to wait for: {}", arguments.wait_for));
     }

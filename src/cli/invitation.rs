@@ -1,14 +1,22 @@
-//! What a host prints for the others: the command that joins it.
+//! What a host prints for the others: the command that joins it, and the address of its site.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 /// The text for a host that listens on `address`.
-pub fn invitation(address: SocketAddr, password: &str) -> String {
+pub fn invitation(address: SocketAddr, password: &str, has_site: bool) -> String {
     let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter().filter(if_addrs::Interface::is_oper_up);
     let own: Vec<IpAddr> = interfaces.map(|interface| interface.ip()).collect();
     // Cargo sets this for the programs that it runs.
     let program = if std::env::var_os("CARGO").is_some() { "cargo run --" } else { "surefoot" };
-    text(program, address, password, &own)
+    let for_browsers = if has_site { for_browsers(address, password, &own) } else { String::new() };
+    text(program, address, password, &own) + &for_browsers
+}
+
+fn for_browsers(address: SocketAddr, password: &str, own: &[IpAddr]) -> String {
+    let link = |ip| format!("\n  http://{}/", SocketAddr::new(ip, address.port()));
+    let links: String = reachable(address.ip(), own).into_iter().map(link).collect();
+    let password = if password.is_empty() { String::new() } else { format!("\nand give the password {password}") };
+    format!("\nOr open this in a browser:{links}{password}")
 }
 
 /// `own` are the addresses of this machine.
@@ -73,6 +81,12 @@ mod tests {
         assert_eq!(commands("0.0.0.0:7777", "ab-cd", &own), wanted);
         assert_eq!(commands("127.0.0.1:9", "", &own), ["surefoot join 127.0.0.1:9"]);
         assert_eq!(commands("[::]:9", "", &own), ["surefoot join \"[::1]:9\""]);
+    }
+
+    #[test]
+    fn browsers_get_a_link_and_the_password() {
+        let text = for_browsers("0.0.0.0:7777".parse().unwrap(), "ab-cd", &["192.168.1.20".parse().unwrap()]);
+        assert!(text.ends_with("\n  http://192.168.1.20:7777/\nand give the password ab-cd"), "{text}");
     }
 
     #[test]

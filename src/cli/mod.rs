@@ -18,6 +18,7 @@ mod run;
 mod schema;
 mod summary;
 mod trace;
+mod web;
 #[cfg(feature = "view")]
 mod window;
 

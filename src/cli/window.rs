@@ -14,12 +14,9 @@ use super::trace::Trace;
 use super::{Error, arguments};
 use crate::level::Level;
 use crate::net::Client;
-use crate::sim::record::{Recording, Tick, Timeline};
+use crate::sim::record::Recording;
 use crate::sim::{Frame, Simulation};
-use crate::view::{self, Demonstration, Look, Options, ViewError};
-
-/// The most inputs of a host's recording that the timeline holds: about half a gigabyte.
-const MOST_INPUTS: usize = 8_000_000;
+use crate::view::{self, Look, Options, ViewError};
 
 pub fn open(level: Level, arguments: &arguments::Play) -> Result<ExitCode, Error> {
     let options = Options {
@@ -33,39 +30,14 @@ pub fn open(level: Level, arguments: &arguments::Play) -> Result<ExitCode, Error
 }
 
 pub fn replay(recording: Recording, arguments: &arguments::Replay) -> Result<ExitCode, Error> {
-    let players = recording.is_hosted().then(Vec::new);
-    let Recording { level, rate, note, changed_meshes, mut ticks } = recording;
-    let mut shown = Demonstration { is_recording: true, players, ..Demonstration::default() };
-    let (mut count, mut inputs) = (0, 0);
-    while count < Timeline::MOST_TICKS
-        && inputs < MOST_INPUTS
-        && let Some(tick) = ticks.next()
-    {
-        let Tick { number, command, position, players } = tick?;
-        count += 1;
-        inputs += players.inputs.len();
-        if let Some(all) = &mut shown.players {
-            all.push(players);
-        } else {
-            shown.commands.extend((number > 0).then_some(command));
-            shown.ghost.extend(position.map(|position| position.feet));
-        }
-    }
-    shown.first = (shown.commands.len() + 1).saturating_sub(shown.ghost.len()).min(shown.commands.len());
-
-    let mut caption = vec![note];
-    caption.extend(changed_meshes.iter().map(|mesh| format!("The mesh {mesh} has changed since this was recorded.")));
-    caption.extend(ticks.was_cut_off.then(|| "The recording was cut off, and plays up to the cut.".into()));
-    caption.extend(ticks.next().map(|_| format!("Only its first {count} ticks fit the timeline.")));
-    shown.caption = caption.join(" ").trim().into();
+    let (level, rate, shown) = view::read_recording(recording)?;
     open_traced(level, Options { rate, demonstration: Some(shown), ..Options::default() }, arguments.trace.as_deref())
 }
 
 /// Plays in the game of a `client` that the host has let in.
 pub fn join(client: Client, arguments: &super::join::Arguments) -> Result<ExitCode, Error> {
-    let backdrop = Level::from_toml("joining", "character.spawn = [0, 0, 0]")?;
     let options = Options { client: Some(client), ..Options::default() };
-    open_traced(backdrop, options, arguments.trace.as_deref()).map_err(|error| match error {
+    open_traced(view::backdrop()?, options, arguments.trace.as_deref()).map_err(|error| match error {
         Error::View(ViewError::Join(error)) => arguments.failed(error),
         other => other,
     })

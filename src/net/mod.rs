@@ -48,4 +48,6 @@ pub use client::{Client, JoinOptions, Picture, Progress, Statistics, Techniques}
 pub use conditions::Conditions;
 pub use error::{HostError, JoinError};
 pub use host::{Host, HostOptions, PlayedTick};
+pub(crate) use protocol::MAX_PACKET;
+pub(crate) use socket::Udp;
 pub use transport::{MemoryNetwork, MemoryPort, Transport};

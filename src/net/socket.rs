@@ -12,10 +12,10 @@ use crate::level::Level;
 /// One call reads past this many such errors.
 const ERRORS_SKIPPED: usize = 64;
 
-struct Udp(UdpSocket);
+pub struct Udp(UdpSocket);
 
 impl Udp {
-    fn bind(address: SocketAddr) -> io::Result<Self> {
+    pub fn bind(address: SocketAddr) -> io::Result<Self> {
         let socket = UdpSocket::bind(address)?;
         socket.set_nonblocking(true)?;
         Ok(Self(socket))
@@ -47,10 +47,21 @@ impl Host {
     /// On any address but loopback it needs a password, and makes one up if there is none: see [`Self::password`].
     pub fn listen(address: SocketAddr, level: &Level, options: HostOptions) -> Result<(Self, SocketAddr), HostError> {
         let failed = |cause| HostError::Listen { address, cause };
-        let password = password_for(address.ip(), &options.password).map_err(failed)?;
         let socket = Udp::bind(address).map_err(failed)?;
         let bound = socket.0.local_addr().map_err(failed)?;
-        Ok((Self::new(socket, level, HostOptions { password, ..options })?, bound))
+        Ok((Self::at(address, socket, level, options)?, bound))
+    }
+
+    /// A host on a `transport` that listens on `address`, with a password if that needs one.
+    pub(crate) fn at(
+        address: SocketAddr,
+        transport: impl Transport + 'static,
+        level: &Level,
+        options: HostOptions,
+    ) -> Result<Self, HostError> {
+        let password = password_for(address.ip(), &options.password);
+        let password = password.map_err(|cause| HostError::Listen { address, cause })?;
+        Self::new(transport, level, HostOptions { password, ..options })
     }
 }
 

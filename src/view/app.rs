@@ -18,7 +18,7 @@ use super::trace_clock::TraceClock;
 use super::ui::{CardData, Cards, Notice};
 use super::world_view::WorldView;
 use super::{Checklist, Demonstration, controls, ghosts};
-use crate::controller::ray::Method;
+use crate::controller::ray::{Method, Standard};
 use crate::level::{ControllerKind, Level};
 use crate::net::{Client, JoinError};
 use crate::sim::record::{RecordError, Timeline};
@@ -33,6 +33,13 @@ pub struct Config<'a> {
     pub checklist: Option<Box<dyn FnMut() -> Checklist + 'a>>,
     pub demonstration: Option<Demonstration>,
     pub client: Option<Client>,
+}
+
+impl Default for Config<'_> {
+    fn default() -> Self {
+        let (start_script, keep_quality, is_restricted, checklist, demonstration, client) = Default::default();
+        Self { start_script, keep_quality, method: Arc::new(Standard), is_restricted, checklist, demonstration, client }
+    }
 }
 
 /// What a frame gives back to the shell.
@@ -95,6 +102,7 @@ impl<'a> App<'a> {
         self.show_hints(&ticks, seconds);
 
         self.view.update(render_state(&self.game, &self.together), seconds);
+        self.cards.has_keyboard = shell.has_keyboard();
         let mut save = None;
         shell.lay_out(ui_events, |context| save = self.lay_out(context, seconds));
         if let Some(what) = save {
@@ -106,7 +114,18 @@ impl<'a> App<'a> {
     }
 
     pub fn level(&self) -> &Level {
-        render_state(&self.game, &self.together).level
+        self.render_state().level
+    }
+
+    /// What is drawn.
+    pub fn render_state(&self) -> RenderState<'_> {
+        render_state(&self.game, &self.together)
+    }
+
+    /// Teleports to the level's sign of this `index`. False if there is no room to stand there.
+    #[cfg(feature = "web")]
+    pub fn go_to_sign(&mut self, index: usize) -> bool {
+        super::signs::go_to(index, &mut self.game, &mut self.view.camera)
     }
 
     /// Whether the level is a host's, and not the window's to change.

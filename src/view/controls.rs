@@ -1,7 +1,7 @@
 //! What each key does.
 
 use egui::Key;
-use parry3d::math::Vec3;
+use parry3d::math::{Vec2, Vec3};
 
 use super::body_models;
 use super::camera::Camera;
@@ -25,9 +25,12 @@ pub fn command(input: &Input, state: RenderState, camera: &Camera, method: &dyn 
     speed *= if input.down(&[Key::ShiftLeft, Key::ShiftRight]) { RUN_FACTOR } else { 1.0 };
     speed *= if carrier.is_some() { RIDE_FACTOR } else { 1.0 };
     let axis = |plus: bool, minus: bool| f32::from(plus) - f32::from(minus);
-    let (walk, drive) = match carrier {
-        Some(BodyKind::Vehicle) => (Vec3::ZERO, [axis(keys.forward, keys.back), axis(keys.right, keys.left)]),
-        _ => (method.walk_velocity(keys, camera.yaw, speed), [0.0; 2]),
+    let stick = Some(input.stick).filter(|&stick| stick != Vec2::ZERO);
+    let (walk, drive) = match (carrier, stick) {
+        (Some(BodyKind::Vehicle), Some(stick)) => (Vec3::ZERO, [stick.y, stick.x]),
+        (_, Some(stick)) => (Vec3::new(stick.x, 0.0, -stick.y).rotate_y(camera.yaw) * speed, [0.0; 2]),
+        (Some(BodyKind::Vehicle), None) => (Vec3::ZERO, [axis(keys.forward, keys.back), axis(keys.right, keys.left)]),
+        (_, None) => (method.walk_velocity(keys, camera.yaw, speed), [0.0; 2]),
     };
     let fire = input.pressed(Key::F) || input.clicked;
     Command {

@@ -40,6 +40,8 @@ pub struct Input {
     /// Radians to turn right and down, since the last frame.
     pub look: Vec2,
     notches: f32,
+    /// How far the stick is held to the right and forward. Its length is at most 1.
+    pub stick: Vec2,
     /// A button went down and came up again with no drag between.
     pub clicked: bool,
     /// How far the pointer has been dragged since the button went down, in points.
@@ -73,6 +75,7 @@ impl Input {
 
     fn release_all(&mut self) {
         self.held.clear();
+        self.stick = Vec2::ZERO;
         self.since_repeat = None;
     }
 
@@ -107,6 +110,7 @@ impl Input {
                     self.look += Vec2::new(pointer.x - before.x, pointer.y - before.y) * LOOK_SPEED;
                 }
             }
+            Event::Stick(stick) => self.stick = stick.clamp_length_max(1.0),
             Event::Scroll { notches, .. } if !focus.pointer_on_panel => self.notches += notches,
             _ => {}
         }
@@ -176,6 +180,16 @@ mod tests {
         let mut input = Input::default();
         input.read(&[W_DOWN, W_DOWN, Event::UnnamedKey], IN_GAME, 0.0);
         assert!(still_walking_after(600, &mut input));
+    }
+
+    #[test]
+    fn a_stick_is_held_until_the_focus_goes_and_is_no_faster_in_a_corner() {
+        let mut input = Input::default();
+        input.read(&[Event::Stick(Vec2::ONE)], IN_GAME, 0.0);
+        input.read(&[], IN_GAME, 10.0);
+        assert!(input.stick.abs_diff_eq(Vec2::ONE.normalize(), 1e-6));
+        input.read(&[Event::FocusLost], IN_GAME, 0.0);
+        assert_eq!(input.stick, Vec2::ZERO);
     }
 
     #[test]

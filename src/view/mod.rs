@@ -1,13 +1,17 @@
 //! The window, and screenshots. This is the only code that knows kiss3d, wgpu or egui.
 
 // `app` does one frame when it is asked, and a shell asks: `desktop` has the window, the clock, the threads and the
-// files. All else in this module works on any platform that has wgpu and egui.
+// files, and `browser` has a web page's. All else in this module works on any platform that has wgpu and egui.
 
 mod app;
 mod body_models;
+#[cfg(any(feature = "web", test))]
+#[doc(hidden)]
+pub mod browser;
 mod camera;
 mod controls;
 mod debug_draw;
+#[cfg(not(target_family = "wasm"))]
 mod desktop;
 mod game;
 mod ghosts;
@@ -19,6 +23,7 @@ mod overlay;
 mod ray_hints;
 mod render;
 mod render_state;
+mod replay;
 mod shapes;
 mod shell;
 mod signs;
@@ -36,12 +41,17 @@ use crate::controller::ray::{Method, Standard};
 use crate::level::{Level, Overrides};
 use crate::net::{Client, HostError, JoinError};
 use crate::sim::{Frame, SimError, TickRate};
-// Only for the example that films the README's animation.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) use desktop::SCREENSHOT_SIGNATURE;
+// Only for the example that films the README's animation.
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use desktop::{Film, Shot};
+#[cfg(not(target_family = "wasm"))]
 pub use desktop::{Look, has_display, open, screenshot};
 pub(crate) use lesson::{Checklist, Demonstration, Progress, Task};
+pub(crate) use replay::read_recording;
+pub(crate) use together::backdrop;
 
 /// Why nothing could be shown.
 #[derive(Debug, thiserror::Error)]

@@ -1,7 +1,9 @@
-//! What the app needs from the platform that it runs on. `desktop` is one such shell.
+//! What the app needs from the platform that it runs on. `desktop` and `browser` are the two shells.
 
 use std::path::PathBuf;
 use std::time::Duration;
+
+use parry3d::math::Vec2;
 
 use super::game::Game;
 use super::render::Output;
@@ -19,6 +21,11 @@ pub trait Shell {
     /// Whether the pointer is over a panel, or drags something in one.
     fn pointer_is_on_a_panel(&self) -> bool;
 
+    /// Whether the user has keys to press, and not only a touch screen.
+    fn has_keyboard(&self) -> bool {
+        true
+    }
+
     /// Runs one egui pass on `events`, in which `fill` lays out the panels and the overlay.
     fn lay_out(&mut self, events: Vec<egui::Event>, fill: impl FnOnce(&egui::Context));
 
@@ -29,10 +36,14 @@ pub trait Shell {
     fn save(&mut self, game: &Game, what: Save) -> Result<String, RecordError>;
 
     /// Brings the running recording up to date, if there is one. An error ends that recording.
-    fn record(&mut self, game: &mut Game) -> Result<(), RecordError>;
+    fn record(&mut self, _game: &mut Game) -> Result<(), RecordError> {
+        Ok(())
+    }
 
     /// Continues the running recording, if there is one, in a new file for a new game. Returns that file's path.
-    fn restart_recording(&mut self, game: &Game) -> Result<Option<PathBuf>, RecordError>;
+    fn restart_recording(&mut self, _game: &Game) -> Result<Option<PathBuf>, RecordError> {
+        Ok(None)
+    }
 }
 
 /// The form in which the timeline is saved.
@@ -60,6 +71,9 @@ pub enum Event {
     Button { is_primary: bool, pressed: bool },
     /// A wheel or a trackpad scrolled: by `delta` for the panels, and by `notches` of a wheel for the zoom.
     Scroll { delta: egui::Vec2, notches: f32 },
+    /// A stick is held this far to the right and forward, each from -1 to 1.
+    #[cfg_attr(not(any(feature = "web", test)), expect(dead_code, reason = "only a touch screen has one"))]
+    Stick(Vec2),
     /// The keyboard went to another window.
     FocusLost,
 }

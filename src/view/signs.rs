@@ -6,8 +6,10 @@ use parry3d::query::Ray;
 use parry3d::shape::Cylinder;
 use rapier3d::prelude::QueryPipeline;
 
+use super::camera::Camera;
 use super::debug_draw::DebugDraw;
-use crate::level::{Character, Level, Sign};
+use super::game::Game;
+use crate::level::{Change, Character, Level, Sign};
 
 /// From how far a title, and the text under it, can be read, in metres.
 const TITLE_RANGE: f32 = 17.0;
@@ -43,8 +45,18 @@ pub fn draw(painter: &DebugDraw, signs: &[Sign], reader: Vec3, scenery: &QueryPi
     }
 }
 
+/// Teleports the player to the level's sign of this `index`, and turns the camera to it. False if there is no room.
+pub fn go_to(index: usize, game: &mut Game, camera: &mut Camera) -> bool {
+    let place = arrival(&game.level.scene.signs[index], &game.level, &game.simulation().scenery());
+    if let Some((feet, yaw)) = place {
+        camera.yaw = yaw;
+        game.change(Change::Teleport(feet));
+    }
+    place.is_some()
+}
+
 /// Where a teleport to `sign` ends, and the camera's yaw there in radians.
-pub fn arrival(sign: &Sign, level: &Level, scenery: &QueryPipeline) -> Option<(Vec3, f32)> {
+fn arrival(sign: &Sign, level: &Level, scenery: &QueryPipeline) -> Option<(Vec3, f32)> {
     sign.start.map(|start| (start, sign.yaw.to_radians())).or_else(|| {
         let feet = reading_spot(sign, level.spawn.unwrap_or_default(), &level.scene.character, scenery)?;
         Some((feet, (feet.x - sign.position.x).atan2(feet.z - sign.position.z)))

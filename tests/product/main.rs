@@ -21,5 +21,8 @@ mod pins;
 mod properties;
 mod replay;
 mod support;
+#[cfg(feature = "deterministic")]
+mod traces;
+mod web;
 #[cfg(feature = "view")]
 mod window;

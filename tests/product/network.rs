@@ -22,7 +22,7 @@ impl Hosting {
         Self { process, address, command: lines.nth(1).unwrap().trim().into() }
     }
 
-    fn in_folder(folder: &Folder, arguments: &str) -> Self {
+    pub fn in_folder(folder: &Folder, arguments: &str) -> Self {
         Self::start(&mut folder.command(&format!("host {arguments} --listen 127.0.0.1:0")))
     }
 }

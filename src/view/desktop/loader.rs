@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use notify::{Event, PollWatcher, RecursiveMode, Watcher};
 
-use crate::level::{Level, LoadError, Overrides};
+use crate::level::{Level, LoadError, Overrides, is_level};
 
 /// An exporter writes in bursts, so a file is read once it has not changed for this long.
 const DEBOUNCE: Duration = Duration::from_millis(200);
@@ -118,12 +118,6 @@ impl Loader {
         self.loading =
             Some(Load { source, is_reload, thread: std::thread::spawn(move || Level::load(&path, &overrides)) });
     }
-}
-
-/// Whether a file is of a kind that can be opened.
-pub fn is_level(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    ["obj", "gltf", "glb", "stl", "toml"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// The names under which a change to `file` may be reported: its own, and that of what it links to.

@@ -16,7 +16,7 @@ use super::render::Output;
 use super::shell::{Save, Shell};
 use super::ui::Notice;
 use super::{OnReload, Options, ViewError};
-use crate::level::{Level, Overrides};
+use crate::level::{Level, Overrides, is_level};
 use crate::net::JoinError;
 use crate::sim::record::RecordError;
 pub use film::{Film, Shot};
@@ -115,7 +115,7 @@ impl Desktop<'_> {
     fn load_levels(&mut self, app: &mut App) {
         // A model's materials and textures are often dropped along with it.
         let dropped = self.screen.window.dropped_files();
-        if let Some(path) = dropped.iter().find(|path| loader::is_level(path)).or(dropped.first()) {
+        if let Some(path) = dropped.iter().find(|path| is_level(path)).or(dropped.first()) {
             if app.has_joined() && self.on_reload.is_none() {
                 return app.show_notice(Notice::info("Only the host can open another level."));
             }

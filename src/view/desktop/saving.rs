@@ -5,9 +5,6 @@ use std::path::{Path, PathBuf};
 use crate::sim::record::{RecordError, Recorder, Tape, save_as_scene, unused_path};
 use crate::view::game::Game;
 
-/// How much the save key keeps, in seconds.
-const CLIP: f64 = 30.0;
-
 /// The recording that `--record` asked for. Each further level, or version of it, gets a numbered file.
 pub struct RunningRecording {
     path: PathBuf,
@@ -40,25 +37,16 @@ fn tape(path: &Path, game: &Game) -> Result<Tape, RecordError> {
     Recorder::create(path, &game.level, game.timeline.start().rate(), "").map(Tape::new)
 }
 
-/// Saves from half a minute before the cursor to the end. Returns a message for the user.
+/// Returns a message for the user.
 pub fn save_clip(game: &Game) -> Result<String, RecordError> {
-    let (samples, last) = (game.timeline.samples(), game.timeline.known());
-    let cursor = game.timeline.cursor();
-    let first = samples.partition_point(|sample| sample.time < samples[cursor].time - CLIP);
-    let path = new_file(game, "rec");
-    Recorder::save(&path, &game.level, &game.timeline, (first, last), "")?;
+    let path = unused_path(&game.file_name("rec"));
+    std::fs::write(&path, game.clip(&path)?).map_err(|cause| RecordError::unwritable(&path, cause))?;
     Ok(format!("Saved. To see it again: surefoot replay {}", path.display()))
 }
 
 /// Saves the whole timeline as a scene with a script. Returns a message for the user.
 pub fn save_scene(game: &Game) -> Result<String, RecordError> {
-    let path = new_file(game, "toml");
+    let path = unused_path(&game.file_name("toml"));
     let command = save_as_scene(&path, &game.level, game.timeline.start().rate(), game.timeline.commands())?;
     Ok(format!("Saved. To play it: {command}"))
-}
-
-/// A free name in the working folder. The level's name may come from somebody's recording, so only its letters and digits are kept.
-fn new_file(game: &Game, extension: &str) -> PathBuf {
-    let stem = game.level.name.split('.').next().unwrap_or_default().replace(|c: char| !c.is_alphanumeric(), "_");
-    unused_path(Path::new(&format!("{stem}-clip.{extension}")))
 }

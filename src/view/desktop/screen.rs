@@ -94,15 +94,7 @@ impl Screen {
     /// Lets `fill` lay out the panels and the overlay for the next picture.
     pub fn lay_out(&mut self, events: Vec<egui::Event>, fill: impl FnOnce(&egui::Context)) {
         let pixels_per_point = self.window.scale_factor() as f32;
-        let size = egui::vec2(self.window.width() as f32, self.window.height() as f32) / pixels_per_point;
-        let mut input = egui::RawInput {
-            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)),
-            time: Some(self.age().as_secs_f64()),
-            events,
-            ..Default::default()
-        };
-        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(pixels_per_point);
-        self.panels.begin_frame(input);
+        self.panels.begin_frame(hud::raw_input(self.window.size().into(), pixels_per_point, self.age(), events));
         fill(self.panels.context());
         self.panels.end_frame();
     }

@@ -1,6 +1,7 @@
 //! A level being played against the clock, on a timeline that can be paused, rewound and continued.
 
 mod changes;
+mod clip;
 mod deadline;
 mod race;
 mod spectating;

@@ -73,10 +73,11 @@ pub struct Renderer {
 impl Renderer {
     pub fn new(gpu: Gpu) -> Self {
         let blank = texture::target(&gpu, [1, 1], wgpu::TextureFormat::Rgba8Unorm, 1);
+        let sun_map_size = gpu.device.limits().max_texture_dimension_2d.min(if gpu.is_software { 2048 } else { 4096 });
         let pipelines = Pipelines::new(gpu);
         Self {
             uniforms: ViewBuffer::new(&pipelines),
-            sun: Sun::new(&pipelines, if pipelines.gpu.is_software { 2048 } else { 4096 }),
+            sun: Sun::new(&pipelines, sun_map_size),
             no_image: pipelines.bind_image(&blank, wgpu::AddressMode::Repeat),
             scenery: Model::new(&Mesh::default(), &pipelines, &mut Vec::new()),
             pipelines,

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use super::render_state::RenderState;
 use super::ui::Notice;
+use crate::level::{Level, LoadError};
 use crate::net::{Client, HostError, JoinError, Picture, Progress, Statistics};
 use crate::sim::{Frame, Input};
 use practice::Practice;
@@ -22,6 +23,11 @@ const LONGEST_FRAME: f32 = 0.25;
 /// The statistics are read this often, in seconds, and this many readings are kept for the plots.
 pub const READING_INTERVAL: f32 = 0.25;
 pub const READINGS: usize = 60;
+
+/// The empty level that is shown until the host's has arrived.
+pub(crate) fn backdrop() -> Result<Level, LoadError> {
+    Level::from_toml("joining", "character.spawn = [0, 0, 0]")
+}
 
 pub struct Together {
     pub client: Client,

@@ -1,5 +1,7 @@
 //! The head-up display: where the character is, and the keys.
 
+use std::time::Duration;
+
 use egui::{Align2, Color32, RichText, Ui};
 
 use crate::level::ControllerKind;
@@ -9,6 +11,9 @@ use crate::view::{links, overlay};
 
 /// The gap between a card and the edge of the window, in points.
 pub const MARGIN: f32 = 10.0;
+
+/// A window that is narrower or lower than this, in points, is a phone's: it has no room for all the cards.
+const SMALL_WINDOW: egui::Vec2 = egui::vec2(640.0, 420.0);
 
 const CARD: Color32 = Color32::from_rgba_premultiplied(20, 24, 31, 228);
 pub const TEXT: Color32 = Color32::from_rgb(222, 227, 234);
@@ -74,6 +79,33 @@ pub fn set_style(context: &egui::Context) {
         style.spacing.slider_width = 84.0;
         style.spacing.interact_size.x = 62.0;
         style.interaction.selectable_labels = false;
+    });
+}
+
+/// What egui needs for one pass over a window of this `size` in pixels.
+pub fn raw_input(size: [u32; 2], pixels_per_point: f32, time: Duration, events: Vec<egui::Event>) -> egui::RawInput {
+    let size = egui::vec2(size[0] as f32, size[1] as f32) / pixels_per_point;
+    let mut input = egui::RawInput {
+        screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)),
+        time: Some(time.as_secs_f64()),
+        events,
+        ..Default::default()
+    };
+    input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(pixels_per_point);
+    input
+}
+
+pub fn is_small(context: &egui::Context) -> bool {
+    let size = context.viewport_rect().size();
+    size.x < SMALL_WINDOW.x || size.y < SMALL_WINDOW.y
+}
+
+/// The panel at the top right, which folds away and scrolls. In a small window it starts folded.
+pub fn panel(context: &egui::Context, title: &str, fill: impl FnOnce(&mut Ui)) {
+    let window = egui::Window::new(title).anchor(Align2::RIGHT_TOP, [-MARGIN, MARGIN]).default_open(!is_small(context));
+    window.auto_sized().max_width(250.0).show(context, |ui| {
+        let tallest = context.viewport_rect().height() - 70.0;
+        egui::ScrollArea::vertical().max_height(tallest).show(ui, fill);
     });
 }
 

@@ -44,6 +44,8 @@ pub struct CardData<'a> {
 
 pub struct Cards {
     pub shown: bool,
+    /// Whether the keys are listed.
+    pub has_keyboard: bool,
     pub notice: Option<Notice>,
     /// The walking speed, in metres a second.
     pub speed: f32,
@@ -53,7 +55,8 @@ pub struct Cards {
 
 impl Cards {
     pub fn new(notice: Option<Notice>) -> Self {
-        Self { shown: true, notice, speed: WALKING_SPEED, energy: energy::History::default(), last_stage: None }
+        let energy = energy::History::default();
+        Self { shown: true, has_keyboard: true, notice, speed: WALKING_SPEED, energy, last_stage: None }
     }
 
     /// Lays the cards out, `seconds` after the last time.
@@ -69,11 +72,11 @@ impl Cards {
                 network::players(ui, state);
                 if view.layers.bypasses_controller {
                     ui.label("T plays it again. The , and . keys step.");
-                } else if game.paused {
+                } else if game.paused && !hud::is_small(context) {
                     let moved =
                         std::mem::replace(&mut self.last_stage, view.layers.last_probe) != view.layers.last_probe;
                     stages::show(ui, state.simulation.probes_of(state.player), &mut view.layers.last_probe, moved);
-                } else if view.layers.probes {
+                } else if view.layers.probes && !hud::is_small(context) {
                     hud::legend(ui, state);
                 }
                 if let Some(checklist) = &checklist {
@@ -88,7 +91,7 @@ impl Cards {
                     demonstration.show_caption(ui);
                 }
                 save = timeline::show(ui, game, bottom_width(context), view.layers.bypasses_controller);
-                if game.is_live() && !view.layers.bypasses_controller {
+                if self.has_keyboard && game.is_live() && !view.layers.bypasses_controller {
                     hud::keys(ui, if is_restricted { Playing::Restricted(game.controller()) } else { Playing::Alone });
                 }
             });
@@ -114,6 +117,8 @@ impl Cards {
                 });
             }
             network::panel(context, together, &mut self.speed);
+        }
+        if self.shown && self.has_keyboard {
             taken += hud::card(context, "keys", Align2::CENTER_BOTTOM, taken, |ui| {
                 ui.set_width(bottom_width(context));
                 hud::keys(ui, if together.is_practice() { Playing::Practice } else { Playing::Together });

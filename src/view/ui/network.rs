@@ -81,8 +81,7 @@ pub fn progress(context: &egui::Context, together: &Together) {
 
 /// `speed` is the walking speed, in m/s.
 pub fn panel(context: &egui::Context, together: &mut Together, speed: &mut f32) {
-    let window = egui::Window::new("Network").anchor(Align2::RIGHT_TOP, [-hud::MARGIN, hud::MARGIN]);
-    window.auto_sized().max_width(250.0).show(context, |ui| {
+    hud::panel(context, "Network", |ui| {
         let most = together.render_state().map_or(*speed, |state| state.character().max_speed);
         ui.add(Slider::new(speed, 0.0..=most).text("speed").suffix(" m/s").clamping(egui::SliderClamping::Edits));
         ui.separator();

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, RichText};
 
-use super::hud::{BAD, CAUTION, GOOD, TEXT, card};
+use super::hud::{BAD, CAUTION, GOOD, TEXT, card, is_small};
 use crate::view::render::UploadWarning;
 
 /// How many warnings a notice lists.
@@ -80,7 +80,7 @@ impl Notice {
     pub fn show(&mut self, context: &egui::Context, inset: f32, seconds: f32) -> bool {
         let mut dismissed = false;
         card(context, "notice", Align2::CENTER_BOTTOM, inset, |ui| {
-            ui.set_max_width(context.viewport_rect().width() * 0.5);
+            ui.set_max_width(context.viewport_rect().width() * if is_small(context) { 0.85 } else { 0.5 });
             ui.label(RichText::new(&self.text).color(self.kind.colour()).size(15.0));
             dismissed = !self.is_info() && ui.button("Dismiss").clicked();
         });

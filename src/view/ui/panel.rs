@@ -39,11 +39,7 @@ pub struct Panel<'a> {
 
 impl Panel<'_> {
     pub fn show(&mut self, context: &egui::Context) {
-        let window = egui::Window::new("Settings").anchor(egui::Align2::RIGHT_TOP, [-hud::MARGIN, hud::MARGIN]);
-        window.auto_sized().max_width(250.0).show(context, |ui| {
-            let tallest = context.viewport_rect().height() - 70.0;
-            egui::ScrollArea::vertical().max_height(tallest).show(ui, |ui| self.sections(ui));
-        });
+        hud::panel(context, "Settings", |ui| self.sections(ui));
     }
 
     fn sections(&mut self, ui: &mut Ui) {
@@ -117,11 +113,9 @@ impl Panel<'_> {
     }
 
     fn teleports(&mut self, ui: &mut Ui) {
-        let signs = self.game.level.scene.signs.iter().take(MOST_TELEPORTS);
-        let Some(sign) = signs.filter(|sign| ui.button(&sign.title).clicked()).last() else { return };
-        if let Some((feet, yaw)) = signs::arrival(sign, &self.game.level, &self.game.simulation().scenery()) {
-            self.view.camera.yaw = yaw;
-            self.game.change(Change::Teleport(feet));
+        let signs = self.game.level.scene.signs.iter().take(MOST_TELEPORTS).enumerate();
+        if let Some((index, _)) = signs.filter(|(_, sign)| ui.button(&sign.title).clicked()).last() {
+            signs::go_to(index, self.game, &mut self.view.camera);
         }
     }
 

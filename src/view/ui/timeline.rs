@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, game: &mut Game, width: f32, bypasses_controller: bool)
             }
             plots(ui, game);
         }
-        ui.horizontal(|ui| save = tools(ui, game));
+        ui.horizontal_wrapped(|ui| save = tools(ui, game));
     }
     ui.horizontal(|ui| {
         let label = if game.paused { "Play (P)" } else { "Pause (P)" };
