@@ -1,7 +1,6 @@
 //! The pinned traces, played by WebAssembly for `web/tests/pins.test.js`. It links the same library as the site.
 
 #[path = "../tests/product/piles.rs"]
-#[expect(dead_code, reason = "the property tests use the rest")]
 mod piles;
 #[path = "../tests/product/traces.rs"]
 mod traces;

@@ -1,6 +1,6 @@
 //! The commands and their flags.
 
-use std::path::{Path, PathBuf, absolute};
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser};
 use parry3d::math::Vec3;
@@ -167,7 +167,7 @@ impl Ticking {
     /// The file to record into, unless that would overwrite a user's work.
     pub fn record_path(&self) -> Result<Option<&Path>, Error> {
         let Some(path) = self.record.as_deref() else { return Ok(None) };
-        let is_the_trace = self.trace.as_ref().is_some_and(|trace| absolute(trace).ok() == absolute(path).ok());
+        let is_the_trace = self.trace.as_ref().is_some_and(|trace| output::is_same_name(trace, path));
         if is_the_trace || output::is_standard_output(path) {
             return Err(Error::RecordingSharesFile(path.into()));
         }

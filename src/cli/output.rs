@@ -6,6 +6,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::Error;
+use crate::level::paths::folded;
 
 /// How far into a file its signature may lie, in bytes.
 const SIGNATURE_REACH: u64 = 128;
@@ -59,6 +60,13 @@ pub fn check_replaceable(path: &Path, kind: OutputKind) -> Result<(), Error> {
 
 pub fn cannot_write(path: &Path, cause: io::Error) -> Error {
     Error::CannotWrite { path: path.into(), cause }
+}
+
+/// Whether two paths name one file, which need not exist yet. Windows and macOS ignore letter case.
+pub fn is_same_name(a: &Path, b: &Path) -> bool {
+    let [a, b] = [a, b].map(|path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
+    let ignores_case = cfg!(any(windows, target_os = "macos"));
+    a == b || ignores_case && folded(&a.to_string_lossy()) == folded(&b.to_string_lossy())
 }
 
 pub fn is_standard_output(path: &Path) -> bool {

@@ -61,7 +61,7 @@ impl Files {
             ));
         }
         let folder = from.parent().unwrap_or(Path::new(""));
-        let path = folder.join(&name);
+        let path = paths::join(folder, &name);
         if self.source.exists(&path) {
             return Ok(path);
         }

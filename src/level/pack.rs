@@ -86,10 +86,19 @@ mod tests {
 
     #[test]
     fn a_pack_from_windows_loads_anywhere() {
-        let mut pack = pack(&[("yard.toml", "mesh = [{ path = 'floor.obj' }]"), ("floor.obj", SQUARE)]);
-        pack.path = r"C:\levels\yard.toml".into();
-        pack.files.as_mut().unwrap()[0].0 = r"C:\levels\floor.obj".into();
-        assert_eq!(pack.load().unwrap().summary.triangles, 2);
+        for (scene, name, mesh) in [
+            (r"C:\levels\yard.toml", "floor.obj", r"C:\levels\floor.obj"),
+            (r"C:\levels\yard.toml", r"D:\art\floor.obj", "D:/art/floor.obj"),
+            (r"levels\yard.toml", "c:/art/floor.obj", "c:/art/floor.obj"),
+            (r"C:\levels\yard.toml", r"\art\floor.obj", "C:/art/floor.obj"),
+            (r"C:\yard.toml", "/art/floor.obj", "C:/art/floor.obj"),
+        ] {
+            let mut pack = pack(&[("yard.toml", "mesh = [{ path = 'floor.obj' }]"), ("floor.obj", SQUARE)]);
+            pack.path = scene.into();
+            pack.scene = Some(format!("mesh = [{{ path = '{name}' }}]"));
+            pack.files.as_mut().unwrap()[0].0 = mesh.into();
+            assert_eq!(pack.load().unwrap().summary.triangles, 2, "{name} in {scene}");
+        }
     }
 
     #[test]

@@ -26,6 +26,23 @@ pub fn is_remote(name: &str) -> bool {
     name.contains("://") || name.starts_with("//") || name.split('/').any(|part| part == "??")
 }
 
+/// The `C:` of a name with forward slashes that starts at the root of a Windows drive.
+pub fn drive(name: &str) -> Option<&str> {
+    matches!(name.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic()).then(|| &name[..2])
+}
+
+/// `name`, which has forward slashes, as seen from `folder`. Drives count on every system, so that the files of a
+/// Windows host are found under the same paths by each of its clients.
+pub fn join(folder: &Path, name: &str) -> PathBuf {
+    if drive(name).is_some() {
+        return name.into();
+    }
+    match drive(&format!("{}/", normalised(folder))) {
+        Some(drive) if name.starts_with('/') => format!("{drive}{name}").into(),
+        _ => folder.join(name),
+    }
+}
+
 /// A form of a name in which letter case, the kind of space and the way that accents are stored make no difference.
 pub fn folded(name: &str) -> String {
     text::with_plain_spaces(name.into()).to_lowercase().nfd().collect()

@@ -187,7 +187,7 @@ fn what_is_not_an_ordinary_file_is_refused_unread() {
     assert_refused(Level::load(&large, &Overrides::default()), &["large.toml", "16 MiB"]);
 }
 
-#[cfg(unix)]
+#[cfg_attr(not(unix), ignore = "needs mkfifo")]
 #[test]
 fn a_pipe_does_not_hang_the_load() {
     let folder = Folder::new();

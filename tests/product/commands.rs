@@ -79,6 +79,15 @@ fn bad_flags_and_files_are_named() {
 }
 
 #[test]
+fn the_most_deeply_nested_scene_that_parses_fits_on_the_stack() {
+    // The parser allows this many parts in a key, and this many tables inside each other.
+    const DEPTH: usize = 80;
+    let key = ["a"; DEPTH].join(".");
+    let scene = format!("{key} = {}1{}", format!("{{ {key} = ").repeat(DEPTH), " }".repeat(DEPTH));
+    Folder::new().write("deep.toml", &scene).run("inspect deep.toml").assert_refused(&["deep.toml", "unknown key"]);
+}
+
+#[test]
 fn inspect_reports_after_scaling_and_turning() {
     let folder = Folder::new();
     folder.write("floor.obj", "v 0 0 50\nv 800 0 50\nv 0 600 50\nf 1 2 3\n");

@@ -24,8 +24,8 @@ fn the_sweep_controller_passes_every_station_and_the_manual_has_the_same_scoreca
     assert!(rows.iter().all(|row| row.split(' ').nth(2) == Some("✓")), "{scorecard}");
     assert!(scorecard.lines().all(|line| line.chars().count() <= 80), "{scorecard}");
 
-    // Some of Rapier's results turn on the last digit of a sine, and that differs from one system to another.
-    let close_calls = if cfg!(all(target_os = "linux", target_arch = "x86_64")) { 0 } else { 5 };
+    // Some of Rapier's results turn on the last digit of a sine, which only this feature makes the same everywhere.
+    let close_calls = if cfg!(feature = "deterministic") { 0 } else { 5 };
     let documented = marks(MANUAL);
     let changed: Vec<_> = rows.iter().zip(&documented).filter(|(row, written)| row != written).collect();
     let only_rapier = changed.iter().all(|(row, written)| row.split(' ').take(3).eq(written.split(' ').take(3)));

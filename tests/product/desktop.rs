@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::support::{Folder, Outcome, frames};
+use crate::support::{Folder, Outcome, THIS_BUILD, frames, under_wine};
 
 /// Only a broken window takes this long, however busy the machine is.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -40,13 +40,16 @@ impl Desktop {
         Self { surefoot: None, _server: server, display: format!(":{}", number.trim()), seen: 0, folder: Folder::new() }
     }
 
-    /// Opens the window, and waits until it ticks.
+    /// Opens the window, and waits until it ticks. It is that of the Windows build, if one is named.
     pub fn open(&mut self, arguments: &str) {
         self.folder.write("trace.jsonl", "");
-        let mut command = self.folder.command(&format!("{arguments} --trace trace.jsonl"));
-        self.surefoot = Some(Running(command.env("DISPLAY", &self.display).spawn().unwrap()));
+        let program = under_wine().unwrap_or(THIS_BUILD.into());
+        let mut command = self.folder.command_of(&program, &format!("{arguments} --trace trace.jsonl"));
+        command.env("DISPLAY", &self.display).env_remove("SSH_CONNECTION");
+        self.surefoot = Some(Running(command.spawn().unwrap()));
         self.wait_for("the first tick", |frame| frame["tick"].as_u64() > Some(0) && frame.get("feet").is_some());
-        self.xdotool("search --name surefoot windowfocus --sync");
+        // The tests point at places on the screen, and Wine leaves room for a title bar.
+        self.xdotool("search --name surefoot windowmove 0 0 windowfocus --sync");
     }
 
     pub fn tool(&self, program: &str, arguments: &str) -> String {

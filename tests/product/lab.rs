@@ -146,6 +146,20 @@ fn nothing_is_ever_overwritten() {
 }
 
 #[test]
+#[cfg(windows)]
+fn a_table_that_a_spreadsheet_holds_open_is_refused_before_anything_is_built() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    /// As in Excel: others may read the file, and may not write it.
+    const FILE_SHARE_READ: u32 = 1;
+    let folder = Folder::new();
+    let mut spreadsheet = File::options();
+    spreadsheet.write(true).create_new(true).share_mode(FILE_SHARE_READ);
+    let _open = spreadsheet.open(folder.path("marks.csv")).unwrap();
+    folder.run("lab grade . --csv marks.csv").assert_refused(&["marks.csv", "Close it"]);
+}
+
+#[test]
 fn bad_requests_are_refused_before_anything_is_built() {
     let folder = Folder::new();
     folder.run("lab check").assert_refused(&["not a kit", "surefoot lab new"]);

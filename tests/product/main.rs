@@ -26,3 +26,5 @@ mod traces;
 mod web;
 #[cfg(feature = "view")]
 mod window;
+#[cfg(feature = "deterministic")]
+mod wine;

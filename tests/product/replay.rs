@@ -54,6 +54,12 @@ fn what_is_no_good_recording_is_refused_by_name() {
 }
 
 #[test]
+#[cfg(any(windows, target_os = "macos"))]
+fn a_trace_and_a_recording_whose_names_differ_only_in_case_are_one_file() {
+    Folder::new().run("run playground --trace walk --record WALK").assert_refused(&["a file of its own"]);
+}
+
+#[test]
 fn a_mesh_from_another_folder_may_be_sent_beside_the_recording() {
     let (sender, receiver) = (Folder::new(), Folder::new());
     let floor = "v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3 4\n";

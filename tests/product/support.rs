@@ -1,6 +1,6 @@
 //! Runs the built `surefoot` command in a folder of its own.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
@@ -12,6 +12,13 @@ character.spawn = [0, 0, 0]
 box = [{ center = [0, -0.5, 0], size = [20, 1, 20] }, { center = [0, 1.5, -2.5], size = [20, 3, 1] }]
 script = [{ seconds = 1, walk = [0, -4] }]
 ";
+
+pub const THIS_BUILD: &str = env!("CARGO_BIN_EXE_surefoot");
+
+/// A script that starts the Windows build under Wine. `.ci/windows` writes one.
+pub fn under_wine() -> Option<PathBuf> {
+    std::env::var_os("SUREFOOT_UNDER_WINE").map(PathBuf::from)
+}
 
 pub struct Folder(TempDir);
 
@@ -43,7 +50,12 @@ impl Folder {
 
     /// The command with these space-separated arguments, and with no display on any system.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_surefoot"));
+        self.command_of(Path::new(THIS_BUILD), arguments)
+    }
+
+    /// The same, for any build of the program.
+    pub fn command_of(&self, program: &Path, arguments: &str) -> Command {
+        let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("SSH_CONNECTION", "none");
         command.env("XDG_RUNTIME_DIR", self.0.path());

@@ -18,6 +18,7 @@ use crate::lab::kit::compile::{CompileError, Errors, Purpose, cannot_start_cargo
 use crate::lab::kit::report::{Report, printable};
 use crate::lab::kit::subprocess::run_checks;
 use crate::lab::{KIT_SEED, LABS, Lab, LabError};
+use crate::level::paths::folded;
 use marks::Marks;
 use submission::Submission;
 use table::Table;
@@ -84,22 +85,23 @@ impl Arguments {
         let mut paths = Vec::new();
         for path in &self.submissions {
             let missing = |cause| LabError::file(path, cause, "Give a folder or a zip for each team");
-            // The shells of Windows do not expand the `*` of `submissions/*`.
-            if path.ends_with("*") && !path.exists() {
-                let entries = fs::read_dir(Path::new(".").join(path.with_file_name(""))).map_err(missing)?;
-                let mut found: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
-                found.sort();
-                if found.is_empty() {
-                    return Err(missing(io::Error::other("the folder is empty")));
-                }
-                paths.extend(found);
-            } else {
-                fs::symlink_metadata(path).map_err(missing)?;
-                paths.push(path.clone());
-            }
+            paths.extend(expand(path).map_err(missing)?);
         }
         Ok(paths)
     }
+}
+
+/// `path` if it exists, or else what a `*` in its last part stands for. The shells of Windows do not expand that.
+fn expand(path: &Path) -> io::Result<Vec<PathBuf>> {
+    let Err(absent) = path.symlink_metadata() else { return Ok(vec![path.to_owned()]) };
+    let pattern = folded(&path.file_name().unwrap_or_default().to_string_lossy());
+    let (start, end) = pattern.split_once('*').ok_or(absent)?;
+    let is_match = |name: &str| !name.starts_with('.') && name.strip_prefix(start).is_some_and(|it| it.ends_with(end));
+    let entries = fs::read_dir(Path::new(".").join(path.with_file_name("")))?.flatten();
+    let matches = entries.filter(|entry| is_match(&folded(&entry.file_name().to_string_lossy())));
+    let mut found: Vec<PathBuf> = matches.map(|entry| entry.path()).collect();
+    found.sort();
+    if found.is_empty() { Err(io::Error::other("nothing has such a name")) } else { Ok(found) }
 }
 
 /// Builds the harness before any submission is in it, so that a fault of this machine costs nobody marks.
@@ -123,4 +125,25 @@ fn grade_lab(harness: &Kit, lab: &Lab, submission: &Submission, seed: u64) -> Re
         Ok(program) => run_checks(&program, lab, seed).map_err(|cause| format!("its checks could not be run: {cause}")),
         Err(CompileError(errors)) => Err(format!("{} does not compile: {errors}", lab.file())),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_star_that_the_shell_left_stands_for_the_names_that_fit_and_are_not_hidden() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in [".DS_Store", "ann.zip", "bob.ZIP", "team-1"] {
+            fs::write(folder.path().join(name), "").unwrap();
+        }
+        let names = |pattern| {
+            let paths = expand(&folder.path().join(pattern)).ok()?;
+            Some(Vec::from_iter(paths.iter().map(|path| path.file_name().unwrap().to_str().unwrap())).join(" "))
+        };
+        assert_eq!(names("*").unwrap(), "ann.zip bob.ZIP team-1");
+        assert_eq!(names("*.zip").unwrap(), "ann.zip bob.ZIP");
+        assert_eq!(names("team-*").unwrap(), "team-1");
+        assert_eq!([names("*.tar"), names("eve.zip")], [None, None]);
+    }
 }

@@ -1,5 +1,6 @@
 //! The class's marks as a CSV file. It is written row by row, so a batch that is stopped keeps what it has.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -22,12 +23,12 @@ impl Table {
             .map(|names| names.iter().map(|name| name.to_string()));
         let header: Vec<String> = before.chain(labs.iter().map(Lab::name)).chain(checks).chain(after).collect();
 
-        let unwritable = |cause| LabError::unwritable(path, cause);
+        let failed = |cause| unwritable(path, cause);
         let ours = format!("{}\n", header.join(","));
-        let file = fs::OpenOptions::new().read(true).append(true).create(true).open(path).map_err(unwritable)?;
+        let file = fs::OpenOptions::new().read(true).append(true).create(true).open(path).map_err(failed)?;
         let mut start = Vec::new();
         if path.is_file() {
-            file.take(ours.len() as u64).read_to_end(&mut start).map_err(unwritable)?;
+            file.take(ours.len() as u64).read_to_end(&mut start).map_err(failed)?;
         }
         if !start.is_empty() && start != ours.as_bytes() {
             let cause = "this file exists and is not a table of these marks, so it was left alone";
@@ -37,7 +38,7 @@ impl Table {
     }
 
     pub fn add(&mut self, marks: &Marks) -> Result<(), LabError> {
-        self.write(marks).map_err(|cause| LabError::unwritable(&self.path, cause))
+        self.write(marks).map_err(|cause| unwritable(&self.path, cause))
     }
 
     fn write(&mut self, marks: &Marks) -> csv::Result<()> {
@@ -58,6 +59,12 @@ impl Table {
         }
         Ok(writer.flush()?)
     }
+}
+
+/// On Windows, a spreadsheet locks the file that it shows.
+fn unwritable(path: &Path, cause: impl Display) -> LabError {
+    let remedy = "Close it if a spreadsheet has it open, or choose a folder that has room and that you may write to";
+    LabError::file(path, format!("cannot write it: {cause}"), remedy)
 }
 
 /// `cell`, such that a spreadsheet does not take it for a formula.

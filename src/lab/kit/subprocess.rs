@@ -89,17 +89,30 @@ fn time_queued(process: &Child) -> Option<Duration> {
     times.split_whitespace().nth(1)?.parse().ok().map(Duration::from_nanos)
 }
 
+/// What was printed counts first: Windows keeps a crashed process alive while it reports it, maybe past the time limit.
 fn why_no_answer(check: &Check, status: Option<ExitStatus>, printed: &str) -> Failure {
     let who = check.function.map_or("one of your functions".to_owned(), |function| format!("`{function}`"));
     let (mistake, what) = match status {
-        None => ("hang", format!("never returned: it was stopped after {} s", TIME_LIMIT.as_secs())),
-        Some(_) if printed.contains("has overflowed its stack") => {
-            ("stack-overflow", "overflowed the stack".to_owned())
-        }
-        Some(status) if status.code() == Some(TOO_MUCH_MEMORY) || printed.contains("memory allocation of") => {
+        _ if printed.contains("has overflowed its stack") => ("stack-overflow", "overflowed the stack".to_owned()),
+        _ if status.and_then(|it| it.code()) == Some(TOO_MUCH_MEMORY) || printed.contains("memory allocation of") => {
             ("out-of-memory", "asked for too much memory, and was stopped".to_owned())
         }
+        None => ("hang", format!("never returned: it was stopped after {} s", TIME_LIMIT.as_secs())),
         Some(status) => ("crash", format!("ended the whole program ({status})")),
     };
     Failure::fatal(mistake, format!("{who} {what}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lab::LABS;
+
+    #[test]
+    fn a_crashed_check_that_the_system_keeps_alive_is_no_hang() {
+        let mistake = |printed| why_no_answer(&LABS[0].checks[0], None, printed).mistake;
+        assert_eq!(mistake("thread 'main' (12) has overflowed its stack"), "stack-overflow");
+        assert_eq!(mistake("memory allocation of 8589934592 bytes failed"), "out-of-memory");
+        assert_eq!(mistake("still here"), "hang");
+    }
 }

@@ -101,15 +101,15 @@ impl Header {
     /// A level that lies beside it keeps its own folders. The origin's spare folder is for meshes that have lost theirs.
     /// Files in memory have no fixed place, so there the level may also be beside any of them.
     fn places(&self, source: &AssetSource, file: &Path) -> Vec<PathBuf> {
-        // Looking at a network path would connect to it.
+        // Looking at a network path would connect to it, so a level from a share is only looked for beside the recording.
         let mut local = self.paths.iter().filter(|path| is_local(path)).map(|path| file.with_file_name("").join(path));
-        let Some(first) = local.next() else { return Vec::new() };
+        let name = self.paths.first().and_then(|path| path.rsplit(['/', '\\']).next());
         let mut neighbours = vec![file];
         if let AssetSource::Memory(files) = source {
             neighbours.extend(files.iter().map(|(path, _)| Path::new(path)));
         }
-        let beside = neighbours.into_iter().filter_map(|path| Some(path.with_file_name(first.file_name()?)));
-        [first.clone()].into_iter().chain(beside).chain(local).collect()
+        let beside = neighbours.into_iter().filter_map(|path| Some(path.with_file_name(name?)));
+        local.next().into_iter().chain(beside).chain(local).collect()
     }
 }
 

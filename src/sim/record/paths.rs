@@ -2,14 +2,23 @@
 
 use std::path::{Component, Path, PathBuf};
 
-/// A path as every system reads it.
+use crate::level::paths::drive;
+
+/// A path as every system reads it. Windows' `\\?\C:\x` becomes `C:/x`, and `\\?\UNC\server\x` becomes `//server/x`.
 pub fn portable(path: &Path) -> String {
-    path.to_string_lossy().trim_start_matches(r"\\?\").replace('\\', "/")
+    let text = path.to_string_lossy().replace('\\', "/");
+    let on_a_drive = text.strip_prefix("//?/").filter(|rest| drive(rest).is_some()).map(String::from);
+    let on_a_share = text.strip_prefix("//?/UNC/").map(|rest| format!("//{rest}"));
+    on_a_drive.or(on_a_share).unwrap_or(text)
 }
 
-/// `path` from the root, with the links in its folder followed, as `..` would follow them.
+/// `path` from the root, with the links in its folder followed where `..` would follow them.
 pub fn absolute(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    // Windows works out `..` from the text alone. It would also turn a mapped drive into its share, which is never read.
+    if cfg!(windows) {
+        return path;
+    }
     let real = path.parent().and_then(|folder| folder.canonicalize().ok()).zip(path.file_name());
     real.map(|(folder, name)| folder.join(name)).unwrap_or(path)
 }
@@ -34,4 +43,30 @@ pub(crate) fn unused_path(wanted: &Path) -> PathBuf {
     });
     let mut candidates = std::iter::once(wanted.to_owned()).chain(numbered);
     candidates.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_windows_path_from_the_root_never_becomes_a_relative_one() {
+        for (path, written) in [
+            (r"C:\levels\a.obj", "C:/levels/a.obj"),
+            (r"\\?\C:\levels\a.obj", "C:/levels/a.obj"),
+            (r"\\server\levels\a.obj", "//server/levels/a.obj"),
+            (r"\\?\UNC\server\levels\a.obj", "//server/levels/a.obj"),
+            (r"\\?\Volume{1}\a.obj", "//?/Volume{1}/a.obj"),
+            (r"..\levels\a.obj", "../levels/a.obj"),
+        ] {
+            assert_eq!(portable(Path::new(path)), written);
+        }
+    }
+
+    #[test]
+    #[cfg(windows)]
+    fn a_path_keeps_the_drive_that_it_was_given_with() {
+        let folder = tempfile::tempdir().unwrap();
+        assert_eq!(absolute(&folder.path().join(r"art\..\a.obj")), folder.path().join("a.obj"));
+    }
 }

@@ -197,6 +197,25 @@ fn a_recording_finds_meshes_beside_it_with_or_without_their_folder() {
 }
 
 #[test]
+fn a_level_from_a_share_is_looked_for_only_beside_its_recording() {
+    let (share, folder) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    let mesh = share.path().join("floor.obj");
+    fs::write(&mesh, FLOOR).unwrap();
+    let level = Level::load(&mesh, &Overrides::default()).unwrap();
+    let path = saved(&folder, &level, &played(&level, [Command::walking(Vec3::X); 9]).0, 0);
+
+    // A spelling of the local file that is shaped like a share.
+    let remote = format!("{}{}", if cfg!(windows) { "//?/" } else { "/" }, paths::portable(&mesh));
+    let text = fs::read_to_string(&path).unwrap();
+    let header: serde_json::Value = serde_json::from_str(text.lines().next().unwrap()).unwrap();
+    fs::write(&path, text.replace(&header["paths"].to_string(), &format!("{:?}", [&remote; 2]))).unwrap();
+    assert!(Recording::open(&path).err().unwrap().to_string().contains("beside the recording"));
+
+    fs::rename(&mesh, folder.path().join("floor.obj")).unwrap();
+    assert_eq!(replayed(&path).len(), 10);
+}
+
+#[test]
 fn a_recording_saved_as_a_scene_plays_the_same_and_replaces_no_file() {
     let (folder, level) = (TempDir::new().unwrap(), playground());
     let path = folder.path().join("bug.toml");

@@ -124,8 +124,7 @@ fn work_from_the_first_release_keeps_its_marks() {
 }
 
 #[test]
-#[cfg(unix)]
-#[ignore = "builds a grader, and needs unzip"]
+#[ignore = "builds a grader, and needs bash and unzip"]
 fn the_zip_for_gradescope_grades_by_its_own_scripts() {
     use std::process::Command;
 

@@ -10,5 +10,6 @@ use wasm_bindgen_cli_support::Bindgen;
 fn main() -> Result<(), Box<dyn Error>> {
     let paths: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     let [program, folder] = &paths[..] else { return Err("usage: surefoot-glue FILE.wasm DIR".into()) };
-    Ok(Bindgen::new().input_path(program).web(true)?.typescript(true).generate(folder)?)
+    // The names of the functions would be a tenth of the download. A panic's message has its file and line without them.
+    Ok(Bindgen::new().input_path(program).web(true)?.typescript(true).remove_name_section(true).generate(folder)?)
 }
