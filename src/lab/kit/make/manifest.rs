@@ -72,9 +72,9 @@ fn root_manifest(role: Role, package: &str, product: &Table) -> String {
     });
     let labs = LABS.iter().map(|lab| target(&lab.name(), &format!("src/{}/main.rs", lab.name()), ""));
 
-    let mut profile = product["profile"].clone();
+    let mut dev = product["profile"]["dev"].clone();
     // The engine is built once, so incremental compilation would only cost time and space.
-    let overrides = profile["dev"]["package"].as_table_mut().expect("the crate has profiles for packages");
+    let overrides = dev["package"].as_table_mut().expect("the crate has profiles for packages");
     overrides.insert("engine".to_owned(), toml::toml! { incremental = false }.into());
 
     let manifest = template("manifest.toml")
@@ -83,7 +83,7 @@ fn root_manifest(role: Role, package: &str, product: &Table) -> String {
         .replace("{programs}", &own.chain(labs).collect::<Vec<_>>().join("\n"))
         .replace("{engine_features}", &format!("{:?}", Vec::from_iter(engine_features(product))))
         .replace("{parry3d}", requirement(&product["dependencies"]["parry3d"]).unwrap_or_default());
-    format!("{manifest}{}", Table::from_iter([("profile".to_owned(), profile)]))
+    format!("{manifest}{}", toml::toml! { profile.dev = dev })
 }
 
 /// The features of the engine that a kit always has: those of a default build, less the command, the window and
