@@ -17,9 +17,10 @@ impl Hosting {
     /// Runs `command`, which must have `--listen 127.0.0.1:0`.
     pub fn start(command: &mut Command) -> Self {
         let mut process = command.env_remove("CARGO").stdout(Stdio::piped()).spawn().unwrap();
-        let mut lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let mut lines = BufReader::new(process.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
         let address = lines.next().unwrap().strip_prefix("Listening on ").unwrap().to_owned();
-        Self { process, address, command: lines.nth(1).unwrap().trim().into() }
+        let command = lines.nth(1).unwrap().trim().into();
+        Self { process, address, command }
     }
 
     pub fn in_folder(folder: &Folder, arguments: &str) -> Self {
