@@ -122,9 +122,11 @@ impl<'a> App<'a> {
         render_state(&self.game, &self.together)
     }
 
-    /// Teleports to the level's sign of this `index`. False if there is no room to stand there.
+    /// Teleports to the level's sign of this `index`, and shows its text. False if there is no room to stand there.
     #[cfg(feature = "web")]
     pub fn go_to_sign(&mut self, index: usize) -> bool {
+        let sign = &self.game.level.scene.signs[index];
+        self.show_notice(Notice::success(format!("{}\n{}", sign.title, sign.text)));
         super::signs::go_to(index, &mut self.game, &mut self.view.camera)
     }
 

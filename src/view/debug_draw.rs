@@ -1,6 +1,6 @@
 //! Lines, faces and labels at places in the world, painted over the picture so that the figure hides none of them.
 
-use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke};
+use egui::{Align2, Color32, FontId, Pos2, Rangef, Rect, Shape, Stroke};
 use parry3d::glamx::{Mat4, Vec3, Vec4};
 
 use super::viewpoint::{NEAR, Viewpoint};
@@ -107,7 +107,7 @@ impl DebugDraw {
         self.label_clear_of(&[], point, text, plate);
     }
 
-    /// A label that moves sideways so that no card covers it.
+    /// A label that moves so that no card covers it.
     pub fn unobscured_label(&self, point: Vec3, text: &str, plate: Color32) {
         let cards: Vec<Rect> = self.painter.ctx().memory(|memory| {
             memory.areas().visible_layer_ids().into_iter().filter_map(|layer| memory.area_rect(layer.id)).collect()
@@ -117,9 +117,10 @@ impl DebugDraw {
 
     fn label_clear_of(&self, cards: &[Rect], point: Vec3, text: &str, plate: Color32) {
         let Some(anchor) = self.project(point) else { return };
-        let galley = self.painter.layout(text.to_owned(), FontId::proportional(16.0), Color32::WHITE, 380.0);
+        let widest = (self.screen.width() - 20.0).min(380.0);
+        let galley = self.painter.layout(text.to_owned(), FontId::proportional(16.0), Color32::WHITE, widest);
         let place = Align2::CENTER_BOTTOM.anchor_size(anchor - egui::vec2(0.0, 10.0), galley.size());
-        let place = place.translate(egui::vec2(shift_to_clear(place.expand(8.0), self.screen, cards), 0.0));
+        let place = place.translate(shift_to_clear(place.expand(8.0), self.screen, cards));
         self.painter.rect_filled(place.expand2(egui::vec2(8.0, 4.0)), 5.0, plate);
         self.painter.galley(place.min, galley, Color32::WHITE);
     }
@@ -169,12 +170,21 @@ fn clip_polygon(corners: &[Vec4], distance: impl Fn(Vec4) -> f32) -> Vec<Vec4> {
     kept
 }
 
-/// How far to the right `label` must go to be on the `screen`, and clear of the `cards` on either side of its middle.
-fn shift_to_clear(label: Rect, screen: Rect, cards: &[Rect]) -> f32 {
-    let (beside, middle) = (cards.iter().filter(|card| card.y_range().intersects(label.y_range())), screen.center().x);
-    let left = beside.clone().map(Rect::right).filter(|&edge| edge < middle).fold(screen.left(), f32::max);
-    let right = beside.map(Rect::left).filter(|&edge| edge > middle).fold(screen.right(), f32::min);
-    (left - label.left()).max(0.0) + (right - label.right()).min(0.0)
+/// How `label` must move to be on the `screen` and clear of the `cards`: between those at its height, or else under them.
+fn shift_to_clear(label: Rect, screen: Rect, cards: &[Rect]) -> egui::Vec2 {
+    let is_beside = |card: &&Rect| card.y_range().intersects(label.y_range()) && card.width() < screen.width();
+    let (left, right): (Vec<&Rect>, Vec<&Rect>) =
+        cards.iter().filter(is_beside).partition(|card| card.center().x < screen.center().x);
+    let gap = Rangef::new(
+        left.iter().map(|card| card.right()).fold(screen.left(), f32::max),
+        right.iter().map(|card| card.left()).fold(screen.right(), f32::min),
+    );
+    let into = |range: Rangef| (range.min - label.left()).max(0.0) + (range.max - label.right()).min(0.0);
+    if gap.span() >= label.width() {
+        return egui::vec2(into(gap), 0.0);
+    }
+    let at_the_top = left.iter().chain(&right).filter(|card| card.bottom() < screen.center().y);
+    egui::vec2(into(screen.x_range()), at_the_top.map(|card| card.bottom() - label.top()).fold(0.0, f32::max))
 }
 
 #[cfg(test)]
@@ -182,13 +192,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_label_steps_aside_only_for_a_card_at_its_own_height() {
+    fn a_label_steps_aside_only_for_a_card_at_its_own_height_and_goes_under_it_if_there_is_no_room() {
         let rect = |x: [f32; 2], y: [f32; 2]| Rect::from_x_y_ranges(x[0]..=x[1], y[0]..=y[1]);
         let screen = rect([0.0, 1000.0], [0.0, 600.0]);
         let cards = [screen, rect([10.0, 300.0], [10.0, 200.0]), rect([750.0, 990.0], [10.0, 200.0])];
-        let steps =
-            [([250.0, 450.0], 100.0), ([700.0, 900.0], 100.0), ([700.0, 900.0], 300.0), ([-20.0, 180.0], 300.0)]
-                .map(|(x, top)| shift_to_clear(rect(x, [top, top + 40.0]), screen, &cards));
-        assert_eq!(steps, [50.0, -150.0, 0.0, 20.0]);
+        let shift = |x, top| shift_to_clear(rect(x, [top, top + 40.0]), screen, &cards);
+        assert_eq!(shift([250.0, 450.0], 100.0), egui::vec2(50.0, 0.0));
+        assert_eq!(shift([700.0, 900.0], 100.0), egui::vec2(-150.0, 0.0));
+        assert_eq!(shift([700.0, 900.0], 300.0), egui::vec2(0.0, 0.0));
+        assert_eq!(shift([-20.0, 180.0], 300.0), egui::vec2(20.0, 0.0));
+        assert_eq!(shift([510.0, 1010.0], 100.0), egui::vec2(-10.0, 100.0));
     }
 }

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
 use surefoot::check::Wanderer;
-use surefoot::level::{Level, Overrides};
+use surefoot::level::{AssetSource, Level, MemoryFiles, Overrides};
 use surefoot::parry3d::math::Vec3;
 use surefoot::sim::{Command, TickRate};
 
@@ -53,16 +53,18 @@ fn character_table() -> impl Strategy<Value = String> {
 pub fn pile(case: u64) -> (Level, TickRate) {
     let (boxes, triangles) =
         (prop::collection::vec(box_table(), 0..25), prop::collection::vec(triangle_lines(), 1..25));
-    let rates = prop::sample::select(&[10, 30, 60, 60, 144, 1000]);
+    // Drawing a `usize`, as `select` does, would give other cases in a browser.
+    let rates = (0_u64..6).prop_map(|index| [10, 30, 60, 60, 144, 1000][index as usize]);
     let (character, boxes, triangles, hz) = draw(case, (character_table(), boxes, triangles, rates));
 
     let pen = [[0, -10, 0], [-14, 9, 0], [14, 9, 0], [0, 9, -14], [0, 9, 14]];
     let pen = pen.map(|centre| format!("[[box]]\ncenter = {centre:?}\nsize = [20, 20, 20]\n"));
-    let folder = tempfile::tempdir().unwrap();
-    let scene = folder.path().join("pile.toml");
-    std::fs::write(folder.path().join("pile.obj"), triangles.concat()).unwrap();
-    std::fs::write(&scene, character + "[[mesh]]\npath = 'pile.obj'\n" + &pen.concat() + &boxes.concat()).unwrap();
-    (Level::load(&scene, &Overrides::default()).unwrap(), TickRate::new(hz).unwrap())
+    let scene = character + "[[mesh]]\npath = 'pile.obj'\n" + &pen.concat() + &boxes.concat();
+    let mut files = MemoryFiles::default();
+    files.insert("pile.obj", triangles.concat().into_bytes());
+    files.insert("pile.toml", scene.into_bytes());
+    let level = Level::load_from(&AssetSource::Memory(files), "pile.toml", &Overrides::default());
+    (level.unwrap(), TickRate::new(hz).unwrap())
 }
 
 /// However short the ticks are, the character changes its mind every few dozen of them.

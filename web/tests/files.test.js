@@ -51,7 +51,8 @@ test("a dropped folder opens with its texture, and nothing is sent anywhere", as
   await page.waitForLoadState("networkidle");
   /** @type {string[]} */
   const requests = [];
-  page.on("request", (request) => request.url().startsWith("data:") || requests.push(request.url()));
+  // The browser asks for the icon again when the address changes.
+  page.on("request", (request) => /^data:|\/icon\.svg$/.test(request.url()) || requests.push(request.url()));
   await drop(page, rig.file("yard"));
   await assertShowsTheYard(page, "yard.toml");
   assert.deepEqual(requests, []);

@@ -41,7 +41,7 @@ test("a browser gives its name and the password, and takes a seat beside a deskt
   await join(page, "ann", "guess");
   await page.getByText("the password is wrong").waitFor();
   await join(page, "ann", "sesame");
-  await until(page, ({ feet, bodies }) => feet[0] === 1 && "bob" in bodies);
+  await until(page, ({ feet, bodies }) => feet[0] === 1 && bodies?.bob);
   await page.keyboard.press("e");
   await until(page, ({ on, seat }) => on === "horse" && seat === 0);
   await page.keyboard.down("w");

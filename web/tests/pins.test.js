@@ -11,7 +11,7 @@ after(rig.stop);
 
 const page = await rig.newPage();
 await page.goto(new URL("../pins/pins.js", rig.site).href);
-await page.evaluate("import('./pins.js').then((module) => (window.pins = module).default()).then(() => {})");
+await page.evaluate("import('./pins.js').then((module) => (window.pins = module).default({ module_or_path: 'pins_bg.wasm' })).then(() => {})");
 
 /** @param {string} name */
 const pinned = (name) => readFileSync(new URL(`../../tests/fixtures/pins/${name}.txt`, import.meta.url), "utf8");

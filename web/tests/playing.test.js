@@ -24,6 +24,7 @@ test("the site is under 5 MB as it is served", () => {
 test("W walks the playground up to a wall, which stops the character", async () => {
   const page = await rig.open("");
   assert.equal(await page.evaluate("isSecureContext"), false);
+  assert.ok(await page.locator("#stick").isHidden());
   assert.ok((await shareOfPixels(page, (red, green, blue) => blue > 200 && blue > red + 20 && green > red)) > 0.02, "no sky");
 
   await page.keyboard.down("w");

@@ -50,12 +50,9 @@ function findChromium() {
 /** Starts a browser, a server that has the site under `/course/lab/`, and a folder for files. */
 export async function startRig() {
   const folder = mkdtempSync(path.join(tmpdir(), "surefoot-web-"));
-  /** @type {string[]} Each request that the server has had. */
-  const requests = [];
   /** @type {Record<string, string>} */
   const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
   const server = createServer((request, response) => {
-    requests.push(`${request.method} ${request.url}`);
     const [, place, name] = /^\/course\/(lab|pins)\/([\w.-]*)(\?|$)/.exec(request.url ?? "") ?? [];
     const file = place && path.join(setting(place === "lab" ? "SITE" : "PINS"), name || "index.html");
     if (!file || !existsSync(file)) return void response.writeHead(404).end("There is no such file.");
@@ -70,7 +67,6 @@ export async function startRig() {
   const programs = [];
 
   const rig = {
-    requests,
     site: `http://${CLASSROOM}:${port}/course/lab/`,
 
     /** @param {BrowserContextOptions} [options] */
@@ -161,8 +157,9 @@ export async function until(page, holds) {
   for (const deadline = Date.now() + PATIENCE; ; await page.waitForTimeout(20)) {
     /** @type {Tick} */
     const tick = await page.evaluate("surefoot.tick()");
-    if (holds(tick)) return tick;
-    if (Date.now() > deadline) throw new Error(`never ${holds}: ${JSON.stringify({ ...tick, bodies: undefined })}`);
+    // Until a host has given the player a place, a tick has no feet.
+    if ("feet" in tick && holds(tick)) return tick;
+    if (Date.now() > deadline) throw new Error(`never ${holds}: ${JSON.stringify(tick).slice(0, 500)}`);
   }
 }
 
@@ -222,10 +219,13 @@ export function setHidden(page, isHidden) {
   return page.evaluate((hidden) => {
     if (hidden) {
       const request = requestAnimationFrame.bind(window);
-      window.requestAnimationFrame = (callback) => {
-        document.addEventListener("visibilitychange", () => (window.requestAnimationFrame = request)(callback), { once: true });
-        return 0;
-      };
+      /** @type {FrameRequestCallback[]} */
+      const waiting = [];
+      window.requestAnimationFrame = (callback) => waiting.push(callback);
+      const resume = () => waiting.forEach((window.requestAnimationFrame = request));
+      addEventListener("shown", resume, { once: true });
+    } else {
+      dispatchEvent(new Event("shown"));
     }
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
     document.dispatchEvent(new Event("visibilitychange"));

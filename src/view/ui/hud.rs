@@ -15,6 +15,9 @@ pub const MARGIN: f32 = 10.0;
 /// A window that is narrower or lower than this, in points, is a phone's: it has no room for all the cards.
 const SMALL_WINDOW: egui::Vec2 = egui::vec2(640.0, 420.0);
 
+/// The width of the panel's contents, in points.
+const PANEL_WIDTH: f32 = 240.0;
+
 const CARD: Color32 = Color32::from_rgba_premultiplied(20, 24, 31, 228);
 pub const TEXT: Color32 = Color32::from_rgb(222, 227, 234);
 pub const GOOD: Color32 = Color32::from_rgb(120, 225, 150);
@@ -102,10 +105,13 @@ pub fn is_small(context: &egui::Context) -> bool {
 
 /// The panel at the top right, which folds away and scrolls. In a small window it starts folded.
 pub fn panel(context: &egui::Context, title: &str, fill: impl FnOnce(&mut Ui)) {
-    let window = egui::Window::new(title).anchor(Align2::RIGHT_TOP, [-MARGIN, MARGIN]).default_open(!is_small(context));
-    window.auto_sized().max_width(250.0).show(context, |ui| {
-        let tallest = context.viewport_rect().height() - 70.0;
-        egui::ScrollArea::vertical().max_height(tallest).show(ui, fill);
+    let heading = RichText::new(title).size(16.0).color(Color32::WHITE);
+    card(context, title, Align2::RIGHT_TOP, 0.0, |ui| {
+        egui::CollapsingHeader::new(heading).default_open(!is_small(context)).show_unindented(ui, |ui| {
+            let tallest = context.viewport_rect().height() - 70.0;
+            ui.set_width(PANEL_WIDTH);
+            egui::ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).show(ui, fill);
+        });
     });
 }
 
