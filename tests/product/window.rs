@@ -90,7 +90,7 @@ fn the_panel_turns_a_rule_off() {
     desktop.open("room.toml");
     desktop.xdotool("keydown w");
     desktop.wait_for("the wall", |frame| has_event(frame, "wall_rollback"));
-    desktop.xdotool("mousemove 940 254");
+    desktop.xdotool("mousemove 940 245");
     desktop.wait_ticks(30);
     desktop.xdotool("click 1");
     desktop.wait_for("a walk through the wall", |frame| feet(frame)[2] < -4.0);

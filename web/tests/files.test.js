@@ -102,7 +102,7 @@ test("a level that is saved as a scene downloads as a zip, which opens when it i
   await afterTicks(page, 5);
   await page.keyboard.press("p");
   // The timeline is drawn on the canvas, so its button is found by its place.
-  const zip = await download(page, () => page.waitForTimeout(2000).then(() => page.mouse.click(420, 452, { delay: 300 })));
+  const zip = await download(page, () => page.waitForTimeout(2000).then(() => page.mouse.click(394, 451, { delay: 300 })));
   await drop(page, zip);
   await assertShowsTheYard(page, "yard-clip.toml");
 });
