@@ -1,6 +1,7 @@
 //! A level's files and flags as one value, which loads as the same level on another machine.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use parry3d::math::Vec3;
 use serde::{Deserialize, Serialize};
@@ -46,8 +47,9 @@ impl Pack {
         let source = files.map_or(AssetSource::BuiltIn, |files| AssetSource::Memory(files.into_iter().collect()));
         let overrides = Overrides { scale, up, spawn, controller };
         // The host may run Windows.
-        let path = path.replace('\\', "/").into();
-        Origin { path, scene: scene.map(Into::into), source, overrides, ..Origin::default() }.load(&name)
+        let path = PathBuf::from(path.replace('\\', "/"));
+        let spare_folder = Some(path.with_file_name(""));
+        Origin { path, scene: scene.map(Into::into), source, overrides, spare_folder, ..Origin::default() }.load(&name)
     }
 }
 

@@ -93,8 +93,11 @@ impl<'a> App<'a> {
 
     /// Does one frame, `seconds` after the last one. `events` are those that came in between.
     pub fn frame(&mut self, seconds: f32, events: &[Event], shell: &mut impl Shell) -> FrameOutcome {
-        self.auto_quality.record_frame(seconds);
-        let focus = UiFocus { typing: shell.ui().text_edit_focused(), pointer_on_panel: shell.pointer_is_on_a_panel() };
+        if !shell.is_hidden() {
+            self.auto_quality.record_frame(seconds);
+        }
+        let typing = shell.has_keyboard() && shell.ui().text_edit_focused();
+        let focus = UiFocus { typing, pointer_on_panel: shell.pointer_is_on_a_panel() };
         let ui_events = self.input.read(events, focus, seconds);
         self.handle_keys(shell);
 
@@ -123,11 +126,16 @@ impl<'a> App<'a> {
     }
 
     /// Teleports to the level's sign of this `index`, and shows its text. False if there is no room to stand there.
-    #[cfg(feature = "web")]
+    #[cfg(all(feature = "web", target_family = "wasm"))]
     pub fn go_to_sign(&mut self, index: usize) -> bool {
         let sign = &self.game.level.scene.signs[index];
         self.show_notice(Notice::success(format!("{}\n{}", sign.title, sign.text)));
         super::signs::go_to(index, &mut self.game, &mut self.view.camera)
+    }
+
+    #[cfg(all(feature = "web", target_family = "wasm"))]
+    pub fn notice(&self) -> Option<&Notice> {
+        self.cards.notice.as_ref()
     }
 
     /// Whether the level is a host's, and not the window's to change.

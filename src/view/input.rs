@@ -111,7 +111,11 @@ impl Input {
                 }
             }
             Event::Stick(stick) => self.stick = stick.clamp_length_max(1.0),
-            Event::Scroll { notches, .. } if !focus.pointer_on_panel => self.notches += notches,
+            Event::Scroll { notches, .. } if !focus.pointer_on_panel => {
+                self.notches += notches;
+                // A finger that has pinched does not click as it lifts.
+                self.dragged += CLICK_TOLERANCE;
+            }
             _ => {}
         }
     }
@@ -202,5 +206,17 @@ mod tests {
             (input.look.x, input.clicked)
         };
         assert_eq!([drag(100.0), drag(0.0)], [(100.0 * LOOK_SPEED, false), (0.0, true)]);
+    }
+
+    #[test]
+    fn a_pinch_is_no_click() {
+        let button = |pressed| Event::Button { is_primary: true, pressed };
+        let mut input = Input::default();
+        input.read(
+            &[button(true), Event::Scroll { delta: egui::Vec2::ZERO, notches: 0.0 }, button(false)],
+            IN_GAME,
+            0.0,
+        );
+        assert!(!input.clicked);
     }
 }

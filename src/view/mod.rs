@@ -5,7 +5,7 @@
 
 mod app;
 mod body_models;
-#[cfg(any(feature = "web", test))]
+#[cfg(any(all(feature = "web", target_family = "wasm"), test))]
 #[doc(hidden)]
 pub mod browser;
 mod camera;

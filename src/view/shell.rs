@@ -26,6 +26,11 @@ pub trait Shell {
         true
     }
 
+    /// Whether nothing is drawn. The time that a frame takes then says nothing about the graphics.
+    fn is_hidden(&self) -> bool {
+        false
+    }
+
     /// Runs one egui pass on `events`, in which `fill` lays out the panels and the overlay.
     fn lay_out(&mut self, events: Vec<egui::Event>, fill: impl FnOnce(&egui::Context));
 
@@ -72,7 +77,10 @@ pub enum Event {
     /// A wheel or a trackpad scrolled: by `delta` for the panels, and by `notches` of a wheel for the zoom.
     Scroll { delta: egui::Vec2, notches: f32 },
     /// A stick is held this far to the right and forward, each from -1 to 1.
-    #[cfg_attr(not(any(feature = "web", test)), expect(dead_code, reason = "only a touch screen has one"))]
+    #[cfg_attr(
+        not(any(all(feature = "web", target_family = "wasm"), test)),
+        expect(dead_code, reason = "only a touch screen has one")
+    )]
     Stick(Vec2),
     /// The keyboard went to another window.
     FocusLost,

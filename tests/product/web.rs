@@ -1,7 +1,7 @@
 //! `surefoot host --web`, over loopback and with no browser. `web/tests` has the real site in Chromium.
 
 use std::fs;
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::time::Duration;
 
@@ -145,7 +145,8 @@ fn a_browser_plays_beside_a_desktop_and_needs_the_password() {
     // Neither a connection that says nothing nor a message that is too long holds up the others.
     let (_silent, mut rude) = (dial(&host), open_socket(&host, "localhost", "http://localhost").unwrap());
     rude.send(Message::binary(vec![0; 5000])).unwrap();
-    assert!(!matches!(rude.read(), Ok(Message::Binary(_))));
+    let is_silence = |error: &std::io::Error| matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut);
+    assert!(!matches!(rude.read(), Err(tungstenite::Error::Io(error)) if is_silence(&error)), "it was not closed");
 
     let mut options = JoinOptions::named("bob");
     options.password = "sesame".into();

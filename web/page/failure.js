@@ -23,6 +23,8 @@
 
   /** @param {unknown} error */
   function onError(error) {
+    // An error of one of the browser's extensions does not stop the game.
+    if (error instanceof Error && /-extension:/.test(error.stack || "")) return;
     if (error instanceof Error && error.name === "CannotRun") fail(error.message, error.cause);
     else fail("surefoot has stopped. Reload the page to start again. If you report this, please include:", error);
   }
@@ -33,9 +35,9 @@
   window.addEventListener(
     "error",
     function (event) {
-      if (event.target instanceof HTMLScriptElement) {
+      if (event.target instanceof HTMLScriptElement && event.target.id === "main") {
         fail("A part of surefoot did not arrive. Check the connection, and reload the page.", event.target.src);
-      } else if (event.error && !/^[a-z-]+-extension:/.test(event.filename)) {
+      } else if (event.error) {
         onError(event.error);
       }
     },

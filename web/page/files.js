@@ -1,6 +1,6 @@
 // Files that are dropped or picked, and those that are downloaded. None of them goes over the network.
 
-import { afterPaint, element, showGame, showProgress } from "./document.js";
+import { afterPaint, canvas, element, showGame, showProgress } from "./document.js";
 import { Page } from "./surefoot.js";
 
 /** @import { Download } from "./surefoot.js" */
@@ -36,7 +36,10 @@ export function listenToFiles(page, menu) {
     showGame();
   };
 
-  button.addEventListener("click", () => picker.click());
+  button.addEventListener("click", () => {
+    canvas.focus();
+    picker.click();
+  });
   picker.addEventListener("change", () => {
     const files = [...(picker.files ?? [])];
     // So that the same file can be picked again, after it has been edited.

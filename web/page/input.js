@@ -1,6 +1,6 @@
 // The keyboard, the mouse, and fingers on the canvas.
 
-import { canvas, element } from "./document.js";
+import { canvas } from "./document.js";
 
 /** @import { Page } from "./surefoot.js" */
 
@@ -14,7 +14,10 @@ const PINCH_PER_NOTCH = 1.12;
 /** @param {Page} page */
 export function listenToKeys(page) {
   addEventListener("keydown", (event) => {
-    if (event.target !== canvas && event.target !== document.body) return;
+    // In a menu, a letter would choose the scene that starts with it.
+    const isLetterInMenu = event.code.startsWith("Key") && event.target instanceof Element && event.target.matches("header > *");
+    if (isLetterInMenu) canvas.focus();
+    else if (event.target !== canvas && event.target !== document.body) return;
     // Shortcuts and function keys are the browser's. While Command is down, macOS sends no releases.
     if (event.metaKey) page.focus_lost();
     if (event.ctrlKey || event.metaKey || event.altKey || /^F\d+$/.test(event.code)) return;
@@ -22,7 +25,7 @@ export function listenToKeys(page) {
     page.key(event.code, true);
     if ([...event.key].length === 1) page.text(event.key);
     // Tab belongs to the game, so this is the keyboard's way out of it.
-    if (event.code === "Escape") element("scene", HTMLSelectElement).focus();
+    if (event.code === "Escape") document.querySelector(/** @type {"button"} */ ("header button:not([hidden])"))?.focus();
   });
   addEventListener("keyup", (event) => page.key(event.code, false));
 }
@@ -46,12 +49,20 @@ export function listenToPointers(page) {
     const [a, b] = down.values();
     return a && b ? Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) : 0;
   };
+  const endDrag = () => {
+    if (drag) page.button(drag.button === 0, false);
+    drag = undefined;
+  };
 
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);
     canvas.focus({ preventScroll: true });
     down.set(event.pointerId, event);
-    if (down.size > 1) return;
+    if (down.size > 1) {
+      // The drag becomes a pinch.
+      page.scroll(0, 0, 0);
+      return endDrag();
+    }
     drag = event;
     page.pointer_moved(event.offsetX, event.offsetY);
     page.button(event.button === 0, true);
@@ -60,14 +71,11 @@ export function listenToPointers(page) {
     const before = spread();
     if (down.has(event.pointerId)) down.set(event.pointerId, event);
     if (before > 0 && spread() > 0) page.scroll(0, 0, Math.log(spread() / before) / Math.log(PINCH_PER_NOTCH));
-    const isOneDrag = down.size === 1 && drag?.pointerId === event.pointerId;
-    if (isOneDrag || down.size === 0) page.pointer_moved(event.offsetX, event.offsetY);
+    if (drag?.pointerId === event.pointerId || down.size === 0) page.pointer_moved(event.offsetX, event.offsetY);
   });
   canvas.addEventListener("lostpointercapture", (event) => {
     down.delete(event.pointerId);
-    if (drag?.pointerId !== event.pointerId) return;
-    page.button(drag.button === 0, false);
-    drag = undefined;
+    if (drag?.pointerId === event.pointerId) endDrag();
   });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener(

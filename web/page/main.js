@@ -39,7 +39,7 @@ listenToFiles(page, menu);
 onFocusLost(() => page.focus_lost());
 menu.openAddress();
 // For the console, and for the tests.
-Object.assign(window, { surefoot: { tick: () => JSON.parse(page.trace_line()) } });
+Object.assign(window, { surefoot: { tick: () => JSON.parse(page.trace_line()), notice: () => page.notice() } });
 
 lastFrame = performance.now();
 animate(lastFrame);

@@ -7,6 +7,7 @@ import init, { Page } from "./surefoot.js";
 const PROGRAM = "surefoot.wasm.gzip";
 
 const TOO_OLD = "This browser is too old for surefoot. Update it, or try a current Chrome, Edge, Firefox or Safari.";
+const NO_START = "surefoot did not start. If the site has just been updated, reload it with Shift held down.";
 const NO_WEBGL = "surefoot needs WebGL2, and this browser gives none. Turn on graphics acceleration, or try another.";
 
 /** @returns {Promise<Page>} */
@@ -22,7 +23,7 @@ export async function start() {
   });
   showProgress("Starting…");
   await init({ module_or_path: bytes }).catch((cause) => {
-    throw new CannotRun(TOO_OLD, { cause });
+    throw new CannotRun(cause instanceof WebAssembly.CompileError ? TOO_OLD : NO_START, { cause });
   });
   canvas.addEventListener("webglcontextlost", () => {
     throw new CannotRun("The browser has taken the graphics away, as it may when memory is short. Reload the page.");

@@ -73,7 +73,7 @@ test("compressed glTF opens, and a damaged file leaves the level open", async ()
   }
   for (const name of ["bad.glb", "bad.zip", "bad.rec"]) {
     await drop(page, rig.file(name, "glTF and no more"));
-    await afterTicks(page, 10);
+    await page.waitForFunction(`surefoot.notice()?.includes("${name}")`);
     await untilLoaded(page);
     assert.equal(await page.title(), "surefoot: meshopt.glb");
   }

@@ -5,7 +5,7 @@ import { readdirSync, statSync } from "node:fs";
 import path from "node:path";
 import { after, afterEach, test } from "node:test";
 
-import { PHONE, afterTicks, setHidden, setting, shareOfPixels, startRig, until } from "./rig.js";
+import { PHONE, afterTicks, setHidden, setting, shareOfPixels, startRig, until, untilLoaded } from "./rig.js";
 
 /** @import { Tick } from "./rig.js" */
 
@@ -49,7 +49,36 @@ test("the address names a scene, a controller and a sign, and follows the menus"
 test("a station plays its script if the address says so, and a wrong name falls back on the playground", async () => {
   await until(await rig.open("?scene=stairs-up&controller=sweep&play"), ({ feet }) => feet[1] > 2);
   await rig.reset();
-  assert.equal(await (await rig.open("?scene=<b>moon&controller=none&sign=none")).title(), "surefoot: playground");
+  const page = await rig.open("?scene=<b>moon&controller=none&sign=none");
+  assert.equal(await page.title(), "surefoot: playground");
+  assert.match(await page.evaluate("surefoot.notice()"), /`<b>moon`/);
+});
+
+test("a graphics card gets smooth edges and shadows, and they draw", async () => {
+  const page = await rig.newPage({ viewport: { width: 400, height: 300 } });
+  await page.addInitScript(`{
+    const gl = WebGL2RenderingContext.prototype, { getParameter, renderbufferStorageMultisample } = gl;
+    gl.getParameter = function (name) {
+      const value = getParameter.call(this, name);
+      return typeof value === "string" ? value.replace(/swiftshader/gi, "a card") : value;
+    };
+    gl.renderbufferStorageMultisample = function (...words) {
+      window.samples = words[1];
+      renderbufferStorageMultisample.apply(this, words);
+    };
+  }`);
+  await page.goto(rig.site);
+  await untilLoaded(page);
+  assert.equal(await page.evaluate("window.samples"), 4);
+  assert.ok((await shareOfPixels(page, (red, _, blue) => red > 180 && red > blue + 30)) > 0.2, "no paving");
+});
+
+test("L plays through a host in the page, and a letter in a menu goes to the game", async () => {
+  const page = await rig.open("?scene=cliff");
+  await page.focus("#scene");
+  await page.keyboard.press("l");
+  await until(page, ({ bodies }) => bodies);
+  assert.equal(await page.inputValue("#scene"), "cliff");
 });
 
 test("the game's keys do not scroll, the browser's shortcuts stay, and no key sticks in a hidden tab", async () => {

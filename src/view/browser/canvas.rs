@@ -129,6 +129,10 @@ impl Shell for Canvas {
         self.has_keyboard
     }
 
+    fn is_hidden(&self) -> bool {
+        self.is_hidden
+    }
+
     fn lay_out(&mut self, events: Vec<egui::Event>, fill: impl FnOnce(&egui::Context)) {
         let Gpu { device, queue, .. } = &self.gpu;
         self.ui.begin_pass(hud::raw_input(self.size(), self.pixels_per_point, self.now(), events));

@@ -87,10 +87,17 @@ impl Upload {
         if new.iter().any(|path| is_level(Path::new(path))) {
             *earlier = MemoryFiles::default();
         }
+        // A level looks beside itself for a file that is not where it says.
+        for level in openable(earlier) {
+            for (path, bytes) in self.files.iter().filter(|(path, _)| is_companion(path)) {
+                let name = Path::new(path).file_name().unwrap_or_default();
+                earlier.insert(Path::new(&level).with_file_name(name), bytes.clone());
+            }
+        }
         self.files.iter().for_each(|(path, bytes)| earlier.insert(path, bytes.clone()));
         let others: Vec<_> = openable(earlier).into_iter().filter(|path| !new.contains(path)).collect();
         // With nothing else to open, the loader says what is wrong with this file.
-        if new.is_empty() && (others.is_empty() || !self.files.iter().all(|(path, _)| is_companion(path))) {
+        if new.is_empty() && (others.is_empty() || !self.files.iter().any(|(path, _)| is_companion(path))) {
             new.extend(self.files.iter().map(|(path, _)| path.to_owned()).min_by_key(|path| is_companion(path)));
         }
         [new, others].concat()

@@ -3,13 +3,13 @@
 //! The JavaScript of `web/page` has the loop, the events, the files and the WebSocket, and hands them to a `Page`.
 
 mod address;
-#[cfg(feature = "web")]
+#[cfg(all(feature = "web", target_family = "wasm"))]
 mod canvas;
 mod files;
-#[cfg(feature = "web")]
+#[cfg(all(feature = "web", target_family = "wasm"))]
 mod page;
 #[cfg(test)]
 mod tests;
 
-#[cfg(feature = "web")]
+#[cfg(all(feature = "web", target_family = "wasm"))]
 pub use page::Page;

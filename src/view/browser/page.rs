@@ -76,6 +76,11 @@ impl Page {
         Ok(serde_json::to_string(self.app.render_state().latest)?)
     }
 
+    /// The message that is shown over the game.
+    pub fn notice(&self) -> Option<String> {
+        self.app.notice().map(|notice| notice.text.clone())
+    }
+
     /// The name of the level that is shown.
     pub fn level_name(&self) -> String {
         self.app.level().name.clone()

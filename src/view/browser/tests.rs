@@ -2,7 +2,7 @@
 
 use super::address;
 use super::files::{self, MAX_BYTES, Opened, Upload, UploadError};
-use crate::level::{ControllerKind, Level, MemoryFiles, Overrides};
+use crate::level::{ControllerKind, Level, MemoryFiles, Overrides, Pack};
 use crate::sim::record::Position;
 use crate::sim::{Command, Simulation, TickRate, scene_commands};
 use crate::view::app::Config;
@@ -68,6 +68,7 @@ fn a_scene_opens_from_a_folder_from_a_zip_and_from_files_that_have_lost_their_fo
     let flat = YARD.map(|(path, bytes)| (path.rsplit('/').next().unwrap(), bytes));
     for files in [&YARD[..], &[("Yard.ZIP", &packed)], &flat] {
         let level = level(open(&mut MemoryFiles::default(), files));
+        assert_eq!(Pack::of(&level).unwrap().load().unwrap().summary.triangles, 2);
         assert_eq!((level.name.as_str(), level.summary.triangles, level.warnings), ("yard.toml", 2, vec![]));
     }
 }
@@ -75,8 +76,8 @@ fn a_scene_opens_from_a_folder_from_a_zip_and_from_files_that_have_lost_their_fo
 #[test]
 fn a_file_that_was_forgotten_can_follow_and_another_level_replaces_all() {
     let mut held = MemoryFiles::default();
-    assert_eq!(level(open(&mut held, &[("floor.obj", FLOOR)])).warnings.len(), 1);
-    assert_eq!(level(open(&mut held, &[("floor.mtl", b"newmtl a")])).warnings, [""; 0]);
+    assert_eq!(level(open(&mut held, &YARD[..2])).warnings.len(), 1);
+    assert_eq!(level(open(&mut held, &[("more/floor.mtl", b"newmtl a"), ("more/Thumbs.db", b"")])).warnings, [""; 0]);
     let error = open(&mut held, &[("castle.fbx", b"Kaydara FBX Binary")]).err().unwrap().to_string();
     assert!(error.starts_with("castle.fbx"), "{error}");
     assert_eq!(

@@ -110,7 +110,9 @@ pub fn panel(context: &egui::Context, title: &str, fill: impl FnOnce(&mut Ui)) {
         egui::CollapsingHeader::new(heading).default_open(!is_small(context)).show_unindented(ui, |ui| {
             let tallest = context.viewport_rect().height() - 70.0;
             ui.set_width(PANEL_WIDTH);
-            egui::ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).show(ui, fill);
+            // A finger reaches egui as a mouse, so dragging has to be allowed for both.
+            let area = egui::ScrollArea::vertical().scroll_source(egui::scroll_area::ScrollSource::ALL);
+            area.max_height(tallest).min_scrolled_height(tallest).show(ui, fill);
         });
     });
 }

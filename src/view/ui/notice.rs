@@ -39,7 +39,7 @@ impl Kind {
 
 pub struct Notice {
     kind: Kind,
-    text: String,
+    pub text: String,
     seconds_shown: f32,
 }
 
