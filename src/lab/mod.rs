@@ -10,7 +10,8 @@
 //! All of this but `kit::make` is also compiled into every kit, whose small programs are the reason that it is
 //! public. [`Lab`], [`Check`] and [`proof`] are public only for the tests in `labs/bank`.
 
-// The shims in a kit's engine are re-exported from here.
+// The shims in a kit's engine are re-exported from here. With `trig`, a student and a grader get the same cases on any system.
+#[cfg_attr(not(test), deny(clippy::disallowed_methods))]
 pub(crate) mod checks;
 mod error;
 pub mod grading;

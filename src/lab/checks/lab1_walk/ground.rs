@@ -13,6 +13,7 @@ use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
 use crate::lab::kit::trial::Trial;
+use crate::trig;
 
 pub fn uneven(trial: &mut Trial) -> Result<(), Failure> {
     let mut track = Track::new(trial);
@@ -39,7 +40,7 @@ pub fn bridge(trial: &mut Trial) -> Result<(), Failure> {
 pub fn edge(trial: &mut Trial) -> Result<(), Failure> {
     let mut track = Track::new(trial);
     // Each variation drops further, up to some kilometres.
-    let depth = trial.rng.vary(3.0, 3.0, 4.0) * 1.55_f32.powi(trial.variation as i32);
+    let depth = trial.rng.vary(3.0, 3.0, 4.0) * trig::pow(1.55, trial.variation as f32);
     let (edge_at, end) = (between_ticks(0.8), between_ticks(trial.rng.vary(2.0, 1.5, 2.5)));
     track.slab([-1.0, edge_at], [-THICKNESS, 0.0], FLOOR);
     track.slab([edge_at, end], [-depth - THICKNESS, -depth], PASSABLE);

@@ -10,6 +10,7 @@ use crate::controller::ray::{Keys, Method};
 use crate::lab::checks::common::{FLOOR, THICKNESS, format_point, wrap_degrees};
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::trial::{Trial, VARIATIONS};
+use crate::trig;
 
 /// Every set of keys, and its direction in degrees to the left of the camera. The simplest come first.
 const BEARINGS: [(&str, Option<f32>); VARIATIONS] = [
@@ -93,7 +94,7 @@ fn wrong_speed(velocity: Vec3, speed: f32) -> Option<(&'static str, String)> {
 }
 
 fn wrong_way(velocity: Vec3, bearing: f32, yaw: f32) -> Option<(&'static str, String)> {
-    let went = (-velocity.x).atan2(-velocity.z).to_degrees();
+    let went = trig::atan2(-velocity.x, -velocity.z).to_degrees();
     let went_as_if = |yaw: f32| wrap_degrees(went - yaw - bearing).abs() <= SAME_BEARING;
     let mistake = match () {
         () if went_as_if(yaw) => return None,

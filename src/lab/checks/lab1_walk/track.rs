@@ -15,6 +15,7 @@ use crate::controller::ray::{Keys, Method, Stance, Waist, World};
 use crate::lab::checks::common::THICKNESS;
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::trial::{Run, Trial};
+use crate::trig;
 
 /// The speed on the track in metres a second, and so the length of a tick's move.
 pub const SPEED: f32 = 3.0;
@@ -79,7 +80,7 @@ impl Track {
     }
 
     pub fn forward(&self) -> Vec3 {
-        let (sin, cos) = self.heading.to_radians().sin_cos();
+        let (sin, cos) = trig::sin_cos(self.heading.to_radians());
         -Vec3::new(sin, 0.0, cos).round()
     }
 

@@ -12,6 +12,7 @@ use crate::lab::kit::report::Failure;
 use crate::lab::kit::rng::Rng;
 use crate::lab::kit::trial::Trial;
 use crate::sim::Command;
+use crate::trig;
 
 const SLIDING_TICKS: usize = 35;
 const WALKING_TICKS: usize = 100;
@@ -76,7 +77,7 @@ fn chute(scene: &mut SceneBuilder) {
 fn ramp_and_stairs(scene: &mut SceneBuilder, rng: &mut Rng) -> f32 {
     let (top, rise) = (rng.vary(0.5, 0.45, 0.6), scene.step_height * rng.vary(0.8, 0.5, 0.9));
     let (foot, crest) = (Vec3::NEG_Z * 2.6, Vec3::new(0.0, top, -3.8));
-    let ramp = rising(top.atan2(foot.z - crest.z).to_degrees());
+    let ramp = rising(trig::atan2(top, foot.z - crest.z).to_degrees());
     scene.face(foot.midpoint(crest), ramp, [WIDTH, foot.distance(crest)], PASSABLE);
 
     let mut edge = crest.z;
@@ -100,7 +101,7 @@ fn last_obstacle(
         0 => {
             let raised = rng.vary(60.0, 48.0, 62.0);
             scene.trough(foot + Vec3::Y * 0.5, sides(rising(90.0), raised), [1.4, 1.0], BARRIER);
-            let seat = END - scene.radius / raised.to_radians().cos();
+            let seat = END - scene.radius / trig::cos(raised.to_radians());
             ("corner", seat..=seat)
         }
         1 => {

@@ -5,6 +5,7 @@ use parry3d::math::{Rotation, Vec3};
 use super::scripted::{ScriptedCharacter, TICK_DISTANCE, is_miss};
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::rng::Rng;
+use crate::trig;
 
 const TICKS: usize = 50;
 
@@ -21,7 +22,7 @@ pub struct Approach {
 impl Approach {
     /// A move that is `degrees` from `inward` toward `along`, which are unit vectors at right angles.
     pub fn new(inward: Vec3, along: Vec3, degrees: f32) -> Self {
-        let (sine, cosine) = degrees.to_radians().sin_cos();
+        let (sine, cosine) = trig::sin_cos(degrees.to_radians());
         Self { along: along * sine * TICK_DISTANCE, inward: inward * cosine * TICK_DISTANCE }
     }
 

@@ -12,6 +12,7 @@ use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
 use crate::lab::kit::trial::Trial;
+use crate::trig;
 
 /// How far rounding turns a normal, in radians: well under any limit that the task allows.
 const ROUNDING: f32 = 0.000_002;
@@ -24,7 +25,7 @@ pub fn corner(trial: &mut Trial) -> Result<(), Failure> {
     let (mut scene, opening) = (SceneBuilder::new(rng, 60.0), rng.vary(20.0, 20.0, 140.0).round());
     let (approach, raised) = (Approach::new(Vec3::NEG_Z, Vec3::Y, 0.0), 90.0 - opening / 2.0);
     let walls = sides(rising(90.0), raised);
-    let crease = approach.touch() + Vec3::NEG_Z * (scene.radius / raised.to_radians().cos());
+    let crease = approach.touch() + Vec3::NEG_Z * (scene.radius / trig::cos(raised.to_radians()));
     scene.floor(0.0);
     scene.trough(crease.with_y(0.4), walls, [2.8, 0.8], BARRIER);
     slide(trial, &scene, &approach, walls, &format!("corner of {opening} degrees")).map(drop)
@@ -35,7 +36,7 @@ pub fn chute(trial: &mut Trial) -> Result<(), Failure> {
     let (mut scene, degrees, raised) =
         (SceneBuilder::new(rng, 35.0), rng.vary(55.0, 52.0, 65.0), rng.vary(30.0, 20.0, 40.0));
     let (bed, approach) = (rising(degrees), Approach::falling_on(rising(degrees), degrees));
-    let crease = approach.touch() + (Vec3::Y - bed * Vec3::Y / raised.to_radians().cos()) * scene.radius;
+    let crease = approach.touch() + (Vec3::Y - bed * Vec3::Y / trig::cos(raised.to_radians())) * scene.radius;
     scene.floor(approach.end().y - 0.6);
     scene.trough(crease, sides(bed, raised), [1.0, 6.0], BARRIER);
     let (right, turn, apart) = (random_point(rng), random_rotation(rng), rng.vary(60.0, 20.0, 160.0));

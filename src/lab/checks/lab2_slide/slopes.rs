@@ -9,6 +9,7 @@ use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
 use crate::lab::kit::trial::Trial;
+use crate::trig;
 
 /// The nearest that a slope comes to the limit, in degrees. Either answer is right for the limit itself.
 const NEAREST: f32 = 0.25;
@@ -28,7 +29,7 @@ pub fn slopes(trial: &mut Trial) -> Result<(), Failure> {
     let student = character.student;
     // Rounding may leave a turned normal longer than 1, which the controller never passes on.
     let normal = |degrees| (scene.turn() * rising(degrees) * Vec3::Y).clamp(Vec3::NEG_ONE, Vec3::ONE);
-    let ask = |degrees| student.is_walkable(normal(degrees), limit.to_radians().cos());
+    let ask = |degrees| student.is_walkable(normal(degrees), trig::cos(limit.to_radians()));
     let failure = |text: String| Failure::in_scene(diagnose(student), format!("{text}; the limit is {limit} degrees"));
     character.go_to(foot, 15)?;
     let climbs = ask(degrees)?;
@@ -55,7 +56,7 @@ pub fn slopes(trial: &mut Trial) -> Result<(), Failure> {
 fn diagnose(student: &Student) -> &'static str {
     transcript::mark(DIAGNOSIS);
     let walks =
-        |degrees, limit: f32| student.is_walkable(rising(degrees) * Vec3::Y, limit.to_radians().cos()) == Ok(true);
+        |degrees, limit: f32| student.is_walkable(rising(degrees) * Vec3::Y, trig::cos(limit.to_radians())) == Ok(true);
     match () {
         () if !walks(10.0, 45.0) && walks(80.0, 45.0) => "cosine-reversed",
         () if walks(10.0, 45.0) == walks(80.0, 45.0) => "slope-unseen",

@@ -9,6 +9,7 @@ use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
 use crate::lab::kit::trial::Trial;
+use crate::trig;
 
 /// How far ahead of the footing the tread is, in metres.
 const RUN: f32 = 0.7;
@@ -60,7 +61,7 @@ fn rise(trial: &mut Trial, scene: &SceneBuilder) -> (f32, bool) {
 
 /// In degrees.
 fn slope_of(gain: f32) -> f32 {
-    gain.atan2(RUN).to_degrees()
+    trig::atan2(gain, RUN).to_degrees()
 }
 
 fn walk(trial: &mut Trial, mut scene: SceneBuilder, Step { gain, height, is_allowed }: Step) -> Result<(), Failure> {

@@ -10,6 +10,7 @@ use crate::lab::kit::rng::Rng;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
 use crate::lab::kit::trial::{Run, Trial};
 use crate::sim::{Command, Spot};
+use crate::trig;
 
 /// How far a fence or an edge is from the middle of the horse, in metres. A spot beyond such a fence is clear.
 pub const BESIDE: f32 = HORSE_RADIUS + 0.05;
@@ -100,7 +101,7 @@ impl Question {
     const SPOTS: usize = 7;
 
     fn new(rng: &mut Rng) -> Self {
-        let (seat, closest) = (rng.place(), rng.vary(1.0, 0.3, 4.0).powi(2));
+        let (seat, closest) = (rng.place(), trig::pow(rng.vary(1.0, 0.3, 4.0), 2.0));
         let spot = |rank: usize| {
             let way = Vec3::X.rotate_z(rng.vary(0.0, -1.0, 1.0)).rotate_y(rng.vary(rank as f32, -3.1, 3.1));
             let feet = seat + way * (closest + 0.1 * rank as f32);

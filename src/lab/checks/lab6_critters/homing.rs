@@ -9,6 +9,7 @@ use crate::lab::checks::common::format_point;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::trial::{Run, Trial};
 use crate::sim::Command;
+use crate::trig;
 
 const RADIUS: f32 = 0.1;
 
@@ -27,7 +28,8 @@ pub fn homing(trial: &mut Trial) -> Result<(), Failure> {
     // The first bullet must turn by more than `max_turn`, and the second by less.
     let questions = [(rng.vary(2.0, 1.2, 2.9), 1.0), (rng.vary(0.3, 0.1, 0.6), 0.8)].map(|(angle, max_turn)| {
         let ahead = random_direction(rng);
-        let to_target = (ahead * angle.cos() + ahead.any_orthonormal_vector() * angle.sin()) * rng.vary(5.0, 0.2, 30.0);
+        let (sin, cos) = trig::sin_cos(angle);
+        let to_target = (ahead * cos + ahead.any_orthonormal_vector() * sin) * rng.vary(5.0, 0.2, 30.0);
         Turn { velocity: ahead * rng.vary(4.0, 0.5, 40.0), to_target, max_turn }
     });
     fly(trial, Vec3::X * -3.0, velocity, &questions)
