@@ -35,6 +35,7 @@ pub struct Upload {
     room: u64,
 }
 
+#[expect(clippy::large_enum_variant, reason = "it is taken apart as soon as it is made")]
 pub enum Opened {
     Level(Level),
     Recording(Recording),

@@ -114,7 +114,7 @@ fn what_is_downloaded_opens_again_and_ends_in_the_same_place() {
         let (name, bytes, _) = files::download(&game, Save::Scene).unwrap();
         let scene = level(open(&mut MemoryFiles::default(), &[(name.to_str().unwrap(), &bytes)]));
         let mut simulation = Simulation::new(&scene, TickRate::default()).unwrap();
-        scene_commands(&scene, TickRate::default()).take(40).for_each(|command| _ = simulation.step(&command));
+        scene_commands(&scene, TickRate::default()).take(40).for_each(|command| simulation.step(&command));
         assert_eq!((simulation.frame().feet, scene.warnings), (end.feet, vec![]));
     }
 }
