@@ -57,7 +57,7 @@ pub fn scene(wanted: &str) -> Option<&'static str> {
     str::from_utf8(bytes).ok()
 }
 
-#[cfg(any(feature = "web", test))]
+#[cfg(any(all(feature = "web", target_family = "wasm"), test))]
 pub fn scene_names() -> impl Iterator<Item = &'static str> {
     files().filter_map(|(name, _)| name.strip_suffix(".toml"))
 }

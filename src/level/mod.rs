@@ -168,7 +168,7 @@ impl Level {
         built_in::scene(name).map(|text| Self::from_text(name, text, overrides))
     }
 
-    #[cfg(any(feature = "web", test))]
+    #[cfg(any(all(feature = "web", target_family = "wasm"), test))]
     pub(crate) fn built_in_names() -> impl Iterator<Item = &'static str> {
         built_in::scene_names()
     }

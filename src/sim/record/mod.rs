@@ -38,7 +38,7 @@ pub(crate) use players::PlayersTick;
 pub(crate) use reader::{Recording, Tick};
 pub(crate) use sample::{Position, Sample};
 pub(crate) use script::save_as_scene;
-#[cfg(any(feature = "web", test))]
+#[cfg(any(all(feature = "web", target_family = "wasm"), test))]
 pub(crate) use script::scene_with_files;
 pub use timeline::Timeline;
 pub(crate) use writer::{HostRecorder, Recorder, Tape, clip};

@@ -31,7 +31,7 @@ pub(crate) fn save_as_scene(
 }
 
 /// The same for a level that is not on disk: the scene at `path`, and the level's files in a folder beside it.
-#[cfg(any(feature = "web", test))]
+#[cfg(any(all(feature = "web", target_family = "wasm"), test))]
 pub(crate) fn scene_with_files(
     path: &Path,
     level: &Level,
