@@ -173,6 +173,11 @@ impl Level {
         built_in::scene_names()
     }
 
+    /// The source files, less the scene: that comes first among them, and the origin has its text.
+    pub(crate) fn asset_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.source_files().iter().skip(self.origin.scene.is_some().into())
+    }
+
     /// A file that is not where the level says is looked for in the `spare_folder`.
     pub(crate) fn from_file(
         source: &AssetSource,

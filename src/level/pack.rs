@@ -57,8 +57,7 @@ fn read_files(level: &Level) -> Result<Vec<(String, Vec<u8>)>, LoadError> {
     let origin = &level.origin;
     let (mut files, mut hashes) = (Vec::new(), BTreeMap::new());
     let mut size = origin.scene.as_deref().map_or(0, str::len);
-    // The first file is the level's own. If that is a scene, its text is known.
-    for path in level.source_files().iter().skip(origin.scene.is_some().into()) {
+    for path in level.asset_files() {
         let bytes = origin.source.read(path, limits::MESH_BYTES).map_err(|error| error.in_file(path))?;
         size += bytes.len();
         if size > Pack::MAX_BYTES {

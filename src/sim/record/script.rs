@@ -46,9 +46,8 @@ pub(crate) fn scene_with_files(
     for name in mesh_names(&mut scene.table) {
         *name = place_of(&origin.resolve(name));
     }
-    let used = level.source_files().iter().skip(origin.scene.is_some().into());
     let mut files: crate::level::MemoryFiles =
-        used.filter_map(|file| Some((place_of(file), origin.source.held(file)?))).collect();
+        level.asset_files().filter_map(|file| Some((place_of(file), origin.source.held(file)?))).collect();
     files.insert(path, scene.text(path).into_bytes());
     Ok((files, scene.command(path)))
 }
