@@ -37,8 +37,15 @@ pub struct Config<'a> {
 
 impl Default for Config<'_> {
     fn default() -> Self {
-        let (start_script, keep_quality, is_restricted, checklist, demonstration, client) = Default::default();
-        Self { start_script, keep_quality, method: Arc::new(Standard), is_restricted, checklist, demonstration, client }
+        Self {
+            start_script: false,
+            keep_quality: false,
+            method: Arc::new(Standard),
+            is_restricted: false,
+            checklist: None,
+            demonstration: None,
+            client: None,
+        }
     }
 }
 
