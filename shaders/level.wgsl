@@ -1,4 +1,4 @@
-// The material of everything solid, the sun's depth pass, and the sky.
+// The material of everything solid, water, the sun's depth pass, and the sky.
 //
 // It is written to be cheap on a software renderer. Colours stay in sRGB from the file to the screen, faces are
 // flat so that no normals are stored, and positions are relative to the eye so that a level far from the origin
@@ -89,6 +89,14 @@ fn shade(surface: Surface) -> @location(0) vec4f {
 
     let depth = dot(surface.relative, surface.relative) / (view.fog_distance * view.fog_distance);
     return vec4f(mix(colour, HORIZON, min(depth, 1.0)), 1.0);
+}
+
+// Water is clearest when it is looked straight into.
+@fragment
+fn shade_water(surface: Surface) -> @location(0) vec4f {
+    let normal = normalize(cross(dpdy(surface.relative), dpdx(surface.relative)));
+    let glancing = 1.0 - abs(dot(normal, normalize(surface.relative)));
+    return vec4f(mix(surface.colour.rgb, HORIZON, 0.4 * glancing * glancing * glancing), 0.42 + 0.35 * glancing);
 }
 
 fn light(relative: vec3f, normal: vec3f) -> vec3f {

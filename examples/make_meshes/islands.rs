@@ -20,7 +20,7 @@ pub fn draw(sketch: &mut Sketch) {
 }
 
 /// A rectangle with its corners cut off.
-fn cut_corners([west, east]: [f64; 2], [north, south]: [f64; 2], cut: f64) -> Vec<Spot> {
+pub fn cut_corners([west, east]: [f64; 2], [north, south]: [f64; 2], cut: f64) -> Vec<Spot> {
     let (inner_west, inner_east, inner_north, inner_south) = (west + cut, east - cut, north + cut, south - cut);
     let southern = [[west, inner_south], [inner_west, south], [inner_east, south], [east, inner_south]];
     let northern = [[east, inner_north], [inner_east, north], [inner_west, north], [west, inner_north]];
@@ -28,7 +28,7 @@ fn cut_corners([west, east]: [f64; 2], [north, south]: [f64; 2], cut: f64) -> Ve
 }
 
 /// A lawn with other surfaces let into it, on a crag that tapers to a point `depth` below.
-fn island(sketch: &mut Sketch, outline: &[Spot], depth: f64, inlays: &[(Option<Paint>, Vec<Spot>)]) {
+pub fn island(sketch: &mut Sketch, outline: &[Spot], depth: f64, inlays: &[(Option<Paint>, Vec<Spot>)]) {
     let holes: Vec<_> = inlays.iter().map(|(_, hole)| hole.clone()).collect();
     sketch.floor(GRASS, 0.0, outline, &holes);
     for (paint, inlay) in inlays {
@@ -130,7 +130,7 @@ fn garden_plants(sketch: &mut Sketch) {
 }
 
 /// A boardwalk with a rail on each side, and bunting over its far end.
-fn causeway(sketch: &mut Sketch, from: Spot, to: Spot, half_width: f64) {
+pub fn causeway(sketch: &mut Sketch, from: Spot, to: Spot, half_width: f64) {
     sketch.along(from, to, |sketch, length| {
         boardwalk(sketch, half_width, length, DECK);
         let [left, right] = [-1.0, 1.0].map(|side| {

@@ -8,6 +8,7 @@ mod horse;
 mod islands;
 mod obj;
 mod palette;
+mod park;
 mod plaza;
 mod props;
 mod rides;
@@ -32,6 +33,8 @@ const MODELS: &[Model] = &[
     ("ferry", rides::ferry),
     ("turntable", rides::turntable),
     ("playground", playground),
+    ("park", park::draw),
+    ("conveyor", park::conveyor),
     ("course/bowl", course::bowl),
     ("course/low-sheet", course::low_sheet),
     ("course/panels", course::panels),
@@ -47,7 +50,7 @@ fn playground(sketch: &mut Sketch) {
     plaza::draw(sketch);
     terraces::draw(sketch);
     stations::draw(sketch);
-    signs::draw(sketch);
+    signs::draw(sketch, [0.0, -4.0], |z| z < park::BORDER);
     rides::fixtures(sketch);
 }
 

@@ -6,15 +6,16 @@ use crate::sketch::{Sketch, v};
 const SCENE: &str = include_str!("../../scenes/playground.toml");
 /// From the foot of a signpost to the place of its sign, just over the board.
 const SIGN_HEIGHT: f64 = 2.1;
-/// The X and Z that signposts face.
-const READER: [f64; 2] = [0.0, -4.0];
 
-pub fn draw(sketch: &mut Sketch) {
+/// Draws the signposts whose Z `is_wanted`, facing the X and Z of a `reader`.
+pub fn draw(sketch: &mut Sketch, reader: [f64; 2], is_wanted: impl Fn(f64) -> bool) {
     let scene: toml::Table = SCENE.parse().expect("the playground is TOML");
     for sign in scene["sign"].as_array().expect("the playground has signs") {
         let [x, y, z]: [f64; 3] = sign["position"].clone().try_into().expect("a position is three numbers");
-        let yaw = (READER[0] - x).atan2(READER[1] - z).to_degrees();
-        sketch.at(v(x, y - SIGN_HEIGHT, z), yaw, signpost);
+        let yaw = (reader[0] - x).atan2(reader[1] - z).to_degrees();
+        if is_wanted(z) {
+            sketch.at(v(x, y - SIGN_HEIGHT, z), yaw, signpost);
+        }
     }
 }
 

@@ -177,7 +177,8 @@ impl Ticking {
 
 impl Loading {
     pub fn overrides(&self) -> Overrides {
-        Overrides { scale: self.scale, up: self.up, spawn: self.spawn, controller: self.controller }
+        let Self { scale, up, spawn, controller, .. } = *self;
+        Overrides { scale, up, spawn, controller, ..Overrides::default() }
     }
 
     /// Loads a file or, where there is no such file, the built-in scene of that name.

@@ -56,6 +56,7 @@ pub fn host(arguments: &Arguments) -> Result<ExitCode, Error> {
     #[cfg(not(feature = "view"))]
     let has_window = false;
 
+    let level = if has_window { level.for_window() } else { level };
     let options = HostOptions {
         own_name: has_window.then(|| arguments.name.clone()),
         rate: ticking.hz,

@@ -1,9 +1,9 @@
 //! Checks for the fields of stored state, so that a damaged save or packet is an error and never a NaN in the game.
 
-use parry3d::math::{Pose, Vec3};
+use parry3d::math::{Pose, Rotation, Vec3};
 use serde::de::{Deserialize, Deserializer, Error};
 
-use super::error::{MAX_PASSIVE_SPEED, check, check_length};
+use super::error::{MAX_PASSIVE_SPEED, MAX_SPEED, check, check_length};
 
 /// No stored number is larger than this. It is far beyond what a game reaches, and its square is still finite.
 const MAX_STORED: f32 = 1e9;
@@ -39,9 +39,38 @@ pub fn walk<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec3, D::Error
     Ok(velocity)
 }
 
-pub fn upward_normal<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec3, D::Error> {
+pub fn speed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
+    let speed = f32::deserialize(deserializer)?;
+    check("a speed", speed, 0.0..=MAX_SPEED).map_err(Error::custom)?;
+    Ok(speed)
+}
+
+pub fn normal<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec3, D::Error> {
     let normal = Vec3::deserialize(deserializer)?;
-    check("the ground's normal", normal.length(), UNIT_LENGTHS).map_err(Error::custom)?;
+    check("a normal", normal.length(), UNIT_LENGTHS).map_err(Error::custom)?;
+    Ok(normal)
+}
+
+pub fn optional_normal<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec3>, D::Error> {
+    let normal = Option::<Vec3>::deserialize(deserializer)?;
+    check("a normal", normal.map_or(1.0, Vec3::length), UNIT_LENGTHS).map_err(Error::custom)?;
+    Ok(normal)
+}
+
+pub fn path<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[Vec3; 3], D::Error> {
+    let legs = <[Vec3; 3]>::deserialize(deserializer)?;
+    legs.into_iter().try_for_each(|leg| check_length("a path", leg, MAX_STORED)).map_err(Error::custom)?;
+    Ok(legs)
+}
+
+pub fn rotation<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Rotation, D::Error> {
+    let rotation = Rotation::deserialize(deserializer)?;
+    check("a rotation", rotation.length(), UNIT_LENGTHS).map_err(Error::custom)?;
+    Ok(rotation)
+}
+
+pub fn upward_normal<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec3, D::Error> {
+    let normal = normal(deserializer)?;
     check("the Y of the ground's normal", normal.y, MIN_NORMAL_Y..=*UNIT_LENGTHS.end()).map_err(Error::custom)?;
     Ok(normal)
 }

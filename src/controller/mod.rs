@@ -27,7 +27,7 @@ mod tests;
 
 pub use character::{Command, Mode, Outcome, Settings};
 #[cfg(feature = "sim")]
-pub(crate) use collision::{Capsule, Neighbour, tolerance};
+pub(crate) use collision::{Basis, Capsule, Neighbour, tolerance};
 pub use error::InputError;
 #[cfg(feature = "sim")]
 pub(crate) use error::MAX_SPEED;

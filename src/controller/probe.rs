@@ -70,4 +70,32 @@ pub enum Probe {
         /// The direction in which it is held up.
         normal: Vec3,
     },
+    /// The wall that was found for climbing, mantling or sliding.
+    Wall {
+        /// Its nearest point.
+        point: Vec3,
+        /// The way out of it.
+        normal: Vec3,
+    },
+    /// The top of a wall, which was tried as a place to climb onto.
+    Ledge {
+        /// Where the feet would be.
+        feet: Vec3,
+        /// Whether there is room there, and on the way.
+        accepted: bool,
+    },
+    /// The water around the character.
+    Water {
+        /// The point of the surface that is above the feet.
+        surface: Vec3,
+        /// The character swims if the surface is above this point.
+        chest: Vec3,
+    },
+    /// The ladder that the character is in or near.
+    Ladder {
+        /// Where the feet are.
+        from: Vec3,
+        /// How high they can climb.
+        to: Vec3,
+    },
 }

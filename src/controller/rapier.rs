@@ -1,6 +1,7 @@
 //! Rapier's own character controller, with its best settings and the same [`Settings`] and [`Command`] as ours.
 //!
 //! It is here to be compared with. Rapier moves a shape and leaves gravity and jumping to its caller, so this adds them.
+//! It has air jumps, but no other mode, no surfaces and no volumes, and its up is +Y.
 //!
 //! ```
 //! use surefoot::controller::rapier::RapierController;
@@ -25,7 +26,8 @@ use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterCo
 use rapier3d::prelude::{ColliderHandle, QueryPipeline};
 
 use super::character::check_seconds;
-use super::character::steering::{JumpState, steer};
+use super::character::jump::JumpState;
+use super::character::steering::steer;
 #[cfg(feature = "serde")]
 use super::checked;
 use super::error::{MAX_SPEED, check_feet};
@@ -104,6 +106,16 @@ impl State {
         self.feet += shift;
         self.rise += rise;
         self.ground = self.ground.filter(|_| rise == 0.0);
+    }
+
+    /// Adds to its velocity, as [`sweep::State::add_velocity`](super::sweep::State::add_velocity) does.
+    #[cfg(feature = "sim")]
+    pub(crate) fn add_velocity(&mut self, velocity: Vec3) {
+        self.walk = (self.walk + velocity.with_y(0.0)).clamp_length_max(MAX_SPEED);
+        if velocity.y > 0.0 || !self.is_grounded() {
+            self.displace(Vec3::ZERO, velocity.y);
+            self.jump.forget_ground();
+        }
     }
 
     /// Lets it fall, for a caller that has found nothing under it.
@@ -199,7 +211,8 @@ impl RapierController {
         let (settings, grounded) = (&self.settings, state.is_grounded());
         state.crouched = (command.crouch && settings.crouch_height.is_some())
             || (state.crouched && !self.has_headroom(&queries, state));
-        state.walk = steer(state.walk, settings, command, grounded, seconds);
+        let control = if grounded { 1.0 } else { settings.air_control };
+        state.walk = steer(state.walk, command.walk, settings, control, seconds);
         let jumped = state.jump.update(settings, command, grounded, &mut state.rise, seconds);
 
         // On fixed ground gravity only slows rapier's walk, but platforms carry it only while it presses on them.

@@ -25,7 +25,7 @@
 //! # Ok::<(), surefoot::controller::InputError>(())
 //! ```
 
-pub use super::character::{State, SweepController, carry_characters};
-pub use super::collision::World;
+pub use super::character::{State, SweepController, TriggerEvent, Triggers, carry_characters};
+pub use super::collision::{Surface, Volume, World};
 pub use super::mover::{Cache, Ground};
 pub use super::plane::Plane;

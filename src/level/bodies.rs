@@ -26,7 +26,8 @@ pub fn complete(scene: &mut Scene, names: &Names, models: &mut Models) -> Result
 /// The platforms as solids, at the positions where they start.
 pub fn platform_solids(scene: &Scene) -> Vec<Solid> {
     let pose = |platform: &Platform| Pose::new(platform.path[0], Vec3::Y * platform.yaw.to_radians());
-    scene.platforms.iter().map(|platform| Solid { pose: pose(platform), shape: platform.shape.clone() }).collect()
+    let solid = |it: &Platform| Solid { pose: pose(it), shape: it.shape.clone(), surface: it.surface };
+    scene.platforms.iter().map(solid).collect()
 }
 
 fn complete_npc(npc: &mut Npc, models: &mut Models) -> Result<(), LoadError> {

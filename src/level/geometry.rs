@@ -13,7 +13,7 @@ use super::files::Files;
 use super::formats::{self, Model};
 use super::mesh::{Batches, Mesh, Part};
 use super::scene::{BoxEntry, MeshEntry, SceneFile};
-use super::{Solid, Up, advice, limits};
+use super::{Solid, Surface, Up, advice, limits};
 
 /// A triangle whose height is under this fraction of its longest side is a line, as far as `f32` can tell.
 const THINNEST: f64 = 2.0 * f32::EPSILON as f64;
@@ -70,7 +70,7 @@ impl Geometry {
         let shape = mesh.to_shape(|point| point).map_err(|_| {
             ReadError::new("none of its triangles has any area", "Check the objects' scale in the editor, and --scale.")
         })?;
-        self.add_solid(Pose::IDENTITY, shape);
+        self.add_solid(Pose::IDENTITY, shape, entry.surface);
         Ok(mesh)
     }
 
@@ -82,7 +82,7 @@ impl Geometry {
         let [x, y, z] = entry.size.as_dvec3().to_array();
         self.summary.triangles += triangles.len();
         self.summary.area += 2.0 * (x * y + y * z + z * x);
-        self.add_solid(pose, SharedShape::new(cuboid));
+        self.add_solid(pose, SharedShape::new(cuboid), entry.surface);
         Part {
             // Colours go on the vertices, so that boxes of any colours are one batch.
             colours: entry.colour.map_or_else(Vec::new, |colour| vec![colour; corners.len()]),
@@ -92,10 +92,10 @@ impl Geometry {
         }
     }
 
-    fn add_solid(&mut self, pose: Pose, shape: SharedShape) {
+    fn add_solid(&mut self, pose: Pose, shape: SharedShape, surface: Surface) {
         let aabb = shape.as_trimesh().map_or_else(|| shape.compute_aabb(&pose), |mesh| mesh.local_aabb());
         self.bounds = Some(self.bounds.map_or(aabb, |bounds| bounds.merged(&aabb)));
-        self.solids.push(Solid { pose, shape });
+        self.solids.push(Solid { pose, shape, surface });
     }
 
     fn drop_degenerate(&mut self, part: &mut Part) {

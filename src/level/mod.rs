@@ -18,6 +18,7 @@ mod bodies;
 mod built_in;
 mod choice;
 mod error;
+mod feel;
 mod figure;
 mod files;
 mod formats;
@@ -61,7 +62,7 @@ pub(crate) use origin::Origin;
 pub(crate) use pack::Pack;
 pub(crate) use rng::Rng;
 pub(crate) use scene::{Critter, CritterKind, Item, Npc, PLAYER, Platform, Scene, ScriptEntry, Seat, Sign, Vehicle};
-pub(crate) use scene::{MAX_NAME_LENGTH, is_player_name};
+pub(crate) use scene::{MAX_NAME_LENGTH, Surface, Volume, VolumeKind, is_player_name};
 
 use appearance::Models;
 use error::ReadError;

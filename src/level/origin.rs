@@ -30,10 +30,13 @@ impl Origin {
 
     /// Loads the level from the scene's text as it was, and from the meshes as they are now.
     pub fn load(&self, name: &str) -> Result<Level, LoadError> {
-        let file = match &self.scene {
+        let mut file = match &self.scene {
             Some(text) => SceneFile::parse(&self.path, text)?,
             None => SceneFile::of_mesh(&self.path),
         };
+        if let Some(feel) = self.overrides.feel.as_ref().filter(|_| self.scene.is_none()) {
+            super::feel::apply(feel, &mut file.scene.character, &self.path)?;
+        }
         Level::assemble(name, file, self.files(), self.clone())
     }
 

@@ -28,6 +28,8 @@ pub struct Overrides {
     pub spawn: Option<Vec3>,
     /// The controller of every walker.
     pub controller: Option<ControllerKind>,
+    /// For a bare mesh that is played in a window: a scene with only a `[character]` table.
+    pub(crate) feel: Option<String>,
 }
 
 impl Overrides {

@@ -20,6 +20,7 @@ pub(crate) struct Pack {
     up: Option<Up>,
     spawn: Option<Vec3>,
     controller: Option<ControllerKind>,
+    feel: Option<String>,
 }
 
 impl Pack {
@@ -38,14 +39,15 @@ impl Pack {
             up: overrides.up,
             spawn: level.spawn,
             controller: overrides.controller,
+            feel: overrides.feel.clone(),
         })
     }
 
     /// Loads the level from memory. No path in a pack leads to the disk.
     pub fn load(self) -> Result<Level, LoadError> {
-        let Self { name, path, scene, files, scale, up, spawn, controller } = self;
+        let Self { name, path, scene, files, scale, up, spawn, controller, feel } = self;
         let source = files.map_or(AssetSource::BuiltIn, |files| AssetSource::Memory(files.into_iter().collect()));
-        let overrides = Overrides { scale, up, spawn, controller };
+        let overrides = Overrides { scale, up, spawn, controller, feel };
         // The host may run Windows.
         let path = PathBuf::from(path.replace('\\', "/"));
         let spare_folder = Some(path.with_file_name(""));

@@ -3,6 +3,8 @@
 use parry3d::math::Pose;
 use parry3d::shape::{SharedShape, Triangle};
 
+use super::Surface;
+
 /// A fixed thing to collide with.
 ///
 /// This puts a level into a rapier world of your own:
@@ -24,6 +26,7 @@ pub struct Solid {
     pub pose: Pose,
     /// A triangle mesh or a cuboid.
     pub shape: SharedShape,
+    pub(crate) surface: Surface,
 }
 
 impl Solid {

@@ -107,7 +107,7 @@ fn overrides_win_over_the_scene() {
     folder.write("a.obj", SQUARE);
     let scene = "[character]\nspawn = [1, 1, 1]\ncontroller = 'sweep'\n[[mesh]]\npath = 'a.obj'\nscale = 5";
     let (spawn, controller) = (Some(Vec3::NEG_X), Some(ControllerKind::Rapier));
-    let overrides = Overrides { scale: Some(2.0), up: Some(Up::Z), spawn, controller };
+    let overrides = Overrides { scale: Some(2.0), up: Some(Up::Z), spawn, controller, ..Overrides::default() };
     let level = Level::load(folder.write("scene.toml", scene), &overrides).unwrap();
     assert_eq!((level.spawn, Some(level.scene.character.controller)), (spawn, controller));
     assert_bounds(&level, [0.0; 3], [4.0, 5.0, 0.0]);

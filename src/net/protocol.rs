@@ -10,10 +10,10 @@ use super::delta::{BodiesDelta, BytesDelta};
 use super::error::as_text;
 use super::rules::TickInput;
 use crate::level::ControllerKind;
-use crate::sim::{BodyId, Event, EventKind, Input, TickRate, UseRefusal};
+use crate::sim::{BodyId, Event, EventKind, Input, TickRate, UseRefusal, within_one};
 
 /// Both sides must have the same. The second number goes up with each change to a message or to how things move.
-pub const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), " (protocol 1)");
+pub const RELEASE: &str = concat!(env!("CARGO_PKG_VERSION"), " (protocol 2)");
 
 /// No packet is longer, in bytes. With its headers it fits an Ethernet frame.
 pub const MAX_PACKET: usize = 1400;
@@ -85,7 +85,8 @@ pub fn limit_input(input: Input, max_speed: f32) -> Input {
     let is_too_fast = walk.length() > max_speed * (1.0 + 8.0 * f32::EPSILON);
     Input {
         walk: if is_too_fast { walk.clamp_length_max(max_speed) + Vec3::ZERO } else { walk },
-        drive: input.drive.map(|control| if control.is_finite() { control.clamp(-1.0, 1.0) + 0.0 } else { 0.0 }),
+        rise: within_one(input.rise) + 0.0,
+        drive: input.drive.map(|control| within_one(control) + 0.0),
         aim: input.aim.filter(|_| input.fire).and_then(finite),
         ..input
     }

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use parry3d::math::Vec3;
+use parry3d::shape::SharedShape;
+use rapier3d::prelude::ColliderHandle;
 
 use super::critters::{Critters, Kind};
 use super::loose::Loose;
@@ -14,9 +16,10 @@ use super::walkers::{Control, Plan, PlanId, Walker, Walkers};
 use super::world::World;
 use super::world::items::Items;
 use super::world::platforms::{self, Platform};
+use super::world::tags::Tags;
 use super::{BodyId, SimError, Simulation, TickRate, snapshot};
 use crate::controller::{InputError, MAX_SPEED, ray};
-use crate::level::{Appearance, Level, PLAYER, Scene};
+use crate::level::{Appearance, Level, PLAYER, Scene, Solid, Surface, Volume};
 
 /// What falls this far below the lowest part of a scene has left it, in metres.
 pub const KILL_DEPTH: f32 = 50.0;
@@ -37,13 +40,13 @@ pub fn build(
 
     let mut world = World::new(rate, scene.world.gravity, lowest_point(level, spawn) - KILL_DEPTH);
     world.space.max_speed = max_kinematic_speed(scene);
-    for solid in &level.solids {
-        world.space.add(solid.shape.clone(), solid.pose, None);
-    }
+    let add_solid = |solid: &Solid| (world.space.add(solid.shape.clone(), solid.pose, None), solid.surface);
+    let surfaces = level.solids.iter().map(add_solid).collect();
     let mut walkers = spawn_walkers(&mut world, scene, spawn, method).map_err(bad_character)?;
     let platforms: Arc<[Platform]> = scene.platforms.iter().map(|plan| Platform::spawn(&mut world, plan)).collect();
     let mut items = Items::spawn(&mut world, &scene.items);
     let mut vehicles = Vehicles::spawn(&mut world, &scene.vehicles);
+    tag_colliders(&mut world, surfaces, &platforms, &scene.volumes);
     walkers.reserve_guests(&mut world, &scene.players).map_err(bad_character)?;
     world.space.rebuild();
 
@@ -51,6 +54,7 @@ pub fn build(
     vehicles.settle(&mut world);
     start_references(&mut world, &mut walkers, &mut items);
     place_walkers(&mut world, &mut walkers).map_err(bad_character)?;
+    walkers.update_triggers(&mut world, walkers.ids());
     let critters = Critters::new(&mut world, &walkers, level, kinds)?;
     Ok(Simulation {
         world,
@@ -65,6 +69,24 @@ pub fn build(
         appearances: appearances(level).collect(),
         fingerprint: snapshot::fingerprint(level),
     })
+}
+
+/// Adds the sensors of the `volumes`. `surfaces` are those of the level.
+fn tag_colliders(
+    world: &mut World,
+    mut surfaces: Vec<(ColliderHandle, Surface)>,
+    platforms: &[Platform],
+    volumes: &[Volume],
+) {
+    let World { bodies, space, .. } = world;
+    let collider_of = |platform: &Platform| bodies[platform.id].collider;
+    surfaces.extend(platforms.iter().filter_map(|platform| Some((collider_of(platform)?, platform.plan.surface))));
+    let add_sensor = |volume: &Volume| {
+        let (half, platform) = (volume.size / 2.0, volume.platform.and_then(|index| collider_of(&platforms[index])));
+        (space.add_sensor(SharedShape::cuboid(half.x, half.y, half.z), volume.pose(), platform), volume.clone())
+    };
+    let sensors = volumes.iter().map(add_sensor).collect();
+    space.tags = Tags::new(surfaces, sensors);
 }
 
 fn spawn_walkers(

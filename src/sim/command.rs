@@ -6,11 +6,13 @@ use super::Input;
 use crate::controller::{self, MAX_SPEED};
 use crate::level::Change;
 
-/// One tick's orders for one walker: an [`Input`], and perhaps a [`Change`]. The default stands still.
+/// One tick's orders for one walker: an [`Input`], and perhaps a knock or a [`Change`]. The default stands still.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Command {
     /// The wished velocity, in metres a second, up to 2,000. Its Y is ignored, and one that is not finite is none.
+    ///
+    /// In a gravity volume it is in the walker's [local frame](crate::sim::Frame::basis).
     pub walk: Vec3,
     /// The jump key went down on this tick.
     pub jump: bool,
@@ -18,6 +20,10 @@ pub struct Command {
     pub jump_held: bool,
     /// The crouch key is down.
     pub crouch: bool,
+    /// From -1 to 1: dives or rises in water, and climbs down or up a ladder.
+    pub rise: f32,
+    /// The dash key went down on this tick.
+    pub dash: bool,
     /// Throttle and steering for the vehicle that it drives, each from -1 to 1. Steering 1 is right.
     pub drive: [f32; 2],
     /// The use key went down on this tick: see [`Simulation::prompt`](super::Simulation::prompt).
@@ -30,6 +36,8 @@ pub struct Command {
     pub put_right: bool,
     /// Go back to the spawn instead of moving.
     pub respawn: bool,
+    /// Added to its velocity just before the tick, in m/s. The ray controller has no inertia, and ignores it.
+    pub knock: Option<Vec3>,
     /// Made just before the tick. Only the first player takes one.
     pub change: Option<Change>,
 }
@@ -45,28 +53,30 @@ impl Command {
         Self { walk: velocity.into(), ..Self::default() }
     }
 
-    /// Everything but the `change`.
+    /// Everything but the `knock` and the `change`.
     pub fn input(&self) -> Input {
-        let Self { walk, jump, jump_held, crouch, drive, r#use, fire, aim, put_right, respawn, change: _ } = *self;
-        Input { walk, jump, jump_held, crouch, drive, r#use, fire, aim, put_right, respawn }
+        let Self { walk, jump, jump_held, crouch, rise, dash, drive, r#use, fire, aim, put_right, respawn, .. } = *self;
+        Input { walk, jump, jump_held, crouch, rise, dash, drive, r#use, fire, aim, put_right, respawn }
     }
 
     /// The part that a controller acts on, in a form that none refuses.
     pub(super) fn for_controller(&self) -> controller::Command {
         let horizontal = self.walk.with_y(0.0);
         let walk = if horizontal.length().is_finite() { horizontal.clamp_length_max(MAX_SPEED) } else { Vec3::ZERO };
-        controller::Command { walk, jump: self.jump, jump_held: self.jump_held, crouch: self.crouch }
+        let Self { jump, jump_held, crouch, rise, dash, .. } = *self;
+        controller::Command { walk, jump, jump_held, crouch, rise: within_one(rise), dash, facing: Vec3::ZERO }
     }
 
     /// Throttle and steering, within their range.
     pub(super) fn controls(&self) -> [f32; 2] {
-        self.drive.map(|control| if control.is_finite() { control.clamp(-1.0, 1.0) } else { 0.0 })
+        self.drive.map(within_one)
     }
 
     /// This command, with the presses of an `earlier` one that no tick has seen.
     pub(crate) fn with_presses_of(self, earlier: &Self) -> Self {
         Self {
             jump: self.jump || earlier.jump,
+            dash: self.dash || earlier.dash,
             r#use: self.r#use || earlier.r#use,
             fire: self.fire || earlier.fire,
             aim: if earlier.fire && !self.fire { earlier.aim } else { self.aim },
@@ -80,6 +90,8 @@ impl Command {
     pub fn without_presses(self) -> Self {
         Self {
             jump: false,
+            dash: false,
+            knock: None,
             r#use: false,
             fire: false,
             put_right: false,
@@ -93,7 +105,13 @@ impl Command {
 
 impl From<Input> for Command {
     fn from(input: Input) -> Self {
-        let Input { walk, jump, jump_held, crouch, drive, r#use, fire, aim, put_right, respawn } = input;
-        Self { walk, jump, jump_held, crouch, drive, r#use, fire, aim, put_right, respawn, change: None }
+        let Input { walk, jump, jump_held, crouch, rise, dash, drive, r#use, fire, aim, put_right, respawn } = input;
+        let (knock, change) = (None, None);
+        Self { walk, jump, jump_held, crouch, rise, dash, drive, r#use, fire, aim, put_right, respawn, knock, change }
     }
+}
+
+/// A control that goes from -1 to 1, within that range. One that is not finite is zero.
+pub(crate) fn within_one(control: f32) -> f32 {
+    if control.is_finite() { control.clamp(-1.0, 1.0) } else { 0.0 }
 }

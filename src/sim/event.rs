@@ -16,7 +16,7 @@ pub struct Event {
     pub kind: EventKind,
     /// The name of the one that it happened to.
     pub who: Arc<str>,
-    /// The name of the other body, where there is one.
+    /// The name of the other body or the volume, where there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub other: Option<Arc<str>>,
     /// The reason and its numbers, for people to read.
@@ -94,6 +94,10 @@ pub enum EventKind {
     Joined,
     /// The player of this walker left.
     Quit,
+    /// A walker's capsule began to overlap a volume, whose name is in `other`.
+    Entered,
+    /// It no longer does.
+    Left,
 }
 
 impl fmt::Display for EventKind {

@@ -21,8 +21,10 @@ pub struct Frame {
     pub subject: Option<BodyId>,
     /// The lowest point of the walker's shape.
     pub feet: Vec3,
-    /// Which way it faces, in degrees about +Y from -Z.
+    /// Which way it faces, in degrees about +Y from -Z, in its local frame.
     pub yaw: f32,
+    /// From its local frame, which `yaw` and a command's `walk` are in, to the world. Only a gravity volume turns it.
+    pub basis: Rotation,
     /// In metres a second.
     pub velocity: Vec3,
     /// Whether it stands on something.
@@ -51,6 +53,7 @@ impl Default for Frame {
             subject: Some(BodyId::PLAYER),
             feet: Vec3::ZERO,
             yaw: 0.0,
+            basis: Rotation::IDENTITY,
             velocity: Vec3::ZERO,
             grounded: false,
             mode: Mode::default(),
@@ -66,12 +69,15 @@ impl Default for Frame {
 
 impl Serialize for Frame {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut line = serializer.serialize_struct("Frame", if self.subject.is_some() { 13 } else { 4 })?;
+        let up = up_of(self.basis);
+        let fields = if self.subject.is_some() { 13 + usize::from(up.is_some()) } else { 4 };
+        let mut line = serializer.serialize_struct("Frame", fields)?;
         line.serialize_field("tick", &self.tick)?;
         line.serialize_field("time", &self.time)?;
         if self.subject.is_some() {
             line.serialize_field("feet", &plain(self.feet))?;
             line.serialize_field("yaw", &self.yaw)?;
+            up.iter().try_for_each(|up| line.serialize_field("up", up))?;
             line.serialize_field("velocity", &plain(self.velocity))?;
             line.serialize_field("grounded", &self.grounded)?;
             line.serialize_field("mode", &self.mode)?;
@@ -98,6 +104,7 @@ impl Frame {
             subject: Some(walker.id),
             feet: walker.position,
             yaw: walker.yaw,
+            basis: walker.basis,
             velocity: walker.velocity,
             grounded: walker.grounded,
             mode: walker.mode.unwrap_or_default(),
@@ -129,6 +136,16 @@ pub enum Mode {
     Riding,
     /// Left with no room by a moving body. It stays where it is until there is room.
     Crushed,
+    /// Climbing a ladder, or hanging on one.
+    Ladder,
+    /// In water that is too deep to wade.
+    Swim,
+    /// Pulling itself up onto a ledge.
+    Mantle,
+    /// Dashing.
+    Dash,
+    /// Pressing at an upright wall, in the air.
+    Wall,
 }
 
 impl fmt::Display for Mode {
@@ -151,8 +168,10 @@ pub struct Body {
     pub position: Vec3,
     /// Its whole turn. Passengers tilt with their vehicle.
     pub rotation: Rotation,
-    /// Which way it faces, in degrees about +Y from -Z.
+    /// Which way it faces, in degrees about +Y from -Z, in its local frame.
     pub yaw: f32,
+    /// As [`Frame::basis`], for a walker and for what is fixed to one.
+    pub basis: Rotation,
     /// In metres a second.
     pub velocity: Vec3,
     /// Whether a walker or a vehicle stands on something. For a rider, whether its mount does.
@@ -183,6 +202,7 @@ impl Serialize for Body {
             map.serialize_entry("visible", &self.visible)?;
         }
         if self.kind == BodyKind::Walker {
+            up_of(self.basis).iter().try_for_each(|up| map.serialize_entry("up", up))?;
             map.serialize_entry("seat", &self.seat)?;
             map.serialize_entry("grounded", &self.grounded)?;
             map.serialize_entry("mode", &self.mode)?;
@@ -194,6 +214,11 @@ impl Serialize for Body {
         self.health.iter().try_for_each(|health| map.serialize_entry("health", health))?;
         map.end()
     }
+}
+
+/// A trace has a walker's up only while a gravity volume has turned it.
+fn up_of(basis: Rotation) -> Option<[f32; 3]> {
+    (basis != Rotation::IDENTITY).then(|| plain(basis * Vec3::Y))
 }
 
 fn plain(vector: Vec3) -> [f32; 3] {

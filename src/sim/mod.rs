@@ -45,6 +45,7 @@ use std::sync::Arc;
 use crate::controller::ray;
 use crate::level::{Appearance, Level};
 pub use command::Command;
+pub(crate) use command::within_one;
 use critters::{Critters, Kind};
 pub use error::SimError;
 pub use event::{Event, EventKind};
@@ -162,6 +163,7 @@ impl Simulation {
         world.move_followers();
         respawn_fallen(world, walkers, vehicles);
         critters.advance(world, walkers);
+        walkers.update_triggers(world, walkers.ids());
     }
 
     /// Runs one tick, with an input for any players. One who has none stands still, and one who has left is ignored.

@@ -7,7 +7,7 @@ use super::critters::CritterState;
 use super::riding::using;
 use super::vehicles::{Vehicle, Wheel};
 use super::walkers::{PlanId, Walker};
-use super::world::bodies::yaw_of;
+use super::world::bodies::yaw_toward;
 use super::world::space::is_wall;
 use super::{Body, BodyId, Frame, Hold, Mode, Passengers, PlayerId, Reference, Simulation, TickRate};
 use crate::controller::Probe;
@@ -80,17 +80,27 @@ impl Simulation {
 
     /// The present value of one of the first player's settings.
     pub(crate) fn setting(&self, setting: Setting) -> f32 {
-        self.walkers[BodyId::PLAYER].setting(setting)
-    }
-
-    /// The steepest ground that a walker walks on now, in degrees.
-    pub(crate) fn max_slope_of(&self, id: BodyId) -> f32 {
-        self.walker_or_first(id).setting(Setting::MaxSlope)
+        self.setting_of(BodyId::PLAYER, setting)
     }
 
     /// How tall a walker is now, in metres: less while it crouches.
     pub(crate) fn height_of(&self, id: BodyId) -> f32 {
         self.walker_or_first(id).motor.hull().top
+    }
+
+    /// A walker's radius now, in metres.
+    pub(crate) fn radius_of(&self, id: BodyId) -> f32 {
+        self.setting_of(id, Setting::Radius)
+    }
+
+    /// The present value of one of a walker's settings.
+    pub(crate) fn setting_of(&self, id: BodyId, setting: Setting) -> f32 {
+        self.walker_or_first(id).setting(setting)
+    }
+
+    /// The body of the scene's platform with this `index`.
+    pub(crate) fn platform_id(&self, index: usize) -> BodyId {
+        self.platforms[index].id
     }
 
     /// What the scene says of a walker.
@@ -108,9 +118,12 @@ impl Simulation {
         self.world.bodies.get(id).map(|record| record.pose)
     }
 
-    /// A body's height as a fraction of its standing height: under 1 for a walker that crouches.
-    pub(crate) fn height_fraction(&self, id: BodyId) -> f32 {
-        self.walkers.get(id).map_or(1.0, |walker| walker.motor.hull().top / walker.plan.height)
+    /// A body's size as a fraction of what the scene gives it. A walker may crouch, or have its size changed.
+    pub(crate) fn scale_of(&self, id: BodyId) -> Vec3 {
+        self.walkers.get(id).map_or(Vec3::ONE, |walker| {
+            Vec3::splat(walker.setting(Setting::Radius) / walker.plan.radius)
+                .with_y(walker.motor.hull().top / walker.plan.height)
+        })
     }
 
     /// What the first player's controller looked at during the last tick; empty unless probing is on.
@@ -255,13 +268,16 @@ impl Simulation {
             Some(root) => root.motor.posture().grounded,
             None => self.vehicles.get(world, root).is_some_and(Vehicle::has_wheels_down),
         };
+        let basis = self.walkers.get(root).map(|root| root.basis(world)).unwrap_or_default();
+        let local_yaw = || yaw_toward(basis.to_local(record.pose.rotation * Vec3::NEG_Z));
         Body {
             id,
             name: record.name.clone(),
             kind: record.kind,
             position: record.pose.translation,
             rotation: record.pose.rotation,
-            yaw: walker.filter(|_| root == id).map_or_else(|| yaw_of(&record.pose), |walker| walker.yaw),
+            yaw: walker.filter(|_| root == id).map_or_else(local_yaw, |walker| walker.yaw),
+            basis: basis.rotation(),
             velocity: record.velocity,
             grounded,
             mode: walker.map(|walker| if is_riding { Mode::Riding } else { walker.motor.posture().mode }),

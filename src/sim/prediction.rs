@@ -66,6 +66,7 @@ impl Simulation {
             respawn_group(world, walkers, vehicles, root);
             world.regroup();
         }
+        walkers.update_triggers(world, group);
     }
 
     /// Runs one tick of the platforms alone.

@@ -4,7 +4,7 @@ use parry3d::math::Vec3;
 
 use super::snapshot::check::MAX_COUNT;
 use super::walkers::Plan;
-use super::{Command, TickRate};
+use super::{Command, Input, TickRate};
 use crate::level::{Level, Scene, ScriptEntry};
 
 /// The commands of a scene's script, one for each tick.
@@ -88,22 +88,11 @@ impl Playhead {
 
 impl Command {
     fn scripted(entry: &ScriptEntry, is_first_tick: bool) -> Self {
-        let ScriptEntry {
-            walk: [x, z],
-            drive,
-            aim,
-            jump,
-            hold_jump,
-            crouch,
-            r#use,
-            fire,
-            put_right,
-            respawn,
-            change,
-            ..
-        } = *entry;
+        let ScriptEntry { walk: [x, z], jump, hold_jump, crouch, rise, dash, knock, change, .. } = *entry;
+        let ScriptEntry { drive, aim, r#use, fire, put_right, respawn, .. } = *entry;
         let (walk, jump_held) = (Vec3::new(x, 0.0, z), hold_jump);
-        let command = Self { walk, drive, aim, jump, jump_held, crouch, r#use, fire, put_right, respawn, change };
+        let input = Input { walk, jump, jump_held, crouch, rise, dash, drive, r#use, fire, aim, put_right, respawn };
+        let command = Self { knock, change, ..input.into() };
         if is_first_tick { command } else { command.without_presses() }
     }
 }

@@ -136,7 +136,8 @@ impl<'a> App<'a> {
     #[cfg(all(feature = "web", target_family = "wasm"))]
     pub fn go_to_sign(&mut self, index: usize) -> bool {
         let sign = &self.game.level.scene.signs[index];
-        self.show_notice(Notice::success(format!("{}\n{}", sign.title, sign.text)));
+        let text = super::signs::text_for(sign, self.game.controller());
+        self.show_notice(Notice::success(format!("{}\n{text}", sign.title)));
         super::signs::go_to(index, &mut self.game, &mut self.view.camera)
     }
 

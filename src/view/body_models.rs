@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use egui::ecolor::Hsva;
-use parry3d::glamx::{Affine3A, FloatExt};
+use parry3d::glamx::Affine3A;
 use parry3d::math::{Pose, Rot3, Vec3};
 
 use super::render::{Instance, Model, Renderer, UploadWarning};
@@ -36,8 +36,8 @@ pub struct BodyModels {
     by_mesh: HashMap<*const Mesh, usize>,
     /// Where each body is drawn, by the index of its id.
     poses: Vec<Option<Pose>>,
-    /// The fraction of its height that each body is drawn at, by the index of its id: less than 1 in a crouch.
-    heights: Vec<f32>,
+    /// The fraction of its size that each body is drawn at, by the index of its id. A crouch makes it lower.
+    scales: Vec<Vec3>,
 }
 
 impl BodyModels {
@@ -52,7 +52,7 @@ impl BodyModels {
                 models.len() - 1
             });
         }
-        Self { models, by_mesh, poses: Vec::new(), heights: Vec::new() }
+        Self { models, by_mesh, poses: Vec::new(), scales: Vec::new() }
     }
 
     /// Where a body was last drawn.
@@ -68,10 +68,10 @@ impl BodyModels {
         let player = simulation.body(state.player);
         let all_bodies = || player.iter().chain(&state.latest.bodies);
         self.poses.resize(all_bodies().map(|body| body.id.index() + 1).max().unwrap_or(0), None);
-        self.heights.resize(self.poses.len(), 1.0);
+        self.scales.resize(self.poses.len(), Vec3::ONE);
         for body in all_bodies() {
-            let height = &mut self.heights[body.id.index()];
-            *height = simulation.height_fraction(body.id).lerp(*height, lag);
+            let scale = &mut self.scales[body.id.index()];
+            *scale = simulation.scale_of(body.id).lerp(*scale, lag);
             let mut pose = state.pose_of(body);
             if body.id == state.player {
                 pose.translation = state.feet;
@@ -112,8 +112,8 @@ impl BodyModels {
                 continue;
             };
             let Some(&index) = self.by_mesh.get(&Arc::as_ptr(&appearance.mesh)) else { continue };
-            let height = self.heights.get(body.id.index()).copied().unwrap_or(1.0);
-            let place = placed(self.pose(body.id), Vec3::new(1.0, height, 1.0)) * appearance.transform;
+            let scale = self.scales.get(body.id.index()).copied().unwrap_or(Vec3::ONE);
+            let place = placed(self.pose(body.id), scale) * appearance.transform;
             let (model, colour) = (&self.models[index], colour_of(simulation, body.id));
             let (centre, reach) = model.bounds_at(place);
             if viewpoint.is_behind(centre, reach.length()) {
@@ -184,6 +184,6 @@ pub fn fixed_to(simulation: &Simulation, id: BodyId) -> Option<Body> {
     simulation.body(std::iter::successors(holder(&id), holder).last()?)
 }
 
-fn placed(pose: Pose, scale: Vec3) -> Affine3A {
+pub fn placed(pose: Pose, scale: Vec3) -> Affine3A {
     Affine3A::from_scale_rotation_translation(scale, pose.rotation, pose.translation)
 }

@@ -15,6 +15,12 @@ const BALL_RADIUS: f32 = 0.08;
 const SMOOTHING_RATE: f32 = 10.0;
 const ZOOM_OUT_RATE: f32 = 5.0;
 
+/// How quickly the camera catches up with a change of up, per second.
+const ROLL_RATE: f32 = 6.0;
+
+/// A target that moves further in one frame than this many of its heights has been teleported.
+const TELEPORT: f32 = 4.0;
+
 /// How far down the camera looks to begin with, in radians.
 const RESTING_PITCH: f32 = 0.3;
 
@@ -40,6 +46,8 @@ const WALL_GAP: f32 = 0.1;
 #[derive(Clone, Copy)]
 pub struct Target {
     pub feet: Vec3,
+    /// From its local frame, where +Y is up, to the world.
+    pub basis: Rot3,
     pub radius: f32,
     pub height: f32,
     /// The unit of the zoom, in metres. A crouch does not change it.
@@ -47,7 +55,7 @@ pub struct Target {
 }
 
 pub struct Camera {
-    /// Radians about +Y from -Z.
+    /// Radians about +Y from -Z, in the character's local frame.
     pub yaw: f32,
     /// Radians below the horizontal.
     pub pitch: f32,
@@ -60,8 +68,11 @@ pub struct Camera {
     pub timeline_is_open: bool,
     /// The extra downward tilt, in radians.
     tilt: f32,
-    /// The height of the point that the camera orbits. It lags so that stairs do not jolt.
-    pivot_height: Option<f32>,
+    /// Where the eyes were in the last frame, and how far above them the camera's pivot was. It lags so that stairs do not jolt.
+    eyes: Option<(Vec3, f32)>,
+    /// The character's local frame, and the turn from that to the camera's, which eases away.
+    basis: Rot3,
+    roll: Rot3,
     /// The distance behind the character after collision with walls, in metres.
     distance: f32,
     /// The heading of the vehicle that the character is in, and whether the view was first person before that.
@@ -79,7 +90,9 @@ impl Camera {
             stays_third_person: false,
             timeline_is_open: false,
             tilt: TILT,
-            pivot_height: None,
+            eyes: None,
+            basis: Rot3::IDENTITY,
+            roll: Rot3::IDENTITY,
             distance: f32::MAX,
             vehicle: None,
         }
@@ -104,7 +117,7 @@ impl Camera {
     /// Where a shot should go. From behind, the camera looks down at a character who looks ahead.
     pub fn aim(&self) -> Vec3 {
         let pitch = if self.first_person { self.pitch } else { self.pitch - RESTING_PITCH };
-        Vec3::NEG_Z.rotate_x(-pitch).rotate_y(self.yaw)
+        self.basis * Vec3::NEG_Z.rotate_x(-pitch).rotate_y(self.yaw)
     }
 
     /// Goes to the eyes of a character that gets into a vehicle, turns with that vehicle, and comes back out.
@@ -131,27 +144,30 @@ impl Camera {
 
     /// Moves the camera after `target`, as `seconds` pass.
     pub fn follow(&mut self, target: Target, scenery: &QueryPipeline, seconds: f32) -> Viewpoint {
-        let Target { feet, radius, height, standing_height } = target;
+        let Target { feet, basis, radius, height, standing_height } = target;
         let ball = Ball::new(BALL_RADIUS * height);
         let ease = |from: f32, to: f32, rate: f32| to + (from - to) * (-rate * seconds).exp();
 
-        let eyes = feet.y + height - BROW.min(height / 4.0);
-        let lagging = ease(self.pivot_height.unwrap_or(eyes), eyes, SMOOTHING_RATE);
-        let lagging = lagging.clamp(eyes - standing_height * LONGEST_LAG, eyes + standing_height * LONGEST_LAG);
-        self.pivot_height = Some(lagging);
+        let (up, eye_height) = (basis * Vec3::Y, height - BROW.min(height / 4.0));
+        let eyes = feet + up * eye_height;
+        let (last_eyes, last_lag) = self.eyes.unwrap_or((eyes, 0.0));
+        self.follow_up(basis, last_eyes.distance(eyes) > TELEPORT * standing_height, seconds);
+        let lag = ease(last_lag + (last_eyes - eyes).dot(up), 0.0, SMOOTHING_RATE);
+        let lag = lag.clamp(-standing_height * LONGEST_LAG, standing_height * LONGEST_LAG);
+        self.eyes = Some((eyes, lag));
 
         // The waist is the one place that every controller keeps clear, so the camera sweeps outward from there.
-        let waist = feet + Vec3::Y * height / 2.0;
+        let waist = feet + up * height / 2.0;
         // With a rule turned off or not yet written, the waist can be in a wall too. The sweep then skips its first part.
         let core = Cylinder::new(height * CORE_HALF_HEIGHT, radius * CORE_RADIUS);
-        let is_in_a_wall = scenery.intersect_shape(Pose3::from_translation(waist), &core).next().is_some();
+        let is_in_a_wall = scenery.intersect_shape(Pose3::from_parts(waist, basis), &core).next().is_some();
         let sweep = |path: Ray, max_distance: f32| {
             let skipped = if is_in_a_wall { max_distance.min(height / 2.0) } else { 0.0 };
             skipped + free_distance(scenery, &ball, Ray::new(path.point_at(skipped), path.dir), max_distance - skipped)
         };
-        let pivot = waist + Vec3::Y * sweep(Ray::new(waist, Vec3::Y), lagging - waist.y);
+        let pivot = waist + up * sweep(Ray::new(waist, up), eye_height + lag - height / 2.0);
 
-        let rotation = Rot3::from_rotation_y(self.yaw) * Rot3::from_rotation_x(-self.pitch);
+        let rotation = self.roll * basis * Rot3::from_rotation_y(self.yaw) * Rot3::from_rotation_x(-self.pitch);
         let backward = Ray::new(pivot, rotation * Vec3::Z);
         let wished = if self.first_person { 0.0 } else { self.zoom * standing_height };
         let eased = ease(self.distance.min(wished), wished, ZOOM_OUT_RATE);
@@ -165,6 +181,20 @@ impl Camera {
         };
         self.tilt = ease(self.tilt, tilt, SMOOTHING_RATE);
         Viewpoint { eye: backward.point_at(self.distance), rotation: rotation * Rot3::from_rotation_x(-self.tilt) }
+    }
+
+    /// Takes on the character's local frame. The picture does not jump: it eases after the new up, and keeps its heading.
+    fn follow_up(&mut self, basis: Rot3, was_teleported: bool, seconds: f32) {
+        let before = std::mem::replace(&mut self.basis, basis);
+        if was_teleported {
+            self.roll = Rot3::IDENTITY;
+        } else if before != basis {
+            let tilt = Rot3::from_rotation_arc((before * Vec3::Y).normalize(), (basis * Vec3::Y).normalize());
+            let back = basis.inverse() * tilt * before * Vec3::Z;
+            self.yaw += back.x.atan2(back.z);
+            self.roll *= tilt.inverse();
+        }
+        self.roll = Rot3::IDENTITY.slerp(self.roll, (-ROLL_RATE * seconds).exp()).normalize();
     }
 }
 
@@ -188,7 +218,8 @@ mod tests {
     use super::*;
     use crate::view::viewpoint::NEAR;
 
-    const STANDING: Target = Target { feet: Vec3::ZERO, radius: 0.3, height: 1.8, standing_height: 1.8 };
+    const STANDING: Target =
+        Target { feet: Vec3::ZERO, basis: Rot3::IDENTITY, radius: 0.3, height: 1.8, standing_height: 1.8 };
 
     #[test]
     fn stays_inside_a_room_even_with_the_head_through_its_ceiling() {
@@ -214,6 +245,17 @@ mod tests {
         physics.insert_collider(ColliderBuilder::trimesh(corners, triangles).unwrap(), None);
         physics.step();
         assert!(Camera::behind(0.0).follow(STANDING, &physics.query_pipeline(), 1.0).eye.z > 4.0);
+    }
+
+    #[test]
+    fn eases_after_a_new_up_and_keeps_its_heading_when_the_frame_twists() {
+        let (physics, mut camera) = (PhysicsWorld::new(), Camera::behind(0.0));
+        let mut look = |basis| camera.follow(Target { basis, ..STANDING }, &physics.query_pipeline(), 0.02).rotation;
+        let (level, lying) = (look(Rot3::IDENTITY), Rot3::from_rotation_z(1.5));
+        assert!((0.05..0.3).contains(&look(lying).angle_between(level)));
+        let settled = (0..200).map(|_| look(lying)).last().unwrap();
+        assert!(settled.angle_between(lying * level) < 0.01);
+        assert!(look(lying * Rot3::from_rotation_y(2.0)).angle_between(settled) < 0.01);
     }
 
     #[test]

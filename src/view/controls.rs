@@ -12,7 +12,7 @@ use super::ui::{TIME_SCALES, next_stage};
 use super::world_view::WorldView;
 use crate::controller::ray::Method;
 use crate::level::{Change, ControllerKind};
-use crate::sim::{BodyKind, Command};
+use crate::sim::{BodyKind, Command, Mode};
 
 /// What running and riding multiply the speed by.
 const RUN_FACTOR: f32 = 2.0;
@@ -33,8 +33,12 @@ pub fn command(input: &Input, state: RenderState, camera: &Camera, method: &dyn 
         (_, None) => (method.walk_velocity(keys, camera.yaw, speed), [0.0; 2]),
     };
     let fire = input.pressed(Key::F) || input.clicked;
+    // On a ladder, Space lets go.
+    let rises = input.down(&[Key::E]) || (state.moved_mode() == Mode::Swim && input.down(&[Key::Space]));
     Command {
         drive,
+        rise: axis(rises, input.down(&[Key::C])),
+        dash: input.pressed(Key::X),
         jump: input.pressed(Key::Space),
         jump_held: input.down(&[Key::Space]),
         crouch: input.down(&[Key::C]),

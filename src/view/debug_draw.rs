@@ -17,6 +17,8 @@ const LINE_WIDTH: f32 = 2.0;
 pub struct DebugDraw {
     painter: egui::Painter,
     pub eye: Vec3,
+    /// The axis of capsules and cylinders.
+    pub up: Vec3,
     screen: Rect,
     clip_from_relative: Mat4,
 }
@@ -27,6 +29,7 @@ impl DebugDraw {
         Self {
             painter: context.layer_painter(egui::LayerId::background()),
             eye: viewpoint.eye,
+            up: Vec3::Y,
             screen,
             clip_from_relative: viewpoint.clip_from_relative(screen.aspect_ratio()),
         }
@@ -35,6 +38,11 @@ impl DebugDraw {
     /// A copy that adds `offset` to every position.
     pub fn shifted(&self, offset: Vec3) -> Self {
         Self { eye: self.eye - offset, ..self.clone() }
+    }
+
+    /// A copy for a character whose up is `up`.
+    pub fn with_up(&self, up: Vec3) -> Self {
+        Self { up, ..self.clone() }
     }
 
     /// Where `point` is in the window, if it is in view.
@@ -78,9 +86,9 @@ impl DebugDraw {
 
     /// An upright cylinder: its two caps, and its sides as the eye sees them.
     pub fn cylinder(&self, centre: Vec3, radius: f32, half_height: f32, colour: Color32, opacity: f32) {
-        let (up, side) = (Vec3::Y * half_height, self.sideways(centre) * radius);
+        let (up, side) = (self.up * half_height, self.sideways(centre) * radius);
         for sign in [-1.0, 1.0] {
-            self.disc(centre + up * sign, Vec3::Y, radius, colour, opacity);
+            self.disc(centre + up * sign, self.up, radius, colour, opacity);
             self.line(centre + side * sign - up, centre + side * sign + up, colour);
         }
     }
@@ -91,7 +99,7 @@ impl DebugDraw {
         let corner = |index: usize| {
             let (sin, cos) = ((index as f32 + 0.5) / CIRCLE_SIDES as f32 * std::f32::consts::TAU).sin_cos();
             let middle = if sin > 0.0 { (height - radius).max(radius) } else { radius };
-            feet + Vec3::Y * (middle + sin * radius) + side * cos * radius
+            feet + self.up * (middle + sin * radius) + side * cos * radius
         };
         self.face(&std::array::from_fn::<_, CIRCLE_SIDES, _>(corner), colour, opacity);
     }
@@ -136,7 +144,7 @@ impl DebugDraw {
 
     /// The horizontal direction at `point` that is perpendicular to the line of sight.
     fn sideways(&self, point: Vec3) -> Vec3 {
-        (point - self.eye).cross(Vec3::Y).normalize_or(Vec3::X)
+        (point - self.eye).cross(self.up).normalize_or(self.up.any_orthonormal_vector())
     }
 
     /// The part of a closed outline that is in view, in points of the window.

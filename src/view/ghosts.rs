@@ -65,7 +65,7 @@ pub fn draw_confirmed(painter: &DebugDraw, state: RenderState, feet: Vec3) {
     if feet.distance(state.latest.feet) < SAME_PLACE {
         return;
     }
-    painter.capsule(feet, state.character().radius, state.character().height, PALE, 0.15);
+    painter.with_up(state.up()).capsule(feet, state.size().0, state.size().1, PALE, 0.15);
     painter.tag(feet, 0, "on the host", PALE);
 }
 

@@ -31,6 +31,7 @@ mod together;
 mod trace_clock;
 mod ui;
 mod viewpoint;
+mod volumes;
 mod world_view;
 
 use std::ops::ControlFlow;

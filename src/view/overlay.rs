@@ -6,12 +6,14 @@ use parry3d::math::Vec3;
 use super::debug_draw::DebugDraw;
 use crate::controller::Probe;
 use crate::level::ControllerKind;
+use crate::sim::Mode;
 
 const RAY: Color32 = Color32::from_rgb(255, 214, 64);
 const BAND: Color32 = Color32::from_rgb(96, 235, 140);
 const BODY: Color32 = Color32::from_rgb(70, 205, 255);
 const TOUCHED: Color32 = Color32::from_rgb(255, 140, 40);
 const PLANE: Color32 = Color32::from_rgb(205, 130, 255);
+pub const VOLUME: Color32 = Color32::from_rgb(255, 130, 200);
 pub const REFUSED: Color32 = Color32::from_rgb(228, 44, 48);
 
 /// How much of a ray that hit nothing is drawn, in metres.
@@ -28,6 +30,7 @@ pub fn legend(controller: ControllerKind) -> &'static [(Color32, &'static str)] 
             (RAY, "the ground it found"),
             (BAND, "the step range, and treads in it"),
             (REFUSED, "an edge that is no step"),
+            (VOLUME, "what chose the mode"),
         ],
         ControllerKind::Ray => &[
             (RAY, "the ray and its hit"),
@@ -42,6 +45,11 @@ pub fn legend(controller: ControllerKind) -> &'static [(Color32, &'static str)] 
 /// Draws the shape of the controllers that move a capsule.
 pub fn draw_capsule(painter: &DebugDraw, feet: Vec3, radius: f32, height: f32) {
     painter.capsule(feet, radius, height, BODY, 0.08);
+}
+
+/// Names the mode of a walker, under its feet.
+pub fn draw_mode(painter: &DebugDraw, feet: Vec3, mode: Mode) {
+    painter.tag(feet, 0, &mode.to_string(), if matches!(mode, Mode::Ground | Mode::Air) { BODY } else { VOLUME });
 }
 
 /// Draws the probes of a character of this size.
@@ -63,7 +71,7 @@ pub fn draw(painter: &DebugDraw, probes: &[Probe], radius: f32, height: f32) {
                 painter.capsule(feet, radius, height, REFUSED, 0.2);
                 painter.disc(feet, Vec3::Y, radius, REFUSED, 0.35);
             }
-            Probe::Sweep { from, to } => painter.line(from + Vec3::Y * radius, to + Vec3::Y * radius, BODY),
+            Probe::Sweep { from, to } => painter.line(from + painter.up * radius, to + painter.up * radius, BODY),
             Probe::Contact { point, normal } => {
                 painter.line(point, point + normal * radius * 1.5, TOUCHED);
                 painter.dot(point, TOUCHED);
@@ -73,6 +81,22 @@ pub fn draw(painter: &DebugDraw, probes: &[Probe], radius: f32, height: f32) {
             Probe::Ground { point, normal } => {
                 painter.line(point, point + normal * radius * 2.0, RAY);
                 painter.disc(point, normal, radius * 0.8, RAY, 0.25);
+            }
+            Probe::Wall { point, normal } => {
+                painter.line(point, point + normal * radius * 1.5, VOLUME);
+                painter.disc(point, normal, radius * 0.6, VOLUME, 0.3);
+            }
+            Probe::Ledge { feet, accepted } => {
+                painter.capsule(feet, radius, height, if accepted { VOLUME } else { REFUSED }, 0.1);
+            }
+            Probe::Water { surface, chest } => {
+                painter.disc(surface, painter.up, radius * 2.0, VOLUME, 0.15);
+                painter.line(surface, chest, VOLUME);
+                painter.dot(chest, VOLUME);
+            }
+            Probe::Ladder { from, to } => {
+                painter.line(from, to, VOLUME);
+                painter.dot(to, VOLUME);
             }
         }
     }

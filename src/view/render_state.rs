@@ -3,9 +3,9 @@
 use parry3d::math::{Pose, Vec3};
 use rapier3d::prelude::QueryPipeline;
 
-use crate::level::{Character, ControllerKind, Level};
+use crate::level::{Character, ControllerKind, Level, Setting};
 use crate::net::Picture;
-use crate::sim::{Body, BodyId, Frame, PlayerId, Simulation};
+use crate::sim::{Body, BodyId, Frame, Mode, PlayerId, Simulation};
 
 #[derive(Clone, Copy)]
 pub struct RenderState<'a> {
@@ -52,6 +52,26 @@ impl<'a> RenderState<'a> {
 
     pub fn controller(&self) -> ControllerKind {
         self.simulation.controller_of(self.player).unwrap_or(self.character().controller)
+    }
+
+    /// The player's up.
+    pub fn up(&self) -> Vec3 {
+        self.latest.basis * Vec3::Y
+    }
+
+    /// The player's radius, and its height now.
+    pub fn size(&self) -> (f32, f32) {
+        (self.simulation.radius_of(self.player), self.simulation.height_of(self.player))
+    }
+
+    /// The mode of the walker that the keys move: the player, or the mount under it.
+    pub fn moved_mode(&self) -> Mode {
+        self.simulation.body(self.simulation.root_of(self.player)).and_then(|root| root.mode).unwrap_or_default()
+    }
+
+    /// A setting of that walker.
+    pub fn moved_setting(&self, setting: Setting) -> f32 {
+        self.simulation.setting_of(self.simulation.root_of(self.player), setting)
     }
 
     /// What can block the camera.

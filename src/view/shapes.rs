@@ -3,12 +3,17 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use parry3d::math::{Rot3, Vec3};
-use parry3d::shape::{Ball, Cylinder};
+use parry3d::shape::{Ball, Cuboid, Cylinder};
 
 use crate::level::{Material, Mesh, Part};
 
 pub fn ball(sides: u32) -> Mesh {
     Mesh { parts: vec![part(Ball::new(1.0).to_trimesh(sides, sides / 2), Rot3::IDENTITY)] }
+}
+
+/// Unlike the others, it is 1 m across.
+pub fn unit_cube() -> Mesh {
+    Mesh { parts: vec![part(Cuboid::new(Vec3::splat(0.5)).to_trimesh(), Rot3::IDENTITY)] }
 }
 
 /// A wheel whose axle is the X axis.

@@ -9,7 +9,8 @@ use rapier3d::prelude::QueryPipeline;
 use super::camera::Camera;
 use super::debug_draw::DebugDraw;
 use super::game::Game;
-use crate::level::{Change, Character, Level, Sign};
+use super::render_state::RenderState;
+use crate::level::{Change, Character, ControllerKind, Level, Sign};
 
 /// From how far a title, and the text under it, can be read, in metres.
 const TITLE_RANGE: f32 = 17.0;
@@ -26,7 +27,8 @@ const BOARD: f32 = 0.7;
 
 const PLATE: Color32 = Color32::from_rgba_premultiplied(52, 36, 24, 215);
 
-pub fn draw(painter: &DebugDraw, signs: &[Sign], reader: Vec3, scenery: &QueryPipeline) {
+pub fn draw(painter: &DebugDraw, state: RenderState) {
+    let (signs, reader, scenery) = (&state.level.scene.signs, state.feet, state.scenery());
     let distance = |sign: &Sign| sign.position.distance(reader);
     let in_sight = |sign: &Sign| {
         let (direction, length) = (sign.position - painter.eye).normalize_and_length();
@@ -37,11 +39,20 @@ pub fn draw(painter: &DebugDraw, signs: &[Sign], reader: Vec3, scenery: &QueryPi
     shown.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
 
     for (rank, sign) in shown.into_iter().enumerate().take(MOST_SHOWN).rev() {
-        if rank == 0 && distance(sign) < TEXT_RANGE && !sign.text.is_empty() {
-            painter.unobscured_label(sign.position, &format!("{}\n{}", sign.title, sign.text), PLATE);
+        let text = text_for(sign, state.controller());
+        if rank == 0 && distance(sign) < TEXT_RANGE && !text.is_empty() {
+            painter.unobscured_label(sign.position, &format!("{}\n{text}", sign.title), PLATE);
         } else {
             painter.label(sign.position, &sign.title, PLATE);
         }
+    }
+}
+
+/// What a sign says under its title to a player on `controller`.
+pub fn text_for(sign: &Sign, controller: ControllerKind) -> String {
+    match sign.controller.filter(|&needed| needed != controller) {
+        Some(needed) => format!("The {controller} controller cannot do this. Press Tab for the {needed} controller."),
+        None => sign.text.clone(),
     }
 }
 
@@ -81,6 +92,14 @@ mod tests {
     use super::*;
     use crate::level::Overrides;
     use crate::sim::{Simulation, TickRate};
+
+    #[test]
+    fn a_sign_in_the_park_points_to_tab_until_the_sweep_controller_is_on() {
+        let level = Level::playground(&Overrides::default()).unwrap();
+        let pool = level.scene.signs.iter().find(|sign| sign.title == "Pool").unwrap();
+        assert!(text_for(pool, ControllerKind::Ray).contains("Press Tab for the sweep controller"));
+        assert_eq!(text_for(pool, ControllerKind::Sweep), pool.text);
+    }
 
     #[test]
     fn every_sign_of_the_playground_can_be_teleported_to() {

@@ -6,11 +6,11 @@ use parry3d::query::Ray;
 use super::body_models::{self, BodyModels};
 use super::camera::{Camera, Target};
 use super::debug_draw::DebugDraw;
-use super::render::{DrawList, Gpu, Output, Quality, Renderer, UploadWarning};
+use super::render::{DrawList, Gpu, Model, Output, Quality, Renderer, UploadWarning};
 use super::render_state::RenderState;
 use super::viewpoint::Viewpoint;
-use super::{links, names, overlay, signs};
-use crate::level::{ControllerKind, Level};
+use super::{links, names, overlay, shapes, signs, volumes};
+use crate::level::{ControllerKind, Level, Setting};
 use crate::sim::{BodyKind, Simulation};
 
 /// The figure is hidden when the camera is within this many of its radii, as it would fill the picture.
@@ -37,6 +37,8 @@ pub struct WorldView {
     pub viewpoint: Viewpoint,
     renderer: Renderer,
     models: BodyModels,
+    /// What volumes are drawn with.
+    cube: Model,
 }
 
 impl WorldView {
@@ -49,6 +51,7 @@ impl WorldView {
             layers: Layers { probes: true, last_probe: None, slopes: false, signs: true, bypasses_controller: false },
             viewpoint: Viewpoint::default(),
             models: BodyModels::new(simulation, &renderer, warnings),
+            cube: renderer.upload(&shapes::unit_cube(), warnings),
             renderer,
         }
     }
@@ -68,13 +71,9 @@ impl WorldView {
 
         let further =
             if vehicle.is_some() { BEHIND_A_VEHICLE } else { state.latest.seat.map_or(1.0, |_| BEHIND_A_MOUNT) };
-        let standing_height = state.character().height * further;
-        let target = Target {
-            feet,
-            radius: state.character().radius,
-            height: simulation.height_of(state.player),
-            standing_height,
-        };
+        let standing_height = simulation.setting_of(state.player, Setting::Height) * further;
+        let (radius, height) = state.size();
+        let target = Target { feet, basis: state.latest.basis, radius, height, standing_height };
         self.viewpoint = self.camera.follow(target, &state.scenery(), seconds);
         if let Some(eyes) = simulation.eyes(state.player).filter(|_| vehicle.is_some() && self.camera.first_person) {
             self.viewpoint.eye = feet + (eyes - state.latest.feet);
@@ -85,31 +84,34 @@ impl WorldView {
     pub fn draw_overlay(&self, context: &egui::Context, state: RenderState) -> DebugDraw {
         let painter = DebugDraw::new(context, self.viewpoint);
         if self.layers.signs {
-            signs::draw(&painter, &state.level.scene.signs, state.feet, &state.scenery());
+            signs::draw(&painter, state);
         }
         if self.layers.probes && state.latest.subject.is_some() {
             links::draw(&painter, state, &self.models);
-            self.draw_probes(&painter, state);
+            volumes::draw_outlines(&painter, state, &self.models);
+            self.draw_probes(&painter.with_up(state.up()), state);
         }
         names::draw(&painter, state, &self.models);
         painter
     }
 
     pub fn draw(&mut self, output: Output, state: RenderState, quality: Quality) {
-        let radius = state.character().radius;
+        let mut bodies = self.models.instances(state, self.viewpoint, self.shows_figure(state), quality.triangles / 4);
+        bodies.push((&self.cube, volumes::ladders(state, &self.models)));
         let picture = DrawList {
             viewpoint: self.viewpoint,
             quality,
-            bodies: self.models.instances(state, self.viewpoint, self.shows_figure(state), quality.triangles / 4),
-            blob: (ground_under(state), radius * 1.6),
-            slope_limit: self.layers.slopes.then(|| state.simulation.max_slope_of(state.player)),
+            bodies,
+            water: (&self.cube, volumes::water(state, &self.models)),
+            blob: (ground_under(state), state.size().0 * 1.6),
+            slope_limit: self.layers.slopes.then(|| state.simulation.setting_of(state.player, Setting::MaxSlope)),
         };
         self.renderer.draw(&picture, output);
     }
 
     fn draw_probes(&self, painter: &DebugDraw, state: RenderState) {
         let RenderState { simulation, feet, latest, .. } = state;
-        let (radius, height) = (state.character().radius, simulation.height_of(state.player));
+        let (radius, height) = state.size();
         if self.layers.bypasses_controller {
             return overlay::draw_capsule(painter, feet, radius, height);
         }
@@ -122,6 +124,7 @@ impl WorldView {
         overlay::draw(&painter.shifted(lag), probes, radius, height);
         if state.controller() != ControllerKind::Ray && latest.seat.is_none() && self.shows_figure(state) {
             overlay::draw_capsule(painter, feet, radius, height);
+            overlay::draw_mode(painter, feet, latest.mode);
         }
         if let Some(refusal) = refusal {
             let ahead = self.viewpoint.eye + self.viewpoint.rotation * Vec3::new(0.0, -0.2, -1.0);
@@ -131,13 +134,13 @@ impl WorldView {
     }
 
     fn shows_figure(&self, state: RenderState) -> bool {
-        let character = state.character();
-        let nearest = self.viewpoint.eye.clamp(state.feet, state.feet + Vec3::Y * character.height);
-        !self.camera.first_person && nearest.distance(self.viewpoint.eye) > TOO_CLOSE * character.radius
+        let ((radius, height), to_eye) = (state.size(), self.viewpoint.eye - state.feet);
+        let nearest = state.up() * to_eye.dot(state.up()).clamp(0.0, height);
+        !self.camera.first_person && nearest.distance(to_eye) > TOO_CLOSE * radius
     }
 }
 
 fn ground_under(state: RenderState) -> Vec3 {
-    let down = Ray::new(state.feet + Vec3::Y * state.character().radius, Vec3::NEG_Y);
+    let down = Ray::new(state.feet + state.up() * state.size().0, -state.up());
     state.scenery().cast_ray(&down, f32::MAX, false).map_or(state.feet, |(_, far)| down.point_at(far))
 }

@@ -64,6 +64,12 @@ impl CharacterShape {
         self.character.controller == ControllerKind::Ray
     }
 
+    /// The most that steps and slopes move the feet up or down during a horizontal move of `run`.
+    pub fn climb_over(&self, run: f64) -> f64 {
+        // Each half radius of a walk can take one step, and a ball on an edge is up to its radius below that edge.
+        (2.0 * run / self.radius).ceil() * (self.step_height + self.radius * (1.0 + self.gradient)) + self.touch
+    }
+
     /// The capsule around the whole character.
     pub fn full_capsule(&self, feet: Vector, crouched: bool) -> Capsule {
         let crouch_height = self.character.crouch_height.filter(|_| crouched && !self.stands_on_a_point());

@@ -4,6 +4,8 @@ use std::fmt;
 
 use parry3d::math::Vec3;
 
+use crate::sim::Mode;
+
 /// One thing that went wrong.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -116,6 +118,18 @@ pub enum FaultKind {
     },
     /// A body was hit by a shot or a ball that had no way to it.
     HitThroughWall,
+    /// The character is in a mode that nothing accounts for, such as swimming with no water, or walking under it.
+    #[non_exhaustive]
+    WrongMode {
+        /// The mode.
+        mode: Mode,
+    },
+    /// The character went back and forth between two modes while its command stayed the same.
+    #[non_exhaustive]
+    Flicker {
+        /// The two modes.
+        modes: [Mode; 2],
+    },
 }
 
 impl FaultKind {
@@ -139,6 +153,8 @@ impl FaultKind {
             Self::Unseated { .. } => "unseated",
             Self::Slipped { .. } => "slipped",
             Self::HitThroughWall => "hit through a wall",
+            Self::WrongMode { .. } => "wrong mode",
+            Self::Flicker { .. } => "flicker",
         }
     }
 }
@@ -166,6 +182,8 @@ impl fmt::Display for FaultKind {
             Self::Unseated { distance } => write!(f, "is {distance:.4} m from its place"),
             Self::Slipped { distance } => write!(f, "slipped {distance:.4} m on its deck"),
             Self::HitThroughWall => write!(f, "hit through a wall"),
+            Self::WrongMode { mode } => write!(f, "in the mode `{mode}`, which its surroundings do not allow"),
+            Self::Flicker { modes: [first, second] } => write!(f, "flickered between `{first}` and `{second}`"),
         }
     }
 }

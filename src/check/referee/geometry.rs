@@ -1,8 +1,13 @@
 //! Points, segments and triangles in `f64`. Nothing here is shared with a controller.
 
-use parry3d::math::Vec3;
+use nalgebra::{Quaternion, Rotation3, UnitQuaternion};
+use parry3d::math::{Rotation, Vec3};
+
+use crate::level::Surface;
 
 pub type Vector = nalgebra::Vector3<f64>;
+
+pub type Turn = Rotation3<f64>;
 
 pub const UP: Vector = Vector::new(0.0, 1.0, 0.0);
 
@@ -11,6 +16,11 @@ pub const UPRIGHT: f64 = 0.000_1;
 
 pub fn to_f64(vector: Vec3) -> Vector {
     Vector::new(vector.x.into(), vector.y.into(), vector.z.into())
+}
+
+pub fn to_turn(rotation: Rotation) -> Turn {
+    let [x, y, z, w] = rotation.to_array().map(f64::from);
+    UnitQuaternion::from_quaternion(Quaternion::new(w, x, y, z)).to_rotation_matrix()
 }
 
 pub fn to_f32(vector: Vector) -> Vec3 {
@@ -56,6 +66,13 @@ impl Bounds {
         Self { min: self.min.map(|low| low - margin), max: self.max.map(|high| high + margin) }
     }
 
+    /// The box around this one after a `turn` about the origin.
+    pub fn turned(&self, turn: &Turn) -> Self {
+        let (min, max) = (Vector::from(self.min), Vector::from(self.max));
+        let (middle, half) = (turn * (min + max) / 2.0, turn.matrix().abs() * (max - min) / 2.0);
+        Self::around(middle - half, middle + half, 0.0)
+    }
+
     pub fn intersects(&self, other: &Self) -> bool {
         let overlaps = |axis: usize| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis];
         overlaps(0) && overlaps(1) && overlaps(2)
@@ -69,14 +86,19 @@ pub struct Triangle {
     /// The unit normal of the side that faces upward.
     pub normal: Vector,
     pub bounds: Bounds,
+    pub surface: Surface,
 }
 
 impl Triangle {
     /// `None` if it has no area.
-    pub fn new([a, b, c]: [Vector; 3]) -> Option<Self> {
+    pub fn new([a, b, c]: [Vector; 3], surface: Surface) -> Option<Self> {
         let normal = (b - a).cross(&(c - a)).try_normalize(0.0)?;
         let (corners, normal) = if normal.y < 0.0 { ([a, c, b], -normal) } else { ([a, b, c], normal) };
-        Some(Self { corners, normal, bounds: Bounds::around(a, b, 0.0).merged(Bounds::around(c, c, 0.0)) })
+        Some(Self { corners, normal, bounds: Bounds::around(a, b, 0.0).merged(Bounds::around(c, c, 0.0)), surface })
+    }
+
+    pub fn turned(&self, turn: &Turn) -> Option<Self> {
+        Self::new(self.corners.map(|corner| turn * corner), self.surface)
     }
 
     /// How far `point` is from the triangle's plane, on the side of the normal.
@@ -121,7 +143,7 @@ impl Triangle {
     }
 
     /// Whether `point` is over the triangle, as seen along its normal. Edges count, so nothing slips through a seam.
-    fn covers(&self, point: Vector) -> bool {
+    pub fn covers(&self, point: Vector) -> bool {
         /// A point this far outside an edge is on it, in metres: `f64` rounding at 100 km, many times over.
         const ON_EDGE: f64 = 1e-9;
         self.edges().into_iter().all(|(start, end)| {

@@ -4,6 +4,7 @@ mod body;
 mod clear_path;
 mod fault;
 mod geometry;
+mod modes;
 mod moving_bodies;
 mod passage;
 mod scene;
@@ -13,23 +14,26 @@ mod support;
 mod terrain;
 #[cfg(test)]
 mod tests;
+mod volumes;
 
 use std::fmt;
 use std::sync::Arc;
 
-use parry3d::math::Vec3;
+use parry3d::math::{Rotation, Vec3};
 
-use crate::level::{Change, Level};
-use crate::sim::{Command, Frame};
+use crate::level::{Change, ControllerKind, Level, VolumeKind};
+use crate::sim::{Command, Frame, Mode};
 use body::CharacterShape;
 pub use fault::{Fault, FaultKind};
-use geometry::{Vector, horizontal, to_f64};
+use geometry::{Turn, UP, Vector, horizontal, to_f64, to_turn};
+use modes::Modes;
 use moving_bodies::MovingBodies;
 pub use scene::{SceneFault, SceneReferee};
 use speed::SpeedBounds;
 use stillness::Stillness;
 use support::Support;
-use terrain::{Contact, Terrain, depth};
+use terrain::{Capsule, Contact, OneWay, Terrain, depth};
+use volumes::Volumes;
 
 /// An overlap under this is ignored, in metres.
 const OVERLAP: f64 = 0.001;
@@ -76,7 +80,8 @@ const PUSHED_DETOUR: f64 = 1.5;
 /// ```
 #[derive(Clone)]
 pub struct Referee {
-    terrain: Arc<Terrain>,
+    terrain: Terrain,
+    volumes: Arc<Volumes>,
     moving_bodies: Arc<MovingBodies>,
     body: CharacterShape,
     history: History,
@@ -92,7 +97,11 @@ impl fmt::Debug for Referee {
 /// What the referee keeps from one frame to the next.
 #[derive(Clone, Copy)]
 struct History {
+    /// In the world. Every other place here is in the local frame of `basis`.
     feet: Vector,
+    basis: Rotation,
+    mode: Mode,
+    modes: Modes,
     time: f64,
     grounded: bool,
     /// Whether the character may still be crouching, having had no room to stand up.
@@ -107,9 +116,17 @@ struct History {
     stillness: Stillness,
 }
 
-/// One tick, as each of the checks sees it.
+/// One tick, as each of the checks sees it: in the character's local frame, where +Y is up.
 struct Motion<'a> {
     terrain: &'a Terrain,
+    volumes: &'a Volumes,
+    frame: &'a Frame,
+    /// From that frame to the world, and whether it has changed during the tick.
+    basis: Turn,
+    has_turned: bool,
+    last_mode: Mode,
+    mode: Mode,
+    knock: Vector,
     body: &'a CharacterShape,
     command: &'a Command,
     /// The wished velocity.
@@ -135,6 +152,11 @@ impl Motion<'_> {
     fn is_walk(&self) -> bool {
         self.was_grounded && self.grounded
     }
+
+    /// The gap between `capsule` and the nearest volume of this `kind`.
+    fn gap_to(&self, kind: VolumeKind, capsule: Capsule) -> f64 {
+        self.volumes.gap(kind, self.frame, &self.basis, capsule)
+    }
 }
 
 impl Referee {
@@ -144,7 +166,14 @@ impl Referee {
             (Terrain::of(level), CharacterShape::new(&level.scene.character, level.scene.world.gravity));
         let (moving_bodies, history) =
             (Arc::new(MovingBodies::of(&level.scene)), History::start(&terrain, &body, first));
-        Self { terrain: Arc::new(terrain), moving_bodies, body, history, ticks_in_company: 0 }
+        Self {
+            terrain,
+            volumes: Arc::new(Volumes::of(&level.scene)),
+            moving_bodies,
+            body,
+            history,
+            ticks_in_company: 0,
+        }
     }
 
     /// How many ticks were not judged in full, because a platform or another body may have moved the character.
@@ -183,8 +212,14 @@ impl Referee {
     }
 
     fn judge_move(&mut self, command: &Command, frame: &Frame) -> Vec<FaultKind> {
-        let Self { terrain, moving_bodies, body, history, ticks_in_company } = self;
-        let (from, to, f32_spacing) = (history.feet, to_f64(frame.feet), spacing_at(frame.feet));
+        let Self { terrain, volumes, moving_bodies, body, history, ticks_in_company } = self;
+        let (basis, has_turned) = (to_turn(frame.basis), frame.basis != history.basis);
+        let to_local = |vector: Vec3| basis.inverse_transform_vector(&to_f64(vector));
+        let (to, f32_spacing) = (to_local(frame.feet), spacing_at(frame.feet));
+        // After a turn, these are the feet of a capsule whose lower ball is where that of the last frame was.
+        let swing = if has_turned { (to_turn(history.basis) * UP - basis * UP) * body.radius } else { Vector::zeros() };
+        let from = basis.inverse_transform_vector(&(history.feet + swing));
+        let terrain = &seen_by(terrain, body, basis, [from, to]);
         let cannot_stand = |feet: Vector| {
             let overhead = terrain.contacts(body.full_capsule(feet, false), body.touch + f32_spacing);
             overhead.iter().any(|contact| contact.normal.y < 0.0 || contact.gap < -OVERLAP)
@@ -194,27 +229,37 @@ impl Referee {
         let contacts = terrain.contacts(body.solid_capsule(to, crouched), body.touch + f32_spacing);
         let motion = Motion {
             terrain,
+            volumes,
+            frame,
+            basis,
+            has_turned,
+            last_mode: history.mode,
+            mode: frame.mode,
+            knock: command.knock.filter(|knock| knock.is_finite()).map_or(Vector::zeros(), to_local),
             body,
             command,
             wish: if command.walk.is_finite() { horizontal(to_f64(command.walk)) } else { Vector::zeros() },
             seconds: frame.time - history.time,
             from,
             to,
-            velocity: to_f64(frame.velocity),
+            velocity: to_local(frame.velocity),
             was_grounded: history.grounded,
             grounded: frame.grounded,
             crouched,
             f32_spacing,
             contacts: &contacts,
         };
-        history.feet = to;
+        history.feet = to_f64(frame.feet);
+        history.basis = frame.basis;
+        history.mode = frame.mode;
         history.time = frame.time;
         history.grounded = frame.grounded;
         history.crouched = crouched;
         let is_body_near = moving_bodies.is_near(&motion, frame);
         history.is_pushed |= is_body_near;
         *ticks_in_company += u64::from(history.is_pushed);
-        let faults = history.judge(&motion);
+        let mut faults = history.judge(&motion);
+        faults.extend(history.modes.judge(&motion, is_body_near).into_iter().flatten());
         history.is_pushed &= is_body_near || !history.speed.is_only_walking(&motion);
         faults
     }
@@ -222,16 +267,23 @@ impl Referee {
 
 impl History {
     fn start(terrain: &Terrain, body: &CharacterShape, first: &Frame) -> Self {
-        let feet = to_f64(first.feet);
+        let basis = to_turn(first.basis);
+        let [feet, velocity] = [first.feet, first.velocity].map(|it| basis.inverse_transform_vector(&to_f64(it)));
+        let contacts = seen_by(terrain, body, basis, [feet; 2]).contacts(body.solid_capsule(feet, false), body.touch);
+        let mut speed = SpeedBounds::starting(feet, velocity);
+        speed.note_surfaces(&contacts);
         Self {
-            feet,
+            feet: to_f64(first.feet),
+            basis: first.basis,
+            mode: first.mode,
+            modes: Modes::starting(first.mode),
             time: first.time,
             grounded: first.grounded,
             crouched: false,
             seated: first.seat.is_some(),
             is_pushed: first.on.is_some(),
-            initial_overlap: depth(&terrain.contacts(body.solid_capsule(feet, false), 0.0)),
-            speed: SpeedBounds::starting(feet, to_f64(first.velocity)),
+            initial_overlap: depth(&contacts),
+            speed,
             support: Support::default(),
             stillness: Stillness::at(feet),
         }
@@ -239,7 +291,9 @@ impl History {
 
     fn judge(&mut self, motion: &Motion) -> Vec<FaultKind> {
         let (depth, tolerance) = (depth(motion.contacts), OVERLAP + motion.f32_spacing);
-        let range = self.speed.advance(motion);
+        let was_on_odd_ground = self.speed.is_on_odd_ground();
+        let own_speed = modes::own_speed(motion);
+        let range = self.speed.advance(motion) + own_speed.unwrap_or(0.0) * motion.seconds;
         let is_escaping = self.initial_overlap > tolerance;
         let sank = (depth > tolerance + if is_escaping { self.initial_overlap } else { 0.0 })
             .then_some(FaultKind::Sank { depth });
@@ -247,7 +301,8 @@ impl History {
 
         let mut faults = Vec::from_iter(sank);
         if !is_escaping {
-            let range = range + if self.is_pushed { motion.displacement().norm() * PUSHED_DETOUR } else { 0.0 };
+            let range = range
+                + if self.is_pushed || motion.has_turned { motion.displacement().norm() * PUSHED_DETOUR } else { 0.0 };
             faults.extend(passage::judge(motion, range));
         }
         if is_escaping || self.is_pushed {
@@ -257,11 +312,34 @@ impl History {
             self.stillness = Stillness::at(motion.to);
             return faults;
         }
-        faults.extend(self.support.judge(motion, self.speed.could_jump));
+        if own_speed.is_some() || motion.has_turned {
+            // A turn may move the feet by as much as the height.
+            let own_speed = own_speed.filter(|_| !motion.has_turned);
+            faults.extend(own_speed.and_then(|own_speed| modes::judge_speed(motion, own_speed, self.speed.total())));
+            self.support = if motion.has_turned { Support::default() } else { self.support };
+            faults.extend(self.support.judge(motion, true));
+            self.speed.restart(motion);
+            self.stillness = Stillness::at(motion.to);
+            return faults;
+        }
+        let could_leave = self.speed.could_jump || motion.knock.y > 0.0;
+        faults.extend(self.support.judge(motion, could_leave));
         faults.extend(self.speed.judge(motion).into_iter().flatten());
-        faults.extend(self.stillness.judge(motion, self.speed.could_jump, self.speed.walk).into_iter().flatten());
+        if was_on_odd_ground || motion.knock != Vector::zeros() {
+            self.stillness = Stillness::at(motion.to);
+        } else {
+            faults.extend(self.stillness.judge(motion, could_leave, self.speed.walk).into_iter().flatten());
+        }
         faults
     }
+}
+
+/// The level in a character's local frame, during a move of its feet. Only the sweep controller knows one-way floors.
+fn seen_by(terrain: &Terrain, body: &CharacterShape, basis: Turn, feet: [Vector; 2]) -> Terrain {
+    let [from, to] = feet.map(|feet| feet + UP * body.radius);
+    let is_sweep = body.character.controller == ControllerKind::Sweep;
+    let one_way = if is_sweep { OneWay::FromAbove { from, to, radius: body.radius } } else { OneWay::Solid };
+    terrain.clone().turned(basis).with_one_way(one_way)
 }
 
 /// The distance between neighbouring `f32` positions at `position`.

@@ -38,7 +38,8 @@ impl MovingBodies {
                 // A body with no box is a critter, and critters move only a character that has a mass.
                 return motion.body.character.mass.is_some();
             };
-            let middle = to_f64(body.rotation.inverse() * (frame.feet - body.position + Vec3::Y * half_height));
+            let middle =
+                to_f64(body.rotation.inverse() * (frame.feet - body.position + frame.basis * Vec3::Y * half_height));
             Bounds::around(middle, middle, reach + to_f64(body.velocity).norm() * motion.seconds).intersects(bounds)
         };
         frame.on.is_some() || frame.bodies.iter().filter(|body| body.on.as_deref() != Some(PLAYER)).any(is_near)

@@ -21,7 +21,9 @@ const NEIGHBOURS: [[i32; 3]; 6] = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0],
 pub fn judge(motion: &Motion, range: f64) -> Option<FaultKind> {
     let capsule = motion.body.solid_capsule(Vector::zeros(), motion.crouched);
     let could_bend = range + motion.displacement().y.abs() > capsule.radius;
-    [0.5, 0.0, 1.0].into_iter().find_map(|fraction| {
+    // Of a capsule that has turned, only the lower ball is known to have gone straight.
+    let fractions: &[f64] = if motion.has_turned { &[0.0] } else { &[0.5, 0.0, 1.0] };
+    fractions.iter().find_map(|fraction| {
         let offset = capsule.bottom + UP * (capsule.length * fraction);
         let at = motion.terrain.crossing(motion.from + offset, motion.to + offset)?;
         let detour =

@@ -2,6 +2,7 @@
 
 use super::geometry::{Bounds, Vector, horizontal};
 use super::{FaultKind, Motion, clear_path};
+use crate::sim::Mode;
 
 /// A move under this is not seen as shaking, in metres.
 const MIN_JITTER: f64 = 0.000_1;
@@ -123,7 +124,8 @@ impl Stillness {
 
     fn judge_hanging(&mut self, motion: &Motion) -> Option<FaultKind> {
         self.hang.seconds += motion.seconds;
-        if motion.grounded || (motion.to - self.hang.start).norm() > HANG_SPACE || motion.body.stands_on_a_point() {
+        let is_held = motion.grounded || motion.mode == Mode::Wall;
+        if is_held || (motion.to - self.hang.start).norm() > HANG_SPACE || motion.body.stands_on_a_point() {
             self.hang = Interval::at(motion.to);
         }
         let fall_time = (2.0 * HANG_DROP / motion.body.gravity).sqrt();

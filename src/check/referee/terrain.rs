@@ -1,11 +1,15 @@
 //! A level's triangles, in a bounding volume hierarchy that is the referee's own.
 
+use std::f64::consts::FRAC_1_SQRT_2;
+use std::sync::Arc;
+
 use nalgebra::{Quaternion, UnitQuaternion};
 use parry3d::math::Pose;
 use parry3d::shape::SharedShape;
 
-use super::geometry::{Bounds, Triangle, UP, Vector, to_f64};
-use crate::level::Level;
+use super::OVERLAP;
+use super::geometry::{Bounds, Triangle, Turn, UP, Vector, to_f64};
+use crate::level::{Level, Surface};
 
 /// A branch with no more triangles than this is not split.
 const LEAF: usize = 4;
@@ -36,6 +40,7 @@ pub struct Contact {
     pub face: Vector,
     /// Negative where they overlap.
     pub gap: f64,
+    pub surface: Surface,
 }
 
 impl Contact {
@@ -55,23 +60,62 @@ pub fn depth(contacts: &[Contact]) -> f64 {
     contacts.iter().fold(0.0, |depth, contact| depth.max(-contact.gap))
 }
 
-/// Branch `i` of the tree has the branches `2i + 1` and `2i + 2`, each with one half of its triangles.
+/// What one-way triangles are to a character.
+#[derive(Clone, Copy)]
+pub enum OneWay {
+    Solid,
+    Absent,
+    /// Solid only for a move of a ball of this `radius`, between these centres, that starts or ends above them.
+    FromAbove {
+        from: Vector,
+        to: Vector,
+        radius: f64,
+    },
+}
+
+impl OneWay {
+    fn keeps(&self, triangle: &Triangle) -> bool {
+        let Self::FromAbove { from, to, radius } = *self else { return matches!(self, Self::Solid) };
+        // Near its rim, one who starts above a floor may roll off and then pass through.
+        let stays_over = triangle.covers(from) && triangle.covers(to);
+        let is_floor = triangle.normal.y > FRAC_1_SQRT_2 && triangle.height_of(from) >= radius - OVERLAP;
+        let away = to - triangle.nearest_to_point(to);
+        (stays_over && is_floor) || (away.norm() >= radius - OVERLAP && away.y > 0.0)
+    }
+}
+
+/// A clone shares the triangles. Branch `i` of the tree has the branches `2i + 1` and `2i + 2`, each with one half of them.
+#[derive(Clone)]
 pub struct Terrain {
-    triangles: Vec<Triangle>,
-    branches: Vec<Bounds>,
+    triangles: Arc<[Triangle]>,
+    branches: Arc<[Bounds]>,
+    /// From the frame of the queries to that of the triangles, if they differ.
+    turn: Option<Turn>,
+    one_way: OneWay,
 }
 
 impl Terrain {
     pub fn of(level: &Level) -> Self {
-        Self::of_shapes(level.solids.iter().map(|solid| (&solid.shape, solid.pose)))
+        Self::of_shapes(level.solids.iter().map(|solid| (&solid.shape, solid.pose, solid.surface)))
     }
 
-    pub fn of_shapes<'a>(shapes: impl IntoIterator<Item = (&'a SharedShape, Pose)>) -> Self {
-        let corners = shapes.into_iter().flat_map(|(shape, pose)| corners(shape, pose));
-        let mut triangles: Vec<_> = corners.filter_map(Triangle::new).collect();
+    pub fn of_shapes<'a>(shapes: impl IntoIterator<Item = (&'a SharedShape, Pose, Surface)>) -> Self {
+        let triangles_of = |(shape, pose, surface)| {
+            corners(shape, pose).into_iter().filter_map(move |corners| Triangle::new(corners, surface))
+        };
+        let mut triangles: Vec<_> = shapes.into_iter().flat_map(triangles_of).collect();
         let mut branches = Vec::new();
         split(&mut triangles, 0, &mut branches);
-        Self { triangles, branches }
+        Self { triangles: triangles.into(), branches: branches.into(), turn: None, one_way: OneWay::Solid }
+    }
+
+    /// The same triangles, for queries in a character's local frame, which `basis` takes to the world.
+    pub fn turned(self, basis: Turn) -> Self {
+        Self { turn: (basis != Turn::identity()).then_some(basis), ..self }
+    }
+
+    pub fn with_one_way(self, one_way: OneWay) -> Self {
+        Self { one_way, ..self }
     }
 
     /// No triangle reaches farther from the origin than this, along each axis.
@@ -83,7 +127,17 @@ impl Terrain {
 
     /// Calls `visit` for every triangle whose box intersects `region`.
     pub fn search(&self, region: &Bounds, visit: &mut impl FnMut(&Triangle)) {
-        self.search_branch(&self.triangles, 0, region, visit);
+        let mut visit = |triangle: &Triangle| {
+            if !triangle.surface.one_way || self.one_way.keeps(triangle) {
+                visit(triangle);
+            }
+        };
+        let Some(turn) = self.turn else { return self.search_branch(&self.triangles, 0, region, &mut visit) };
+        self.search_branch(&self.triangles, 0, &region.turned(&turn), &mut |triangle| {
+            if let Some(local) = triangle.turned(&turn.inverse()).filter(|local| local.bounds.intersects(region)) {
+                visit(&local);
+            }
+        });
     }
 
     /// A contact for every triangle that is within `reach` of `capsule`.
@@ -99,7 +153,8 @@ impl Terrain {
             let distance = (on_axis - point).norm();
             if distance <= radius + reach {
                 let normal = if distance > 0.0 { (on_axis - point) / distance } else { triangle.normal };
-                contacts.push(Contact { point, normal, face: triangle.normal, gap: distance - radius });
+                let Triangle { normal: face, surface, .. } = *triangle;
+                contacts.push(Contact { point, normal, face, gap: distance - radius, surface });
             }
         });
         contacts

@@ -244,7 +244,7 @@ proptest! {
     fn no_point_of_a_triangle_is_nearer_than_the_nearest(corners: [[i8; 3]; 3], length in 0.0..100.0) {
         let corners = corners.map(|corner| Vector::from(corner.map(f64::from)));
         let [a, b, c] = corners;
-        let triangle = Triangle::new(corners).ok_or(TestCaseError::reject("no area"))?;
+        let triangle = Triangle::new(corners, Default::default()).ok_or(TestCaseError::reject("no area"))?;
         let (on_axis, on_triangle) = triangle.nearest_to_vertical_segment(Vector::zeros(), length);
 
         let samples = (0..=40).flat_map(|i| (0..=40 - i).map(move |j| a + ((b - a) * i as f64 + (c - a) * j as f64) / 40.0));

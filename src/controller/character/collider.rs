@@ -1,6 +1,6 @@
 //! A collider for a character, so that other characters and rapier's bodies can hit it.
 
-use parry3d::math::{Pose, Vec3};
+use parry3d::math::Vec3;
 use parry3d::shape::{Capsule, SharedShape};
 use rapier3d::prelude::{ColliderBuilder, ColliderHandle, ColliderSet, RigidBodyBuilder, RigidBodySet};
 
@@ -48,8 +48,8 @@ impl SweepController {
         colliders: &mut ColliderSet,
     ) -> ColliderHandle {
         // The body never has a velocity. With one, it would count as a platform, and push the character that it met.
-        let body = bodies.insert(RigidBodyBuilder::kinematic_velocity_based().translation(state.feet()));
-        colliders.insert_with_parent(ColliderBuilder::new(SharedShape::new(self.capsule(state))), body, bodies)
+        let body = bodies.insert(RigidBodyBuilder::kinematic_velocity_based().pose(state.pose()));
+        colliders.insert_with_parent(ColliderBuilder::new(SharedShape::new(self.shape(state))), body, bodies)
     }
 
     /// Gives the collider from [`Self::insert_collider`] the character's position and height, at once.
@@ -65,7 +65,7 @@ impl SweepController {
         colliders: &mut ColliderSet,
     ) {
         let Some(collider) = colliders.get_mut(collider) else { return };
-        let (pose, capsule) = (Pose::from_translation(state.feet()), self.capsule(state));
+        let (pose, capsule) = (state.pose(), self.shape(state));
         if collider.shape().as_capsule().is_none_or(|old| old.segment != capsule.segment) {
             collider.set_shape(SharedShape::new(capsule));
         }
@@ -77,8 +77,13 @@ impl SweepController {
         }
     }
 
-    /// The character's shape, with its feet at the origin.
-    fn capsule(&self, state: &State) -> Capsule {
+    /// The character's capsule, in the world.
+    pub fn capsule(&self, state: &State) -> Capsule {
+        self.shape(state).transform_by(&state.pose())
+    }
+
+    /// The same in its local frame, with its feet at the origin.
+    fn shape(&self, state: &State) -> Capsule {
         let radius = self.settings().radius;
         Capsule::new(Vec3::Y * radius, Vec3::Y * (self.height(state) - radius), radius)
     }

@@ -16,6 +16,9 @@ const TICK_LENGTHS: RangeInclusive<f32> = 0.000_01..=1.0;
 #[non_exhaustive]
 pub struct Command {
     /// The wished velocity in m/s, on top of that of the ground. Its Y is ignored.
+    ///
+    /// It is in the character's [local frame](crate::controller::sweep::State::rotation), which is the world's while up
+    /// is +Y.
     pub walk: Vec3,
     /// The jump key went down on this tick.
     pub jump: bool,
@@ -23,6 +26,12 @@ pub struct Command {
     pub jump_held: bool,
     /// The crouch key is down.
     pub crouch: bool,
+    /// From -1 to 1: dives or rises in water, and climbs down or up a ladder.
+    pub rise: f32,
+    /// The dash key went down on this tick.
+    pub dash: bool,
+    /// The way that the character faces, in its local frame. A dash with no `walk` goes this way, or else along -Z.
+    pub facing: Vec3,
 }
 
 impl Command {
@@ -39,6 +48,7 @@ impl Command {
     }
 
     pub(in crate::controller) fn validate(&self) -> Result<(), InputError> {
+        check("rise", self.rise, -1.0..=1.0)?;
         check_velocity("walk", self.walk.with_y(0.0))
     }
 }
@@ -55,6 +65,9 @@ struct Unchecked {
     jump: bool,
     jump_held: bool,
     crouch: bool,
+    rise: f32,
+    dash: bool,
+    facing: Vec3,
 }
 
 #[cfg(feature = "serde")]

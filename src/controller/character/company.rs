@@ -9,6 +9,7 @@ use super::steering::apply_gravity;
 use super::{Mode, State, SweepController, check_seconds};
 use crate::controller::InputError;
 use crate::controller::collision::{Neighbour, World};
+use crate::controller::error::MAX_PASSIVE_SPEED;
 use crate::controller::mover::{Cache, Deck, Mover};
 use crate::controller::pushing::{LooseBodies, PassiveMove, Pushing};
 
@@ -94,10 +95,10 @@ impl Company<'_, '_> {
     fn deck_under(&self, mut index: usize) -> Option<Deck> {
         for _ in 0..self.characters.len() {
             let (controller, state, _) = &self.characters[index];
-            let ground = state.ground().filter(|_| controller.settings().accepts_reference)?;
-            match self.body_of(ground.collider) {
+            let deck = state.body.deck().filter(|_| controller.settings().accepts_reference)?;
+            match self.body_of(deck.collider) {
                 Some(lower) => index = lower,
-                None => return Some(ground.deck()),
+                None => return Some(deck),
             }
         }
         None
@@ -139,9 +140,14 @@ impl SweepController {
     ) -> (State, PassiveMove) {
         let body = &mut state.body;
         let exists = |collider| world.queries.colliders.get(collider).is_some_and(Collider::is_enabled);
-        body.ground = body.ground.filter(|ground| exists(ground.collider));
+        if body.deck().is_some_and(|deck| !exists(deck.collider)) {
+            body.ground = None;
+            body.hold = None;
+        }
+        // The tick makes up for a wrong guess.
         let flight = match state.mode {
             Mode::Custom => Vec3::ZERO,
+            Mode::Dash | Mode::Wall => body.passive.clamp_length_max(MAX_PASSIVE_SPEED) * seconds,
             _ => apply_gravity(body.passive, self.settings(), seconds).0,
         };
         let motion = Mover::new(&self.mover, world, cache, body, seconds).carry(deck, flight);

@@ -2,11 +2,11 @@
 
 use parry3d::math::Vec3;
 
-use super::modes::Context;
-use super::steering::JumpState;
+use super::jump::JumpState;
+use super::modes::{Context, Memory};
 use super::{Command, Mode, Outcome, Settings, State, check_seconds};
 use crate::controller::InputError;
-use crate::controller::collision::{Position, SlopeLimit, World};
+use crate::controller::collision::{Basis, Position, SlopeLimit, World};
 use crate::controller::error::check_feet;
 use crate::controller::mover::{Cache, Limits, Mover, MoverSettings};
 
@@ -14,6 +14,8 @@ use crate::controller::mover::{Cache, Limits, Mover, MoverSettings};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SweepController {
     settings: Settings,
+    /// The local frame outside all gravity volumes.
+    home: Basis,
     pub(in crate::controller) mover: MoverSettings,
 }
 
@@ -36,7 +38,7 @@ impl SweepController {
             standing: limits(false),
             crouching: limits(true),
         };
-        Ok(Self { settings, mover })
+        Ok(Self { settings, home: Basis::default().tilted_to(settings.up.normalize()), mover })
     }
 
     /// The settings that it was made with.
@@ -46,7 +48,7 @@ impl SweepController {
 
     /// A new character at rest at `feet`, pushed out of anything that it overlaps, and standing if it touches ground.
     ///
-    /// It is upright. To load a saved character, deserialise its [`State`] instead.
+    /// It does not crouch. To load a saved character, deserialise its [`State`] instead.
     pub fn spawn(&self, world: &World, cache: &mut Cache, feet: impl Into<Vec3>) -> Result<State, InputError> {
         let mut state = State::new();
         self.set_feet(world, cache, &mut state, feet)?;
@@ -54,6 +56,8 @@ impl SweepController {
     }
 
     /// Teleports a character, which keeps its own velocity and its crouch. It is placed as [`Self::spawn`] places one.
+    ///
+    /// Where up is another, it is turned first, and its velocity with it.
     pub fn set_feet(
         &self,
         world: &World,
@@ -63,7 +67,8 @@ impl SweepController {
     ) -> Result<(), InputError> {
         let feet = feet.into();
         check_feet(feet)?;
-        state.body.position = Position::new(feet);
+        state.body.position = Position::new(feet, self.home);
+        state.body.hold = None;
         state.body.crushed = false;
         if state.body.ground.take().is_some() {
             // That velocity was the old ground's.
@@ -71,8 +76,13 @@ impl SweepController {
         }
         let mut mover = Mover::new(&self.mover, world, cache, &mut state.body, 0.0);
         mover.follow_ground();
+        mover.start_in_gravity(&self.home);
         mover.place();
-        state.mode = Mode::pick(&mover);
+        state.memory = Memory::default();
+        let (settings, command) = (&self.settings, &Command::default());
+        let mut context =
+            Context { settings, command, jump: &mut state.jump, memory: &mut state.memory, jumped: false };
+        state.mode = Mode::Air.after_move(&mut mover, &mut context)?;
         Ok(())
     }
 
@@ -95,10 +105,12 @@ impl SweepController {
         }
         let mut mover = Mover::new(&self.mover, world, cache, &mut state.body, seconds);
         mover.follow_ground();
-        let mut context = Context { settings: &self.settings, command, jump: &mut state.jump, jumped: false };
-        mover.set_crouching(command.crouch);
-        Mode::pick(&mover).tick(&mut mover, &mut context)?;
-        state.mode = Mode::pick(&mover);
+        let (jump, memory) = (&mut state.jump, &mut state.memory);
+        let mut context = Context { settings: &self.settings, command, jump, memory, jumped: false };
+        let mode = state.mode.before_move(&mover, &mut context);
+        mode.tick(&mut mover, &mut context)?;
+        mover.follow_gravity(&self.home);
+        state.mode = mode.after_move(&mut mover, &mut context)?;
 
         let (report, jumped) = (mover.report(), context.jumped);
         Ok(self.outcome(world, cache.contacts(), state, seconds, report, jumped))
@@ -106,7 +118,7 @@ impl SweepController {
 
     /// Runs a tick in a mode of your own, in place of [`Self::tick`]: `mode` is given the character's [`Mover`].
     ///
-    /// No gravity, steering or jump applies. The next ordinary tick goes on from the position and the velocity that
+    /// No gravity, steering or jump applies, though a gravity volume still sets its up. The next ordinary tick goes on from the position and the velocity that
     /// your mode leaves. If `mode` fails, the state is as it was. `examples/grappling_hook.rs` is a whole program.
     ///
     /// ```
@@ -146,10 +158,11 @@ impl SweepController {
         let mut mover = Mover::new(&self.mover, world, cache, &mut body, seconds);
         mover.follow_ground();
         mode(&mut mover)?;
+        mover.follow_gravity(&self.home);
 
         let report = mover.report();
         let mode = if body.crushed { Mode::Crushed } else { Mode::Custom };
-        *state = State { mode, body, jump: JumpState::default(), ..*state };
+        *state = State { mode, body, jump: JumpState::default(), memory: Memory::default(), ..*state };
         Ok(self.outcome(world, cache.contacts(), state, seconds, report, false))
     }
 

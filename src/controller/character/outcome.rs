@@ -28,7 +28,8 @@ pub struct Outcome {
     pub step_up: f32,
     /// A moving body left it no room. This is true on the first such tick only.
     pub crushed: bool,
-    /// How far its ground turned it, in degrees about +Y. Add this to its facing.
+    /// How far it turned in its local frame, in degrees about its up: with its ground, or because that frame lost its
+    /// twist as it left a gravity volume. Add this to its facing.
     pub turned: f32,
     pushes: [Option<Push>; MAX_PUSHES],
 }

@@ -43,10 +43,10 @@ impl SweepController {
     }
 
     fn add_pushes(&self, world: &World, contacts: &[Contact], state: &State, seconds: f32, outcome: &mut Outcome) {
-        let settings = self.settings();
+        let (settings, up) = (self.settings(), state.up());
         for contact in contacts.iter().filter(|contact| contact.kind != ContactKind::Ground) {
             if let Some((body, _)) = dynamic_body(world, contact.collider)
-                && let Some(direction) = (-contact.normal).with_y(0.0).try_normalize()
+                && let Some(direction) = (-contact.normal).reject_from_normalized(up).try_normalize()
                 && contact.velocity.dot(direction) > 0.0
             {
                 let (speed, max_impulse) = (contact.velocity.dot(direction), settings.push_force * seconds);
@@ -56,9 +56,9 @@ impl SweepController {
         if let Some(ground) = state.ground().filter(|_| state.time_at_rest < SETTLING_TIME)
             && let Some((body, bearer)) = dynamic_body(world, ground.collider)
         {
-            let point = state.feet() + (Vec3::Y - ground.normal) * settings.radius;
+            let point = state.feet() + (up - ground.normal) * settings.radius;
             let max_impulse = settings.mass.min(bearer.mass() * MAX_LOAD) * settings.gravity * seconds;
-            outcome.add_push(Push { body, point, direction: Vec3::NEG_Y, speed: MAX_SINKING_SPEED, max_impulse });
+            outcome.add_push(Push { body, point, direction: -up, speed: MAX_SINKING_SPEED, max_impulse });
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The size and abilities of a kind of character, for the controllers that fall and jump.
 
+use parry3d::math::Vec3;
+
 use crate::controller::InputError;
 use crate::controller::error::{MAX_SPEED, check};
 
@@ -29,7 +31,7 @@ pub struct Settings {
     pub step_height: f32,
     /// The steepest ground that it stands on, in degrees.
     pub max_slope: f32,
-    /// The pull along -Y, in m/s².
+    /// The downward pull, in m/s².
     pub gravity: f32,
     /// The fastest that it falls, in m/s. With `None`, only the limit of 4,000 m/s on every flight applies.
     pub terminal_speed: Option<f32>,
@@ -53,6 +55,24 @@ pub struct Settings {
     pub mass: f32,
     /// How hard it pushes a dynamic body that it walks into, in newtons.
     pub push_force: f32,
+    /// Which way is up outside all gravity volumes. It is +Z for a Z-up world.
+    pub up: Vec3,
+    /// How many more jumps it can make in the air. They come back when it lands.
+    pub air_jumps: u32,
+    /// The speed of a dash, in m/s. At zero it has none.
+    pub dash_speed: f32,
+    /// How long a dash lasts, in seconds.
+    pub dash_time: f32,
+    /// How far above its feet a ledge may be for it to pull itself up, in metres. At zero it does not.
+    pub mantle_height: f32,
+    /// Its fastest fall while it presses at a wall, in m/s. With `None`, a wall does not slow it.
+    pub wall_slide_speed: Option<f32>,
+    /// How fast a jump takes it away from a wall, in m/s. At zero it cannot jump off one.
+    pub wall_jump_speed: f32,
+    /// Its speed on a ladder, in m/s.
+    pub climb_speed: f32,
+    /// The fastest that it swims, in m/s.
+    pub swim_speed: f32,
 }
 
 impl Default for Settings {
@@ -75,6 +95,15 @@ impl Default for Settings {
             fastest_body: 20.0,
             mass: 80.0,
             push_force: 800.0,
+            up: Vec3::Y,
+            air_jumps: 0,
+            dash_speed: 0.0,
+            dash_time: 0.2,
+            mantle_height: 0.0,
+            wall_slide_speed: None,
+            wall_jump_speed: 0.0,
+            climb_speed: 2.0,
+            swim_speed: 2.0,
         }
     }
 }
@@ -97,7 +126,21 @@ impl Settings {
         check("air_control", self.air_control, 0.0..=1.0)?;
         check("fastest_body", self.fastest_body, 0.0..=MAX_SPEED)?;
         check("mass", self.mass, 0.0..=1e9)?;
-        check("push_force", self.push_force, 0.0..=1e9)
+        check("push_force", self.push_force, 0.0..=1e9)?;
+        check("up", self.up.length(), 0.001..=1e6)?;
+        check("dash_speed", self.dash_speed, 0.0..=MAX_SPEED)?;
+        check("dash_time", self.dash_time, 0.0..=60.0)?;
+        check("mantle_height", self.mantle_height, 0.0..=1000.0)?;
+        check("wall_slide_speed", self.wall_slide_speed.unwrap_or(0.0), 0.0..=MAX_SPEED)?;
+        check("wall_jump_speed", self.wall_jump_speed, 0.0..=MAX_SPEED)?;
+        check("climb_speed", self.climb_speed, 0.0..=MAX_SPEED)?;
+        check("swim_speed", self.swim_speed, 0.0..=MAX_SPEED)
+    }
+
+    /// Whether it can mantle, slide down a wall or jump off one.
+    #[inline]
+    pub(super) fn uses_walls(&self) -> bool {
+        self.mantle_height > 0.0 || self.wall_slide_speed.is_some() || self.wall_jump_speed > 0.0
     }
 
     pub(crate) fn height_when(&self, crouched: bool) -> f32 {
@@ -126,6 +169,15 @@ struct Unchecked {
     fastest_body: f32,
     mass: f32,
     push_force: f32,
+    up: Vec3,
+    air_jumps: u32,
+    dash_speed: f32,
+    dash_time: f32,
+    mantle_height: f32,
+    wall_slide_speed: Option<f32>,
+    wall_jump_speed: f32,
+    climb_speed: f32,
+    swim_speed: f32,
 }
 
 #[cfg(feature = "serde")]

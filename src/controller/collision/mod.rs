@@ -3,18 +3,26 @@
 //! | Part | Its job |
 //! | --- | --- |
 //! | `world` | The game's rapier world, and which of its colliders are solid. |
+//! | `surface`, `volume` | What the game says of its solid colliders, and of its sensors. |
+//! | `basis` | The character's local frame, in which +Y is its up. |
 //! | `nearby` | Turns the colliders near the character into *primitives*, caches them, and answers queries on all of them. |
 //! | `geometry` | A capsule or a sphere against one primitive: a *facet* (a triangle or a side of a box) or a convex shape. |
 
+mod basis;
 mod geometry;
 mod nearby;
 mod position;
 mod slope;
+mod surface;
 pub mod tolerance;
+mod volume;
 mod world;
 
+pub use basis::Basis;
 pub use geometry::{Capsule, Region, SphereCast};
 pub use nearby::{CacheBounds, Hit, Motion, Nearby, PrefetchHint, Primitive, Support, TickInfo};
 pub use position::Position;
 pub use slope::SlopeLimit;
+pub use surface::Surface;
+pub use volume::{Overlap, Sensor, Volume};
 pub use world::{Neighbour, World};

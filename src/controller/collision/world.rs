@@ -1,20 +1,24 @@
 //! The rapier world, as a character sees it.
 
+use parry3d::bounding_volume::BoundingVolume;
 use parry3d::math::{Pose, Vec3};
 use parry3d::query::Ray;
 use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, QueryFilterFlags, QueryPipeline};
 
-use super::Capsule;
 use super::tolerance::TOUCH;
+use super::{Capsule, Position, Region, Sensor, Surface, Volume};
 
-/// A test that the game applies to each collider.
-type Predicate<'a> = &'a dyn Fn(ColliderHandle, &Collider) -> bool;
+/// A question that the game answers for each collider.
+type Lookup<'a, Answer> = &'a dyn Fn(ColliderHandle, &Collider) -> Answer;
+type Predicate<'a> = Lookup<'a, bool>;
 
 /// Everything solid around a character. It only borrows, so make one whenever you need it.
 #[derive(Clone, Copy)]
 pub struct World<'a> {
     pub(in crate::controller) queries: QueryPipeline<'a>,
     offers_reference: Option<Predicate<'a>>,
+    surfaces: Option<Lookup<'a, Surface>>,
+    volumes: Option<Lookup<'a, Option<Volume>>>,
     /// Whether the game's filter leaves anything out. Most do not, and testing a filter is slow.
     is_filtered: bool,
     /// The loose bodies that the character must give way to. The filter leaves these out.
@@ -45,7 +49,15 @@ impl<'a> World<'a> {
             || filter.exclude_rigid_body.is_some()
             || filter.predicate.is_some();
         let queries = queries.with_filter(filter.exclude_sensors());
-        Self { queries, offers_reference: None, is_filtered, neighbours: &[], riders: &[] }
+        Self {
+            queries,
+            offers_reference: None,
+            surfaces: None,
+            volumes: None,
+            is_filtered,
+            neighbours: &[],
+            riders: &[],
+        }
     }
 
     /// The same world, in which only the colliders that pass `offers` carry those who stand on them. All stay solid.
@@ -61,6 +73,46 @@ impl<'a> World<'a> {
     /// ```
     pub fn carrying_only(self, offers: &'a dyn Fn(ColliderHandle, &Collider) -> bool) -> Self {
         Self { offers_reference: Some(offers), ..self }
+    }
+
+    /// The same world, in which `surface_of` says what each solid collider is like: ice, a conveyor or a one-way floor.
+    ///
+    /// ```
+    /// use surefoot::controller::sweep::{Surface, World};
+    /// use surefoot::rapier3d::prelude::*;
+    ///
+    /// let surface_of = |_: ColliderHandle, collider: &Collider| {
+    ///     let mut surface = Surface::default();
+    ///     surface.grip = collider.friction() * 2.0;
+    ///     surface
+    /// };
+    /// let physics = PhysicsWorld::new();
+    /// let world = World::new(physics.query_pipeline()).with_surfaces(&surface_of);
+    /// ```
+    pub fn with_surfaces(self, surface_of: &'a dyn Fn(ColliderHandle, &Collider) -> Surface) -> Self {
+        Self { surfaces: Some(surface_of), ..self }
+    }
+
+    /// The same world, in which `volume_of` says what each sensor is. It is asked about sensors that the filter leaves
+    /// out too. A volume that is on a moving body carries those who swim or climb in it.
+    ///
+    /// ```
+    /// use surefoot::controller::sweep::{Cache, SweepController, Volume, World};
+    /// use surefoot::controller::{Mode, Settings};
+    /// use surefoot::rapier3d::prelude::*;
+    ///
+    /// let mut physics = PhysicsWorld::new();
+    /// let lake = physics.insert_collider(ColliderBuilder::cuboid(20.0, 5.0, 20.0).sensor(true), None);
+    /// physics.step();
+    ///
+    /// let volume_of = |sensor: ColliderHandle, _: &Collider| (sensor == lake).then_some(Volume::Water);
+    /// let world = World::new(physics.query_pipeline()).with_volumes(&volume_of);
+    /// let state = SweepController::new(Settings::default())?.spawn(&world, &mut Cache::default(), Vector::ZERO)?;
+    /// assert_eq!(state.mode(), Mode::Swim);
+    /// # Ok::<(), surefoot::controller::InputError>(())
+    /// ```
+    pub fn with_volumes(self, volume_of: &'a dyn Fn(ColliderHandle, &Collider) -> Option<Volume>) -> Self {
+        Self { volumes: Some(volume_of), ..self }
     }
 
     pub(crate) fn with_neighbours(self, neighbours: &'a [Neighbour]) -> Self {
@@ -84,6 +136,40 @@ impl<'a> World<'a> {
 
     pub(in crate::controller) fn offers_reference(&self, handle: ColliderHandle, collider: &Collider) -> bool {
         self.offers_reference.is_none_or(|offers| offers(handle, collider))
+    }
+
+    #[inline]
+    pub(in crate::controller) fn has_surfaces(&self) -> bool {
+        self.surfaces.is_some()
+    }
+
+    #[inline]
+    pub(in crate::controller) fn surface(&self, handle: ColliderHandle, collider: &Collider) -> Surface {
+        self.surfaces.map_or_else(Surface::default, |surface_of| surface_of(handle, collider))
+    }
+
+    #[inline]
+    pub(in crate::controller) fn has_volumes(&self) -> bool {
+        self.volumes.is_some()
+    }
+
+    /// The volumes that may be in `region` around the feet at `from`, in no order.
+    pub(in crate::controller) fn sensors(&self, from: Position, region: Region) -> impl Iterator<Item = Sensor<'a>> {
+        let (world, bounds) = (*self, from.basis.box_to_world(region).shifted(from.feet).padded().aabb());
+        let leaves = world.queries.bvh.leaves(move |node| world.has_volumes() && node.aabb().intersects(&bounds));
+        leaves.filter_map(move |leaf| world.sensor(world.queries.colliders.get_unknown_gen(leaf)?.1, &from))
+    }
+
+    /// The volume with this handle, unless it has been removed or disabled.
+    pub(in crate::controller) fn sensor(&self, handle: ColliderHandle, from: &Position) -> Option<Sensor<'a>> {
+        let collider = self.queries.colliders.get(handle).filter(|it| it.is_sensor() && it.is_enabled())?;
+        Some(Sensor::new(handle, collider, self.volumes?(handle, collider)?, from))
+    }
+
+    /// A collider that a character can stand on or hold on to.
+    pub(in crate::controller) fn solid_or_sensor(&self, handle: ColliderHandle) -> Option<&'a Collider> {
+        let collider = self.queries.colliders.get(handle)?;
+        ((collider.is_sensor() && collider.is_enabled()) || self.is_solid(handle, collider)).then_some(collider)
     }
 
     /// The collider, unless it has been removed, disabled or filtered out.

@@ -4,13 +4,14 @@ use parry3d::math::{Pose, Vec3};
 use rapier3d::prelude::ColliderHandle;
 
 use super::carry::Carried;
+use super::hold::Hold;
 use super::ride::Deck;
 use super::slip::Slip;
 #[cfg(feature = "serde")]
 use crate::controller::checked;
 use crate::controller::collision::{CacheBounds, Position};
 
-/// The mover's part of a character's state.
+/// The mover's part of a character's state. Its vectors are in the local frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Body {
@@ -22,6 +23,8 @@ pub struct Body {
     #[cfg_attr(feature = "serde", serde(deserialize_with = "checked::vector"))]
     pub passive: Vec3,
     pub ground: Option<Ground>,
+    /// What carries it while it has no ground.
+    pub hold: Option<Hold>,
     pub crouched: bool,
     pub crushed: bool,
     pub slip: Option<Slip>,
@@ -33,6 +36,11 @@ pub struct Body {
 impl Body {
     pub fn velocity(&self) -> Vec3 {
         self.walk + self.passive
+    }
+
+    /// The collider that carries it: its ground, or else what it holds on to.
+    pub fn deck(&self) -> Option<Deck> {
+        self.ground.as_ref().map(Ground::deck).or(self.hold.as_ref().map(Hold::deck))
     }
 }
 
@@ -46,9 +54,12 @@ pub struct Ground {
     pub collider: ColliderHandle,
     /// The index of the triangle, if the collider is a triangle mesh or a height field.
     pub triangle: Option<u32>,
-    /// The direction in which it holds the capsule up. On the edge of a step this may be steep.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "checked::upward_normal"))]
+    /// The direction in which it holds the capsule up, in the world. On the edge of a step this may be steep.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "checked::normal"))]
     pub normal: Vec3,
+    /// The same in the local frame.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "checked::upward_normal"))]
+    pub(super) local_normal: Vec3,
     /// Where the collider was at the end of the last tick. The change in this pose carries the character.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "checked::pose"))]
     pub(super) pose: Pose,
@@ -69,7 +80,7 @@ pub enum GroundKind {
 }
 
 impl Ground {
-    pub(crate) fn deck(&self) -> Deck {
+    pub(super) fn deck(&self) -> Deck {
         Deck { collider: self.collider, before: self.pose }
     }
 

@@ -28,7 +28,7 @@ pub struct StepOptions {
 
 impl StepOptions {
     pub fn on(ground: Option<Ground>) -> Self {
-        let (slope, wedged) = ground.map_or((Vec3::Y, false), |ground| (ground.normal, ground.is_wedged()));
+        let (slope, wedged) = ground.map_or((Vec3::Y, false), |ground| (ground.local_normal, ground.is_wedged()));
         Self {
             slope,
             wedged,
@@ -128,7 +128,8 @@ impl Mover<'_> {
     #[inline(always)]
     pub(super) fn ground_on(&self, primitive: Primitive, normal: Vec3, footing: Footing, kind: GroundKind) -> Ground {
         let (collider, triangle) = (self.cache.nearby.collider_of(primitive), self.cache.nearby.triangle_of(primitive));
-        Ground { collider: collider.handle, triangle, normal, pose: collider.pose, footing, kind }
+        let (local_normal, normal) = (normal, self.body.position.basis.to_world(normal));
+        Ground { collider: collider.handle, triangle, normal, local_normal, pose: collider.pose, footing, kind }
     }
 
     /// Whether the way up to `tread` is part of a step, and not of a slope. This decides only what is reported.
@@ -137,7 +138,7 @@ impl Mover<'_> {
         let step = tread.feet.with_y(0.0);
         // Over the crest of a slope the contact point moves with the feet. At a step it jumps ahead to the edge.
         let jumped_to_an_edge = || {
-            let contact_moved = (tread.point - self.resting_point(before.normal)).with_y(0.0);
+            let contact_moved = (tread.point - self.resting_point(before.local_normal)).with_y(0.0);
             !self.is_on_a_face(tread) && contact_moved.length() > step.length() + TOUCH
         };
         before.kind == GroundKind::SteppingUp
@@ -155,7 +156,7 @@ impl Mover<'_> {
 #[inline(always)]
 pub fn is_above_both_slopes(tread: &Support, before: &Ground) -> bool {
     let lowered = tread.feet - Vec3::Y * TOUCH;
-    lowered.dot(before.normal) > 0.0 && lowered.dot(tread.normal) > 0.0
+    lowered.dot(before.local_normal) > 0.0 && lowered.dot(tread.normal) > 0.0
 }
 
 /// How far a slope with this `normal` rises along the horizontal move `step`.

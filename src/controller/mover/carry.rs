@@ -11,7 +11,6 @@ use super::passive::PassiveMotion;
 use super::ride::Deck;
 #[cfg(feature = "serde")]
 use crate::controller::checked;
-use crate::controller::collision::Motion;
 use crate::controller::collision::tolerance::ROUNDING;
 use crate::controller::pushing::{PassiveMove, Room};
 
@@ -36,17 +35,17 @@ impl Mover<'_> {
     ///
     /// A crushed capsule only looks for room.
     pub(in crate::controller) fn carry(&mut self, deck: Option<Deck>, flight: Vec3) -> PassiveMove {
-        let (start, was_crushed, is_airborne) = (self.body.position, self.body.crushed, !self.is_grounded());
+        let (start, was_crushed, is_airborne) = (self.body.position, self.body.crushed, self.body.deck().is_none());
         if !is_airborne {
-            self.body.passive = Vec3::ZERO;
-            self.ride = deck.and_then(|deck| {
-                self.ride_on(&deck, Motion::between(&deck.before, self.world.solid(deck.collider)?.position())?)
-            });
+            self.set_carried_velocity(Vec3::ZERO);
+            self.ride = deck.and_then(|deck| self.ride_on(&deck));
         }
-        let motion = match self.ride {
-            _ if was_crushed => PassiveMotion::Still,
-            _ if is_airborne => PassiveMotion::Flight(flight),
-            ride => ride.map_or(PassiveMotion::Still, |ride| ride.passive_motion()),
+        let motion = if was_crushed {
+            PassiveMotion::Still
+        } else if is_airborne {
+            PassiveMotion::Flight(flight)
+        } else {
+            self.deck_path()
         };
         self.find_nearby(motion.whole());
         let failed = if was_crushed {
@@ -72,8 +71,8 @@ impl Mover<'_> {
         });
         self.body.bounds = self.cache.nearby.bounds();
         PassiveMove {
-            wish,
-            shift,
+            wish: self.to_world(wish),
+            shift: self.to_world(shift),
             deck: self.ride.filter(|_| wish != Vec3::ZERO).map(|ride| ride.collider),
             duration: failed.map_or(1.0, |failed| failed.start),
             room,
@@ -130,7 +129,7 @@ impl Mover<'_> {
             *self.body = before;
             return None;
         };
-        self.body.passive = (under.after.translation - under.before.translation) / self.seconds;
+        self.body.passive = self.to_local(under.after.translation - under.before.translation) / self.seconds;
         speed.map(|speed| speed.max(0.0))
     }
 }

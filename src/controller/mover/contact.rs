@@ -15,7 +15,7 @@ pub const SAME_SURFACE: f32 = 0.999;
 /// The most contacts that one tick reports. After that, each new one replaces the last.
 const MAX_CONTACTS: usize = 32;
 
-/// A surface that the capsule hit, or stands on.
+/// A surface that the capsule hit, or stands on. Its point and vectors are in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {
@@ -99,13 +99,14 @@ impl Mover<'_> {
         } else {
             ContactKind::Wall
         };
+        let position = &self.body.position;
         Contact {
             collider: self.cache.nearby.collider_of(hit.primitive).handle,
             triangle: self.cache.nearby.triangle_of(hit.primitive),
-            point: self.feet() + hit.point,
-            normal: hit.normal,
+            point: position.point_at(hit.point),
+            normal: position.basis.to_world(hit.normal),
             kind,
-            velocity: self.velocity(),
+            velocity: position.basis.to_world(self.velocity()),
         }
     }
 
@@ -135,10 +136,12 @@ impl Mover<'_> {
         let Some(ground) = &self.body.ground else { return };
         let (collider, triangle, normal) = (ground.collider, ground.triangle, ground.normal);
         let (footing_height, reach) = (ground.footing.point.y, self.settings.step_height);
-        let (point, velocity) = (self.feet() + self.resting_point(normal), self.velocity());
+        let position = &self.body.position;
+        let point = position.point_at(self.resting_point(ground.local_normal));
+        let velocity = position.basis.to_world(self.velocity());
         self.cache.contacts.add(|| Contact { collider, triangle, point, normal, kind: ContactKind::Ground, velocity });
         if let Some(probes) = &mut self.cache.probes {
-            let centre = self.body.position.feet + Vec3::Y * footing_height;
+            let centre = position.point_at(Vec3::Y * footing_height);
             probes.extend([Probe::Ground { point, normal }, Probe::StepBand { centre, reach }]);
         }
     }

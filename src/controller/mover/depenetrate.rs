@@ -62,7 +62,7 @@ impl Mover<'_> {
     }
 
     fn has_line_of_sight(&self, offset: Vec3) -> bool {
-        self.world.has_line_of_sight(self.feet() + Vec3::Y * (self.limits().height / 2.0), offset)
+        self.world.has_line_of_sight(self.point_at(Vec3::Y * (self.limits().height / 2.0)), self.to_world(offset))
     }
 
     fn search_distance(&self, step: i32) -> f32 {

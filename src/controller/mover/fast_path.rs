@@ -9,7 +9,6 @@ use super::Mover;
 use super::body::{Footing, GroundKind};
 use super::candidate::is_above_both_slopes;
 use super::passive::PassiveMotion;
-use crate::controller::Probe;
 use crate::controller::collision::Capsule;
 use crate::controller::collision::tolerance::{ROUNDING, TOUCH};
 
@@ -40,12 +39,13 @@ impl Mover<'_> {
         if is_above_both_slopes(&tread, ground) && tread.feet.y > ROUNDING {
             return false;
         }
-        self.record_probe(|feet| Probe::Sweep { from: feet, to: feet + step });
+        self.record_sweep(step);
         let feet = if distance == 0.0 && tread.feet.y.abs() < ROUNDING { Vec3::ZERO } else { tread.feet };
         self.body.position.shift(feet);
         if let Some(ground) = &mut self.body.ground {
             ground.triangle = self.cache.nearby.triangle_of(tread.primitive);
-            ground.normal = tread.normal;
+            ground.normal = self.body.position.basis.to_world(tread.normal);
+            ground.local_normal = tread.normal;
             ground.footing = Footing { point: tread.point - feet, slope: tread.face };
         }
         self.record_ground();
@@ -62,7 +62,7 @@ impl Mover<'_> {
         if is_clear {
             self.body.position.shift(flight);
             if step != Vec3::ZERO {
-                self.record_probe(|feet| Probe::Sweep { from: feet, to: feet + step });
+                self.record_sweep(step);
             }
             self.body.position.shift(step);
         }

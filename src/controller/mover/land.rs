@@ -69,13 +69,24 @@ impl Mover<'_> {
         Some(clip::clip(vector / scale, &planes[..self.cache.touches.len()])? * scale)
     }
 
-    /// Lists what the capsule touches, nearest first, leaving out the internal edges of a surface that is listed already.
+    /// Lists and reports what the capsule touches.
     fn find_touches(&mut self) {
         self.ensure_cached(self.region(0.0, 0.0));
+        self.list_surfaces(TOUCH);
+        for index in 0..self.cache.touches.len() {
+            let contact = self.contact_of(&self.cache.touches[index]);
+            self.report_contact(contact);
+            self.record_probe(|_| Probe::Contact { point: contact.point, normal: contact.normal });
+        }
+    }
+
+    /// Fills the cache's `touches` with what is within `reach` of the capsule, nearest first. The internal edges of a
+    /// surface that is listed already are left out.
+    pub(super) fn list_surfaces(&mut self, reach: f32) {
         let capsule = self.capsule(Vec3::ZERO);
         let touches = &mut self.cache.touches;
         touches.clear();
-        self.cache.nearby.list_hits(&capsule, -TOUCH, touches);
+        self.cache.nearby.list_hits(&capsule, -reach, touches);
         touches.sort_unstable_by(|a, b| b.depth.total_cmp(&a.depth));
         let mut kept = 0;
         for index in 0..touches.len() {
@@ -87,18 +98,15 @@ impl Mover<'_> {
             }
         }
         touches.truncate(kept);
-        for index in 0..kept {
-            let contact = self.contact_of(&self.cache.touches[index]);
-            self.report_contact(contact);
-            self.record_probe(|_| Probe::Contact { point: contact.point, normal: contact.normal });
-        }
     }
 
     /// The velocity of the surface at `touch`.
-    fn velocity_of(&self, touch: &Hit) -> Vec3 {
+    pub(super) fn velocity_of(&self, touch: &Hit) -> Vec3 {
         let collider = self.cache.nearby.collider_of(touch.primitive);
         let arm = touch.point - self.body.position.offset_to(collider.pose.translation, Vec3::ZERO);
-        collider.motion.map_or(Vec3::ZERO, |motion| motion.travel_at(arm) / self.seconds)
+        collider
+            .motion
+            .map_or(Vec3::ZERO, |motion| motion.to_local(self.body.position.basis).travel_at(arm) / self.seconds)
     }
 }
 

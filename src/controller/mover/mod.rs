@@ -11,6 +11,10 @@
 //! | 2. Landing | In the air, what the capsule touches either holds it up or deflects it. | `land.rs` |
 //! | 3. Walking | The capsule moves horizontally, sliding along walls and following the ground and steps. | `walk.rs` |
 //!
+//! A mover works in the character's *local frame*, where +Y is its up. That is the world's own frame unless
+//! [`Settings::up`](super::Settings::up) or a gravity volume has turned the character. Offsets and velocities are local.
+//! The feet, the ground and the contacts are in the world.
+//!
 //! Characters that are solid to each other make phase 1 together, before any of them ticks: see
 //! [`carry_characters`](super::sweep::carry_characters).
 
@@ -22,6 +26,7 @@ mod clip;
 mod contact;
 mod depenetrate;
 mod fast_path;
+mod hold;
 mod land;
 mod limits;
 mod passive;
@@ -31,14 +36,17 @@ mod proxy;
 mod queries;
 mod retry;
 mod ride;
+mod sense;
 mod slip;
 mod solve;
 mod step;
+mod turn;
 mod walk;
 
 use parry3d::math::Vec3;
 
 use super::InputError;
+pub use super::collision::Overlap;
 use super::collision::World;
 use super::error::{MAX_SPEED, check_length};
 pub(super) use body::Body;
@@ -54,6 +62,8 @@ use passive::PassiveMotion;
 pub(crate) use proxy::{Hull, Proxy};
 pub(crate) use ride::Deck;
 use ride::Ride;
+pub(super) use sense::FACING;
+pub use sense::{Ledge, Wall};
 
 /// The longest velocity or offset that a move takes, in m/s or metres: a jump off the fastest ground, for a second.
 const MAX_MOVE: f32 = 3.0 * MAX_SPEED;
@@ -96,6 +106,14 @@ pub(super) struct Report {
     pub turned: f32,
 }
 
+impl Report {
+    /// A capsule that stood before a move has not landed in it, though it may have left the ground on the way.
+    fn keep_landing_of(&mut self, before: &Self) {
+        self.landed = before.landed;
+        self.landing_speed = before.landing_speed;
+    }
+}
+
 impl Mover<'_> {
     /// Moves by `offset`, in metres, and slides along whatever is in the way.
     ///
@@ -111,7 +129,7 @@ impl Mover<'_> {
             self.body.walk = along.clamp_length_max(MAX_SPEED);
         }
         if was_grounded {
-            self.report = Report { landed: before.landed, landing_speed: before.landing_speed, ..self.report };
+            self.report.keep_landing_of(&before);
         }
         Ok(())
     }
@@ -124,11 +142,9 @@ impl Mover<'_> {
     pub fn walk(&mut self, velocity: impl Into<Vec3>) -> Result<(), InputError> {
         let velocity = velocity.into();
         check_length("velocity", velocity, MAX_MOVE)?;
-        let motion = match self.ride {
-            _ if !self.is_grounded() => self.rest_of_flight(self.body.passive * self.seconds),
-            Some(ride) if !self.has_moved => ride.passive_motion(),
-            _ => PassiveMotion::Still,
-        };
+        self.body.hold = None;
+        let motion =
+            if self.is_grounded() { self.deck_path() } else { self.rest_of_flight(self.body.passive * self.seconds) };
         self.run_move(&motion, velocity);
         Ok(())
     }
@@ -149,6 +165,7 @@ impl Mover<'_> {
         check_length("velocity", velocity, MAX_MOVE)?;
         check_length("walk", walk, MAX_MOVE)?;
         self.body.ground = None;
+        self.body.hold = None;
         self.body.passive = velocity;
         self.run_move(&self.rest_of_flight(offset), walk);
         Ok(())
@@ -170,6 +187,28 @@ impl Mover<'_> {
     /// The lowest point of the capsule.
     pub fn feet(&self) -> Vec3 {
         self.body.position.feet
+    }
+
+    /// The point of the world that is at the local `offset` from the feet.
+    pub fn point_at(&self, offset: Vec3) -> Vec3 {
+        self.body.position.point_at(offset)
+    }
+
+    /// A vector of the world, in the local frame.
+    #[inline]
+    pub fn to_local(&self, vector: Vec3) -> Vec3 {
+        self.body.position.basis.to_local(vector)
+    }
+
+    /// A local vector, in the world.
+    #[inline]
+    pub fn to_world(&self, vector: Vec3) -> Vec3 {
+        self.body.position.basis.to_world(vector)
+    }
+
+    /// How far the capsule has been turned in this tick, as in [`Outcome::turned`](super::Outcome::turned).
+    pub fn turned(&self) -> f32 {
+        self.report.turned
     }
 
     /// In m/s: the sum of [`Self::walk_velocity`] and [`Self::passive_velocity`].

@@ -10,7 +10,7 @@ use super::planes::{MAX_PLANE_SHIFT, MAX_PLANES, Planes, plane_allowing_start, r
 use super::{ContactKind, Mover, MoverSettings, clip};
 use crate::controller::collision::tolerance::{OVERLAP, ROUNDING, TOUCH};
 use crate::controller::collision::{Hit, Motion, SphereCast};
-use crate::controller::{Plane, Probe, carry};
+use crate::controller::{Plane, carry};
 
 /// Bounds the work of one tick, however fast a nearby body spins.
 const MAX_SUBSTEPS: f32 = 50_000.0;
@@ -19,9 +19,15 @@ const MAX_SUBSTEPS: f32 = 50_000.0;
 const BISECTIONS: usize = 8;
 
 /// The path that the capsule would take if it did not walk and nothing were in the way.
+#[derive(Clone, Copy)]
 pub enum PassiveMotion {
     Still,
-    Carried { motion: Motion, arm: Vec3 },
+    /// With the point at `arm` on a body that makes this `motion`, and by `drift` besides.
+    Carried {
+        motion: Motion,
+        arm: Vec3,
+        drift: Vec3,
+    },
     Flight(Vec3),
 }
 
@@ -31,8 +37,8 @@ impl PassiveMotion {
         match *self {
             _ if fraction == 0.0 => Vec3::ZERO,
             Self::Still => Vec3::ZERO,
-            Self::Carried { motion, arm } => {
-                carry::carried_by(arm, motion.shift * fraction, motion.turn_after(fraction))
+            Self::Carried { motion, arm, drift } => {
+                carry::carried_by(arm, (motion.shift + drift) * fraction, motion.turn_after(fraction))
             }
             Self::Flight(whole) => whole * fraction,
         }
@@ -40,6 +46,16 @@ impl PassiveMotion {
 
     pub fn whole(&self) -> Vec3 {
         self.after(1.0)
+    }
+
+    /// The same path, with a steady move by `offset` added.
+    pub fn plus(self, offset: Vec3) -> Self {
+        match self {
+            _ if offset == Vec3::ZERO => self,
+            Self::Still => Self::Flight(offset),
+            Self::Carried { motion, arm, drift } => Self::Carried { motion, arm, drift: drift + offset },
+            Self::Flight(whole) => Self::Flight(whole + offset),
+        }
     }
 }
 
@@ -64,6 +80,7 @@ impl Mover<'_> {
         let max_correction = 2.0 * self.limits().max_substep;
         let mut has_room = |part: &Range<f32>, max_correction: f32| {
             self.time_left = if bodies_move { 1.0 - part.end } else { 0.0 };
+            self.cache.nearby.lag = if bodies_move { part.end - part.start } else { 0.0 };
             self.passive_substep(motion.after(part.end) - motion.after(part.start), max_correction).is_ok()
         };
         let mut parts = (0..substeps as u32).map(|substep| substep as f32 / substeps..(substep + 1) as f32 / substeps);
@@ -77,12 +94,13 @@ impl Mover<'_> {
             self.crush();
         }
         self.time_left = 0.0;
+        self.cache.nearby.lag = 0.0;
         failed
     }
 
     /// The furthest that the capsule moves in this tick, relative to the world or to any moving body.
     fn max_relative_travel(&self, own: Vec3) -> f32 {
-        let middle = self.feet() + Vec3::Y * (self.limits().height / 2.0);
+        let (middle, own) = (self.point_at(Vec3::Y * (self.limits().height / 2.0)), self.to_world(own));
         self.cache.nearby.moving_colliders().fold(own.length(), |furthest, (collider, motion)| {
             let relative = motion.travel_at(middle - collider.pose.translation) - own;
             furthest.max(relative.length() + motion.turn.length() * self.limits().height / 2.0)
@@ -133,7 +151,7 @@ impl Mover<'_> {
             planes.add(Plane { normal: Vec3::Y, offset: lowest });
         }
         for _ in 0..MAX_PLANES {
-            self.record_probe(|feet| Probe::Sweep { from: feet, to: feet + tried });
+            self.record_sweep(tried);
             self.ensure_cached_along(tried);
             let Some(hit) = self.cache.nearby.deepest(&self.capsule(tried), planes.tolerance()) else {
                 return Ok(tried);

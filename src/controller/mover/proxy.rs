@@ -9,7 +9,7 @@ use super::body::{Footing, GroundKind};
 use super::{Body, Cache, Deck, Ground, Limits, Mover, MoverSettings};
 use crate::controller::character::SweepController;
 use crate::controller::collision::tolerance::{OVERLAP, ROUNDING};
-use crate::controller::collision::{Capsule, Position, World};
+use crate::controller::collision::{Basis, Capsule, Position, World};
 use crate::controller::pushing::PassiveMove;
 
 /// Bounds the work of testing one path. At the usual radius these substeps add up to 300 m.
@@ -78,9 +78,19 @@ impl<'a> Proxy<'a> {
         let (own, Hull { radius, bottom, top }) = (controller.mover, hull);
         let limits = Limits::new(radius, (top - bottom).max(2.0 * radius), own.step_height, own.slope);
         let settings = MoverSettings { radius, legs: bottom, standing: limits, crouching: limits, ..own };
-        let mut body = Body { position: Position::new(feet), ..Body::default() };
+        let mut body = Body { position: Position::new(feet, Basis::default()), ..Body::default() };
         body.position.shift(Vec3::Y * bottom);
         Self { settings: settings.for_riders(world.riders), world, cache, body }
+    }
+
+    /// Turns it about its feet. Offsets are then in the local frame of `basis`.
+    pub fn turned(mut self, basis: Basis) -> Self {
+        if basis.is_turned() {
+            self.body.position.shift(Vec3::NEG_Y * self.settings.legs);
+            self.body.position.basis = basis;
+            self.body.position.shift(Vec3::Y * self.settings.legs);
+        }
+        self
     }
 
     /// A capsule that stands is pushed along the ground and over steps, and is not lifted by their edges.
@@ -89,6 +99,7 @@ impl<'a> Proxy<'a> {
             collider: ColliderHandle::invalid(),
             triangle: None,
             normal: Vec3::Y,
+            local_normal: Vec3::Y,
             pose: Pose::IDENTITY,
             footing: Footing { point: Vec3::NEG_Y * self.settings.legs, slope: Vec3::Y },
             kind: GroundKind::Plain,

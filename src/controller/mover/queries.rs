@@ -1,24 +1,27 @@
-//! The capsule's shape, and the mover's ways into the collision cache. Points are relative to the feet.
+//! The capsule's shape, and the mover's ways into the collision cache. Points are relative to the feet, in
+//! the local frame.
 
 use parry3d::math::Vec3;
 
 use super::Mover;
 use super::limits::Limits;
 use crate::controller::collision::tolerance::{OVERLAP, TOUCH};
-use crate::controller::collision::{Capsule, Hit, PrefetchHint, Region, SphereCast, TickInfo};
+use crate::controller::collision::{Capsule, Hit, Position, PrefetchHint, Region, SphereCast, TickInfo};
 use crate::controller::{Plane, Probe};
 
 impl Mover<'_> {
     /// Finds the colliders along `passive_offset`, and caches enough of them for a short move.
     #[inline(always)]
     pub(super) fn find_nearby(&mut self, passive_offset: Vec3) {
-        let Limits { max_substep, max_lift, .. } = *self.limits();
+        let Limits { height, max_substep, max_lift, .. } = *self.limits();
         let walk = (self.body.walk * self.seconds).length().min(max_substep);
         let region = self.region(walk + TOUCH, max_lift + TOUCH);
         let tick = TickInfo {
             seconds: self.seconds,
             max_body_travel: self.settings.fastest_body * self.seconds,
-            ground: self.ride.map(|ride| (ride.collider, ride.motion)),
+            ground: self.ride.as_ref().and_then(|ride| Some((ride.collider, ride.motion?))),
+            height,
+            slope_cosine: self.settings.slope.cosine,
         };
         let hint = PrefetchHint { radius: self.settings.radius, walk: self.body.walk };
         let (first_substep, whole) = if passive_offset == Vec3::ZERO {
@@ -123,17 +126,30 @@ impl Mover<'_> {
         region
     }
 
-    /// Records a probe, if probing is on. `probe` is given the position of the feet in the world.
+    /// Records a probe, if probing is on.
     #[inline(always)]
-    pub(super) fn record_probe(&mut self, probe: impl FnOnce(Vec3) -> Probe) {
+    pub(super) fn record_probe(&mut self, probe: impl FnOnce(&Position) -> Probe) {
         if let Some(probes) = &mut self.cache.probes {
-            probes.push(probe(self.body.position.feet));
+            probes.push(probe(&self.body.position));
         }
+    }
+
+    /// Records that a move by `offset` is tried.
+    #[inline(always)]
+    pub(super) fn record_sweep(&mut self, offset: Vec3) {
+        self.record_probe(|from| Probe::Sweep { from: from.feet, to: from.point_at(offset) });
     }
 
     /// Records the probes of an obstacle and of the plane that was made from it.
     pub(super) fn record_obstacle(&mut self, hit: &Hit, plane: &Plane) {
-        self.record_probe(|feet| Probe::Contact { point: feet + hit.point, normal: hit.normal });
-        self.record_probe(|feet| Probe::Plane { point: feet + hit.point, normal: plane.normal });
+        let in_world = |from: &Position, normal: Vec3| (from.point_at(hit.point), from.basis.to_world(normal));
+        self.record_probe(|from| {
+            let (point, normal) = in_world(from, hit.normal);
+            Probe::Contact { point, normal }
+        });
+        self.record_probe(|from| {
+            let (point, normal) = in_world(from, plane.normal);
+            Probe::Plane { point, normal }
+        });
     }
 }

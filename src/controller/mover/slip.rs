@@ -40,7 +40,7 @@ impl Mover<'_> {
     /// Whether the capsule has made this slip before, and has lost more than half of it again.
     pub(super) fn has_tried(&self, slip: &Slip) -> bool {
         self.body.slip.is_some_and(|last| {
-            let gained = slip.from - last.from;
+            let gained = self.to_local(slip.from - last.from);
             gained.length() < SAME_PLACE * self.settings.radius
                 && gained.dot(last.step) < last.step.length_squared() / 2.0
                 && last.step.dot(slip.step) > SAME_WAY * last.step.length() * slip.step.length()
@@ -62,7 +62,7 @@ impl Mover<'_> {
     #[inline]
     pub(super) fn is_perched(&self) -> bool {
         self.ground().is_some_and(|ground| {
-            ground.is_wedged() || ground.normal.dot(ground.footing.slope) < super::contact::SAME_SURFACE
+            ground.is_wedged() || ground.local_normal.dot(ground.footing.slope) < super::contact::SAME_SURFACE
         })
     }
 }

@@ -6,9 +6,9 @@ use super::candidate::{Candidate, StepOptions};
 use super::contact::SAME_SURFACE;
 use super::planes::{MAX_PLANE_SHIFT, MAX_PLANES, Planes, plane_allowing_start};
 use super::{Mover, clip};
+use crate::controller::Plane;
 use crate::controller::collision::Hit;
 use crate::controller::collision::tolerance::{OVERLAP, ROUNDING, TOUCH};
-use crate::controller::{Plane, Probe};
 
 impl Mover<'_> {
     /// Where the move `wish` ends, with the obstacles that it met.
@@ -25,7 +25,7 @@ impl Mover<'_> {
         let (mut walls, mut step) = (Planes::new(wish, Vec3::ZERO), wish);
         let mut may_snap_down = options.may_snap_down;
         for _ in 0..MAX_PLANES {
-            self.record_probe(|feet| Probe::Sweep { from: feet, to: feet + step });
+            self.record_sweep(step);
             let target = self.candidate_at(step, &StepOptions { may_snap_down, ..*options });
             let Some(hit) = self.obstacle_at(&target, walls.tolerance()) else { return target };
             options.met_obstacle_above |=

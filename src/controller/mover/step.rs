@@ -42,7 +42,7 @@ impl Mover<'_> {
         let mut edges = self.cache.step_edges.iter().map(|&(_, edge)| edge);
         let tread = edges.find(|edge| self.is_step(&ground, edge)).or(walkable);
         let accepted = tread.is_some_and(|tread| tread.feet.y >= highest_edge.feet.y - ROUNDING);
-        self.record_probe(|feet| Probe::Tread { point: feet + highest_edge.point, accepted });
+        self.record_probe(|from| Probe::Tread { point: from.point_at(highest_edge.point), accepted });
         tread
     }
 
@@ -130,7 +130,7 @@ impl Mover<'_> {
         })
     }
 
-    fn is_walkable_ground(&self, support: &Support) -> bool {
+    pub(super) fn is_walkable_ground(&self, support: &Support) -> bool {
         self.is_walkable(support.normal) && self.is_walkable(support.face)
     }
 
@@ -142,7 +142,7 @@ impl Mover<'_> {
     /// Whether `point` is at most a step below the edge that the capsule has come down onto. On steep stairs it may go
     /// from edge to edge with no new footing.
     fn is_next_step_down(&self, ground: &Ground, point: Vec3) -> bool {
-        let edge = self.resting_point(ground.normal).y;
+        let edge = self.resting_point(ground.local_normal).y;
         !ground.is_wedged()
             && edge < ground.footing.point.y - TOUCH
             && (edge - self.limits().step_height..=edge + TOUCH).contains(&point.y)

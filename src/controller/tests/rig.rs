@@ -151,7 +151,8 @@ impl Rig {
 
     pub fn feet(&self) -> Vec3 {
         let pose = self.variant.pose();
-        pose.rotation.inverse() * -self.state.body.position.offset_to(pose.translation, Vec3::ZERO) / self.variant.scale
+        let position = self.state.body.position.with_basis(Default::default());
+        pose.rotation.inverse() * -position.offset_to(pose.translation, Vec3::ZERO) / self.variant.scale
     }
 
     /// Gives `command` for one tick, after stepping rapier if it has anything to move.

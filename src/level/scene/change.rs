@@ -5,7 +5,7 @@ use std::fmt;
 use parry3d::math::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::values::{ANGLE, FRACTION, GRACE, Range, SLOPE, SPEED};
+use super::values::{ANGLE, BODY_LENGTH, CLIMB, FRACTION, FROM_ZERO, GRACE, GRAVITY, Range, SLOPE, SPEED};
 use crate::level::ControllerKind;
 
 /// A change that takes effect just before a tick.
@@ -59,6 +59,34 @@ pub enum Setting {
     RollBack,
     /// A switch: the ray controller cuts a long move into substeps.
     CutLongMoves,
+    /// The downward pull on the player, in m/s².
+    Gravity,
+    /// The radius of the player, in metres.
+    Radius,
+    /// The height of the player, in metres.
+    Height,
+    /// The height while crouching, in metres. With zero, the player cannot crouch.
+    CrouchHeight,
+    /// The fastest fall, in m/s. With zero, there is no limit.
+    TerminalSpeed,
+    /// A switch: platforms and conveyors carry the player.
+    AcceptsReference,
+    /// How many more jumps the player can make in the air.
+    AirJumps,
+    /// The speed of a dash, in m/s.
+    DashSpeed,
+    /// How long a dash lasts, in seconds.
+    DashTime,
+    /// How far above the feet a ledge may be for a mantle, in metres.
+    MantleHeight,
+    /// The fastest fall while pressing at a wall, in m/s. With zero, a wall does not slow the player.
+    WallSlideSpeed,
+    /// How fast a jump takes the player away from a wall, in m/s.
+    WallJumpSpeed,
+    /// The speed on a ladder, in m/s.
+    ClimbSpeed,
+    /// The fastest that the player swims, in m/s.
+    SwimSpeed,
 }
 
 impl Setting {
@@ -80,6 +108,20 @@ impl Setting {
         Self::StandOnHit,
         Self::RollBack,
         Self::CutLongMoves,
+        Self::Gravity,
+        Self::Radius,
+        Self::Height,
+        Self::CrouchHeight,
+        Self::TerminalSpeed,
+        Self::AcceptsReference,
+        Self::AirJumps,
+        Self::DashSpeed,
+        Self::DashTime,
+        Self::MantleHeight,
+        Self::WallSlideSpeed,
+        Self::WallJumpSpeed,
+        Self::ClimbSpeed,
+        Self::SwimSpeed,
     ];
 
     pub(super) fn range(self) -> Range {
@@ -87,8 +129,13 @@ impl Setting {
             Self::Yaw => ANGLE,
             Self::MaxSlope => SLOPE,
             Self::StepHeight => Range::new(0.0, 1000.0, "m"),
-            Self::JumpSpeed => SPEED,
-            Self::CoyoteTime | Self::JumpBuffer => GRACE,
+            Self::JumpSpeed | Self::TerminalSpeed | Self::DashSpeed => SPEED,
+            Self::WallSlideSpeed | Self::WallJumpSpeed | Self::ClimbSpeed | Self::SwimSpeed => SPEED,
+            Self::CoyoteTime | Self::JumpBuffer | Self::DashTime => GRACE,
+            Self::Gravity => GRAVITY,
+            Self::Radius | Self::Height => BODY_LENGTH,
+            Self::CrouchHeight | Self::MantleHeight => CLIMB,
+            Self::AirJumps => FROM_ZERO,
             Self::Acceleration => Range::new(0.0, 1e6, "m/s²"),
             Self::WaistWidthScale | Self::WaistHeightScale => Range::new(0.1, 10.0, ""),
             _ => FRACTION,

@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::values::{
-    ANGLE, BODY_LENGTH, COORDINATE, FRACTION, FROM_ONE, FROM_ZERO, GRACE, MASS, OFFSET, Range, SLOPE, SPEED, Xyz,
-    controller, shown_default, whole,
+    ANGLE, BODY_LENGTH, CLIMB, COORDINATE, FRACTION, FROM_ONE, FROM_ZERO, GRACE, MASS, OFFSET, Range, SLOPE, SPEED,
+    Xyz, controller, shown_default, whole,
 };
 use super::{Lines, MeshRef, Names, Weapon};
 use crate::level::error::ReadError;
@@ -33,7 +33,7 @@ pub struct Character {
     #[serde(skip)]
     pub height: f32,
     /// The highest step that the walker takes, in metres.
-    #[schemars(transform = Range::new(0.0, 100.0, "m"))]
+    #[schemars(transform = CLIMB)]
     pub step_height: f32,
     /// The steepest ground that the walker stands on, in degrees.
     #[schemars(transform = SLOPE)]
@@ -73,6 +73,31 @@ pub struct Character {
     /// The height while crouching, in metres. If it is not set, the walker cannot crouch.
     #[schemars(transform = BODY_LENGTH)]
     pub crouch_height: Option<f32>,
+    /// How many more jumps the walker can make in the air. They come back when it lands.
+    #[serde(deserialize_with = "whole")]
+    #[schemars(transform = FROM_ZERO)]
+    pub air_jumps: u32,
+    /// The speed of a dash, in m/s. At 0 there is none.
+    #[schemars(transform = SPEED)]
+    pub dash_speed: f32,
+    /// How long a dash lasts, in seconds.
+    #[schemars(transform = GRACE)]
+    pub dash_time: f32,
+    /// How far above the feet a ledge may be for the walker to pull itself up, in metres. At 0 it does not.
+    #[schemars(transform = CLIMB)]
+    pub mantle_height: f32,
+    /// The fastest fall while the walker presses at a wall, in m/s. If it is not set, a wall does not slow it.
+    #[schemars(transform = SPEED)]
+    pub wall_slide_speed: Option<f32>,
+    /// How fast a jump takes the walker away from a wall, in m/s. At 0 it cannot jump off one.
+    #[schemars(transform = SPEED)]
+    pub wall_jump_speed: f32,
+    /// The speed on a ladder, in m/s, whatever the walking speed.
+    #[schemars(transform = SPEED)]
+    pub climb_speed: f32,
+    /// The fastest that the walker swims, in m/s.
+    #[schemars(transform = SPEED)]
+    pub swim_speed: f32,
     /// The fastest walk that a host grants to a player who has joined, in m/s.
     #[schemars(transform = SPEED)]
     pub max_speed: f32,
@@ -134,6 +159,14 @@ impl Default for Character {
             air_control: 1.0,
             jump_release: 1.0,
             crouch_height: None,
+            air_jumps: 0,
+            dash_speed: 0.0,
+            dash_time: 0.2,
+            mantle_height: 0.0,
+            wall_slide_speed: None,
+            wall_jump_speed: 0.0,
+            climb_speed: 2.0,
+            swim_speed: 2.0,
             max_speed: 12.0,
             riding: None,
             seat: None,

@@ -6,6 +6,7 @@ use parry3d::math::{Pose, Rotation, Vec3};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 
+use super::Surface;
 use super::values::{ANGLE, COORDINATE, LENGTH, SCALE, Xyz, choice, colour, hex_colour, shown_default};
 use crate::level::Up;
 use crate::level::error::{LoadError, ReadError, quoted};
@@ -71,6 +72,8 @@ pub struct MeshEntry {
     #[serde(default)]
     #[schemars(with = "Xyz", transform = COORDINATE)]
     pub position: Vec3,
+    #[serde(flatten)]
+    pub surface: Surface,
 }
 
 fn up_axis(_: &mut SchemaGenerator) -> Schema {
@@ -94,13 +97,20 @@ pub struct BoxEntry {
     #[serde(default, rename = "color", deserialize_with = "colour")]
     #[schemars(schema_with = "hex_colour")]
     pub colour: Option<[f32; 3]>,
+    #[serde(flatten)]
+    pub surface: Surface,
 }
 
 impl BoxEntry {
     pub fn pose(&self) -> Pose {
-        let turn = self.rotation.map(f32::to_radians);
-        let rotation =
-            Rotation::from_rotation_z(turn.z) * Rotation::from_rotation_y(turn.y) * Rotation::from_rotation_x(turn.x);
-        Pose::from_parts(self.center, rotation)
+        box_pose(self.center, self.rotation)
     }
+}
+
+/// The pose of a box that is turned by `degrees` about X, then Y, then Z.
+pub(super) fn box_pose(centre: Vec3, degrees: Vec3) -> Pose {
+    let turn = degrees.map(f32::to_radians);
+    let rotation =
+        Rotation::from_rotation_z(turn.z) * Rotation::from_rotation_y(turn.y) * Rotation::from_rotation_x(turn.x);
+    Pose::from_parts(centre, rotation)
 }

@@ -24,11 +24,13 @@ mod platform;
 mod player;
 mod schema;
 mod script;
+mod surface;
 #[cfg(test)]
 mod tests;
 mod validate;
 pub(super) mod values;
 mod vehicle;
+mod volume;
 mod weapon;
 
 use std::path::{Path, PathBuf};
@@ -50,18 +52,20 @@ pub(super) use platform::BoxSpec;
 pub use platform::Platform;
 pub(crate) use player::{MAX_NAME_LENGTH, is_player_name};
 pub use script::ScriptEntry;
+pub use surface::Surface;
 pub(super) use vehicle::SeatSpec;
 pub use vehicle::{Seat, Vehicle};
+pub use volume::{Volume, VolumeKind};
 pub use weapon::Weapon;
 
 use super::error::{LoadError, ReadError};
-use super::limits;
+use super::{ControllerKind, limits};
 use crowd::CrowdTable;
 use lines::Lines;
 use npc::NpcTable;
 use player::PlayerTable;
 use script::ScriptTable;
-use values::{ANGLE, COORDINATE, FROM_ONE, Range, Xyz, shown_default, whole};
+use values::{ANGLE, COORDINATE, FROM_ONE, GRAVITY, Xyz, controller, shown_default, whole};
 
 /// The version of the scene format.
 const FORMAT: u32 = 1;
@@ -85,6 +89,8 @@ struct Tables {
     mesh: Vec<MeshEntry>,
     /// Fixed boxes.
     r#box: Vec<BoxEntry>,
+    /// Water, ladders, gravity and triggers.
+    volume: Vec<Volume>,
     /// Walkers other than the player.
     npc: Vec<NpcTable>,
     /// Walkers that can be ridden. With no `mesh`, a mount is a horse.
@@ -119,6 +125,8 @@ pub struct Scene {
     pub players: Vec<Npc>,
     /// The `[[platform]]` tables.
     pub platforms: Vec<Platform>,
+    /// The `[[volume]]` tables.
+    pub volumes: Vec<Volume>,
     /// The `[[item]]` tables.
     pub items: Vec<Item>,
     /// The `[[vehicle]]` tables.
@@ -134,7 +142,7 @@ pub struct Scene {
 #[serde(default)]
 pub struct WorldSettings {
     /// The acceleration downward, in m/s².
-    #[schemars(transform = Range::new(0.0, 1000.0, "m/s²"))]
+    #[schemars(transform = GRAVITY)]
     pub gravity: f32,
 }
 
@@ -162,6 +170,10 @@ pub struct Sign {
     #[serde(default)]
     #[schemars(transform = ANGLE)]
     pub yaw: f32,
+    /// The controller that what it describes needs. On another, the sign says to press Tab.
+    #[serde(default)]
+    #[schemars(schema_with = "controller")]
+    pub controller: Option<ControllerKind>,
 }
 
 /// A scene as it is written, before the files that it names are read.
@@ -177,7 +189,8 @@ pub(super) struct SceneFile {
 impl SceneFile {
     /// A scene that holds one mesh and nothing else.
     pub fn of_mesh(path: &Path) -> Self {
-        let mesh = MeshEntry { file: MeshRef::Bare(path.to_owned()), scale: None, up: None, position: Vec3::ZERO };
+        let (file, surface) = (MeshRef::Bare(path.to_owned()), Surface::default());
+        let mesh = MeshEntry { file, scale: None, up: None, position: Vec3::ZERO, surface };
         Self { path: path.to_owned(), meshes: vec![mesh], ..Self::default() }
     }
 
@@ -201,8 +214,12 @@ impl SceneFile {
             items: finish_each(tables.item, lines.tables("item"), &mut names, Item::finish)?,
             vehicles: finish_each(tables.vehicle, lines.tables("vehicle"), &mut names, Vehicle::finish)?,
             critters: finish_each(tables.critter, lines.tables("critter"), &mut names, Critter::finish)?,
+            volumes: Vec::new(),
             signs: tables.sign,
         };
+        for (volume, lines) in tables.volume.into_iter().zip(lines.tables("volume")) {
+            scene.volumes.push(volume.finish(lines, &scene.platforms)?);
+        }
         scene.npcs.extend(finish_each(tables.mount, lines.tables("mount"), &mut names, NpcTable::finish_mount)?);
         let crowds = finish_each(tables.crowd, lines.tables("crowd"), &mut names, CrowdTable::finish)?;
         scene.npcs.extend(crowds.into_iter().flatten());
@@ -210,7 +227,7 @@ impl SceneFile {
             mesh.file.set_line(lines.of("path"));
         }
 
-        let bodies = tables.mesh.len() + tables.r#box.len() + scene.signs.len() + names.count();
+        let bodies = tables.mesh.len() + tables.r#box.len() + scene.volumes.len() + scene.signs.len() + names.count();
         if bodies > limits::BODIES {
             let cause = format!("it has {bodies} bodies, and the limit is {}", limits::BODIES);
             return Err(ReadError::new(cause, "Export the fixed ones as one mesh."));

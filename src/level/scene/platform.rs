@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::values::{ANGLE, COORDINATE, DURATION, LENGTH, Range, SPEED, Xyz, hex_colour, tint};
-use super::{Lines, MeshRef, Names};
+use super::{Lines, MeshRef, Names, Surface};
 use crate::level::Appearance;
 use crate::level::error::ReadError;
 
@@ -48,6 +48,8 @@ pub struct Platform {
     #[schemars(schema_with = "hex_colour")]
     pub appearance: Appearance,
     #[serde(flatten)]
+    pub surface: Surface,
+    #[serde(flatten)]
     pub(in crate::level) spec: BoxSpec,
 }
 
@@ -74,6 +76,7 @@ impl Default for Platform {
             offers_reference: true,
             blink: None,
             appearance: Appearance::default(),
+            surface: Surface::default(),
             spec: BoxSpec::default(),
         }
     }

@@ -20,7 +20,7 @@ pub struct ScriptEntry {
     /// How long the entry lasts. It is rounded to whole ticks, and is at least one.
     #[schemars(transform = LONGEST, transform = shown_default(()))]
     pub seconds: f64,
-    /// The wished velocity along world X and Z, in m/s.
+    /// The wished velocity along world X and Z, in m/s. In a gravity volume, those turn with the walker.
     #[schemars(transform = VELOCITY)]
     pub walk: [f32; 2],
     /// Throttle and steering, each from -1 to 1. Steering 1 is right.
@@ -28,6 +28,14 @@ pub struct ScriptEntry {
     pub drive: [f32; 2],
     /// Whether jump is pressed on the entry's first tick.
     pub jump: bool,
+    /// From -1 to 1: dives or rises in water, and climbs down or up a ladder.
+    #[schemars(transform = Range::new(-1.0, 1.0, ""))]
+    pub rise: f32,
+    /// Whether dash is pressed on the entry's first tick.
+    pub dash: bool,
+    /// Added to the walker's velocity before the entry's first tick, in m/s.
+    #[schemars(with = "Xyz", transform = VELOCITY)]
+    pub knock: Option<Vec3>,
     /// Whether use is pressed on the entry's first tick.
     pub r#use: bool,
     /// Whether fire is pressed on the entry's first tick.
@@ -82,6 +90,7 @@ pub(super) fn finish(tables: Vec<ScriptTable>, owner: &Lines, is_player: bool) -
             entry.hold_jump = entry.jump;
         }
         check_speed(lines, "walk", trig::hypot(entry.walk[0], entry.walk[1]))?;
+        check_speed(lines, "knock", entry.knock.map_or(0.0, Vec3::length))?;
         total_seconds += entry.seconds;
         if !LONGEST.contains(total_seconds) {
             return Err(lines.error("seconds", "takes the script past 24 hours", "Shorten the script."));

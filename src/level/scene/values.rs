@@ -26,9 +26,12 @@ pub const RADIUS: Range = Range::new(0.001, 1000.0, "m");
 pub const ANGLE: Range = Range::new(-36_000.0, 36_000.0, "degrees");
 pub const SPEED: Range = Range::new(0.0, limits::SPEED, "m/s");
 pub const VELOCITY: Range = Range::new(-limits::SPEED, limits::SPEED, "m/s");
-/// How early or late a jump may be pressed.
+/// How early or late a jump may be pressed, and how long a dash lasts.
 pub const GRACE: Range = Range::new(0.0, 60.0, "s");
 pub const DURATION: Range = Range::new(0.0, limits::SCRIPT_SECONDS, "s");
+pub const GRAVITY: Range = Range::new(0.0, 1000.0, "m/s²");
+/// The height of a step or a ledge.
+pub const CLIMB: Range = Range::new(0.0, 100.0, "m");
 pub const SLOPE: Range = Range::new(0.0, 90.0, "degrees");
 pub const MASS: Range = Range::new(0.001, 1e9, "kg");
 pub const FRACTION: Range = Range::new(0.0, 1.0, "");

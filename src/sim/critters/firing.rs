@@ -10,7 +10,7 @@ use super::{Critters, Kind};
 use crate::level::PLAYER;
 use crate::sim::walkers::{Plan, Walker, Walkers};
 use crate::sim::world::World;
-use crate::sim::world::bodies::{upright, yaw_toward};
+use crate::sim::world::bodies::{standing, up_of, yaw_toward};
 use crate::sim::{BodyId, Event, EventKind, Hold, saddle};
 
 impl Critters {
@@ -43,8 +43,9 @@ impl Critters {
 
         let walker = &mut walkers[id];
         if walker.command.walk == Vec3::ZERO && world.references.followers_of(world.references.root(id)).is_empty() {
-            walker.yaw = yaw_toward(direction);
-            world.bodies[id].pose = upright(world.bodies[id].pose.translation, walker.yaw);
+            let basis = walker.motor.basis();
+            walker.yaw = yaw_toward(basis.to_local(direction));
+            world.bodies[id].pose = standing(world.bodies[id].pose.translation, walker.yaw, basis);
         }
         (self.is_past(ready) && world.may_fire(id)).then(|| {
             self.sentries[sentry].1 = reloaded;
@@ -103,7 +104,7 @@ pub(super) fn shot_of(world: &World, plan: &Plan, name: Arc<str>, spared_bodies:
 /// Where to aim at a body. For a walker it is the head, which a mount does not hide.
 fn aim_point(world: &World, walkers: &Walkers, id: BodyId) -> Vec3 {
     let to_head = walkers.get(id).map(|walker| walker.capsule(world).half_height());
-    centre_of(world, walkers, id) + Vec3::Y * to_head.unwrap_or_default()
+    centre_of(world, walkers, id) + up_of(&world.bodies[id].pose) * to_head.unwrap_or_default()
 }
 
 /// The shooter, all that it rides, and what any of those hold.

@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub struct Input {
     /// The wished velocity, in metres a second, up to 2,000. Its Y is ignored, and one that is not finite is none.
+    ///
+    /// In a gravity volume it is in the walker's [local frame](crate::sim::Frame::basis).
     pub walk: Vec3,
     /// The jump key went down on this tick.
     pub jump: bool,
@@ -18,6 +20,10 @@ pub struct Input {
     pub jump_held: bool,
     /// The crouch key is down.
     pub crouch: bool,
+    /// From -1 to 1: dives or rises in water, and climbs down or up a ladder.
+    pub rise: f32,
+    /// The dash key went down on this tick.
+    pub dash: bool,
     /// Throttle and steering for the vehicle that it drives, each from -1 to 1. Steering 1 is right.
     pub drive: [f32; 2],
     /// The use key went down on this tick: see [`Simulation::prompt`](crate::sim::Simulation::prompt).

@@ -86,6 +86,7 @@ impl Players<'_> {
         world.emit(EventKind::Joined, id);
 
         let spawn = walkers[id].spawn;
+        walkers.turn_for(world, id, spawn);
         let has_own_spawn = walkers[id].plan.id != PlanId::Character && walkers[id].plan.spawn.is_some();
         let is_free = has_own_spawn && !exit::is_occupied(world, &walkers[id], spawn);
         let beside = if is_free { spawn } else { exit::clear_spot_beside(world, &walkers[id], spawn) };

@@ -36,6 +36,8 @@ struct Flags {
     up: Option<String>,
     spawn: Option<[f32; 3]>,
     controller: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    feel: Option<String>,
 }
 
 impl Header {
@@ -63,6 +65,7 @@ impl Header {
                 // A later release may find another spawn, so the one that was found is kept.
                 spawn: level.spawn.map(Into::into),
                 controller: overrides.controller.map(|controller| controller.to_string()),
+                feel: overrides.feel.clone(),
             },
             scene: scene.as_deref().map(Into::into),
         }
@@ -74,12 +77,13 @@ impl Header {
 
     /// Where to load the level from, for a recording that is now at `file` in `source`.
     pub fn origin(&self, source: &AssetSource, file: &Path) -> Result<Origin, ParseChoiceError> {
-        let Flags { scale, up, spawn, controller } = &self.flags;
+        let Flags { scale, up, spawn, controller, feel } = &self.flags;
         let overrides = Overrides {
             scale: *scale,
             up: up.as_deref().map(str::parse).transpose()?,
             spawn: spawn.map(Into::into),
             controller: controller.as_deref().map(str::parse).transpose()?,
+            feel: feel.clone(),
         };
         let places = self.places(source, file);
         let has_the_meshes = |path: &&PathBuf| {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Position;
 use super::players::PlayersLine;
 use crate::level::{Change, ControllerKind, ParseChoiceError, Setting};
-use crate::sim::Command;
+use crate::sim::{Command, Input, within_one};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Line {
@@ -44,6 +44,12 @@ pub struct Keys {
     #[serde(skip_serializing_if = "is_default")]
     crouch: bool,
     #[serde(skip_serializing_if = "is_default")]
+    rise: f32,
+    #[serde(skip_serializing_if = "is_default")]
+    dash: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    knock: Option<[f32; 3]>,
+    #[serde(skip_serializing_if = "is_default")]
     r#use: bool,
     #[serde(skip_serializing_if = "is_default")]
     fire: bool,
@@ -67,7 +73,8 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 impl Keys {
     pub fn of(command: &Command) -> Self {
-        let Command { walk, drive, aim, jump, jump_held, crouch, r#use, fire, put_right, respawn, change } = *command;
+        let Command { walk, jump, jump_held, crouch, rise, dash, knock, change, .. } = *command;
+        let Command { drive, aim, r#use, fire, put_right, respawn, .. } = *command;
         let mut keys = Self {
             // JSON has no NaN, and the simulation takes it for zero too.
             walk: if walk.is_finite() { [walk.x, walk.z] } else { [0.0; 2] },
@@ -76,6 +83,9 @@ impl Keys {
             hold_jump: (jump_held != jump).then_some(jump_held),
             jump,
             crouch,
+            rise: within_one(rise),
+            dash,
+            knock: knock.filter(|knock| knock.is_finite()).map(Into::into),
             r#use,
             fire,
             put_right,
@@ -93,12 +103,14 @@ impl Keys {
 
     pub fn command(&self) -> Result<Command, ParseChoiceError> {
         let Self { walk: [x, z], drive, aim, jump, hold_jump, crouch, r#use, fire, put_right, respawn, .. } = *self;
+        let (rise, dash, knock) = (self.rise, self.dash, self.knock.map(Into::into));
         let controller = self.controller.as_deref().map(str::parse::<ControllerKind>).transpose()?;
         let change = (controller.map(Change::Controller))
             .or(self.teleport.map(|feet| Change::Teleport(feet.into())))
             .or(self.setting.zip(self.value).map(|(setting, value)| Change::Set(setting, value)));
         let (walk, aim, jump_held) = (Vec3::new(x, 0.0, z), aim.map(Into::into), hold_jump.unwrap_or(jump));
-        Ok(Command { walk, drive, aim, jump, jump_held, crouch, r#use, fire, put_right, respawn, change })
+        let input = Input { walk, jump, jump_held, crouch, rise, dash, drive, r#use, fire, aim, put_right, respawn };
+        Ok(Command { knock, change, ..input.into() })
     }
 }
 

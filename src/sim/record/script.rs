@@ -93,7 +93,7 @@ fn single_rate(mut rate: TickRate, commands: &[Command]) -> Result<TickRate, usi
 /// The level's scene, with what the flags changed written into it.
 fn scene_of(level: &Level) -> Result<Table, toml::de::Error> {
     let Origin { path, scene, overrides, .. } = &level.origin;
-    let mut scene: Table = scene.as_deref().unwrap_or_default().parse()?;
+    let mut scene: Table = scene.as_deref().or(overrides.feel.as_deref()).unwrap_or_default().parse()?;
     scene.insert("format".into(), 1.into());
     if level.origin.scene.is_none() {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();

@@ -5,10 +5,11 @@ use parry3d::math::{Pose, Vec3};
 use parry3d::query::Ray;
 use rapier3d::prelude::{Collider, ColliderHandle};
 
-use super::try_at;
+use super::{Place, try_at};
+use crate::controller::Basis;
 use crate::controller::tolerance::TOUCH;
 use crate::sim::walkers::{Walker, Walkers};
-use crate::sim::world::bodies::{upright, yaw_of};
+use crate::sim::world::bodies::{standing, yaw_toward};
 use crate::sim::world::space::owner;
 use crate::sim::world::{CLEARANCE, RING_POINTS, World, ring};
 use crate::sim::{BodyId, BodyKind, saddle};
@@ -41,10 +42,21 @@ fn outline(bounds: Aabb, inner: Vec3) -> Vec<Vec3> {
     diagonal.flat_map(on_each_side).map(|point| point.with_y(0.0)).collect()
 }
 
+/// The local frame of a mount or a vehicle, and its pose without any tilt in that frame.
+fn level_frame(world: &World, walkers: &Walkers, root: BodyId) -> (Basis, Pose) {
+    let (pose, basis) = (world.bodies[root].pose, walkers.get(root).map(|root| root.motor.basis()).unwrap_or_default());
+    (basis, standing(pose.translation, yaw_toward(basis.to_local(pose.rotation * Vec3::NEG_Z)), basis))
+}
+
+/// `point`, moved up or down to the height of `level`.
+fn level_with(point: Vec3, level: Vec3, basis: Basis) -> Vec3 {
+    if basis.is_turned() { point + (level - point).project_onto(basis.up()) } else { point.with_y(level.y) }
+}
+
 /// Where a rider's feet go when it gets off, beside the body at the bottom of its chain.
 pub fn spot_to_get_off(world: &World, walkers: &Walkers, rider: BodyId) -> Option<Vec3> {
     let root = std::iter::successors(Some(rider), |&link| world.references.fixed(link).map(|held| held.to)).last()?;
-    let facing = upright(Vec3::ZERO, yaw_of(&world.bodies[root].pose));
+    let facing = Pose::from_parts(Vec3::ZERO, level_frame(world, walkers, root).1.rotation);
     let feet = world.bodies[rider].pose.translation;
     // With nothing else to choose by, riders get off on the left.
     let seat = feet + facing * Vec3::NEG_X * CLEARANCE;
@@ -54,7 +66,7 @@ pub fn spot_to_get_off(world: &World, walkers: &Walkers, rider: BodyId) -> Optio
 /// The spots around the mount or vehicle `root`, for a walker that starts from above `start`.
 pub fn spots_around(world: &World, walkers: &Walkers, root: BodyId, walker: &Walker, start: Vec3) -> Vec<Spot> {
     let (record, radius) = (&world.bodies[root], walker.motor.hull().radius);
-    let frame = upright(record.pose.translation, yaw_of(&record.pose));
+    let (basis, frame) = level_frame(world, walkers, root);
     let (bounds, points) = if let Some(vehicle) = record.vehicle() {
         let tilt = Pose::from_parts(Vec3::ZERO, frame.rotation.inverse() * record.pose.rotation);
         let bounds = vehicle.chassis.transform_by(&tilt);
@@ -65,7 +77,8 @@ pub fn spots_around(world: &World, walkers: &Walkers, root: BodyId, walker: &Wal
         (hull.bounds(Vec3::ZERO), ring(beside).chain(ring(beside + 2.0 * radius)).collect())
     };
     let (base, middle) = (bounds.mins.y.min(0.0), bounds.center().y);
-    let start = start.with_y(frame.translation.y + if world.is_overturned(root) { base } else { 0.0 });
+    let floor = frame.translation + Vec3::Y * if world.is_overturned(root) { base } else { 0.0 };
+    let start = Place { feet: level_with(start, floor, basis), basis };
     let depth = middle - base + MAX_DROP;
     let test = |point: Vec3| test_spot(world, walker, root, start, frame * point.with_y(middle), depth);
     let spots: Vec<Spot> = points.into_iter().map(test).collect();
@@ -75,8 +88,9 @@ pub fn spots_around(world: &World, walkers: &Walkers, root: BodyId, walker: &Wal
     // The treads of a stair are narrower than a walker, who rests on the edge of the next one.
     let on_the_edge = |spot: Spot| {
         let (hull, solid) = (walker.motor.hull(), world.references.obstacles_of_chain(root));
-        let rise = try_at(world, walker, hull, spot.feet, &solid, |proxy| proxy.step_up()).filter(|_| spot.has_ground);
-        rise.map_or(spot, |rise| test_feet(world, walker, root, start, spot.feet + Vec3::Y * rise, true))
+        let place = Place { feet: spot.feet, basis };
+        let rise = try_at(world, walker, hull, place, &solid, |proxy| proxy.step_up()).filter(|_| spot.has_ground);
+        rise.map_or(spot, |rise| test_feet(world, walker, root, start, spot.feet + basis.up() * rise, true))
     };
     spots.into_iter().map(on_the_edge).collect()
 }
@@ -85,18 +99,22 @@ pub fn spots_around(world: &World, walkers: &Walkers, root: BodyId, walker: &Wal
 pub fn is_occupied(world: &World, walker: &Walker, feet: Vec3) -> bool {
     let is_other = |id: BodyId| id != walker.id && world.bodies[id].kind != BodyKind::Platform;
     let blocks = |_: ColliderHandle, collider: &Collider| owner(collider).is_some_and(is_other);
-    !try_at(world, walker, walker.motor.hull(), feet, &blocks, |mut proxy| proxy.is_clear(TOUCH))
+    let place = Place { feet, basis: walker.motor.basis() };
+    !try_at(world, walker, walker.motor.hull(), place, &blocks, |mut proxy| proxy.is_clear(TOUCH))
 }
 
-/// The nearest clear place beside `spawn` that is not behind a wall: on the ground if possible. With none, `spawn`.
+/// The nearest clear place beside `spawn`, for a walker that is turned as it would be there.
+///
+/// It is not behind a wall, and is on the ground if possible. With none, it is `spawn`.
 pub fn clear_spot_beside(world: &World, walker: &Walker, spawn: Vec3) -> Vec3 {
-    let hull = walker.motor.hull();
-    let waist = spawn + Vec3::Y * (hull.top / 2.0);
+    let (hull, basis) = (walker.motor.hull(), walker.motor.basis());
+    let (start, waist) = (Place { feet: spawn, basis }, spawn + basis.up() * (hull.top / 2.0));
     let offsets = (1..=SPAWN_RINGS).flat_map(|number| ring(number as f32 * (2.0 * hull.radius + CLEARANCE)));
+    let offsets = offsets.map(|offset| basis.to_world(offset));
     let in_sight =
         offsets.filter(|&offset| world.space.walls().cast_ray(&Ray::new(waist, offset), 1.0, false).is_none());
     let spots =
-        in_sight.map(|offset| test_spot(world, walker, walker.id, spawn, waist + offset, hull.top / 2.0 + MAX_DROP));
+        in_sight.map(|offset| test_spot(world, walker, walker.id, start, waist + offset, hull.top / 2.0 + MAX_DROP));
     let mut in_the_air = None;
     for spot in spots.filter(|spot| spot.is_clear) {
         if spot.has_ground {
@@ -108,21 +126,24 @@ pub fn clear_spot_beside(world: &World, walker: &Walker, spawn: Vec3) -> Vec3 {
 }
 
 /// The spot that is at most `depth` under `above`. With no ground there, it is in the air at the height of `start`.
-fn test_spot(world: &World, walker: &Walker, root: BodyId, start: Vec3, above: Vec3, depth: f32) -> Spot {
+fn test_spot(world: &World, walker: &Walker, root: BodyId, start: Place, above: Vec3, depth: f32) -> Spot {
     let (hull, settings) = (walker.motor.hull(), walker.motor.controllers.sweep.settings());
-    let is_walkable = |normal: Vec3| normal.y > 0.0 && normal.y >= trig::cos(settings.max_slope.to_radians());
-    let ground = world.ground_under(above, depth).filter(|hit| is_walkable(hit.normal));
+    let up = start.basis.up();
+    let is_walkable = |cosine: f32| cosine > 0.0 && cosine >= trig::cos(settings.max_slope.to_radians());
+    let ground = world.ground_along(Ray::new(above, -up), depth).filter(|hit| is_walkable(hit.normal.dot(up)));
     // On a slope, a capsule rests above the point that is under its middle.
-    let resting = ground.map(|hit| hit.point + Vec3::Y * hull.radius * (1.0 / hit.normal.y - 1.0));
-    test_feet(world, walker, root, start, resting.unwrap_or(above.with_y(start.y)), ground.is_some())
+    let resting = ground.map(|hit| hit.point + up * hull.radius * (1.0 / hit.normal.dot(up) - 1.0));
+    let feet = resting.unwrap_or(level_with(above, start.feet, start.basis));
+    test_feet(world, walker, root, start, feet, ground.is_some())
 }
 
-fn test_feet(world: &World, walker: &Walker, root: BodyId, start: Vec3, feet: Vec3, has_ground: bool) -> Spot {
+fn test_feet(world: &World, walker: &Walker, root: BodyId, start: Place, feet: Vec3, has_ground: bool) -> Spot {
     let (hull, references) = (walker.motor.hull(), &world.references);
     let legless = hull.above(walker.motor.controllers.sweep.settings().step_height);
     let (not_its_own, not_the_group) = (references.obstacles_of_chain(walker.id), references.obstacles_of_chain(root));
-    let is_clear = try_at(world, walker, hull, feet, &not_its_own, |mut proxy| proxy.is_clear(TOUCH));
-    let is_reachable =
-        try_at(world, walker, legless, start, &not_the_group, |mut proxy| proxy.is_path_clear(feet - start));
+    let is_clear =
+        try_at(world, walker, hull, Place { feet, ..start }, &not_its_own, |mut proxy| proxy.is_clear(TOUCH));
+    let way = start.basis.to_local(feet - start.feet);
+    let is_reachable = try_at(world, walker, legless, start, &not_the_group, |mut proxy| proxy.is_path_clear(way));
     Spot { feet, has_ground, is_clear, is_reachable }
 }

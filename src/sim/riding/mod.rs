@@ -10,12 +10,12 @@ use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter};
 
 use super::walkers::{Walker, Walkers};
 use super::world::World;
-use super::world::bodies::yaw_of;
+use super::world::bodies::{up_of, yaw_toward};
 use super::world::space::owner;
 use super::{BodyId, BodyKind, Hold, Reference, UseRefusal, seating};
 use crate::controller::mover::{Hull, Proxy};
-use crate::controller::sweep;
 use crate::controller::tolerance::TOUCH;
+use crate::controller::{Basis, sweep};
 
 /// The slot of `mount` that `rider` would get.
 pub fn slot_for(world: &World, rider: &Walker, mount: &Walker) -> Result<usize, UseRefusal> {
@@ -34,21 +34,30 @@ pub fn slot_for(world: &World, rider: &Walker, mount: &Walker) -> Result<usize, 
     let is_in_the_way =
         |id| references.root(id) != references.root(mount.id) && !references.hangs_from(id, rider.id) && !is_held(id);
     let blocks = |_: ColliderHandle, collider: &Collider| owner(collider).is_none_or(is_in_the_way);
-    let fits = try_at(world, rider, rider.motor.hull(), feet, &blocks, |mut proxy| proxy.is_clear(TOUCH));
+    let place = Place { feet, basis: mount.motor.basis() };
+    let fits = try_at(world, rider, rider.motor.hull(), place, &blocks, |mut proxy| proxy.is_clear(TOUCH));
     fits.then_some(slot).ok_or(UseRefusal::NoRoom)
 }
 
-/// Puts a `hull` of `walker` at `feet`, among the colliders that are `solid`, and asks the mover about it.
+/// Where a walker's feet might go, and which way is up there.
+#[derive(Clone, Copy)]
+struct Place {
+    feet: Vec3,
+    basis: Basis,
+}
+
+/// Puts a `hull` of `walker` at `place`, among the colliders that are `solid`, and asks the mover about it.
 fn try_at<T>(
     world: &World,
     walker: &Walker,
     hull: Hull,
-    feet: Vec3,
+    place: Place,
     solid: &impl Fn(ColliderHandle, &Collider) -> bool,
     ask: impl FnOnce(Proxy) -> T,
 ) -> T {
-    let around = sweep::World::new(world.space.still_queries(QueryFilter::new().predicate(solid)));
-    ask(Proxy::new(&walker.motor.controllers.sweep, around, &mut sweep::Cache::default(), hull, feet))
+    let around = walker.motor.world(&world.space, world.space.still_queries(QueryFilter::new().predicate(solid)));
+    ask(Proxy::new(&walker.motor.controllers.sweep, around, &mut sweep::Cache::default(), hull, place.feet)
+        .turned(place.basis))
 }
 
 /// The role of `vehicle` that `walker` would get.
@@ -102,7 +111,11 @@ pub fn eject_riders(world: &mut World, walkers: &mut Walkers, mount: BodyId) {
 }
 
 fn dismount_at(world: &mut World, walkers: &mut Walkers, rider: BodyId, feet: Vec3) {
-    walkers[rider].yaw = yaw_of(&world.bodies[rider].pose);
+    // It is about to get the shortest turn from +Y to its up.
+    let pose = world.bodies[rider].pose;
+    let is_in_a_vehicle = world.role_of(rider).is_some();
+    let basis = if is_in_a_vehicle { Basis::default() } else { Basis::default().tilted_to(up_of(&pose).normalize()) };
+    walkers[rider].yaw = yaw_toward(basis.to_local(pose.rotation * Vec3::NEG_Z));
     // Only a place thousands of kilometres out is refused, and the rider then stays on.
     walkers.teleport(world, rider, feet).ok();
 }

@@ -11,6 +11,7 @@ use super::{dismount, role_for, slot_for, take_seat};
 use crate::sim::vehicles::Vehicles;
 use crate::sim::walkers::{Walker, Walkers};
 use crate::sim::world::World;
+use crate::sim::world::bodies::up_of;
 use crate::sim::world::items::{Items, item_in_hand};
 use crate::sim::world::space::{is_wall, owner};
 use crate::sim::{BodyId, BodyKind, Event, EventKind, Hold, Reference};
@@ -178,9 +179,9 @@ fn action_on(world: &World, walkers: &Walkers, walker: &Walker, body: BodyId) ->
 
 /// The bodies that are near a walker and not behind a wall, each with its distance.
 fn within_reach(world: &World, walker: &Walker) -> Vec<(BodyId, f32)> {
-    let (feet, hull) = (world.bodies[walker.id].pose.translation, walker.motor.hull());
-    let (line, eyes) = (Segment::new(Vec3::ZERO, Vec3::Y * hull.top), walker.eyes(world));
-    let near = world.space.near(hull.bounds(feet).loosened(REACH), QueryFilter::new());
+    let (pose, hull) = (world.bodies[walker.id].pose, walker.motor.hull());
+    let (feet, line, eyes) = (pose.translation, Segment::new(Vec3::ZERO, up_of(&pose) * hull.top), walker.eyes(world));
+    let near = world.space.near(line.local_aabb().translated(feet).loosened(hull.radius + REACH), QueryFilter::new());
     let reached = near.into_iter().filter_map(|handle| {
         let collider = world.space.collider(handle);
         let body = owner(collider).filter(|&body| body != walker.id)?;

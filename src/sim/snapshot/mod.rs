@@ -21,7 +21,7 @@ use crate::level::Level;
 pub use check::{Damage, SnapshotError};
 
 /// The version of the layout of both kinds of snapshot.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// All that moves in a simulation, between two ticks. It holds nothing of the level, and works with any serde format.
 ///
@@ -209,7 +209,8 @@ impl Simulation {
 pub fn fingerprint(level: &Level) -> u64 {
     let (scene, mut hash) = (&level.scene, Xxh3::new());
     // Git may change the line endings of a file.
-    level.origin.scene.as_deref().unwrap_or_default().lines().for_each(|line| hash.update(line.as_bytes()));
+    let text = level.origin.scene.as_deref().or(level.origin.overrides.feel.as_deref());
+    text.unwrap_or_default().lines().for_each(|line| hash.update(line.as_bytes()));
     hash.update(scene.character.controller.to_string().as_bytes());
 
     let mut add = |point: Vec3| point.to_array().iter().for_each(|axis| hash.update(&axis.to_le_bytes()));

@@ -10,6 +10,8 @@ const USE_KEY: Input = Input {
     jump: false,
     jump_held: false,
     crouch: false,
+    rise: 0.0,
+    dash: false,
     drive: [0.0; 2],
     r#use: true,
     fire: false,

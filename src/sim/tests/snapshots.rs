@@ -153,7 +153,7 @@ fn damage_is_named_and_changes_nothing() {
     };
     let seat = |to: BodyId, seat: usize| json!({ "to": to, "hold": { "seat": seat } });
     let cases = [
-        ("/header/format".into(), json!(2), SnapshotError::Format(2)),
+        ("/header/format".into(), json!(99), SnapshotError::Format(99)),
         ("/header/clock/base_tick".into(), json!(1000), Damage::Clock.into()),
         ("/vacant".into(), json!([3]), Damage::Bodies.into()),
         ("/generations".into(), json!(vec![0; 65]), Damage::Roster.into()),

@@ -15,7 +15,7 @@ use crate::controller::{Capsule, Neighbour};
 use crate::level::ControllerKind;
 use crate::sim::BodyId;
 use crate::sim::world::World;
-use crate::sim::world::space::{is_wall, offers_reference};
+use crate::sim::world::space::is_wall;
 
 /// What a walker remembers of moving bodies, on the two controllers that assume a static world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -51,7 +51,7 @@ impl Motor {
         deck: Option<BodyId>,
     ) -> (MotorState, PassiveMove) {
         let (space, seconds, controller) = (&world.space, world.seconds(), &self.controllers.sweep);
-        let around = sweep::World::new(space.queries(filter)).carrying_only(&offers_reference);
+        let around = self.world(space, space.queries(filter));
         let around = around.with_neighbours(neighbours).with_riders(riders);
         let deck = deck.and_then(|deck| world.bodies[deck].collider);
         let deck = deck.map(|collider| Deck { collider, before: space.start_pose(space.collider(collider)) });
@@ -59,9 +59,9 @@ impl Motor {
         let mut moved = self.state;
         let motion = match &mut moved {
             MotorState::Sweep(state) => {
-                let ground = state.ground().map(sweep::Ground::deck);
-                let own =
-                    ground.filter(|ground| space.get(ground.collider).is_some_and(|it| is_wall(ground.collider, it)));
+                let own = state
+                    .deck()
+                    .filter(|ground| space.get(ground.collider).is_some_and(|it| is_wall(ground.collider, it)));
                 let motion;
                 (*state, motion) = controller.for_riders(riders).carry(&around, cache, *state, own.or(deck), seconds);
                 motion

@@ -7,6 +7,7 @@ pub mod motor;
 mod mounts;
 mod saved;
 mod settings;
+mod triggers;
 pub mod tuning;
 mod walker;
 
@@ -205,7 +206,9 @@ impl Walkers {
             let steering = self.get(rider).filter(|walker| walker.steers).map(|walker| walker.command);
             let mount = world.references.fixed(rider).and_then(|held| self.get_mut(held.to));
             if let Some((command, mount)) = steering.zip(mount) {
-                mount.command = saddle::pass_control(command, mount.command);
+                // `pass_control` copies exactly five fields, and students' versions of it must go on working.
+                let Command { rise, dash, .. } = command;
+                mount.command = Command { rise, dash, ..saddle::pass_control(command, mount.command) };
             }
         }
     }
@@ -246,6 +249,13 @@ impl Walkers {
     pub fn teleport(&mut self, world: &mut World, id: BodyId, feet: Vec3) -> Result<(), InputError> {
         let (walker, method) = self.with_method(id);
         walker.teleport(world, method, feet)
+    }
+
+    /// Gives the controller of a walker that has yet to be placed the up that it will have at `feet`.
+    pub fn turn_for(&mut self, world: &World, id: BodyId, feet: Vec3) {
+        let (walker, method) = self.with_method(id);
+        // A place that is refused here is refused by the teleport too.
+        walker.place_motor(world, method, feet).ok();
     }
 
     /// Hands a walker to another controller where it stands. A rider changes when it gets off.

@@ -13,7 +13,9 @@ use super::carried::PassiveMotion;
 use super::tuning::Controllers;
 use crate::controller::mover::Hull;
 use crate::controller::ray::{self, RayController, Refusal};
-use crate::controller::{Capsule, Command, InputError, Outcome, Probe, Settings, carry, rapier, sweep};
+use crate::controller::{
+    self, Basis, Capsule, Command, InputError, MAX_SPEED, Outcome, Probe, Settings, carry, rapier, sweep,
+};
 use crate::level::ControllerKind;
 use crate::sim::Mode;
 use crate::sim::snapshot::replica::Posture;
@@ -114,7 +116,7 @@ impl Motor {
         self.is_passively_crushed() || matches!(&self.state, MotorState::Sweep(state) if state.is_crushed())
     }
 
-    /// What it stands on. The ray controller looks only for a body that passes `filter`, since only that may carry it.
+    /// What it stands on or holds on to. The ray controller looks only for a body that passes `filter`, since only that may carry it.
     pub fn ground(&self, space: &Space, filter: QueryFilter) -> Option<ColliderHandle> {
         match &self.state {
             MotorState::Ray { state, .. } if state.is_grounded() && space.has_kinematics() => {
@@ -124,18 +126,22 @@ impl Motor {
                 hit.filter(|(_, hit)| hit.time_of_impact > 0.0).map(|(collider, _)| collider)
             }
             MotorState::Ray { .. } => None,
-            MotorState::Sweep(state) => state.ground().map(|ground| ground.collider),
+            MotorState::Sweep(state) => state.deck().map(|deck| deck.collider),
             MotorState::Rapier { state, .. } => state.ground(),
         }
     }
 
     pub fn posture(&self) -> Posture {
-        let mode = if self.is_crushed() {
-            Mode::Crushed
-        } else if self.is_grounded() {
-            Mode::Ground
-        } else {
-            Mode::Air
+        let own_mode = if let MotorState::Sweep(state) = &self.state { Some(state.mode()) } else { None };
+        let mode = match own_mode {
+            _ if self.is_crushed() => Mode::Crushed,
+            Some(controller::Mode::Ladder) => Mode::Ladder,
+            Some(controller::Mode::Swim) => Mode::Swim,
+            Some(controller::Mode::Mantle) => Mode::Mantle,
+            Some(controller::Mode::Dash) => Mode::Dash,
+            Some(controller::Mode::Wall) => Mode::Wall,
+            _ if self.is_grounded() => Mode::Ground,
+            _ => Mode::Air,
         };
         self.replicated.unwrap_or(Posture { mode, grounded: self.is_grounded(), crouched: self.is_crouched() })
     }
@@ -157,11 +163,31 @@ impl Motor {
         Hull { radius: settings.radius, bottom: 0.0, top: settings.height_when(self.is_crouched()) }
     }
 
+    /// Its local frame. Only the sweep controller has one that is not the world's.
+    pub fn basis(&self) -> Basis {
+        if let MotorState::Sweep(state) = &self.state { state.basis() } else { Basis::default() }
+    }
+
+    /// `queries`, as its controller meets them. Only the sweep controller knows of surfaces and volumes.
+    pub fn world<'a>(&self, space: &'a Space, queries: QueryPipeline<'a>) -> sweep::World<'a> {
+        let world = sweep::World::new(queries).carrying_only(&space::offers_reference);
+        if self.kind == ControllerKind::Sweep { space.tags.add_to(world) } else { world }
+    }
+
+    /// Adds to the velocity that steering acts on. One that is not finite, or is faster than anything may move, is dropped.
+    pub fn add_velocity(&mut self, velocity: Vec3) {
+        match &mut self.state {
+            MotorState::Sweep(state) => _ = state.add_velocity(velocity),
+            MotorState::Rapier { state, .. } if velocity.length() <= MAX_SPEED => state.add_velocity(velocity),
+            _ => {}
+        }
+    }
+
     /// Throws it upward at `speed`. The ray controller cannot leave the ground.
     pub fn launch(&mut self, speed: f32) -> Result<(), InputError> {
         match &mut self.state {
             MotorState::Ray { .. } => {}
-            MotorState::Sweep(state) => state.launch(Vec3::Y * speed)?,
+            MotorState::Sweep(state) => state.launch(state.up() * speed)?,
             MotorState::Rapier { state, .. } => state.displace(Vec3::ZERO, speed),
         }
         Ok(())
@@ -170,15 +196,13 @@ impl Motor {
     /// Puts the body at rest at `feet`.
     pub fn place(&mut self, around: &Surroundings, feet: Vec3) -> Result<(), InputError> {
         let (queries, passive) = (around.space.still_queries(around.filter), PassiveMotion::default());
-        let Controllers { ray, sweep, rapier } = &*self.controllers;
+        let (Controllers { ray, sweep, rapier }, world) = (&*self.controllers, self.world(around.space, queries));
         self.state = match self.kind {
             ControllerKind::Ray => {
                 let state = RayController::with_method(ray, &ray::World::new(queries), around.method).spawn(feet)?;
                 MotorState::Ray { state, velocity: Vec3::ZERO, passive }
             }
-            ControllerKind::Sweep => {
-                MotorState::Sweep(sweep.spawn(&sweep::World::new(queries), &mut self.cache, feet)?)
-            }
+            ControllerKind::Sweep => MotorState::Sweep(sweep.spawn(&world, &mut self.cache, feet)?),
             ControllerKind::Rapier => {
                 let tree = tree_for_rapier(around, sweep.settings(), feet, 0.0);
                 MotorState::Rapier { state: rapier.spawn(QueryPipeline { bvh: &tree, ..queries }, feet)?, passive }
@@ -202,6 +226,7 @@ impl Motor {
             MotorState::Sweep(state) => {
                 self.cache.set_probing(probes.is_some());
                 let world = sweep::World::new(space.queries(filter)).carrying_only(&space::offers_reference);
+                let world = space.tags.add_to(world);
                 let sweep = if riders.is_empty() { sweep } else { &sweep.for_riders(riders) };
                 tick.outcome = sweep.tick(&world.with_riders(riders), &mut self.cache, state, command, seconds)?;
                 if let Some(probes) = probes {

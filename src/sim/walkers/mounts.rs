@@ -4,9 +4,9 @@ use parry3d::math::{Rotation, Vec3};
 use rapier3d::prelude::QueryFilter;
 
 use super::{Walker, Walkers};
+use crate::controller::Capsule;
 use crate::controller::mover::{Hull, Proxy};
 use crate::controller::tolerance::{ROUNDING, TOUCH};
-use crate::controller::{Capsule, sweep};
 use crate::sim::BodyId;
 use crate::sim::world::World;
 use crate::sim::world::bodies::upright;
@@ -15,7 +15,7 @@ use crate::sim::world::bodies::upright;
 #[derive(Default)]
 pub struct Riders {
     ids: Vec<BodyId>,
-    /// Measured from the mount's feet, as it faced when the tick began.
+    /// Measured from the mount's feet in its local frame, as it faced when the tick began.
     pub capsules: Vec<Capsule>,
 }
 
@@ -25,6 +25,7 @@ impl Walkers {
         let mut riders = Riders::default();
         for rider in world.references.followers_of(mount).iter().filter_map(|&id| self.get(id)) {
             let offset = world.bodies[rider.id].before.translation - world.bodies[mount].before.translation;
+            let offset = self[mount].motor.basis().to_local(offset);
             riders.ids.push(rider.id);
             riders.capsules.push(rider.motor.hull().at(offset));
         }
@@ -35,7 +36,8 @@ impl Walkers {
 impl Walker {
     /// Whether the riders have room to swing round as the mount turns to `yaw`.
     pub(super) fn can_turn(&mut self, world: &World, riders: &Riders, yaw: f32) -> bool {
-        let turn: Rotation = upright(Vec3::ZERO, yaw).rotation * world.bodies[self.id].before.rotation.inverse();
+        let before = self.motor.basis().local_pose(Vec3::ZERO, world.bodies[self.id].before.rotation);
+        let turn: Rotation = upright(Vec3::ZERO, yaw).rotation * before.rotation.inverse();
         self.riders_fit(world, riders, self.motor.feet(), |rider| turn * rider.bottom - rider.bottom)
     }
 
@@ -64,9 +66,11 @@ impl Walker {
 
     fn test_rider(&mut self, world: &World, rider: &Capsule, feet: Vec3, test: impl FnOnce(Proxy) -> bool) -> bool {
         let obstacles = world.references.obstacles_of(self.id);
-        let around = sweep::World::new(world.space.still_queries(QueryFilter::new().predicate(&obstacles)));
+        let around =
+            self.motor.world(&world.space, world.space.still_queries(QueryFilter::new().predicate(&obstacles)));
         let hull = Hull { radius: rider.radius, bottom: 0.0, top: rider.length + 2.0 * rider.radius };
-        let feet = feet + rider.bottom - Vec3::Y * rider.radius;
-        test(Proxy::new(&self.motor.controllers.sweep, around, &mut self.motor.cache, hull, feet))
+        let basis = self.motor.basis();
+        let feet = feet + basis.to_world(rider.bottom) - basis.up() * rider.radius;
+        test(Proxy::new(&self.motor.controllers.sweep, around, &mut self.motor.cache, hull, feet).turned(basis))
     }
 }

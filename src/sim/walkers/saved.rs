@@ -8,13 +8,14 @@ use serde::{Deserialize, Serialize};
 use super::Walker;
 use super::motor::MotorState;
 use super::tuning::{Controllers, Tuning};
+use crate::controller::sweep::Triggers;
 use crate::level::ControllerKind;
 use crate::sim::PlayerId;
 use crate::sim::script::Playhead;
 use crate::sim::snapshot::check::{Damage, is_number, is_vector, is_velocity, require};
 use crate::sim::snapshot::replica::Status;
 use crate::sim::world::World;
-use crate::sim::world::bodies::yaw_of;
+use crate::sim::world::bodies::yaw_toward;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedWalker {
@@ -32,6 +33,7 @@ pub struct SavedWalker {
     playhead: (usize, u64),
     steers: bool,
     knock: Vec3,
+    triggers: Triggers,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,6 +58,7 @@ impl Walker {
             playhead: self.playhead.position(),
             steers: self.steers,
             knock: self.knock,
+            triggers: self.triggers.clone(),
         }
     }
 
@@ -82,6 +85,7 @@ impl Walker {
         self.playhead = Playhead::at(&self.plan, saved.playhead).ok_or(damage)?;
         self.steers = saved.steers;
         self.knock = saved.knock;
+        self.triggers.clone_from(&saved.triggers);
         self.probes.clear();
         if self.motor.collider_hull() != hull {
             self.sync_shape(world);
@@ -95,7 +99,7 @@ impl Walker {
         let hull = self.motor.collider_hull();
         self.motor.replicated = Some(status.posture);
         self.motor.kind = status.controller;
-        self.yaw = yaw_of(&world.bodies[self.id].pose);
+        self.yaw = yaw_toward(self.basis(world).to_local(world.bodies[self.id].pose.rotation * Vec3::NEG_Z));
         self.steers = status.steers;
         self.probes.clear();
         if self.motor.collider_hull() != hull {

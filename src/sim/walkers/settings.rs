@@ -28,6 +28,20 @@ impl Walker {
             Setting::StandOnHit => ray.rules.stand_on_hit.into(),
             Setting::RollBack => ray.rules.roll_back.into(),
             Setting::CutLongMoves => ray.rules.cut_long_moves.into(),
+            Setting::Radius => ray.radius,
+            Setting::Height => ray.height,
+            Setting::CrouchHeight => sweep.crouch_height.unwrap_or(0.0),
+            Setting::AcceptsReference => sweep.accepts_reference.into(),
+            Setting::AirJumps => sweep.air_jumps as f32,
+            Setting::Gravity => sweep.gravity,
+            Setting::DashSpeed => sweep.dash_speed,
+            Setting::DashTime => sweep.dash_time,
+            Setting::MantleHeight => sweep.mantle_height,
+            Setting::WallJumpSpeed => sweep.wall_jump_speed,
+            Setting::ClimbSpeed => sweep.climb_speed,
+            Setting::SwimSpeed => sweep.swim_speed,
+            Setting::TerminalSpeed => sweep.terminal_speed.unwrap_or(0.0),
+            Setting::WallSlideSpeed => sweep.wall_slide_speed.unwrap_or(0.0),
         }
     }
 
@@ -58,8 +72,25 @@ impl Walker {
             Setting::StandOnHit => ray.rules.stand_on_hit = on,
             Setting::RollBack => ray.rules.roll_back = on,
             Setting::CutLongMoves => ray.rules.cut_long_moves = on,
+            Setting::Radius => ray.radius = value,
+            Setting::Height => {
+                sweep.crouch_height = sweep.crouch_height.map(|crouched| (crouched * value / ray.height).min(value));
+                ray.height = value;
+            }
+            Setting::CrouchHeight => sweep.crouch_height = on.then_some(value.min(ray.height)),
+            Setting::AcceptsReference => sweep.accepts_reference = on,
+            Setting::AirJumps => sweep.air_jumps = value.round() as u32,
+            Setting::Gravity => sweep.gravity = value,
+            Setting::DashSpeed => sweep.dash_speed = value,
+            Setting::DashTime => sweep.dash_time = value,
+            Setting::MantleHeight => sweep.mantle_height = value,
+            Setting::WallJumpSpeed => sweep.wall_jump_speed = value,
+            Setting::ClimbSpeed => sweep.climb_speed = value,
+            Setting::SwimSpeed => sweep.swim_speed = value,
+            Setting::TerminalSpeed => sweep.terminal_speed = on.then_some(value),
+            Setting::WallSlideSpeed => sweep.wall_slide_speed = on.then_some(value),
         }
-        if let Ok(controllers) = Controllers::new(Tuning { ray, sweep }) {
+        if let Ok(controllers) = Controllers::new(Tuning { ray, sweep }.fitted()) {
             self.motor.controllers = Arc::new(controllers);
             self.sync_shape(world);
         }

@@ -18,12 +18,8 @@ pub struct Tuning {
 impl Tuning {
     pub fn of(character: &Character, gravity: f32, fastest_body: f32) -> Self {
         let Character { radius, height, step_height, .. } = *character;
-        // A capsule cannot be wider than it is tall.
-        let capsule_radius = radius.min(height / 2.0);
         let sweep = Settings {
-            radius: capsule_radius,
-            height,
-            crouch_height: character.crouch_height.map(|crouched| crouched.max(2.0 * capsule_radius)),
+            crouch_height: character.crouch_height,
             step_height,
             max_slope: character.max_slope,
             gravity,
@@ -37,9 +33,26 @@ impl Tuning {
             accepts_reference: character.accepts_reference,
             fastest_body,
             mass: character.mass.unwrap_or(Settings::default().mass),
+            air_jumps: character.air_jumps,
+            dash_speed: character.dash_speed,
+            dash_time: character.dash_time,
+            mantle_height: character.mantle_height,
+            wall_slide_speed: character.wall_slide_speed,
+            wall_jump_speed: character.wall_jump_speed,
+            climb_speed: character.climb_speed,
+            swim_speed: character.swim_speed,
             ..Settings::default()
         };
-        Self { ray: ray::Settings { radius, height, step_height, ..ray::Settings::default() }, sweep }
+        Self { ray: ray::Settings { radius, height, step_height, ..ray::Settings::default() }, sweep }.fitted()
+    }
+
+    /// Makes the capsule the size of the ray controller's body. It cannot be wider than it is tall, even in a crouch.
+    pub fn fitted(mut self) -> Self {
+        let ray::Settings { radius, height, .. } = self.ray;
+        self.sweep.height = height;
+        self.sweep.radius = radius.min(height / 2.0);
+        self.sweep.crouch_height = self.sweep.crouch_height.map(|crouched| crouched.max(2.0 * self.sweep.radius));
+        self
     }
 }
 

@@ -10,11 +10,12 @@ use serde::{Deserialize, Serialize};
 use super::motor::{Motor, MotorTick, Surroundings};
 use super::mounts::Riders;
 use super::tuning::Controllers;
-use crate::controller::{InputError, Outcome, Probe, ray};
+use crate::controller::sweep::Triggers;
+use crate::controller::{self, Basis, InputError, Outcome, Probe, ray};
 use crate::level::{Character, ScriptEntry};
 use crate::sim::script::Playhead;
 use crate::sim::world::World;
-use crate::sim::world::bodies::{upright, yaw_toward};
+use crate::sim::world::bodies::{standing, up_of, yaw_toward};
 use crate::sim::world::space::owner;
 use crate::sim::{BodyId, Command, Event, EventKind, TickRate, seating};
 
@@ -78,8 +79,10 @@ pub struct Walker {
     pub command: Command,
     /// Whether its commands go to the mount or vehicle that it is on.
     pub steers: bool,
-    /// The horizontal velocity that is left of a knock.
+    /// The horizontal velocity that is left of a critter's knock, in its local frame.
     pub knock: Vec3,
+    /// The volumes that it is in.
+    pub triggers: Triggers,
     pub probes: Vec<Probe>,
 }
 
@@ -96,6 +99,7 @@ impl Walker {
             command: Command::default(),
             steers: false,
             knock: Vec3::ZERO,
+            triggers: Triggers::default(),
             probes: Vec::new(),
             initial_controllers: controllers,
             plan,
@@ -112,16 +116,33 @@ impl Walker {
         self.set_command(command);
     }
 
-    /// A respawn takes the place of everything else in a command.
+    /// A respawn takes the place of everything else in a command. A knock acts at once.
     pub fn set_command(&mut self, command: Command) {
         self.command = if command.respawn { Command { respawn: true, ..Command::default() } } else { command };
+        if let Some(velocity) = self.command.knock {
+            self.motor.add_velocity(velocity);
+        }
+    }
+
+    /// What its controller is told on this tick.
+    pub(super) fn controller_command(&self) -> controller::Command {
+        let walk = self.command.for_controller().walk + self.knock;
+        let facing = if self.command.dash { Vec3::NEG_Z.rotate_y(self.yaw.to_radians()) } else { Vec3::ZERO };
+        controller::Command { facing, ..Command { walk, ..self.command }.for_controller() }
+    }
+
+    /// Its local frame. Of a walker that a network client does not run, only the pose is known.
+    pub fn basis(&self, world: &World) -> Basis {
+        match self.motor.replicated {
+            Some(_) => Basis::default().tilted_to((world.bodies[self.id].pose.rotation * Vec3::Y).normalize()),
+            None => self.motor.basis(),
+        }
     }
 
     /// Runs its controller for a tick, with room for its `riders`, and updates its body.
     pub(super) fn advance(&mut self, world: &mut World, method: &dyn ray::Method, riders: &Riders, is_probed: bool) {
         let height = self.motor.hull().top;
-        let command =
-            Command { walk: self.command.for_controller().walk + self.knock, ..self.command }.for_controller();
+        let command = self.controller_command();
         let tick = {
             let obstacles = world.references.obstacles_of(self.id);
             let around = Surroundings {
@@ -178,7 +199,7 @@ impl Walker {
         }
     }
 
-    /// What it stands on.
+    /// What it stands on or holds on to.
     pub fn ground(&self, world: &World) -> Option<ColliderHandle> {
         let is_another = |_: ColliderHandle, collider: &Collider| {
             owner(collider).is_some_and(|other| !world.references.hangs_from(other, self.id))
@@ -189,7 +210,7 @@ impl Walker {
     /// Brings its record, collider and standing reference up to date with its controller.
     fn sync_body(&self, world: &mut World) {
         let record = &mut world.bodies[self.id];
-        record.pose = upright(self.motor.feet(), self.yaw);
+        record.pose = standing(self.motor.feet(), self.yaw, self.motor.basis());
         record.velocity = self.motor.velocity();
         let ground = self.ground(world);
         // Whatever slides through the feet of a crushed walker is not a new floor.
@@ -200,7 +221,12 @@ impl Walker {
     }
 
     /// Puts its controller at rest at `feet`, and leaves its body as it is.
-    fn place_motor(&mut self, world: &World, method: &dyn ray::Method, feet: Vec3) -> Result<(), InputError> {
+    pub(super) fn place_motor(
+        &mut self,
+        world: &World,
+        method: &dyn ray::Method,
+        feet: Vec3,
+    ) -> Result<(), InputError> {
         let obstacles = world.references.obstacles_of_chain(self.id);
         let filter = QueryFilter::new().predicate(&obstacles);
         self.motor.place(&Surroundings { space: &world.space, filter, method, carrier: None, riders: &[] }, feet)
@@ -250,7 +276,10 @@ impl Walker {
                 let pose = world.bodies[vehicle].pose;
                 seating::place_passenger(pose.translation, pose.rotation, seat.feet, seat.eyes).eyes
             }
-            None => world.bodies[self.id].pose.translation + Vec3::Y * (self.motor.hull().top - BROW),
+            None => {
+                let pose = world.bodies[self.id].pose;
+                pose.translation + up_of(&pose) * (self.motor.hull().top - BROW)
+            }
         }
     }
 
@@ -261,10 +290,11 @@ impl Walker {
 
     /// Adds to its velocity. On the ground that soon wears off.
     pub fn add_knock(&mut self, world: &mut World, velocity: Vec3) {
-        self.knock += velocity.with_y(0.0);
-        if velocity.y > 0.0 || !self.motor.is_grounded() {
+        let local = self.motor.basis().to_local(velocity);
+        self.knock += local.with_y(0.0);
+        if local.y > 0.0 || !self.motor.is_grounded() {
             // A knock that is faster than anything may move is dropped.
-            self.motor.launch(velocity.y).ok();
+            self.motor.launch(local.y).ok();
         }
         world.bodies[self.id].velocity += velocity;
     }

@@ -7,7 +7,7 @@ use parry3d::math::{Pose, Rotation, Vec3};
 use rapier3d::prelude::ColliderHandle;
 use serde::{Deserialize, Serialize};
 
-use crate::controller::carry;
+use crate::controller::{Basis, carry};
 use crate::level;
 use crate::trig;
 
@@ -112,7 +112,7 @@ impl BodyRecord {
         }
     }
 
-    /// Puts it at rest at `pose`. It displacement_at and pushes nothing on the way.
+    /// Puts it at rest at `pose`. It carries and pushes nothing on the way.
     pub fn teleport(&mut self, pose: Pose) {
         self.before = pose;
         self.pose = pose;
@@ -228,6 +228,22 @@ impl IndexMut<BodyId> for Bodies {
 /// Upright at `position`, facing `yaw` degrees about +Y from -Z.
 pub fn upright(position: Vec3, yaw: f32) -> Pose {
     Pose::from_parts(position, Rotation::from_rotation_y(yaw.to_radians()))
+}
+
+/// The same in the local frame of `basis`.
+pub fn standing(position: Vec3, yaw: f32, basis: Basis) -> Pose {
+    let pose = upright(position, yaw);
+    if basis.is_turned() { Pose::from_parts(position, basis.rotation() * pose.rotation) } else { pose }
+}
+
+/// Whether a pose is turned only about +Y.
+pub fn is_upright(pose: &Pose) -> bool {
+    pose.rotation.x == 0.0 && pose.rotation.z == 0.0
+}
+
+/// Where a pose takes +Y. For an upright one that is exact.
+pub fn up_of(pose: &Pose) -> Vec3 {
+    if is_upright(pose) { Vec3::Y } else { pose.rotation * Vec3::Y }
 }
 
 /// The yaw that faces along `heading`, in degrees.

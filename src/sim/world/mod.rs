@@ -11,6 +11,7 @@ pub mod platforms;
 pub mod references;
 mod separation;
 pub mod space;
+pub mod tags;
 
 use std::f32::consts::TAU;
 use std::sync::Arc;
@@ -22,7 +23,7 @@ use rapier3d::prelude::{ColliderHandle, QueryFilter};
 
 use super::{BodyId, BodyKind, Event, EventKind, Hold, TickRate};
 use crate::level::Seat;
-use bodies::{Bodies, BodyRecord};
+use bodies::{Bodies, BodyRecord, is_upright};
 use clock::Clock;
 use references::References;
 use space::{Space, is_wall};
@@ -113,7 +114,8 @@ impl World {
     pub fn sync_collider(&mut self, id: BodyId) {
         let record = &self.bodies[id];
         // An upright capsule is the same whichever way it faces, and is quicker to test without a rotation.
-        let is_upright_walker = record.kind == BodyKind::Walker && self.references.fixed(id).is_none();
+        let is_upright_walker =
+            record.kind == BodyKind::Walker && is_upright(&record.pose) && self.references.fixed(id).is_none();
         let pose = if is_upright_walker { Pose::from_translation(record.pose.translation) } else { record.pose };
         if let Some(collider) = record.collider {
             self.space.set_pose(collider, pose);
@@ -156,9 +158,13 @@ impl World {
 
     /// The first part of the level, platform or vehicle within `depth` under `above`.
     pub fn ground_under(&self, above: Vec3, depth: f32) -> Option<GroundHit> {
-        let down = Ray::new(above, Vec3::NEG_Y);
+        self.ground_along(Ray::new(above, Vec3::NEG_Y), depth)
+    }
+
+    /// The same, where `down` says which way that is.
+    pub fn ground_along(&self, down: Ray, depth: f32) -> Option<GroundHit> {
         let (collider, hit) = self.space.cast_ray(down, depth, QueryFilter::new().predicate(&is_wall))?;
-        let (point, normal) = (down.point_at(hit.time_of_impact), hit.normal * hit.normal.y.signum());
+        let (point, normal) = (down.point_at(hit.time_of_impact), hit.normal * -hit.normal.dot(down.dir).signum());
         (hit.time_of_impact > 0.0).then_some(GroundHit { collider, point, normal })
     }
 }

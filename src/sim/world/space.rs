@@ -15,6 +15,7 @@ use rapier3d::prelude::{
     Collider, ColliderBuilder, ColliderHandle, ColliderSet, QueryFilter, QueryPipeline, RigidBodyBuilder, RigidBodySet,
 };
 
+use super::tags::Tags;
 use crate::sim::{BodyId, BodyKind};
 
 /// The box of a body's leaf goes by a grid of this spacing, in metres, so that most ticks leave the tree alone.
@@ -44,6 +45,7 @@ pub struct Space {
     moves: usize,
     /// No point of a platform or a vehicle is faster than this, in m/s.
     pub max_speed: f32,
+    pub tags: Tags,
 }
 
 /// The body that a collider belongs to; `None` for the level.
@@ -80,6 +82,26 @@ impl Space {
         self.colliders.insert_with_parent(collider.user_data(owned | OFFERING), parent, &mut self.kinematics)
     }
 
+    /// Adds the sensor of a volume, which no query sees. `pose` is in the world, or else on the collider of a `platform`.
+    pub fn add_sensor(&mut self, shape: SharedShape, pose: Pose, platform: Option<ColliderHandle>) -> ColliderHandle {
+        let sensor = ColliderBuilder::new(shape).density(0.0).sensor(true).position(pose);
+        let platform = platform.map(|handle| &self.colliders[handle]);
+        match platform.and_then(|platform| Some((platform.parent()?, platform.user_data))) {
+            Some((body, flags)) => {
+                self.colliders.insert_with_parent(sensor.user_data(flags), body, &mut self.kinematics)
+            }
+            None => self.colliders.insert(sensor),
+        }
+    }
+
+    /// A collider, and then the sensors that are on it.
+    fn part(&self, handle: ColliderHandle, index: usize) -> Option<ColliderHandle> {
+        match self.colliders[handle].parent() {
+            Some(body) => self.kinematics[body].colliders().get(index).copied(),
+            None => (index == 0).then_some(handle),
+        }
+    }
+
     pub fn rebuild(&mut self) {
         let solid = self.colliders.iter_enabled();
         let leaves = solid.map(|(handle, collider)| (leaf(handle) as usize, leaf_box(collider)));
@@ -100,7 +122,7 @@ impl Space {
     /// The colliders of the platforms and vehicles that are solid.
     pub fn kinematics(&self) -> impl Iterator<Item = &Collider> {
         let all = self.kinematics.iter().flat_map(|(_, body)| body.colliders()).map(|&handle| self.collider(handle));
-        all.filter(|collider| collider.is_enabled())
+        all.filter(|collider| collider.is_enabled() && !collider.is_sensor())
     }
 
     /// For a handle from a controller's state, which may have been read from a snapshot.
@@ -135,6 +157,10 @@ impl Space {
             self.start_poses[parent.into_raw_parts().0 as usize] = before;
         }
         self.set_pose(handle, after);
+        for index in 1.. {
+            let Some(sensor) = self.part(handle, index) else { break };
+            self.set_pose(sensor, after * self.colliders[sensor].position_wrt_parent().copied().unwrap_or_default());
+        }
     }
 
     /// Where a platform's or a vehicle's collider was when the tick began, and where any other is.
@@ -156,15 +182,18 @@ impl Space {
     }
 
     pub fn set_solid(&mut self, handle: ColliderHandle, solid: bool) {
-        if self.colliders[handle].is_enabled() != solid {
-            self.colliders[handle].set_enabled(solid);
-            if solid { self.refresh(handle) } else { self.tree.remove(leaf(handle)) }
+        for index in 0.. {
+            let Some(part) = self.part(handle, index).filter(|&part| self.colliders[part].is_enabled() != solid) else {
+                break;
+            };
+            self.colliders[part].set_enabled(solid);
+            if solid { self.refresh(part) } else { self.tree.remove(leaf(part)) }
         }
     }
 
     pub fn queries<'a>(&'a self, filter: QueryFilter<'a>) -> QueryPipeline<'a> {
         let (bvh, bodies, colliders) = (&self.tree, &self.kinematics, &self.colliders);
-        QueryPipeline { dispatcher: &DefaultQueryDispatcher, bvh, bodies, colliders, filter }
+        QueryPipeline { dispatcher: &DefaultQueryDispatcher, bvh, bodies, colliders, filter: filter.exclude_sensors() }
     }
 
     /// The same, without the velocities of platforms and vehicles.

@@ -249,7 +249,7 @@ impl Page {
 
     fn try_open_file(&mut self, path: &str) -> Result<(), Box<dyn Error>> {
         let (level, rate, demonstration) = match files::open(&self.files, path, &self.overrides)? {
-            Opened::Level(level) => (level, TickRate::default(), None),
+            Opened::Level(level) => (level.for_window(), TickRate::default(), None),
             Opened::Recording(recording) => {
                 read_recording(recording).map(|(level, rate, shown)| (level, rate, Some(shown)))?
             }

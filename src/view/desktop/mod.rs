@@ -55,7 +55,8 @@ pub fn open(level: Level, options: Options) -> Result<(), ViewError> {
     let Options { rate, path, overrides, record, mut on_frame, client, on_reload, .. } = options;
     let Options { start_script, keep_quality, method, is_restricted, checklist, demonstration, .. } = options;
 
-    let game = Game::new(level, rate, &method)?;
+    // A recording or a check is shown in the level that it was made in.
+    let game = Game::new(if demonstration.is_some() { level } else { level.for_window() }, rate, &method)?;
     let screen = Screen::open(&title(&game.level))?;
     let recording = record.map(|path| RunningRecording::start(path, &game)).transpose();
     let recording = recording.map_err(|error| ViewError::Record(error.to_string()))?;
@@ -127,7 +128,7 @@ impl Desktop<'_> {
         let Some(Loaded { source, is_reload, level }) = self.loader.poll() else { return };
         let start = if is_reload { Start::Reloaded } else { Start::Opened };
         let level = match level {
-            Ok(level) => level,
+            Ok(level) => level.for_window(),
             Err(error) => return app.show_load_error(error),
         };
         let files = level.files.clone();

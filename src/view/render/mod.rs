@@ -46,6 +46,8 @@ pub struct DrawList<'a> {
     pub quality: Quality,
     /// What moves: each model, and its instances.
     pub bodies: Vec<(&'a Model, Vec<Instance>)>,
+    /// A model and its instances, which are drawn last, and can be seen through.
+    pub water: (&'a Model, Vec<Instance>),
     /// The ground under the character, and the radius of its shadow there.
     pub blob: (Vec3, f32),
     /// The slope limit in degrees, if the scenery is to be tinted by slope.
@@ -122,6 +124,7 @@ impl Renderer {
             }
             pass.set_pipeline(&self.pipelines.get(PipelineKey::Sky { samples: quality.samples }));
             pass.draw(0..3, 0..1);
+            self.draw_water(pass, list);
         });
         self.targets = Some(targets);
     }
@@ -145,12 +148,22 @@ impl Renderer {
 
     fn draw_bodies(&self, pass: &mut wgpu::RenderPass, list: &DrawList) {
         let mut first = 1;
-        for (model, copies) in &list.bodies {
+        for (model, copies) in list.bodies.iter().filter(|(_, copies)| !copies.is_empty()) {
             let end = first + copies.len() as u32;
             for batch in &model.batches {
                 batch.chunks.iter().for_each(|chunk| self.draw_chunk(pass, list, (batch, chunk), first..end));
             }
             first = end;
+        }
+    }
+
+    fn draw_water(&self, pass: &mut wgpu::RenderPass, list: &DrawList) {
+        let (model, copies) = &list.water;
+        let first = 1 + list.bodies.iter().map(|(_, copies)| copies.len() as u32).sum::<u32>();
+        for batch in model.batches.iter().filter(|_| !copies.is_empty()) {
+            pass.set_pipeline(&self.pipelines.get(PipelineKey::Water { samples: list.quality.samples }));
+            batch.bind(pass);
+            batch.chunks.iter().for_each(|chunk| chunk.draw(pass, first..first + copies.len() as u32));
         }
     }
 
@@ -166,10 +179,10 @@ impl Renderer {
 
 type BatchChunk<'a> = (&'a Batch, &'a Chunk);
 
-/// The scenery's instance, and then those of the bodies in order.
+/// The scenery's instance, and then those of the bodies in order, and of the water.
 fn upload_instances(gpu: &Gpu, list: &DrawList) -> wgpu::Buffer {
     let mut instances = vec![Instance::new(Affine3A::IDENTITY).marked_as_ground()];
-    instances.extend(list.bodies.iter().flat_map(|(_, copies)| copies));
+    instances.extend(list.bodies.iter().chain([&list.water]).flat_map(|(_, copies)| copies));
     gpu.buffer(bytemuck::cast_slice(&instances), wgpu::BufferUsages::VERTEX)
 }
 

@@ -16,6 +16,7 @@ pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub enum PipelineKey {
     Surface { textured: bool, sun_shadows: bool, tint_by_slope: bool, samples: u32 },
     Sky { samples: u32 },
+    Water { samples: u32 },
     SunDepth,
     Stretch,
 }
@@ -87,6 +88,7 @@ impl Pipelines {
         let (groups, buffers, place, shade, samples): (&[_], &[_], _, _, _) = match key {
             PipelineKey::Surface { samples, .. } => (&[view, sun, image], meshes, "place", Some("shade"), samples),
             PipelineKey::Sky { samples } => (&[view], &[], "place_sky", Some("shade_sky"), samples),
+            PipelineKey::Water { samples } => (&[view], meshes, "place", Some("shade_water"), samples),
             PipelineKey::SunDepth => (&[view], meshes, "place", None, 1),
             PipelineKey::Stretch => (&[image], &[], "place", Some("shade"), 1),
         };
@@ -102,7 +104,8 @@ impl Pipelines {
         let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
 
         let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: groups, ..Default::default() };
-        let targets = [Some(gpu.surface_format.into())];
+        let blend = matches!(key, PipelineKey::Water { .. }).then_some(wgpu::BlendState::ALPHA_BLENDING);
+        let targets = [Some(wgpu::ColorTargetState { blend, ..gpu.surface_format.into() })];
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
             layout: Some(&gpu.device.create_pipeline_layout(&layout)),
@@ -121,7 +124,7 @@ impl Pipelines {
             primitive: Default::default(),
             depth_stencil: (key != PipelineKey::Stretch).then(|| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
-                depth_write_enabled: Some(!matches!(key, PipelineKey::Sky { .. })),
+                depth_write_enabled: Some(!matches!(key, PipelineKey::Sky { .. } | PipelineKey::Water { .. })),
                 depth_compare: Some(CompareFunction::GreaterEqual),
                 stencil: Default::default(),
                 bias: Default::default(),

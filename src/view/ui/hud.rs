@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use egui::{Align2, Color32, RichText, Ui};
 
-use crate::level::ControllerKind;
+use crate::level::{ControllerKind, Setting};
+use crate::sim::Mode;
 use crate::view::game::Game;
 use crate::view::render_state::RenderState;
 use crate::view::{links, overlay};
@@ -54,6 +55,7 @@ const KEYS: &[Key] = &[
     ("Tab", "controller", |playing| !matches!(playing, Playing::Restricted(_))),
     ("Space", "jump", Playing::can_jump),
     ("C", "crouch", Playing::can_jump),
+    ("X", "dash", Playing::can_jump),
     ("E", "use", Playing::can_jump),
     ("F", "fire", Playing::can_jump),
     ("R", "respawn", |_| true),
@@ -132,7 +134,7 @@ pub fn status(ui: &mut Ui, state: RenderState, frames_per_second: Option<f32>, b
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     let (frame, controller) = (state.latest, state.controller());
     let [x, y, z] = frame.feet.to_array();
-    let speed = frame.velocity.with_y(0.0).length();
+    let speed = frame.velocity.reject_from_normalized(state.up()).length();
     let rate = frames_per_second.map(|rate| format!(", {rate:.0} frames/s")).unwrap_or_default();
     let mover =
         if bypasses_controller { "moved by one function".to_owned() } else { format!("{controller} controller") };
@@ -144,7 +146,9 @@ pub fn status(ui: &mut Ui, state: RenderState, frames_per_second: Option<f32>, b
     if bypasses_controller {
         return;
     }
-    ui.label(format!("{speed:.1} m/s, {}{rate}", if frame.grounded { "grounded" } else { "not grounded" }));
+    let footing = if frame.grounded { "grounded" } else { "not grounded" };
+    let mode = if matches!(frame.mode, Mode::Ground | Mode::Air) { String::new() } else { format!("{}, ", frame.mode) };
+    ui.label(format!("{speed:.1} m/s, {mode}{footing}{rate}"));
     if state.simulation.critters().next().is_some() || frame.health != state.character().health {
         let line = format!("health {}    score {}", frame.health, state.simulation.score());
         ui.label(RichText::new(line).size(16.0).color(GOOD));
@@ -177,21 +181,29 @@ pub fn swatch(ui: &mut Ui, colour: Color32, fill: impl FnOnce(&mut Ui)) {
     });
 }
 
-pub fn keys(ui: &mut Ui, playing: Playing) {
+/// Lists the keys that do something for the player of `state`.
+pub fn keys(ui: &mut Ui, playing: Playing, state: Option<RenderState>) {
+    let lacks = |setting| state.is_some_and(|state| state.moved_setting(setting) == 0.0);
+    let is_idle = |key: &str| (key == "C" && lacks(Setting::CrouchHeight)) || (key == "X" && lacks(Setting::DashSpeed));
     let mut line = egui::text::LayoutJob::default();
     let format = |colour| egui::TextFormat::simple(egui::FontId::proportional(13.0), colour);
-    for (key, does, _) in KEYS.iter().filter(|(.., works)| works(playing)) {
+    for (key, does, _) in KEYS.iter().filter(|(key, _, works)| works(playing) && !is_idle(key)) {
         line.append(key, 0.0, format(CAUTION));
         line.append(&format!("\u{a0}{does}    "), 0.0, format(TEXT));
     }
     ui.label(line);
 }
 
-/// What E would do now.
-pub fn prompt(RenderState { simulation, player, .. }: RenderState) -> Option<egui::WidgetText> {
+/// What E would do now, or else the keys of the mode that the player is in.
+pub fn prompt(state @ RenderState { simulation, player, .. }: RenderState) -> Option<egui::WidgetText> {
     let is_overturned = simulation.carriers(player).any(|carrier| simulation.is_overturned(carrier));
-    let mut text = format!("E: {}", simulation.prompt(player)?);
-    text += if is_overturned { "    Q: put it back on its wheels" } else { "" };
+    let put_right = if is_overturned { "    Q: put it back on its wheels" } else { "" };
+    let text = match (state.moved_mode(), simulation.prompt(player)) {
+        (Mode::Swim, _) => "C: dive    Space: rise, and jump out".to_owned(),
+        (_, Some(prompt)) => format!("E: {prompt}{put_right}"),
+        (Mode::Ladder, _) => "E: up    C: down    Space: let go".to_owned(),
+        _ => return None,
+    };
     Some(RichText::new(text).size(17.0).color(CAUTION).into())
 }
 

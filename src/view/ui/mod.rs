@@ -75,7 +75,7 @@ impl Cards {
                 } else if game.paused && !hud::is_small(context) {
                     let moved =
                         std::mem::replace(&mut self.last_stage, view.layers.last_probe) != view.layers.last_probe;
-                    stages::show(ui, state.simulation.probes_of(state.player), &mut view.layers.last_probe, moved);
+                    stages::show(ui, state, &mut view.layers.last_probe, moved);
                 } else if view.layers.probes && !hud::is_small(context) {
                     hud::legend(ui, state);
                 }
@@ -92,7 +92,8 @@ impl Cards {
                 }
                 save = timeline::show(ui, game, bottom_width(context), view.layers.bypasses_controller);
                 if self.has_keyboard && game.is_live() && !view.layers.bypasses_controller {
-                    hud::keys(ui, if is_restricted { Playing::Restricted(game.controller()) } else { Playing::Alone });
+                    let playing = if is_restricted { Playing::Restricted(game.controller()) } else { Playing::Alone };
+                    hud::keys(ui, playing, Some(game.render_state()));
                 }
             });
         }
@@ -121,7 +122,8 @@ impl Cards {
         if self.shown && self.has_keyboard {
             taken += hud::card(context, "keys", Align2::CENTER_BOTTOM, taken, |ui| {
                 ui.set_width(bottom_width(context));
-                hud::keys(ui, if together.is_practice() { Playing::Practice } else { Playing::Together });
+                let playing = if together.is_practice() { Playing::Practice } else { Playing::Together };
+                hud::keys(ui, playing, together.render_state());
             });
         }
         network::progress(context, together);

@@ -18,6 +18,8 @@ const MOST_TELEPORTS: usize = 50;
 /// Where the slider starts in a scene that sets no acceleration, in m/s².
 const DEFAULT_ACCELERATION: f32 = 40.0;
 
+const OFF_AT_ZERO: &str = "At 0, it is off.";
+
 /// Each rule of the ray controller, and what happens without it.
 const RULES: [(Setting, &str, &str); 5] = [
     (Setting::NeedGround, "refuse a move with no ground", "Without it, you walk out over the void."),
@@ -49,6 +51,10 @@ impl Panel<'_> {
         } else {
             self.capsule_controller(ui);
         }
+        ui.collapsing("Size and gravity", |ui| self.size_and_gravity(ui));
+        if self.game.controller() == ControllerKind::Sweep {
+            ui.collapsing("Ways of moving", |ui| self.ways_of_moving(ui));
+        }
         ui.collapsing("View", |ui| self.view(ui));
         if !self.game.level.scene.signs.is_empty() {
             ui.collapsing("Teleport", |ui| ui.horizontal_wrapped(|ui| self.teleports(ui)));
@@ -68,10 +74,9 @@ impl Panel<'_> {
     }
 
     fn ray_controller(&mut self, ui: &mut Ui) {
-        let character = &self.game.level.scene.character;
         let sizes = [
-            (Setting::WaistWidthScale, "waist radius", character.radius),
-            (Setting::WaistHeightScale, "waist height", character.height / 4.0),
+            (Setting::WaistWidthScale, "waist radius", self.game.setting(Setting::Radius)),
+            (Setting::WaistHeightScale, "waist height", self.game.setting(Setting::Height) / 4.0),
         ];
         for (setting, name, standard) in sizes {
             let mut metres = standard * self.game.setting(setting);
@@ -98,6 +103,34 @@ impl Panel<'_> {
             self.number(ui, Setting::Acceleration, 1.0..=100.0, "acceleration", " m/s²");
             self.number(ui, Setting::AirControl, 0.0..=1.0, "air control", "");
         }
+    }
+
+    fn size_and_gravity(&mut self, ui: &mut Ui) {
+        let character = &self.game.level.scene.character;
+        let (radius, height) = (character.radius, character.height);
+        self.number(ui, Setting::Radius, (radius / 5.0).max(0.01)..=(radius * 4.0).min(100.0), "radius", " m");
+        self.number(ui, Setting::Height, (height / 5.0).max(0.01)..=(height * 3.0).min(100.0), "height", " m");
+        if self.game.controller() != ControllerKind::Ray {
+            let height = self.game.setting(Setting::Height);
+            self.number(ui, Setting::CrouchHeight, 0.0..=height, "crouch height", " m").on_hover_text(OFF_AT_ZERO);
+            self.number(ui, Setting::Gravity, 0.0..=40.0, "gravity", " m/s²").on_hover_text("It acts on you alone.");
+            self.number(ui, Setting::TerminalSpeed, 0.0..=60.0, "fastest fall", " m/s").on_hover_text(OFF_AT_ZERO);
+        }
+        self.switch(ui, Setting::AcceptsReference, "platforms carry you", 1.0);
+    }
+
+    fn ways_of_moving(&mut self, ui: &mut Ui) {
+        let mut air_jumps = self.game.setting(Setting::AirJumps) as u32;
+        if ui.add(slider(&mut air_jumps, 0..=5, "air jumps", "")).changed() {
+            self.game.change(Change::Set(Setting::AirJumps, air_jumps as f32));
+        }
+        self.number(ui, Setting::DashSpeed, 0.0..=40.0, "dash speed", " m/s").on_hover_text(OFF_AT_ZERO);
+        self.number(ui, Setting::DashTime, 0.0..=1.0, "dash time", " s");
+        self.number(ui, Setting::MantleHeight, 0.0..=3.0, "mantle height", " m").on_hover_text(OFF_AT_ZERO);
+        self.number(ui, Setting::WallSlideSpeed, 0.0..=10.0, "wall slide", " m/s").on_hover_text(OFF_AT_ZERO);
+        self.number(ui, Setting::WallJumpSpeed, 0.0..=15.0, "wall jump", " m/s").on_hover_text(OFF_AT_ZERO);
+        self.number(ui, Setting::ClimbSpeed, 0.0..=10.0, "climb speed", " m/s");
+        self.number(ui, Setting::SwimSpeed, 0.0..=10.0, "swim speed", " m/s");
     }
 
     fn view(&mut self, ui: &mut Ui) {

@@ -6,6 +6,7 @@
 mod air;
 mod company;
 mod extremes;
+mod moves;
 mod platforms;
 mod slopes;
 mod squeezes;
@@ -16,8 +17,17 @@ use super::run::{Run, Span};
 use super::{Measure, Station};
 use crate::sim::EventKind;
 
-pub const ALL: [&[Station]; 8] =
-    [walls::ALL, steps::ALL, slopes::ALL, air::ALL, platforms::ALL, squeezes::ALL, company::ALL, extremes::ALL];
+pub const ALL: [&[Station]; 9] = [
+    walls::ALL,
+    steps::ALL,
+    slopes::ALL,
+    air::ALL,
+    platforms::ALL,
+    squeezes::ALL,
+    company::ALL,
+    moves::ALL,
+    extremes::ALL,
+];
 
 /// A position is right to within this, in metres. It leaves room for a controller that keeps a skin of 1 cm around itself.
 const NEAR: f64 = 0.03;

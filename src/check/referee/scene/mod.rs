@@ -5,7 +5,7 @@ mod overlap;
 mod passage;
 mod plan;
 mod riding;
-mod shape;
+pub(super) mod shape;
 mod support;
 mod surroundings;
 #[cfg(test)]
@@ -20,7 +20,7 @@ use parry3d::math::Vec3;
 
 use super::FaultKind;
 use super::geometry::{Vector, to_f64};
-use super::terrain::Terrain;
+use super::terrain::{OneWay, Terrain};
 use crate::level::{Level, Solid};
 use crate::sim::{Command, Frame};
 use plan::Plans;
@@ -56,6 +56,8 @@ use tracked::{Arrival, Report, Role, Tracked};
 #[derive(Clone)]
 pub struct SceneReferee {
     level: Shape,
+    /// The same without its one-way floors.
+    two_way_level: Shape,
     boxes: Arc<[Shape]>,
     gravity: f64,
     plans: Arc<Plans>,
@@ -93,8 +95,10 @@ pub struct SceneFault {
 impl SceneReferee {
     /// Starts to watch the scene from the frame `first`.
     pub fn new(level: &Level, first: &Frame) -> Self {
+        let (terrain, pose) = (Terrain::of(level), Pose::at(Vector::zeros()));
         let mut referee = Self {
-            level: Shape::Mesh { pose: Pose::at(Vector::zeros()), triangles: Arc::new(Terrain::of(level)) },
+            two_way_level: Shape::Mesh { pose, triangles: terrain.clone().with_one_way(OneWay::Absent) },
+            level: Shape::Mesh { pose, triangles: terrain },
             boxes: level.solids.iter().filter_map(as_box).collect(),
             gravity: level.scene.world.gravity.into(),
             plans: Arc::new(Plans::of(level)),
@@ -127,6 +131,7 @@ impl SceneReferee {
             |body: &&Tracked| matches!(body.role, Role::Platform | Role::Vehicle) && body.arrival != Arrival::Put;
         let tick = Tick {
             level: &self.level,
+            two_way_level: &self.two_way_level,
             boxes: &self.boxes,
             gravity: self.gravity,
             command,

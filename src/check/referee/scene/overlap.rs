@@ -55,7 +55,8 @@ pub fn judge(tick: &Tick, histories: &mut [super::History], faults: &mut Vec<Sce
 pub fn obstacles<'t>(tick: &'t Tick, index: usize) -> impl Iterator<Item = (usize, &'t Tracked)> {
     let body = tick.body(index);
     tick.near(body, 0.0).filter(move |&(other_index, other)| {
-        body.role.gives_way_to(other.role) && (other_index < index || !other.role.gives_way_to(body.role))
+        let passes = other.plan.surface().one_way && tick.passes_one_way(body);
+        !passes && body.role.gives_way_to(other.role) && (other_index < index || !other.role.gives_way_to(body.role))
     })
 }
 
@@ -70,7 +71,7 @@ fn judge_level(tick: &Tick, body: &Tracked, history: &mut History) -> Option<Sce
     if is_unchanged && body.arrival == Arrival::Moved {
         return None;
     }
-    let depth = body.now.guarded.depth_in(tick.level);
+    let depth = body.now.guarded.depth_in(tick.level_for(body));
     let has_sunk = depth > body.touch();
     let centre = body.now.guarded.core().0;
     let is_buried = || tick.boxes.iter().any(|solid| solid.crossing(centre, centre).is_some());

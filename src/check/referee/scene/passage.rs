@@ -26,7 +26,7 @@ pub fn judge(tick: &Tick, histories: &[History], faults: &mut Vec<SceneFault>) {
             }
         };
         if start != end && (!history.overlap.was_in_level || is_fired_in_the_open(tick, body)) {
-            judge_line(start, tick.level, None);
+            judge_line(start, tick.level_for(body), None);
         }
         for (other_index, other) in overlap::obstacles(tick, index).filter(|(_, other)| other.arrival == Arrival::Moved)
         {

@@ -8,16 +8,16 @@ use parry3d::math::Pose;
 use crate::check::referee::body::CharacterShape;
 use crate::check::referee::geometry::{Vector, to_f64};
 use crate::check::referee::terrain::Terrain;
-use crate::level::{ControllerKind, CritterKind, Item, Level, PLAYER, ScriptEntry, Vehicle};
+use crate::level::{ControllerKind, CritterKind, Item, Level, PLAYER, ScriptEntry, Surface, Vehicle};
 use crate::sim::{BodyKind, TickRate};
 
 pub enum Plan {
     /// Only a walker of the scene, other than the player, has a script.
     Walker(Box<CharacterShape>, Option<Script>),
     /// A platform that is a box, by its half extents.
-    Slab(Vector),
+    Slab(Vector, Surface),
     /// A platform that has a model.
-    Model(Arc<Terrain>),
+    Model(Terrain, Surface),
     Item(Box<Item>),
     Vehicle(Box<Vehicle>),
     Critter {
@@ -49,7 +49,7 @@ impl Script {
         let mut left = if self.repeat { past % whole.max(1) } else { past };
         for entry in &self.entries {
             if left < length(entry) {
-                return entry.walk == [0.0; 2] && !entry.jump;
+                return entry.walk == [0.0; 2] && !entry.jump && entry.knock.is_none() && entry.rise == 0.0;
             }
             left -= length(entry);
         }
@@ -76,8 +76,11 @@ impl Plans {
         plans.extend(scene.players.iter().map(|player| (&*player.name, walker(&player.character, None))));
         for platform in &scene.platforms {
             let plan = match platform.shape.as_cuboid() {
-                Some(cuboid) => Plan::Slab(to_f64(cuboid.half_extents)),
-                None => Plan::Model(Arc::new(Terrain::of_shapes([(&platform.shape, Pose::IDENTITY)]))),
+                Some(cuboid) => Plan::Slab(to_f64(cuboid.half_extents), platform.surface),
+                None => Plan::Model(
+                    Terrain::of_shapes([(&platform.shape, Pose::IDENTITY, platform.surface)]),
+                    platform.surface,
+                ),
             };
             plans.push((&platform.name, plan));
         }
@@ -114,6 +117,15 @@ pub fn shooter_of(shot: &str) -> &str {
 impl Plan {
     pub fn walker(&self) -> Option<&CharacterShape> {
         if let Self::Walker(walker, _) = self { Some(walker) } else { None }
+    }
+
+    /// Whether it is a walker that surfaces and volumes act on.
+    pub fn is_on_sweep(&self) -> bool {
+        self.walker().is_some_and(|walker| walker.character.controller == ControllerKind::Sweep)
+    }
+
+    pub fn surface(&self) -> Surface {
+        if let Self::Slab(_, surface) | Self::Model(_, surface) = self { *surface } else { Surface::default() }
     }
 
     /// The same walker, moved by another controller.

@@ -5,12 +5,12 @@ use super::plan::Plan;
 use super::support::RAY_GAP;
 use super::surroundings::Surroundings;
 use super::tick::Tick;
-use super::tracked::{Arrival, Role, Tracked};
+use super::tracked::{Arrival, Report, Role, Tracked};
 use crate::check::referee::body::TOUCH;
 use crate::check::referee::geometry::{UP, Vector, horizontal, to_f64};
 use crate::check::referee::{FaultKind, spacing_at};
 use crate::level::{ControllerKind, PLAYER};
-use crate::sim::TickRate;
+use crate::sim::{Mode, TickRate};
 
 /// A neighbour whose velocity is within this of the deck's goes along with the deck, in m/s.
 const SAME_VELOCITY: f64 = 0.01;
@@ -42,8 +42,8 @@ pub fn judge(tick: &Tick, histories: &mut [super::History], faults: &mut Vec<Sce
                 ControllerKind::Sweep => false,
             });
             let distance = if settles { horizontal(slip).norm() } else { slip.norm() };
-            let coasts =
-                character.is_some_and(|character| character.acceleration.is_some() || character.mass.is_some());
+            let coasts = tick.body(deck).plan.surface().grip < 1.0
+                || character.is_some_and(|character| character.acceleration.is_some() || character.mass.is_some());
             // A knock shows only from the tick after it.
             let is_critter_near = |other: &Tracked| {
                 other.role.is_critter()
@@ -75,10 +75,12 @@ fn judge_seat(tick: &Tick, body: &Tracked, holder: &Tracked) -> Option<SceneFaul
 /// The index of the deck that has carried a walker or an item all through the tick.
 fn deck_under(tick: &Tick, body: &Tracked) -> Option<usize> {
     let (before, now) = (&body.before.report, &body.now.report);
-    let stands = body.role == Role::Item || (body.role == Role::Walker && before.grounded && now.grounded);
+    let is_walking = |report: &Report| report.grounded && matches!(report.mode, Some(Mode::Ground | Mode::Crushed));
+    let stands = body.role == Role::Item || (body.role == Role::Walker && is_walking(before) && is_walking(now));
     let deck = tick.bodies.index_of(now.on.as_ref().filter(|_| stands && before.on == now.on)?)?;
     let is_on_top = || body.before.guarded.depth_in(&tick.body(deck).before.shape) <= body.touch();
-    (body.arrival.max(tick.body(deck).arrival) == Arrival::Moved && is_on_top()).then_some(deck)
+    let is_conveyed = body.plan.is_on_sweep() && tick.body(deck).plan.surface().conveyor != [0.0; 2];
+    (body.arrival.max(tick.body(deck).arrival) == Arrival::Moved && !is_conveyed && is_on_top()).then_some(deck)
 }
 
 /// The point that keeps its place when a deck tilts: the centre of a capsule's lower ball, or the ray controller's feet.
@@ -100,7 +102,13 @@ fn is_idle(tick: &Tick, body: &Tracked) -> bool {
             let has_one_rate = (tick.frame.time * hz - tick.frame.tick as f64).abs() < 0.5;
             TickRate::new(hz as u32).is_ok_and(|rate| has_one_rate && script.is_idle(tick.frame.tick, rate))
         }
-        Plan::Walker(_, None) => **body.name() == *PLAYER && tick.command.walk.length() == 0.0 && !tick.command.jump,
+        Plan::Walker(_, None) => {
+            **body.name() == *PLAYER
+                && tick.command.walk.length() == 0.0
+                && !tick.command.jump
+                && tick.command.knock.is_none()
+                && tick.command.rise == 0.0
+        }
         _ => true,
     }
 }

@@ -1,11 +1,11 @@
 //! The shapes of bodies, and the gap between any two of them.
 
-use std::sync::Arc;
-
-use nalgebra::{Matrix3, Quaternion, UnitQuaternion};
+use nalgebra::Matrix3;
 use parry3d::math::{Rotation, Vec3};
 
-use crate::check::referee::geometry::{Bounds, Triangle, UP, Vector, nearest_on_segment, to_f64};
+use crate::check::referee::geometry::{
+    Bounds, Triangle, Turn, UP, Vector, horizontal, nearest_on_segment, to_f64, to_turn,
+};
 use crate::check::referee::terrain::{Capsule, Terrain};
 
 /// Finds the nearest point of a segment to a millionth of its length.
@@ -24,9 +24,7 @@ pub struct Pose {
 
 impl Pose {
     pub fn new(position: Vec3, rotation: Rotation) -> Self {
-        let [x, y, z, w] = rotation.to_array().map(f64::from);
-        let axes = UnitQuaternion::from_quaternion(Quaternion::new(w, x, y, z)).to_rotation_matrix().into_inner();
-        Self { position: to_f64(position), axes }
+        Self { position: to_f64(position), axes: to_turn(rotation).into_inner() }
     }
 
     pub fn at(position: Vector) -> Self {
@@ -45,7 +43,7 @@ impl Pose {
 /// A shape, in the world.
 #[derive(Clone)]
 pub enum Shape {
-    /// A ball has `start` and `end` at one point. Against a mesh, a capsule must be upright.
+    /// A ball has `start` and `end` at one point.
     Capsule {
         start: Vector,
         end: Vector,
@@ -58,7 +56,7 @@ pub enum Shape {
     /// A mesh turns only about Y.
     Mesh {
         pose: Pose,
-        triangles: Arc<Terrain>,
+        triangles: Terrain,
     },
 }
 
@@ -104,9 +102,17 @@ impl Shape {
         let mut add = |touch: Touch| touches.extend((touch.gap <= reach).then_some(touch));
         match (self, other) {
             (&Self::Capsule { start, end, radius }, Self::Mesh { pose, triangles }) => {
-                let capsule = Capsule { bottom: pose.to_local(start), length: (end.y - start.y).max(0.0), radius };
-                for contact in triangles.contacts(capsule, reach) {
-                    add(Touch { gap: contact.gap, normal: pose.axes * contact.normal });
+                // The triangles are turned, so that the capsule is upright among them.
+                let axis = pose.axes.tr_mul(&(end - start));
+                let is_upright = horizontal(axis).norm() < PARALLEL && axis.y >= 0.0;
+                let tilt =
+                    || Turn::rotation_between(&UP, &axis).unwrap_or(Turn::new(Vector::x() * std::f64::consts::PI));
+                let tilt = if is_upright { Turn::identity() } else { tilt() };
+                let bottom = tilt.inverse_transform_vector(&pose.to_local(start));
+                for contact in
+                    triangles.clone().turned(tilt).contacts(Capsule { bottom, length: axis.norm(), radius }, reach)
+                {
+                    add(Touch { gap: contact.gap, normal: pose.axes * (tilt * contact.normal) });
                 }
             }
             (Self::Cuboid { pose, half }, Self::Mesh { pose: frame, triangles }) => {

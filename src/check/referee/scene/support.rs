@@ -7,8 +7,9 @@ use super::tick::Tick;
 use super::tracked::{Arrival, Role, Tracked};
 use crate::check::referee::FaultKind;
 use crate::check::referee::body::CharacterShape;
-use crate::check::referee::geometry::{UP, Vector, horizontal};
+use crate::check::referee::geometry::{UP, Vector, horizontal, to_turn};
 use crate::level::ControllerKind;
+use crate::sim::Mode;
 
 /// A contact may be this far above the equator of a capsule's lower ball and still hold it, as the Y of its normal.
 const EQUATOR: f64 = -0.02;
@@ -50,7 +51,9 @@ pub fn judge(tick: &Tick, histories: &mut [super::History], faults: &mut Vec<Sce
         history.has_moved |= body.arrival == Arrival::Moved && body.now.pose != body.before.pose;
         history.rest.1 += tick.seconds;
         let falls = match &*body.plan {
-            Plan::Walker(walker, _) => !walker.stands_on_a_point(),
+            Plan::Walker(walker, _) => {
+                !walker.stands_on_a_point() && !matches!(body.now.report.mode, Some(Mode::Ladder | Mode::Swim))
+            }
             Plan::Critter { falls, .. } => *falls,
             _ => body.role != Role::Item || history.has_moved,
         };
@@ -88,6 +91,12 @@ fn judge_ground(tick: &Tick, body: &Tracked, walker: &CharacterShape) -> Option<
         let feet = Shape::ball(body.now.pose.position, 0.0);
         return nothing.filter(|_| touches(tick, body, &feet, RAY_GAP + body.touch()).is_empty());
     }
+    // From here on, normals are in the walker's local frame.
+    let basis = to_turn(body.now.report.basis);
+    let touches = |tick, body, shape: &Shape, reach| -> Vec<Touch> {
+        let local = |touch: Touch| Touch { normal: basis.inverse_transform_vector(&touch.normal), ..touch };
+        touches(tick, body, shape, reach).into_iter().map(local).collect()
+    };
     // A mount and its riders are one shape, which may come to rest on a rider.
     let parts = tick.group(body.root).map(|(_, part)| part).filter(|part| part.role.is_loose());
     let below: Vec<Touch> = parts.flat_map(|part| touches(tick, body, &part.now.shape, body.touch())).collect();
@@ -104,8 +113,8 @@ fn judge_ground(tick: &Tick, body: &Tracked, walker: &CharacterShape) -> Option<
     // A steep contact is ground only in a wedge, or as the edge of a step that has more ground at its foot.
     let outward = horizontal(flattest.normal).normalize();
     let is_wedged = below.iter().any(|touch| touch.normal.dot(&outward) < SAME_SIDE * horizontal(touch.normal).norm());
-    let beside = body.now.shape.core().0 + outward * walker.radius;
-    let probe = Shape::Capsule { start: beside - UP * walker.step_height, end: beside, radius: walker.radius };
+    let beside = body.now.shape.core().0 + basis * outward * walker.radius;
+    let probe = Shape::Capsule { start: beside - basis * UP * walker.step_height, end: beside, radius: walker.radius };
     let is_below = |touch: &Touch| touch.normal.y > -EQUATOR;
     // Near the rim of a box, the probe's one touch is with its side. The top of the probe still finds that rim, but also
     // the edge itself, which is steep and behind it.

@@ -114,6 +114,7 @@ impl Bodies {
 pub struct Tick<'a> {
     /// The fixed world.
     pub level: &'a Shape,
+    pub two_way_level: &'a Shape,
     /// Its boxes. Unlike its meshes, they are solid inside.
     pub boxes: &'a [Shape],
     pub gravity: f64,
@@ -130,6 +131,16 @@ pub struct Tick<'a> {
 impl Tick<'_> {
     pub fn body(&self, index: usize) -> &Tracked {
         &self.bodies.list[index]
+    }
+
+    /// Whether one-way floors let `body` through: its group is moved by the sweep controller.
+    pub fn passes_one_way(&self, body: &Tracked) -> bool {
+        self.body(body.root).plan.is_on_sweep()
+    }
+
+    /// The part of the fixed world that `body` must stay out of.
+    pub fn level_for(&self, body: &Tracked) -> &Shape {
+        if self.passes_one_way(body) { self.two_way_level } else { self.level }
     }
 
     pub fn all(&self) -> impl Iterator<Item = (usize, &Tracked)> {

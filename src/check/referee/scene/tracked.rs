@@ -23,6 +23,7 @@ pub struct Report {
     pub kind: BodyKind,
     pub position: Vec3,
     pub rotation: Rotation,
+    pub basis: Rotation,
     pub velocity: Vec3,
     pub grounded: bool,
     pub mode: Option<Mode>,
@@ -39,7 +40,9 @@ impl Report {
             name: PLAYER.into(),
             kind: BodyKind::Walker,
             position: frame.feet,
-            rotation: carrier.map_or(Rotation::from_rotation_y(frame.yaw.to_radians()), |carrier| carrier.rotation),
+            rotation: carrier
+                .map_or(frame.basis * Rotation::from_rotation_y(frame.yaw.to_radians()), |carrier| carrier.rotation),
+            basis: frame.basis,
             velocity: frame.velocity,
             grounded: frame.grounded,
             mode: Some(frame.mode),
@@ -53,6 +56,7 @@ impl Report {
             kind: body.kind,
             position: body.position,
             rotation: body.rotation,
+            basis: body.basis,
             velocity: body.velocity,
             grounded: body.grounded,
             mode: body.mode,
@@ -89,8 +93,8 @@ impl State {
         };
         let shape = match plan {
             Plan::Walker(walker, _) => capsule(walker.full_capsule(Vector::zeros(), report.crouched)),
-            Plan::Slab(half) => Shape::Cuboid { pose, half: *half },
-            Plan::Model(triangles) => Shape::Mesh { pose, triangles: Arc::clone(triangles) },
+            Plan::Slab(half, _) => Shape::Cuboid { pose, half: *half },
+            Plan::Model(triangles, _) => Shape::Mesh { pose, triangles: triangles.clone() },
             Plan::Item(item) => Shape::Cuboid { pose, half: to_f64(item.size) / 2.0 },
             Plan::Vehicle(vehicle) => {
                 let (min, max) = (to_f64(vehicle.chassis.mins), to_f64(vehicle.chassis.maxs));
@@ -136,7 +140,7 @@ impl Role {
     pub fn of(plan: &Plan) -> Self {
         match plan {
             Plan::Walker(..) => Self::Walker,
-            Plan::Slab(_) | Plan::Model(_) => Self::Platform,
+            Plan::Slab(..) | Plan::Model(..) => Self::Platform,
             Plan::Item(_) => Self::Item,
             Plan::Vehicle(_) => Self::Vehicle,
             Plan::Critter { flight: Flight::Ball, .. } => Self::Ball,

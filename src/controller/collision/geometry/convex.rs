@@ -1,7 +1,8 @@
 //! One convex shape, through parry's projection of a point onto it.
 
 use parry3d::bounding_volume::Aabb;
-use parry3d::math::{Pose, Vec3};
+use parry3d::glamx::Mat3;
+use parry3d::math::{Pose, Rotation, Vec3};
 use parry3d::query::{self, Ray};
 use parry3d::shape::{self, Cuboid, Segment, Shape, SharedShape, TypedShape};
 
@@ -37,6 +38,20 @@ pub struct Convex {
 }
 
 impl Convex {
+    /// How far `shape` is from `capsule`. It is negative if they overlap, but no less than if the axis just touched it.
+    pub fn gap(shape: &SharedShape, pose: Pose, capsule: &Capsule) -> f32 {
+        let (rounding, shape) = (Self::split_rounding(shape).1, ConvexShape::Shared(shape.clone()));
+        let convex = Self { shape, pose, rounding, bounds: Aabb::new_invalid(), has_facets: false, collider: 0 };
+        convex.nearest_to_axis(capsule).1.length() - rounding - capsule.radius
+    }
+
+    /// Turns it about the origin by `turn`, which `matrix` is the exact form of.
+    pub fn turn(&mut self, turn: Rotation, matrix: &Mat3) {
+        self.pose = Pose::from_parts(*matrix * self.pose.translation, turn * self.pose.rotation);
+        self.bounds =
+            Aabb::from_half_extents(*matrix * self.bounds.center(), matrix.abs() * self.bounds.half_extents());
+    }
+
     /// Whether its bounding box is near enough to `capsule` for a contact.
     #[inline]
     fn is_near(&self, capsule: &Capsule) -> bool {

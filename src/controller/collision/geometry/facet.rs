@@ -1,5 +1,6 @@
 //! One triangle, or one side of a box, in closed shape.
 
+use parry3d::glamx::Mat3;
 use parry3d::math::Vec3;
 
 use super::{Capsule, F32x4, Penetration, SphereCast, SphereHit, Vec3x4};
@@ -50,6 +51,12 @@ impl Facet {
     #[inline]
     pub fn new(corners: [Vec3; 4], normal: Vec3, kind: FacetKind, collider: u32) -> Self {
         Self { corners: Vec3x4::new(corners), normal, offset: normal.dot(corners[0]), kind, collider }
+    }
+
+    /// Turns it about the origin.
+    pub fn turn(&mut self, matrix: &Mat3) {
+        let corners = [0, 1, 2, 3].map(|corner| *matrix * self.corners.get(corner));
+        *self = Self::new(corners, *matrix * self.normal, self.kind, self.collider);
     }
 
     #[inline]

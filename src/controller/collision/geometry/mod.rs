@@ -21,7 +21,7 @@ use simd::{F32x4, Mask};
 use vec3x4::Vec3x4;
 
 /// A vertical capsule.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Capsule {
     /// The centre of its lower sphere.
     pub bottom: Vec3,
@@ -33,6 +33,11 @@ pub struct Capsule {
 impl Capsule {
     pub fn top(&self) -> Vec3 {
         self.bottom.with_y(self.bottom.y + self.length)
+    }
+
+    /// The box around it.
+    pub fn bounds(&self) -> Region {
+        Region::new(self.bottom, self.top()).grown(Vec3::splat(self.radius))
     }
 
     pub fn shifted(&self, by: Vec3) -> Self {

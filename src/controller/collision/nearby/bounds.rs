@@ -25,7 +25,7 @@ pub struct CacheBounds {
     /// Where the feet were when these bounds were made.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "checked::vector"))]
     pub(super) origin: Vec3,
-    /// Relative to `origin`.
+    /// Relative to `origin`, in the local frame.
     pub(super) region: Region,
 }
 

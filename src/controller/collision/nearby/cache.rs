@@ -8,7 +8,7 @@ use parry3d::shape::{Shape, SharedShape};
 use super::collider::{ChangeRate, NearbyCollider};
 use super::gather::{Gatherer, ShapeFrame};
 use super::primitives::{Counts, Primitives};
-use super::{CacheBounds, World};
+use super::{Basis, CacheBounds, Capsule, World, one_way};
 
 /// Everything that the primitives of one collider were made from.
 struct CacheKey {
@@ -19,18 +19,39 @@ struct CacheKey {
     end: Counts,
 }
 
-/// The primitives inside one [`CacheBounds`]. They depend on the bounds and the colliders alone, never on what was
-/// cached before.
+/// From where, and at what moment, the primitives are seen.
+#[derive(Clone, Copy, Default)]
+pub struct Viewpoint {
+    pub basis: Basis,
+    /// The primitives of moving colliders are where they were this fraction of a tick before its end.
+    pub time_left: f32,
+    /// The character, if a one-way collider is near.
+    pub stance: Option<Stance>,
+}
+
+/// What decides which parts of a one-way collider are solid.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stance {
+    /// In the cache's frame.
+    pub capsule: Capsule,
+    pub slope_cosine: f32,
+    /// The fraction of the tick by which moving colliders are ahead of the capsule.
+    pub lag: f32,
+}
+
+/// The primitives inside one [`CacheBounds`]. They depend on the bounds, the viewpoint and the colliders alone, never on
+/// what was cached before.
 #[derive(Default)]
 pub struct PrimitiveCache {
     pub primitives: Primitives,
     bounds: CacheBounds,
+    basis: Basis,
     /// One for each collider, up to the first that changes on every tick.
     keys: Vec<CacheKey>,
 }
 
 impl PrimitiveCache {
-    /// Caches the primitives of `colliders` inside `bounds`, at the time when `time_left` of the tick remains.
+    /// Caches the primitives of `colliders` inside `bounds`.
     ///
     /// False if just those were cached already.
     #[inline(always)]
@@ -39,36 +60,51 @@ impl PrimitiveCache {
         world: &World,
         colliders: &[NearbyCollider],
         bounds: &CacheBounds,
-        time_left: f32,
+        view: &Viewpoint,
     ) -> bool {
         let is_unchanged = |(key, collider): &(&CacheKey, &NearbyCollider)| {
             collider.change_rate != ChangeRate::EveryTick
                 && key.pose == collider.pose
                 && key.shape.as_ptr().addr() == collider.shape_address
         };
+        let is_same_place = self.bounds == *bounds && self.basis == view.basis;
         let unchanged =
-            if self.bounds == *bounds { self.keys.iter().zip(colliders).take_while(is_unchanged).count() } else { 0 };
+            if is_same_place { self.keys.iter().zip(colliders).take_while(is_unchanged).count() } else { 0 };
         let kept = self.keys[..unchanged].last().map(|key| key.end).unwrap_or_default();
         let changes = unchanged < colliders.len() || self.primitives.counts() != kept;
         if changes || unchanged < self.keys.len() {
             self.bounds = *bounds;
-            self.gather_after(unchanged, world, colliders, time_left);
+            self.basis = view.basis;
+            self.gather_after(unchanged, world, colliders, view);
         }
         changes
     }
 
     /// Keeps the primitives of the first `unchanged` colliders, and gathers those of the rest.
     #[inline(never)]
-    fn gather_after(&mut self, unchanged: usize, world: &World, colliders: &[NearbyCollider], time_left: f32) {
+    fn gather_after(&mut self, unchanged: usize, world: &World, colliders: &[NearbyCollider], view: &Viewpoint) {
         self.keys.truncate(unchanged);
         let kept = self.keys.last().map(|key| key.end).unwrap_or_default();
         self.primitives.truncate(kept);
-        let region = self.bounds.region.aabb();
+        let region = view.basis.box_to_world(self.bounds.region).aabb();
         for (index, collider) in (0..).zip(colliders).skip(unchanged) {
             let shape = shape_of(world, collider);
             let base = collider.pose.translation - self.bounds.origin;
-            let frame = ShapeFrame { base, pose: earlier_pose(collider, time_left) };
+            let frame = ShapeFrame { base, pose: earlier_pose(collider, view.time_left) };
+            let start = self.primitives.counts();
             Gatherer { primitives: &mut self.primitives, region, collider: index }.add_shape(shape, &frame);
+            if view.basis.is_turned() {
+                self.primitives.turn_after(start, &view.basis);
+            }
+            if collider.is_one_way
+                && let Some(Stance { capsule, slope_cosine, lag }) = view.stance
+            {
+                // A lift that has just risen into the feet was under them when they got there.
+                let arm = view.basis.to_world(capsule.bottom) - base;
+                let travel = collider.motion.map_or(Vec3::ZERO, |motion| motion.travel_at(arm) * lag);
+                let capsule = capsule.shifted(view.basis.to_local(travel));
+                one_way::keep_underfoot(&mut self.primitives, start, &capsule, slope_cosine);
+            }
             if collider.change_rate != ChangeRate::EveryTick {
                 let end = self.primitives.counts();
                 self.keys.push(CacheKey { shape: Arc::downgrade(&shape.0), pose: collider.pose, end });

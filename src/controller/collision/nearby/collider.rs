@@ -10,7 +10,7 @@ use rapier3d::prelude::{Collider, ColliderHandle};
 use super::{Motion, Region, World};
 use crate::controller::collision::Neighbour;
 
-/// What a search for colliders must know about the tick.
+/// What a search for colliders must know about the tick and the character.
 #[derive(Clone, Copy, Default)]
 pub struct TickInfo {
     pub seconds: f32,
@@ -18,6 +18,9 @@ pub struct TickInfo {
     pub max_body_travel: f32,
     /// The character's ground, whose motion is known exactly.
     pub ground: Option<(ColliderHandle, Motion)>,
+    /// The character's height and the cosine of its slope limit, for one-way colliders.
+    pub height: f32,
+    pub slope_cosine: f32,
 }
 
 /// How soon a collider's cached primitives are likely to go out of date. Colliders are cached in this order, because a
@@ -28,7 +31,7 @@ pub enum ChangeRate {
     Slow,
     /// A single shape, which the character may soon leave behind.
     Quick,
-    /// The collider moves, or is a capsule and so most likely another character.
+    /// The collider moves, is one-way, or is a capsule and so most likely another character.
     EveryTick,
 }
 
@@ -37,7 +40,9 @@ pub enum ChangeRate {
 pub struct NearbyCollider {
     pub handle: ColliderHandle,
     pub pose: Pose,
+    /// In the world's frame.
     pub motion: Option<Motion>,
+    pub(super) is_one_way: bool,
     /// The fraction of the tick that was left when its motion ended.
     pub(super) time_at_rest: f32,
     pub(super) change_rate: ChangeRate,
@@ -62,14 +67,23 @@ impl NearbyCollider {
         if motion.is_some_and(|motion| stayed_clear(collider, &motion, region)) {
             return None;
         }
+        let is_one_way = world.surface(handle, collider).one_way;
         let change_rate = match collider.shape().shape_type() {
-            _ if motion.is_some() => ChangeRate::EveryTick,
+            _ if motion.is_some() || is_one_way => ChangeRate::EveryTick,
             ShapeType::Capsule => ChangeRate::EveryTick,
             ShapeType::TriMesh | ShapeType::HeightField | ShapeType::Compound | ShapeType::Voxels => ChangeRate::Slow,
             _ => ChangeRate::Quick,
         };
         let shape_address = Arc::as_ptr(&collider.shared_shape().0).addr();
-        Some(Self { handle, pose: *collider.position(), motion, time_at_rest: 0.0, change_rate, shape_address })
+        Some(Self {
+            handle,
+            pose: *collider.position(),
+            motion,
+            is_one_way,
+            time_at_rest: 0.0,
+            change_rate,
+            shape_address,
+        })
     }
 
     pub(super) fn of_neighbour(&Neighbour { collider, before, after, duration }: &Neighbour) -> Self {
@@ -78,6 +92,7 @@ impl NearbyCollider {
             handle: collider,
             pose: after,
             motion,
+            is_one_way: false,
             time_at_rest: 1.0 - duration,
             change_rate: ChangeRate::EveryTick,
             shape_address: 0,

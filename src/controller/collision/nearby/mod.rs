@@ -9,22 +9,24 @@ mod collider;
 mod gather;
 mod hits;
 mod motion;
+mod one_way;
 mod primitives;
 mod supports;
 
 use parry3d::math::Vec3;
 use parry3d::partitioning::{Bvh, TraversalAction};
 
-use super::{Capsule, Position, Region, World};
+use super::{Basis, Capsule, Position, Region, World};
 pub use bounds::{CacheBounds, PrefetchHint};
-use cache::PrimitiveCache;
+use cache::{PrimitiveCache, Stance, Viewpoint};
 pub use collider::{NearbyCollider, TickInfo};
 pub use hits::Hit;
 pub use motion::Motion;
 pub use primitives::Primitive;
 pub use supports::Support;
 
-/// The colliders around a character, and their primitives. Stored boxes and points are relative to `bounds.origin`.
+/// The colliders around a character, and their primitives. Stored boxes and points are relative to `bounds.origin`,
+/// in the character's local frame.
 #[derive(Default)]
 pub struct Nearby {
     tick: TickInfo,
@@ -35,8 +37,9 @@ pub struct Nearby {
     /// Every collider that intersects this box during the tick is in `colliders`.
     searched: Region,
     cache: PrimitiveCache,
-    /// The primitives of moving colliders are where they were this fraction of a tick before its end.
-    time_left: f32,
+    view: Viewpoint,
+    /// The fraction of the tick by which moving colliders are ahead of the capsule: one substep, while that is solved.
+    pub lag: f32,
     /// Every overlap query tests these too. They are measured from the `bottom` of the capsule that it is given.
     riders: Vec<Capsule>,
 }
@@ -48,6 +51,8 @@ impl Nearby {
         self.tick = tick;
         self.hint = hint;
         self.bounds = bounds;
+        self.view.basis = from.basis;
+        self.lag = 0.0;
         self.feet = from.relative_to(bounds.origin);
         if !bounds.suit(&region.shifted(self.feet)) {
             self.move_bounds(from, region);
@@ -78,8 +83,10 @@ impl Nearby {
     pub fn ensure_cached(&mut self, world: &World, from: &Position, region: &Region, time_left: f32) -> bool {
         self.feet = from.relative_to(self.bounds.origin);
         let wanted = region.shifted(self.feet);
-        let is_cached =
-            time_left == self.time_left && self.bounds.region.contains(&wanted) && self.searched.contains(&wanted);
+        let is_cached = time_left == self.view.time_left
+            && self.bounds.region.contains(&wanted)
+            && self.searched.contains(&wanted)
+            && self.view.stance.as_ref().is_none_or(|stance| *stance == self.stance());
         !is_cached && self.refill(world, from, region, time_left)
     }
 
@@ -120,7 +127,7 @@ impl Nearby {
 
     fn refill(&mut self, world: &World, from: &Position, region: &Region, time_left: f32) -> bool {
         if !self.bounds.region.contains(&region.shifted(self.feet)) {
-            self.searched = self.searched.shifted(self.bounds.origin - from.feet);
+            self.searched = self.searched.shifted(from.basis.to_local(self.bounds.origin - from.feet));
             self.move_bounds(from, region);
         }
         let wanted = region.shifted(self.feet);
@@ -139,7 +146,7 @@ impl Nearby {
     #[inline(always)]
     fn find_colliders(&mut self, world: &World, region: Region) {
         self.searched = region;
-        let region = region.shifted(self.bounds.origin).padded();
+        let region = self.view.basis.box_to_world(region).shifted(self.bounds.origin).padded();
         let Self { colliders, tick, .. } = self;
         colliders.clear();
         visit_leaves(world.queries.bvh, &region.grown(Vec3::splat(tick.max_body_travel)), |leaf, bounds| {
@@ -160,8 +167,17 @@ impl Nearby {
 
     #[inline(always)]
     fn gather(&mut self, world: &World, time_left: f32) -> bool {
-        self.time_left = time_left;
-        self.cache.update(world, &self.colliders, &self.bounds, time_left)
+        self.view.time_left = time_left;
+        let has_one_way = world.has_surfaces() && self.colliders.iter().any(|collider| collider.is_one_way);
+        self.view.stance = has_one_way.then(|| self.stance());
+        self.cache.update(world, &self.colliders, &self.bounds, &self.view)
+    }
+
+    fn stance(&self) -> Stance {
+        let TickInfo { height, slope_cosine, .. } = self.tick;
+        let radius = self.hint.radius;
+        let capsule = Capsule { bottom: self.feet + Vec3::Y * radius, length: height - 2.0 * radius, radius };
+        Stance { capsule, slope_cosine, lag: self.lag }
     }
 }
 

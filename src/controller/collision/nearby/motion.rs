@@ -3,6 +3,7 @@
 use parry3d::math::{Pose, Rotation, Vec3};
 use rapier3d::prelude::{Collider, RigidBody};
 
+use crate::controller::collision::Basis;
 use crate::controller::error::MAX_PASSIVE_SPEED;
 
 /// A translation and a rotation, both at a constant rate, that end at the collider's present pose.
@@ -40,6 +41,11 @@ impl Motion {
     /// The motion of a whole tick, at the rate at which this one is made in `duration` of a tick.
     pub(super) fn over(self, duration: f32) -> Self {
         Self { shift: self.shift / duration, turn: self.turn / duration, ..self }
+    }
+
+    /// The same motion, in a character's local frame.
+    pub fn to_local(self, basis: Basis) -> Self {
+        Self { shift: basis.to_local(self.shift), turn: basis.to_local(self.turn), pivot: basis.to_local(self.pivot) }
     }
 
     /// The first `fraction` of the turn.

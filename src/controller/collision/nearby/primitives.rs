@@ -1,5 +1,6 @@
 //! The facets and convex shapes around a character, and the culling that finds the few near a capsule.
 
+use crate::controller::collision::Basis;
 use crate::controller::collision::geometry::{Boxes, Capsule, Convex, Facet, FacetCull, LANES};
 
 /// The facets that one `u64` has bits for.
@@ -43,6 +44,24 @@ impl Primitives {
     pub fn truncate(&mut self, counts: Counts) {
         self.facets.truncate(counts.facets);
         self.convexes.truncate(counts.convexes);
+    }
+
+    pub fn facets_after(&self, counts: Counts) -> &[Facet] {
+        &self.facets[counts.facets..]
+    }
+
+    /// Turns what was added after `counts` from the world's axes into the local frame.
+    #[cold]
+    pub fn turn_after(&mut self, counts: Counts, basis: &Basis) {
+        let (turn, matrix) = (basis.rotation().inverse(), basis.matrix_to_local());
+        self.facets[counts.facets..].iter_mut().for_each(|facet| facet.turn(&matrix));
+        self.convexes[counts.convexes..].iter_mut().for_each(|convex| convex.turn(turn, &matrix));
+    }
+
+    /// Of what was added after `counts`, keeps only what passes a test.
+    pub fn retain_after(&mut self, counts: Counts, facet: impl Fn(&Facet) -> bool, convex: impl Fn(&Convex) -> bool) {
+        self.facets.extract_if(counts.facets.., |it| !facet(it)).for_each(drop);
+        self.convexes.extract_if(counts.convexes.., |it| !convex(it)).for_each(drop);
     }
 
     /// Builds the culling data of the facets that were added after `counts`. Queries find them only after this.

@@ -6,7 +6,7 @@ use super::sources;
 use crate::lab::Lab;
 
 /// The tables of the playground that need no lab's code.
-const SCENERY: &[&str] = &["format", "world", "character", "mesh", "box", "sign", "script"];
+const SCENERY: &[&str] = &["format", "world", "character", "mesh", "sign", "script"];
 
 /// The lab's `scene.toml`. If that says `on_playground = true`, its tables are added to the playground's scenery.
 pub fn of(lab: &Lab) -> String {
@@ -20,6 +20,10 @@ pub fn of(lab: &Lab) -> String {
 fn on_playground(mut own: Table) -> String {
     let mut scene = sources::table("scenes/playground.toml");
     scene.retain(|key, _| SCENERY.contains(&key));
+    // The other meshes are the park, where nothing works on the ray controller.
+    if let Some(Value::Array(meshes)) = scene.get_mut("mesh") {
+        meshes.truncate(1);
+    }
     // The playground's weapon names targets that are left out.
     if let Some(Value::Table(character)) = scene.get_mut("character") {
         character.remove("weapon");

@@ -73,6 +73,7 @@ impl Walkers {
             // Players move as they do when they are predicted alone, and what is carried goes further than it walks.
             if walker.control == Control::Script
                 && references.of(id).is_none()
+                && !walker.motor.basis().is_turned()
                 && let Some(wave) = waves.join(record.pose.translation)
             {
                 members[wave].push(Member { id, walker, record, moved: None });
@@ -112,13 +113,14 @@ impl Member<'_> {
         let (before, obstacles) = (walker.motor.state, references.obstacles_of(self.id));
         let filter = QueryFilter::new().predicate(&obstacles);
         let around = Surroundings { space, filter, method, carrier: None, riders: &[] };
-        let command = walker.command.for_controller();
+        let command = walker.controller_command();
         let probes = context.probed.contains(&self.id).then_some(&mut walker.probes);
         let run = |motor: &mut Motor| motor.tick(&around, &command, seconds, probes).unwrap_or_default();
         let tick = SHARED_CACHE.with_borrow_mut(|cache| walker.motor.with_cache(cache, run));
 
         let (Outcome { jumped, landed, crushed, .. }, feet) = (tick.outcome, walker.motor.feet());
-        let is_eventful = jumped || landed || crushed || walker.motor.hull().top != hull.top;
+        let is_eventful =
+            jumped || landed || crushed || walker.motor.hull().top != hull.top || walker.motor.basis().is_turned();
         let boards = walker
             .motor
             .ground(space, filter)
