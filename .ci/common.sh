@@ -21,6 +21,17 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}"
 }
 
+# Installs packages of conda-forge into the folder $1, unless it is there.
+install_from_conda() {
+    local conda
+    [ ! -d "$1/bin" ] || return 0
+    conda=$(command -v micromamba || command -v conda) || {
+        echo "error: ${*:2} is missing. Install that, or micromamba to let this script do so" >&2
+        return 1
+    }
+    "$conda" create --quiet --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}"
+}
+
 version() {
     sed -n 's/^version = "\(.*\)"$/\1/p' Cargo.toml
 }
