@@ -169,3 +169,39 @@ fn on_any_controller_the_lift_the_crusher_the_turntable_and_the_bus_work() {
         visit.until(|frame| frame.body("tourist").unwrap().position.z < -65.0, |_| forward);
     }
 }
+
+/// Plays on the sweep controller: for each leg, its seconds, its walk along X and Z, and whether it starts with a jump.
+fn route(from: [f32; 3], legs: &[(f64, [f32; 2], bool)]) -> Frame {
+    let mut simulation = Simulation::new(&playground(), TickRate::default()).unwrap();
+    simulation.set_controller(ControllerKind::Sweep);
+    simulation.teleport(from).unwrap();
+    for &(seconds, [x, z], jump) in legs {
+        for tick in 0..simulation.rate().ticks_in(seconds) {
+            let mut command = Command::walking(Vec3::new(x, 0.0, z));
+            (command.jump, command.jump_held) = (jump && tick == 0, true);
+            simulation.step(&command);
+        }
+    }
+    simulation.frame()
+}
+
+#[test]
+fn the_park_does_what_its_signs_say() {
+    let (south, still, rest) = ([0.0, SPEED], [0.0; 2], (2.0, [0.0; 2], false));
+    let zigzag = (0..11).map(|jump| (0.45, [SPEED * [1.0, -1.0][jump % 2], 0.3], true));
+    let shaft: Vec<_> = zigzag.chain([(1.0, [-1.0, 0.0], false)]).collect();
+    let routes: [(&str, _, &[_], _); 6] = [
+        ("causeway", [0.0, 0.1, 13.4], &[(2.5, [SPEED, 0.0], false)], 0.0),
+        ("one-way floors", [42.5, 0.0, 17.0], &[(1.2, still, true); 3], 3.3),
+        ("pool and bank", [18.0, 0.0, 20.3], &[(6.5, south, false), rest], 0.0),
+        ("ladder", [26.0, 0.0, 24.5], &[(4.5, south, false), rest], 6.0),
+        ("ledges", [33.0, 0.0, 21.5], &[(1.7, [0.0, 2.0], true); 3], 6.4),
+        ("shaft", [40.9, 0.0, 25.0], &shaft, 9.0),
+    ];
+    for (name, from, legs, height) in routes {
+        let end = route(from, legs);
+        assert!(end.grounded && (end.feet.y - height).abs() < 0.01, "{name}: {:?} at {}", end.mode, end.feet);
+    }
+    let end = route([36.0, 0.0, 37.0], &[(3.0, still, true), (2.0, south, false)]);
+    assert!(end.grounded && (end.feet.distance(Vec3::new(36.0, 7.8, 37.8)) - 4.0).abs() < 0.1, "planet: {}", end.feet);
+}

@@ -2,6 +2,7 @@ mod company;
 mod game;
 mod items;
 mod mounts;
+mod moves;
 mod platforms;
 mod players;
 mod prediction;

@@ -7,11 +7,12 @@ use std::ops::Range;
 use surefoot::check::Referee;
 use surefoot::controller::sweep::{Cache, SweepController, World};
 use surefoot::controller::{Command, Settings};
+use surefoot::level::Level;
 use surefoot::parry3d::math::Vec3;
 use surefoot::rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
-use surefoot::sim::Simulation;
+use surefoot::sim::{Mode, Simulation, TickRate};
 
-use crate::piles::{commands, pile};
+use crate::piles::{commands, commands_with_moves, pile, pile_with_moves};
 
 /// Piles that need a rule which few others do. About one in a thousand is like these.
 const HARD_PILES: [u64; 23] = [
@@ -36,23 +37,43 @@ pub fn cases(usual: u64) -> Range<u64> {
     from.parse().unwrap()..to.parse().unwrap()
 }
 
+/// Plays `commands` once the character has landed. Returns the first fault, and the modes up to there.
+fn judge(
+    case: u64,
+    (level, rate): (Level, TickRate),
+    mut commands: impl Iterator<Item = surefoot::sim::Command>,
+) -> (Option<String>, Vec<Mode>) {
+    let mut simulation = Simulation::new(&level, rate).unwrap();
+    while !simulation.frame().grounded && simulation.frame().time < 2.0 {
+        simulation.step(&Default::default());
+    }
+    let (mut referee, mut modes) = (Referee::new(&level, &simulation.frame()), Vec::new());
+    let fault = commands.find_map(|command| {
+        simulation.step(&command);
+        let frame = simulation.frame();
+        modes.push(frame.mode);
+        let fault = referee.judge(&command, &frame).pop()?;
+        Some(format!("case {case}, {rate} Hz: {fault}"))
+    });
+    (fault, modes)
+}
+
 #[test]
 fn the_referee_finds_no_fault_in_a_pile() {
-    let first_fault = |case| {
-        let (level, rate) = pile(case);
-        let mut simulation = Simulation::new(&level, rate).unwrap();
-        while !simulation.frame().grounded && simulation.frame().time < 2.0 {
-            simulation.step(&Default::default());
-        }
-        let mut referee = Referee::new(&level, &simulation.frame());
-        commands(case).find_map(|command| {
-            simulation.step(&command);
-            let fault = referee.judge(&command, &simulation.frame()).pop()?;
-            Some(format!("case {case}, {rate} Hz: {fault}"))
-        })
-    };
+    let first_fault = |case| judge(case, pile(case), commands(case)).0;
     let faults: Vec<String> = cases(60).chain(HARD_PILES).filter_map(first_fault).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn the_referee_finds_no_fault_in_a_pile_with_every_way_of_moving() {
+    let (faults, modes): (Vec<_>, Vec<_>) =
+        cases(60).map(|case| judge(case, pile_with_moves(case), commands_with_moves(case))).unzip();
+    let faults: Vec<String> = faults.into_iter().flatten().collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    for mode in [Mode::Ladder, Mode::Swim, Mode::Mantle, Mode::Dash, Mode::Wall] {
+        assert!(modes.iter().any(|modes| modes.contains(&mode)), "no case was ever in {mode:?}");
+    }
 }
 
 #[test]

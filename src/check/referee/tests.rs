@@ -8,7 +8,7 @@ use super::geometry::{Triangle, UP, Vector};
 use super::{FaultKind, Referee};
 use crate::check::Wanderer;
 use crate::level::{Change, ControllerKind, Level, Overrides};
-use crate::sim::{Command, Frame, Simulation, TickRate, script_commands};
+use crate::sim::{Command, Frame, Mode, Simulation, TickRate, script_commands};
 
 const FLOOR: &str = "{ center = [0, -0.5, 0], size = [100, 1, 100] }";
 /// A thin wall across X = 2.
@@ -235,6 +235,20 @@ fn catches_sticking_on_open_ground_along_a_wall_and_at_a_step() {
         let faults = trace.corrupted(0, |frame| frame.feet = Vec3::X * 1.695).faults();
         assert!(matches!(faults[..], [(_, FaultKind::Stuck { turn, .. })] if turn == wanted), "{faults:?}");
     }
+}
+
+#[test]
+fn a_mode_that_does_not_fit_is_a_fault() {
+    for mode in [Mode::Ladder, Mode::Swim, Mode::Mantle, Mode::Dash, Mode::Wall] {
+        Trace::of(&[FLOOR], WAIT).corrupted(30, |frame| frame.mode = mode).assert_only("wrong_mode");
+    }
+}
+
+#[test]
+fn going_to_and_fro_between_two_modes_is_a_flicker() {
+    let shallows = "spawn = [0, 0, 0]\n[[volume]]\nkind = 'water'\ncenter = [0, 0, 0]\nsize = [9, 2, 9]";
+    let flicker = |frame: &mut Frame| frame.mode = [Mode::Swim, Mode::Ground][frame.tick as usize % 2];
+    Trace::with(shallows, &[FLOOR], WAIT).corrupted(30, flicker).assert_only("flicker");
 }
 
 proptest! {

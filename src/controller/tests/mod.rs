@@ -5,6 +5,7 @@ mod company;
 mod contacts;
 mod feel;
 mod ground;
+mod moves;
 mod own_modes;
 mod riding;
 mod rig;

@@ -3,8 +3,8 @@
 use parry3d::math::{Pose, Rotation, Vec3};
 use rapier3d::prelude::*;
 
-use crate::controller::sweep::{Cache, State, SweepController, World};
-use crate::controller::{Command, Outcome, Settings};
+use crate::controller::sweep::{Cache, State, Surface, SweepController, Volume, World};
+use crate::controller::{Command, Mode, Outcome, Settings};
 
 /// One way of building a scene. A test sees the same numbers in all of them, apart from the radius and the rate.
 #[derive(Clone, Copy, Debug)]
@@ -76,6 +76,7 @@ pub fn heading(speed: f32, degrees: f32) -> Vec3 {
 pub struct Sample {
     pub feet: Vec3,
     pub grounded: bool,
+    pub mode: Mode,
     pub outcome: Outcome,
 }
 
@@ -85,6 +86,8 @@ pub struct Rig {
     pub controller: SweepController,
     pub cache: Cache,
     pub state: State,
+    surfaces: Vec<(ColliderHandle, Surface)>,
+    volumes: Vec<(ColliderHandle, Volume)>,
 }
 
 impl Variant {
@@ -96,6 +99,11 @@ impl Variant {
         settings.radius = self.radius;
         let Settings { radius, height, step_height, gravity, jump_speed, fastest_body, .. } = &mut settings;
         [radius, height, step_height, gravity, jump_speed, fastest_body].into_iter().for_each(|x| *x *= self.scale);
+        let Settings { dash_speed, mantle_height, wall_jump_speed, climb_speed, swim_speed, .. } = &mut settings;
+        [dash_speed, mantle_height, wall_jump_speed, climb_speed, swim_speed]
+            .into_iter()
+            .for_each(|x| *x *= self.scale);
+        settings.wall_slide_speed = settings.wall_slide_speed.map(|speed| speed * self.scale);
 
         let mut physics = PhysicsWorld::new();
         physics.integration_parameters.dt = 1.0 / self.hz;
@@ -105,7 +113,7 @@ impl Variant {
         let controller = SweepController::new(settings).unwrap();
         let mut cache = Cache::default();
         let state = controller.spawn(&World::new(physics.query_pipeline()), &mut cache, Vec3::ZERO).unwrap();
-        let mut rig = Rig { variant: self, physics, controller, cache, state };
+        let mut rig = Rig { variant: self, physics, controller, cache, state, surfaces: vec![], volumes: vec![] };
         rig.place(spawn);
         rig
     }
@@ -141,6 +149,23 @@ impl Variant {
 }
 
 impl Rig {
+    /// Adds a box that is a volume, by its ranges of X, Y and Z.
+    pub fn with_volume(mut self, volume: Volume, ranges: [[f32; 2]; 3]) -> Self {
+        let [low, high] = [0, 1].map(|end| Vec3::from(ranges.map(|range| range[end])) * self.variant.scale);
+        let (half, pose) = ((high - low) / 2.0, self.variant.pose() * Pose::from_translation(low.midpoint(high)));
+        let sensor = ColliderBuilder::cuboid(half.x, half.y, half.z).position(pose).sensor(true);
+        self.volumes.push((self.physics.insert_collider(sensor, None), volume));
+        self.physics.step();
+        self
+    }
+
+    pub fn with_surface(mut self, mut surface: Surface, part: &Part) -> Self {
+        surface.conveyor = self.variant.pose().rotation * surface.conveyor * self.variant.scale;
+        self.surfaces.push((self.physics.insert_collider(self.variant.collider(part), None), surface));
+        self.physics.step();
+        self
+    }
+
     /// Spawns the character again, after letting rapier see what has been added.
     pub fn place(&mut self, feet: [f32; 3]) {
         self.physics.step();
@@ -161,17 +186,23 @@ impl Rig {
             self.physics.step();
         }
         command.walk = self.variant.pose().rotation * command.walk * self.variant.scale;
-        let world = World::new(self.physics.query_pipeline());
+        let surface_of = |handle, _: &_| tag(&self.surfaces, handle).unwrap_or_default();
+        let volume_of = |handle, _: &_| tag(&self.volumes, handle);
+        let mut world = World::new(self.physics.query_pipeline());
+        if !self.surfaces.is_empty() || !self.volumes.is_empty() {
+            world = world.with_surfaces(&surface_of).with_volumes(&volume_of);
+        }
         let outcome = self.controller.tick(&world, &mut self.cache, &mut self.state, &command, 1.0 / self.variant.hz);
         let outcome = outcome.unwrap();
         outcome.push_bodies(&mut self.physics.bodies);
-        Sample { feet: self.feet(), grounded: self.state.is_grounded(), outcome }
+        Sample { feet: self.feet(), grounded: self.state.is_grounded(), mode: self.state.mode(), outcome }
     }
 
-    /// Holds `command` for a time. A jump is pressed on the first tick only.
+    /// Holds `command` for a time. A jump or a dash is pressed on the first tick only.
     pub fn hold(&mut self, seconds: f32, command: Command) -> Trace {
         let ticks = (seconds * self.variant.hz).round().max(1.0) as usize;
-        Trace((0..ticks).map(|tick| self.tick(Command { jump: command.jump && tick == 0, ..command })).collect())
+        let held = Command { jump: false, dash: false, ..command };
+        Trace((0..ticks).map(|tick| self.tick(if tick == 0 { command } else { held })).collect())
     }
 
     pub fn walk(&mut self, seconds: f32, velocity: Vec3) -> Trace {
@@ -185,6 +216,10 @@ impl Rig {
     pub fn jump(&mut self, seconds: f32, velocity: Vec3) -> Trace {
         self.hold(seconds, Command { jump: true, jump_held: true, ..Command::walking(velocity) })
     }
+}
+
+fn tag<T: Copy>(tags: &[(ColliderHandle, T)], handle: ColliderHandle) -> Option<T> {
+    tags.iter().find(|tag| tag.0 == handle).map(|tag| tag.1)
 }
 
 pub struct Trace(pub Vec<Sample>);
@@ -208,6 +243,11 @@ impl Trace {
 
     pub fn travel(&self) -> f32 {
         self.0.windows(2).map(|pair| pair[0].feet.distance(pair[1].feet)).sum()
+    }
+
+    /// The modes in their order, each once for as long as it lasted.
+    pub fn modes(&self) -> Vec<Mode> {
+        self.0.chunk_by(|a, b| a.mode == b.mode).map(|same| same[0].mode).collect()
     }
 
     pub fn stayed_grounded(&self) -> bool {

@@ -1,5 +1,6 @@
 use super::rig::*;
 use crate::net::Techniques;
+use crate::sim::Mode;
 
 fn alone(level: &Level, conditions: Conditions, seconds: f64, keys: fn(u64) -> Input) -> Game {
     let mut game = Game::new(level, 1);
@@ -153,4 +154,22 @@ fn each_player_picks_a_controller_and_is_soon_predicted_on_it() {
     let misses = game.misses(0, "ann");
     assert_eq!(exact_share(&misses[misses.len() - 120..]), 1.0);
     assert!(count(&game.players[0].frames, EventKind::Jumped, "ann") > 0);
+}
+
+#[test]
+fn a_player_who_dashes_climbs_and_dives_is_never_corrected() {
+    let tables = [
+        "character.dash_speed = 10",
+        FLOOR,
+        "volume = [{ kind = 'ladder', center = [0, 2, 0], size = [40, 4, 40] },
+            { kind = 'water', center = [0, 5, 0], size = [40, 4, 40] }]",
+    ];
+    let keys =
+        |tick| Input { dash: tick == 5, rise: if (30..200).contains(&tick) { 0.9 } else { -0.3 }, ..zigzag(tick) };
+    let game = alone(&level_on(ControllerKind::Sweep, &tables), line(150, 20, 0.0), 5.0, keys);
+    for mode in [Mode::Dash, Mode::Ladder, Mode::Swim] {
+        assert!(game.players[0].frames.iter().any(|frame| frame.mode == mode), "{mode:?}");
+    }
+    assert_eq!(exact_share(&game.misses(0, "ann")), 1.0);
+    assert_eq!(game.players[0].client.statistics().corrections, 0);
 }
