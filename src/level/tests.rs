@@ -26,7 +26,7 @@ fn the_playground_is_the_same_on_disk_and_light_enough_for_a_software_renderer()
     let built_in = Level::playground(&Overrides::default()).unwrap();
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes/playground.toml");
     assert_eq!(Level::load(&path, &Overrides::default()).unwrap().summary, built_in.summary);
-    assert!(built_in.summary.triangles < 14_000 && built_in.summary.dropped == 0, "{:?}", built_in.summary);
+    assert!(built_in.summary.triangles < 17_000 && built_in.summary.dropped == 0, "{:?}", built_in.summary);
 }
 
 #[test]

@@ -336,10 +336,13 @@ impl History {
 
 /// The level in a character's local frame, during a move of its feet. Only the sweep controller knows one-way floors.
 fn seen_by(terrain: &Terrain, body: &CharacterShape, basis: Turn, feet: [Vector; 2]) -> Terrain {
+    let terrain = terrain.clone().turned(basis);
+    if body.character.controller != ControllerKind::Sweep {
+        return terrain;
+    }
     let [from, to] = feet.map(|feet| feet + UP * body.radius);
-    let is_sweep = body.character.controller == ControllerKind::Sweep;
-    let one_way = if is_sweep { OneWay::FromAbove { from, to, radius: body.radius } } else { OneWay::Solid };
-    terrain.clone().turned(basis).with_one_way(one_way)
+    let is_in_a_slab = terrain.is_in_a_slab(body.full_capsule(feet[0], false));
+    terrain.with_one_way(OneWay::FromAbove { from, to, radius: body.radius, is_in_a_slab })
 }
 
 /// The distance between neighbouring `f32` positions at `position`.

@@ -70,17 +70,19 @@ pub enum OneWay {
         from: Vector,
         to: Vector,
         radius: f64,
+        /// The character starts partly inside a one-way solid, whose underside is no floor.
+        is_in_a_slab: bool,
     },
 }
 
 impl OneWay {
     fn keeps(&self, triangle: &Triangle) -> bool {
-        let Self::FromAbove { from, to, radius } = *self else { return matches!(self, Self::Solid) };
+        let Self::FromAbove { from, to, radius, is_in_a_slab } = *self else { return matches!(self, Self::Solid) };
         // Near its rim, one who starts above a floor may roll off and then pass through.
         let stays_over = triangle.covers(from) && triangle.covers(to);
         let is_floor = triangle.normal.y > FRAC_1_SQRT_2 && triangle.height_of(from) >= radius - OVERLAP;
         let away = to - triangle.nearest_to_point(to);
-        (stays_over && is_floor) || (away.norm() >= radius - OVERLAP && away.y > 0.0)
+        (stays_over && is_floor && !is_in_a_slab) || (away.norm() >= radius - OVERLAP && away.y > 0.0)
     }
 }
 
@@ -112,6 +114,12 @@ impl Terrain {
     /// The same triangles, for queries in a character's local frame, which `basis` takes to the world.
     pub fn turned(self, basis: Turn) -> Self {
         Self { turn: (basis != Turn::identity()).then_some(basis), ..self }
+    }
+
+    /// Whether `capsule` is more than a touch inside a one-way triangle that could be a floor.
+    pub fn is_in_a_slab(&self, capsule: Capsule) -> bool {
+        let is_sunk = |contact: &Contact| contact.gap < -OVERLAP && contact.face.y.abs() > FRAC_1_SQRT_2;
+        self.contacts(capsule, 0.0).iter().any(|contact| contact.surface.one_way && is_sunk(contact))
     }
 
     pub fn with_one_way(self, one_way: OneWay) -> Self {
@@ -164,7 +172,10 @@ impl Terrain {
     pub fn crossing(&self, start: Vector, end: Vector) -> Option<Vector> {
         let mut found = None;
         self.search(&Bounds::around(start, end, 0.0), &mut |triangle| {
-            found = found.or_else(|| triangle.crossing(start, end));
+            let is_downward = triangle.normal.y > FRAC_1_SQRT_2 && triangle.normal.dot(&(end - start)) < 0.0;
+            if !triangle.surface.one_way || is_downward || matches!(self.one_way, OneWay::Solid) {
+                found = found.or_else(|| triangle.crossing(start, end));
+            }
         });
         found
     }

@@ -240,7 +240,7 @@ fn catches_sticking_on_open_ground_along_a_wall_and_at_a_step() {
 #[test]
 fn a_mode_that_does_not_fit_is_a_fault() {
     for mode in [Mode::Ladder, Mode::Swim, Mode::Mantle, Mode::Dash, Mode::Wall] {
-        Trace::of(&[FLOOR], WAIT).corrupted(30, |frame| frame.mode = mode).assert_only("wrong_mode");
+        Trace::of(&[FLOOR], WAIT).corrupted(30, |frame| frame.mode = mode).assert_only("wrong mode");
     }
 }
 

@@ -91,6 +91,11 @@ impl JumpState {
         }
     }
 
+    /// Whether the character was on the ground at most `seconds` ago, and has not jumped since.
+    pub fn stood_within(&self, seconds: f32) -> bool {
+        is_within(self.since_ground, seconds)
+    }
+
     /// Whether a press of jump is waiting to be used.
     #[inline]
     pub fn is_pressed(&self, settings: &Settings) -> bool {

@@ -104,6 +104,11 @@ impl Mover<'_> {
         }
     }
 
+    /// Whether it holds on to something that is still there.
+    pub fn is_holding(&self) -> bool {
+        self.body.hold.is_some()
+    }
+
     /// The part of [`Self::velocity`] that comes from what the capsule stands on or holds.
     pub fn carried_velocity(&self) -> Vec3 {
         if self.is_grounded() { self.body.passive } else { self.body.hold.map_or(Vec3::ZERO, |hold| hold.velocity) }

@@ -86,19 +86,24 @@ impl Mover<'_> {
         check("max_height", max_height, 0.0..=MAX_MOVE)?;
         // On a slope the feet are above the point that the capsule rests on.
         let highest = max_height + self.settings.radius;
+        // It is looked for from above, where one-way floors are solid.
+        let start = self.body.position;
+        self.body.position.shift(Vec3::Y * highest);
         self.find_nearby(Vec3::ZERO);
-        self.ensure_cached_along(ahead.with_y(highest));
+        self.ensure_cached_along(ahead.with_y(-highest));
         let is_ledge = |top: &Support| {
-            self.is_walkable_ground(top) && top.point.y <= max_height && !self.is_a_capsule(top.primitive)
+            self.is_walkable_ground(top) && highest + top.point.y <= max_height && !self.is_a_capsule(top.primitive)
         };
-        let cast = self.sphere_cast(ahead, highest, -TOUCH);
-        let Some(top) = self.cache.nearby.highest_support(&cast, is_ledge) else { return Ok(None) };
+        let top = self.cache.nearby.highest_support(&self.sphere_cast(ahead, 0.0, -highest - TOUCH), is_ledge);
+        let top = top.map(|top| (top.feet + Vec3::Y * highest, self.cache.nearby.collider_of(top.primitive).handle));
+        self.body.position = start;
+        self.find_nearby(Vec3::ZERO);
+        let Some((feet, collider)) = top else { return Ok(None) };
 
-        let collider = self.cache.nearby.collider_of(top.primitive).handle;
         let leaning_back = -ahead.normalize_or_zero() * (LEAN_BACK * self.settings.radius);
-        let paths = [Vec3::ZERO, leaning_back].map(|back| [back, Vec3::Y * top.feet.y.max(0.0), ahead - back]);
+        let paths = [Vec3::ZERO, leaning_back].map(|back| [back, Vec3::Y * feet.y.max(0.0), ahead - back]);
         let path = paths.into_iter().find(|path| self.is_path_clear(path));
-        self.add_probe(Probe::Ledge { feet: self.point_at(top.feet), accepted: path.is_some() });
+        self.add_probe(Probe::Ledge { feet: self.point_at(feet), accepted: path.is_some() });
         Ok(path.map(|path| Ledge { collider, path }))
     }
 

@@ -45,24 +45,26 @@ impl Mover<'_> {
     fn wanted_basis(&self, home: &Basis) -> Basis {
         let now = self.body.position.basis;
         let basis_in = |field: Option<Field>| field.map_or(*home, |field| now.tilted_to(field.up));
-        let field = self.field_when(now);
+        // It must get further out of a volume to leave than to enter, or it would turn back and forth at the edge.
+        let reach = if now == *home { TOUCH } else { self.settings.radius / 2.0 };
+        let field = self.field_when(now, reach);
         if basis_in(field) == now {
             return now;
         }
         // Turning may take the capsule into a volume that wins. It would then turn back and forth on every tick.
-        let fields = field.into_iter().chain(self.field_when(basis_in(field)));
+        let fields = field.into_iter().chain(self.field_when(basis_in(field), reach));
         basis_in(fields.min_by_key(|field| field.rank))
     }
 
-    /// The gravity volume that the capsule would be in if it had this `basis`.
-    fn field_when(&self, basis: Basis) -> Option<Field> {
+    /// The gravity volume that the capsule would be within `reach` of if it had this `basis`.
+    fn field_when(&self, basis: Basis, reach: f32) -> Option<Field> {
         let capsule = self.capsule(Vec3::ZERO);
         let field_of = |sensor: Sensor| {
-            let up = sensor.volume.up_at(self.feet()).filter(|_| sensor.gap(&capsule) <= TOUCH)?;
+            let up = sensor.volume.up_at(self.feet()).filter(|_| sensor.gap(&capsule) <= reach)?;
             let size = sensor.collider.shape().compute_local_aabb().volume();
             Some(Field { up, rank: (size.to_bits(), ColliderHandle::into_raw_parts(sensor.handle)) })
         };
-        let sensors = self.world.sensors(self.body.position.with_basis(basis), capsule.shrunk(-TOUCH).bounds());
+        let sensors = self.world.sensors(self.body.position.with_basis(basis), capsule.shrunk(-reach).bounds());
         sensors.filter_map(field_of).min_by_key(|field| field.rank)
     }
 
@@ -76,9 +78,13 @@ impl Mover<'_> {
         let substeps = (swing / self.limits().max_substep).ceil().clamp(1.0, MAX_SUBSTEPS) as u32;
         for substep in 1..=substeps {
             let partly = || Rotation::from_scaled_axis(tilt.to_scaled_axis() * (substep as f32 / substeps as f32));
+            let (last, radius) = (self.body.position.basis, self.settings.radius);
             self.set_basis(if substep == substeps { basis } else { Basis::new(partly() * from.rotation()) });
-            self.find_nearby(Vec3::ZERO);
-            match self.solve_passive(Vec3::ZERO, 2.0 * self.limits().max_substep) {
+            // The lower sphere moves from where it was, so a one-way floor under it stays solid.
+            let swing = (Vec3::Y - self.to_local(last.up())) * radius;
+            self.body.position.shift(-swing);
+            self.find_nearby(swing);
+            match self.solve_passive(swing, 2.0 * self.limits().max_substep) {
                 Ok(offset) => self.body.position.shift(offset),
                 Err(_) => return *self.body = before,
             }

@@ -108,11 +108,10 @@ fn wades_in_floats_dives_and_wades_out() {
 #[test]
 fn a_swimmer_jumps_or_mantles_out_at_a_bank() {
     for v in variants() {
-        for (settings, way_out) in [(Settings::default(), Air), (able(), Mantle)] {
+        for (settings, way_out) in [(Settings { jump_release: 0.0, ..Settings::default() }, Air), (able(), Mantle)] {
             let mut rig = pool(v, settings, [16.0 - v.radius, -1.37, 0.0]);
             rig.wait(2.0);
-            let out =
-                rig.hold(3.0, Command { jump: way_out == Air, jump_held: true, ..Command::walking(Vec3::X * 2.0) });
+            let out = rig.hold(3.0, Command { jump: way_out == Air, ..Command::walking(Vec3::X * 2.0) });
             assert_eq!(out.modes(), [way_out, Ground], "{v:?}");
             assert_near!(out.end().y, 0.0, v.within(0.002), v);
         }

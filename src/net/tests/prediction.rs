@@ -159,7 +159,7 @@ fn each_player_picks_a_controller_and_is_soon_predicted_on_it() {
 #[test]
 fn a_player_who_dashes_climbs_and_dives_is_never_corrected() {
     let tables = [
-        "character.dash_speed = 10",
+        "player = [{ name = 'ann', dash_speed = 10 }]",
         FLOOR,
         "volume = [{ kind = 'ladder', center = [0, 2, 0], size = [40, 4, 40] },
             { kind = 'water', center = [0, 5, 0], size = [40, 4, 40] }]",

@@ -21,7 +21,7 @@ fn playground() -> Level {
 
 /// Some seconds of play that use every key and every kind of change but that of the rate.
 fn busy_commands() -> Vec<Command> {
-    let mut commands: Vec<Command> = Wanderer::new(3, TickRate::default()).take(400).collect();
+    let mut commands: Vec<Command> = Wanderer::new(3, TickRate::default()).with_moves().take(400).collect();
     commands[20].change = Some(Change::Controller(ControllerKind::Sweep));
     commands[50].change = Some(Change::Set(Setting::JumpSpeed, 7.3));
     commands[60] = Command { jump: true, jump_held: false, ..commands[60] };
@@ -179,6 +179,21 @@ fn a_recording_moves_with_its_mesh_and_names_one_that_changed_or_is_missing() {
     assert_eq!(Recording::open(&path).unwrap().changed_meshes, ["floor.obj"]);
     fs::remove_file(&mesh).unwrap();
     assert!(Recording::open(&path).err().unwrap().to_string().contains("floor.obj"));
+}
+
+#[test]
+fn a_bare_mesh_has_the_playgrounds_feel_in_a_window_and_in_its_recording() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("floor.obj"), FLOOR).unwrap();
+    let overrides = Overrides { controller: Some(ControllerKind::Sweep), ..Overrides::default() };
+    let plain = Level::load(folder.path().join("floor.obj"), &overrides).unwrap();
+    let commands = [Command { crouch: true, ..Command::walking(Vec3::X * 3.0) }; 9];
+    assert!(!played(&plain, commands).1[9].crouched);
+
+    let level = plain.for_window();
+    let (timeline, frames) = played(&level, commands);
+    assert!(frames[9].crouched && frames[1].velocity.x < 3.0);
+    assert_eq!(replayed(&saved(&folder, &level, &timeline, 0)).len(), frames.len());
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::sim::walkers::{Walker, Walkers};
 use crate::sim::world::bodies::{standing, yaw_toward};
 use crate::sim::world::space::owner;
 use crate::sim::world::{CLEARANCE, RING_POINTS, World, ring};
-use crate::sim::{BodyId, BodyKind, saddle};
+use crate::sim::{BodyId, BodyKind, Mode, saddle};
 use crate::trig;
 
 /// The furthest below its carrier that a rider steps down, in metres. It will not get off over a cliff.
@@ -26,7 +26,7 @@ const SPAWN_RINGS: u32 = 8;
 pub struct Spot {
     /// Where its feet would be.
     pub feet: Vec3,
-    /// Whether there is walkable ground.
+    /// Whether there is walkable ground, or water that the mount swims in.
     pub has_ground: bool,
     /// Whether its body would be clear of everything, the mount included.
     pub is_clear: bool,
@@ -81,7 +81,9 @@ pub fn spots_around(world: &World, walkers: &Walkers, root: BodyId, walker: &Wal
     let start = Place { feet: level_with(start, floor, basis), basis };
     let depth = middle - base + MAX_DROP;
     let test = |point: Vec3| test_spot(world, walker, root, start, frame * point.with_y(middle), depth);
-    let spots: Vec<Spot> = points.into_iter().map(test).collect();
+    let swims = walkers.get(root).is_some_and(|root| root.motor.posture().mode == Mode::Swim);
+    let afloat = |spot: Spot| Spot { has_ground: spot.has_ground || swims, ..spot };
+    let spots: Vec<Spot> = points.into_iter().map(test).map(afloat).collect();
     if spots.iter().any(|spot| spot.has_ground && spot.is_clear && spot.is_reachable) {
         return spots;
     }

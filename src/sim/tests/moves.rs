@@ -38,7 +38,7 @@ fn a_climber_and_a_swimmer_keep_their_places_on_a_ship() {
 #[test]
 fn a_dash_a_wall_slide_and_a_mantle_end_in_the_same_place_on_a_ship_as_on_land() {
     let script = "script = [{ seconds = 0.5, walk = [2, 0], dash = true }, { seconds = 1, walk = [2, 0] }, \
-                  { seconds = 1, walk = [2, 0], jump = true }, { seconds = 2, walk = [2, 0], knock = [0, 7, 0] }]";
+                  { seconds = 1.5, walk = [2, 0], jump = true }, { seconds = 2, walk = [2, 0], knock = [0, 9, 0] }]";
     let play = |course: &str| {
         let ship = ship(course, "kind = 'trigger', center = [0, 4, 0], size = [1, 1, 1]");
         let run = run(Sweep, [-7.0, 0.1, 0.0], &format!("{ABLE}{ship}{script}"));
@@ -105,4 +105,65 @@ fn every_move_is_predicted_to_the_bit() {
             assert_eq!(client.snapshot_of(walker), host.snapshot_of(walker), "{name}");
         }
     }
+}
+
+#[test]
+fn ladders_lead_to_the_top_whatever_is_there() {
+    let (deck, post) =
+        ("center = [0, 3.9, -7], size = [4, 0.2, 10]", "{ center = [0, 1.9, -2.1], size = [1, 3.8, 0.2] }");
+    let tower = block([-2.0, 2.0], [0.0, 4.0], [-12.0, -2.0]);
+    let tops = [
+        format!("{{ {deck} }}"),
+        format!("{{ {deck}, one_way = true }}, {post}"),
+        "{ center = [0, 3.9, -5], size = [4, 0.2, 10], one_way = true }".into(),
+        format!("{tower}, {}", block([0.45, 2.0], [0.0, 9.0], [-12.0, 0.0])),
+    ];
+    let ladder = "volume = [{ kind = 'ladder', center = [0, 2, -1.8], size = [1, 4, 0.4] }]";
+    let script = "script = [{ seconds = 3, rise = 1 }, { seconds = 1, walk = [0, -2] }]";
+    for (hz, top) in [10, 30, 240].into_iter().flat_map(|hz| tops.iter().map(move |top| (hz, top))) {
+        let run = run_at(hz, Sweep, [0.15, 0.0, -1.6], &format!("box = [{FLOOR}, {top}]\n{ladder}\n{script}"));
+        assert_eq!(modes(&run[1..]), [Mode::Ladder, Mode::Ground], "{hz} {top}");
+        near(run.end().feet.y, 4.0, 0.003, (hz, top));
+    }
+}
+
+#[test]
+fn a_ladder_is_not_taken_through_its_wall_nor_lost_to_a_climber_below() {
+    let wall = format!("box = [{FLOOR}, {}]", block([-2.0, 2.0], [0.0, 4.0], [-2.1, -2.0]));
+    let scene = format!("{wall}\nvolume = [{{ kind = 'ladder', center = [0, 2, -1.8], size = [1, 4, 0.4] }}]");
+    let over = run(Sweep, [0.0; 3], &format!("{scene}\nscript = [{{ seconds = 5, walk = [0, -3] }}]"));
+    assert_eq!(modes(&over), [Mode::Ground, Mode::Ladder, Mode::Ground, Mode::Air, Mode::Ground]);
+
+    let below = "npc = [{ name = 'b', spawn = [0, 0, 0.5], script = [{ seconds = 1.5 }, { seconds = 2, walk = [0, -2] }, \
+                 { seconds = 2, walk = [0, 2] }] }]";
+    let hang = run(
+        Sweep,
+        [0.0, 0.0, -1.7],
+        &format!("{scene}\n{below}\nscript = [{{ seconds = 1.2, rise = 1 }}, {{ seconds = 5 }}]"),
+    );
+    assert_eq!(modes(&hang[1..]), [Mode::Ladder]);
+}
+
+#[test]
+fn a_mantle_ends_with_its_ledge() {
+    let ledge = "platform = [{ name = 'ledge', size = [4, 2, 4], path = [[0, 1, -2.5]], blink = [0.4, 9] }]";
+    let script = "script = [{ seconds = 2, walk = [0, -2], jump = true }]";
+    let run = run(Sweep, [0.0; 3], &format!("character.mantle_height = 1.2\nbox = [{FLOOR}]\n{ledge}\n{script}"));
+    assert_eq!((run.at(0.35).mode, run.at(0.45).mode), (Mode::Mantle, Mode::Air));
+}
+
+#[test]
+fn a_rider_gets_off_a_swimming_mount_into_the_water() {
+    let horse = "character.riding = 'horse'\nmount = [{ name = 'horse', spawn = [0, 6, 0] }]";
+    let lake = "volume = [{ kind = 'water', center = [0, 4, 0], size = [20, 8, 20] }]";
+    let run = run(Sweep, [0.0; 3], &format!("{horse}\n{lake}\nscript = [{{ seconds = 3 }}, {USE}, {{ seconds = 1 }}]"));
+    assert_eq!((run.end().mode, run.count(ExitRefused)), (Mode::Swim, 0));
+}
+
+#[test]
+fn a_sudden_turn_of_gravity_does_not_drop_a_walker_through_a_one_way_floor() {
+    let floor = "box = [{ center = [0, -0.05, 0], size = [40, 0.1, 40], one_way = true }]";
+    let tilt = "volume = [{ kind = 'gravity', down = [0.6, -1, 0], center = [6, 2, 0], size = [8, 4, 8] }]";
+    let run = run(Sweep, [0.0; 3], &format!("{floor}\n{tilt}\nscript = [{{ seconds = 4, walk = [4, 0] }}]"));
+    assert!(run.end().grounded && run.end().feet.x > 12.0, "{}", run.end().feet);
 }

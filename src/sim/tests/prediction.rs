@@ -90,7 +90,7 @@ fn predicting_moves_only_the_group_the_platforms_and_what_stands_on_those() {
         .map(|(now, _)| now.name.to_string())
         .collect();
     let (on_decks, platforms) =
-        (["ferryman", "dancer", "sailor", "spinner"], ["lift", "ferry", "turntable", "crusher"]);
+        (["ferryman", "dancer", "sailor", "spinner"], ["lift", "ferry", "mast", "turntable", "crusher"]);
     assert_eq!(changed, [&on_decks[..2], &["horse"], &platforms, &["rider", "pillion"], &on_decks[2..]].concat());
 }
 

@@ -8,7 +8,7 @@ use super::{Context, Mode, air, mantle};
 use crate::controller::checked;
 use crate::controller::collision::Volume;
 use crate::controller::collision::tolerance::TOUCH;
-use crate::controller::mover::{FACING, Mover, Overlap};
+use crate::controller::mover::{FACING, Mover, Overlap, Wall};
 use crate::controller::{Command, InputError, Probe, Settings};
 
 /// A climber stays on a ladder that is within this many radii, so that the mode cannot flicker at its edge.
@@ -16,6 +16,9 @@ const HOLDING_REACH: f32 = 0.5;
 
 /// A contact whose normal has more Y than this is the top edge of the wall, or a wall that leans back.
 const OVER_THE_EDGE: f32 = 0.1;
+
+/// With more Y than this, the capsule is nearly above that edge.
+const ABOVE_THE_EDGE: f32 = 0.8;
 
 /// The ladder that a character is on or near.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,18 +78,30 @@ pub fn sense(mode: Mode, mover: &mut Mover, context: &Context) -> Result<Option<
         return Ok(None);
     };
 
-    // In a corner, the wall is the one that it has been climbing, or has just walked off, or walks at.
+    // In a corner, the wall is the one that it walks at, or has been climbing, or has just walked off, or the ladder is on.
     let walked_off = mode == Mode::Ground && !mover.is_grounded() && !context.jumped;
     let by_walk = if walked_off { -command.walk } else { command.walk };
-    let inward = last.and_then(|last| last.wall.or(last.way_on)).map_or(by_walk, |outward| -outward);
     let reach = (bounds.extents().x.min(bounds.extents().z) + radius).min(height);
-    let wall = match mover.nearest_wall(inward, reach)? {
-        None => mover.nearest_wall(Vec3::ZERO, reach)?,
-        found => found,
+    let last_wall = last.and_then(|last| last.wall.or(last.way_on));
+    let searches = [
+        (Some(command.walk).filter(|_| last.is_some()), TOUCH),
+        (Some(last_wall.map_or(by_walk, |outward| -outward)), reach),
+        (Some(bounds.center()), reach),
+    ];
+    let searches =
+        searches.into_iter().filter_map(|(inward, reach)| Some((inward?.with_y(0.0).try_normalize()?, reach)));
+    let walls = searches.chain([(Vec3::ZERO, reach)]).map(|(inward, reach)| mover.nearest_wall(inward, reach));
+    let wall = walls.filter_map(Result::transpose).next().transpose()?;
+    let is_behind = |wall: Wall| {
+        let outward = flat(wall.normal);
+        (bounds.center() - wall.offset).dot(outward) + bounds.half_extents().dot(outward.abs()) < -TOUCH
     };
+    if last.is_none() && wall.is_some_and(is_behind) {
+        return Ok(None);
+    }
     let max_height = ledge_reach + climb_speed * mover.seconds();
     let ledge = wall.map_or(Ok(None), |wall| mantle::top_of(mover, &wall, radius, max_height))?;
-    let headroom = ledge.map_or((bounds.maxs.y - radius).max(0.0), |ledge| ledge.height());
+    let headroom = ledge.map_or(bounds.maxs.y.max(0.0), |ledge| ledge.height());
     mover.add_probe(Probe::Ladder { from: mover.feet(), to: mover.point_at(Vec3::Y * headroom) });
 
     let leads_down = bounds.mins.y < -step_height - TOUCH;
@@ -116,9 +131,11 @@ pub fn applies(mode: Mode, mover: &Mover, context: &Context) -> bool {
     let climb = ladder.climb(command);
     let takes_it = ladder.gap <= TOUCH && (command.rise != 0.0 || (climb > 0.0 && ladder.is_at_wall));
     let is_in_reach = ladder.gap <= HOLDING_REACH * settings.radius;
+    // The head of one who comes up from below is no place to get off.
+    let hangs_still = climb == 0.0 && flat(command.walk) == Vec3::ZERO && ladder.leads_down;
     if context.memory.water.is_some() && climb <= 0.0 {
         false
-    } else if mover.is_grounded() {
+    } else if mover.is_grounded() && !(mode == Mode::Ladder && hangs_still) {
         // The end of a ladder that stands out above the floor at its top leads nowhere.
         let least_headroom = if ladder.wall.is_some() { settings.step_height } else { settings.height };
         (takes_it && climb > 0.0 && ladder.headroom > least_headroom) || (command.rise < 0.0 && ladder.way_on.is_some())
@@ -132,9 +149,16 @@ pub fn applies(mode: Mode, mover: &Mover, context: &Context) -> bool {
 
 /// The same. If it does, the ladder carries it.
 pub fn try_hold(mode: Mode, mover: &mut Mover, context: &mut Context) -> bool {
-    let still_asks = context.memory.ladder.is_some_and(|ladder| ladder.climb(context.command) != 0.0);
-    context.memory.has_let_go &= still_asks && !mover.is_grounded() && context.memory.water.is_none();
+    let climb = context.memory.ladder.map_or(0.0, |ladder| ladder.climb(context.command));
+    let is_falling = !mover.is_grounded() && context.memory.water.is_none();
+    context.memory.has_let_go &= mode == Mode::Ladder || climb < 0.0 || (climb > 0.0 && is_falling);
+    // One who walks off the top while asking to climb would be put back there.
+    let is_at_the_top = |ladder: Ladder| ladder.ends_at_ledge && ladder.headroom <= context.settings.step_height;
+    context.memory.has_let_go |=
+        mode == Mode::Ground && is_falling && climb > 0.0 && context.memory.ladder.is_some_and(is_at_the_top);
     let ladder = context.memory.ladder.filter(|_| applies(mode, mover, context));
+    // One who has climbed down onto rough ground would otherwise get on again at each dip.
+    context.memory.has_let_go |= mode == Mode::Ladder && ladder.is_none() && climb < 0.0;
     ladder.inspect(|ladder| mover.hold(ladder.collider)).is_some()
 }
 
@@ -150,15 +174,17 @@ pub fn tick(mover: &mut Mover, context: &mut Context) -> Result<(), InputError> 
     }
 
     let (distance, wish) = (settings.climb_speed * seconds, command.walk.with_y(0.0) * seconds);
+    let rise = (climb * distance).min(ladder.headroom.max(0.0));
     let across = match (ladder.way_on, ladder.wall) {
         (Some(outward), _) if climb < 0.0 => outward * distance,
         (_, None) => wish.clamp_length_max(distance),
         (_, Some(normal)) if climb == 0.0 => wish.reject_from_normalized(flat(normal)).clamp_length_max(distance),
-        // Pressing toward the edge would put it back on top.
-        (_, Some(normal)) if climb < 0.0 && normal.y > OVER_THE_EDGE => Vec3::ZERO,
+        // Pressing toward an edge that it is coming round would put it back on top, or underneath.
+        (_, Some(normal)) if -climb.signum() * normal.y > OVER_THE_EDGE => Vec3::ZERO,
+        // The ledge may be a one-way floor that is higher than the wall.
+        (_, Some(normal)) if normal.y > ABOVE_THE_EDGE && rise < ladder.headroom && ladder.ends_at_ledge => Vec3::ZERO,
         (_, Some(normal)) => -flat(normal) * distance,
     };
-    let rise = (climb * distance).min(ladder.headroom.max(0.0));
     if rise > 0.0 && rise == ladder.headroom {
         // A capsule does not land during a move that rises.
         mover.move_relative(Vec3::Y * rise)?;

@@ -57,7 +57,9 @@ pub fn try_start(mover: &mut Mover, context: &mut Context) -> Result<bool, Input
 }
 
 pub fn tick(mover: &mut Mover, context: &mut Context) -> Result<(), InputError> {
-    let Some(mut mantle) = context.memory.mantle else { return air::tick(mover, context) };
+    let Some(mut mantle) = context.memory.mantle.take().filter(|_| mover.is_holding()) else {
+        return air::tick(mover, context);
+    };
     context.recover(mover.seconds());
     let (mut distance, turned) = (mantle.speed * mover.seconds(), mover.turned().to_radians());
     let mut has_moved = false;

@@ -101,7 +101,10 @@ impl Mode {
 
     #[inline(always)]
     pub(super) fn tick(self, mover: &mut Mover, context: &mut Context) -> Result<(), InputError> {
-        mover.set_crouching(context.command.crouch && !matches!(self, Self::Ladder | Self::Swim));
+        // A mantle keeps the height that its path was found for.
+        if self != Self::Mantle {
+            mover.set_crouching(context.command.crouch && !matches!(self, Self::Ladder | Self::Swim));
+        }
         match self {
             Self::Ground => ground::tick(mover, context),
             Self::Air => air::tick(mover, context),

@@ -10,7 +10,7 @@ use crate::controller::checked;
 use crate::controller::collision::Volume;
 use crate::controller::collision::tolerance::TOUCH;
 use crate::controller::error::MAX_SPEED;
-use crate::controller::mover::Mover;
+use crate::controller::mover::{Mover, Overlap};
 use crate::controller::{InputError, Probe, Settings};
 
 /// Deeper than this, a character starts to swim.
@@ -64,10 +64,17 @@ impl Water {
 pub fn sense(mode: Mode, mover: &mut Mover, context: &Context) -> Result<Option<Water>, InputError> {
     let Context { settings, command, .. } = *context;
     let chest = WADING_DEPTH * settings.height;
+    // A swimmer may be a little way out of the side of a volume, so that the mode cannot flicker there.
+    let beside = |water: &Overlap| {
+        let last = context.memory.water.filter(|_| mode == Mode::Swim && water.gap < -settings.radius / 2.0)?;
+        Some([water.bounds.mins.y, water.bounds.maxs.y.min(last.depth)])
+    };
     // Volumes that are stacked are one body of water.
     let columns = || {
         let waters = mover.volumes(0.0).filter(|overlap| overlap.volume == Volume::Water);
-        waters.filter_map(|water| Some((water.column?, water.collider.into_raw_parts(), water.collider)))
+        waters.filter_map(|water| {
+            Some((water.column.or_else(|| beside(&water))?, water.collider.into_raw_parts(), water.collider))
+        })
     };
     let highest = columns().max_by(|a, b| a.0[1].total_cmp(&b.0[1]).then(a.1.cmp(&b.1)));
     let Some(([_, depth], _, collider)) = highest.filter(|_| columns().any(|([bottom, _], ..)| bottom < chest)) else {
@@ -118,6 +125,7 @@ pub fn tick(mover: &mut Mover, context: &mut Context) -> Result<(), InputError> 
     if context.jumped {
         let speed = (2.0 * settings.gravity * water.bank_height(settings)).sqrt().max(settings.jump_speed);
         context.jump.start(carried.y);
+        context.jump.stop_rising();
         return air::fall(mover, settings, carried + Vec3::Y * speed, walk);
     }
     // With this implicit step, a plunge is equally deep at any tick rate.

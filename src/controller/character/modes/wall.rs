@@ -15,13 +15,18 @@ use crate::controller::{InputError, Settings};
 /// A wall that leans by more than 10° is not upright. This is the sine of that angle.
 const MAX_LEAN: f32 = 0.175;
 
-/// A slide goes on across gaps of this fraction of the radius, so that a rough wall does not make the mode flicker.
+/// So that a rough wall does not make the mode flicker, a slide goes on where the wall leans by up to 14°, and across
+/// gaps of this fraction of the radius.
+const MAX_LEAN_IN_A_SLIDE: f32 = 0.24;
 const MAX_GAP: f32 = 0.25;
 
-/// A character that moves away from a wall faster than this has left it, in m/s.
+/// A slide starts no sooner than this many seconds after the character has dropped off the ground, or off a wall.
+const MIN_DROP_TIME: f32 = 0.1;
+
+/// A jump that goes away from a wall faster than this has left it, in m/s.
 const LEAVING_SPEED: f32 = 0.01;
 
-/// The wall that the character presses at, or did within the coyote time.
+/// The wall that the character presses at, or did a moment ago.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct LastWall {
@@ -45,19 +50,25 @@ pub fn is_pressed(context: &Context) -> bool {
 pub fn try_press(mode: Mode, mover: &mut Mover, context: &mut Context) -> Result<bool, InputError> {
     let Context { settings, command, .. } = *context;
     let older = context.memory.wall.map(|wall| LastWall { since: wall.since + mover.seconds(), ..wall });
-    context.memory.wall = older.filter(|wall| wall.since <= settings.coyote_time + TIME_SLACK);
+    context.memory.wall = older.filter(|wall| wall.since <= settings.coyote_time.max(MIN_DROP_TIME) + TIME_SLACK);
 
     let can = settings.wall_slide_speed.is_some() || settings.wall_jump_speed > 0.0;
-    if !can || command.walk.with_y(0.0) == Vec3::ZERO || (mode != Mode::Wall && mover.contacts().is_empty()) {
+    let slid_just_now = mode != Mode::Wall && older.is_some_and(|wall| wall.since <= MIN_DROP_TIME + TIME_SLACK);
+    let is_too_soon = slid_just_now || context.jump.stood_within(MIN_DROP_TIME);
+    if !can
+        || is_too_soon
+        || command.walk.with_y(0.0) == Vec3::ZERO
+        || (mode != Mode::Wall && mover.contacts().is_empty())
+    {
         return Ok(false);
     }
-    let reach = if mode == Mode::Wall { MAX_GAP * settings.radius } else { TOUCH };
-    let Some(wall) = mover.nearest_wall(command.walk, reach)?.filter(|wall| wall.normal.y.abs() <= MAX_LEAN) else {
+    let (reach, lean) =
+        if mode == Mode::Wall { (MAX_GAP * settings.radius, MAX_LEAN_IN_A_SLIDE) } else { (TOUCH, MAX_LEAN) };
+    let Some(wall) = mover.nearest_wall(command.walk, reach)?.filter(|wall| wall.normal.y.abs() <= lean) else {
         return Ok(false);
     };
     let normal = wall.normal.with_y(0.0).normalize();
-    let is_leaving = wall.gap > TOUCH || context.jumped;
-    if is_leaving && (mover.velocity() - wall.velocity).dot(normal) > LEAVING_SPEED {
+    if context.jumped && (mover.velocity() - wall.velocity).dot(normal) > LEAVING_SPEED {
         return Ok(false);
     }
     context.memory.wall = Some(LastWall { normal, velocity: wall.velocity.clamp_length_max(MAX_SPEED), since: 0.0 });
@@ -81,7 +92,10 @@ pub fn tick(mover: &mut Mover, context: &mut Context) -> Result<(), InputError> 
 pub fn try_jump(context: &mut Context, velocity: &mut Vec3, walk: &mut Vec3) -> bool {
     let settings = context.settings;
     let is_wanted = settings.wall_jump_speed > 0.0 && context.jump.is_pressed(settings);
-    let Some(wall) = context.memory.wall.take_if(|_| is_wanted) else { return false };
+    let Some(wall) = context.memory.wall.take_if(|wall| is_wanted && wall.since <= settings.coyote_time + TIME_SLACK)
+    else {
+        return false;
+    };
     let along_wall = |vector: Vec3| vector.reject_from_normalized(wall.normal);
     let with_wall = along_wall(*velocity) + wall.velocity.project_onto_normalized(wall.normal);
     *velocity = with_wall.with_y(wall.velocity.y + settings.jump_speed);

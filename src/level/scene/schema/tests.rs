@@ -58,6 +58,7 @@ fn smallest_with(table: &Value, path: &str, value: Option<&Value>) -> Vec<String
         } else if table["required"].as_array()?.contains(&json!(name)) {
             match key["maxItems"].as_u64() {
                 Some(length) => json!(vec![9; length as usize]).to_string(),
+                None if key["enum"].is_array() => key["enum"][0].to_string(),
                 None if key["type"] == "string" => "'figure.obj'".to_owned(),
                 None => "1".to_owned(),
             }
