@@ -188,8 +188,8 @@ fn route(from: [f32; 3], legs: &[(f64, [f32; 2], bool)]) -> Frame {
 #[test]
 fn the_park_does_what_its_signs_say() {
     let (south, still, rest) = ([0.0, SPEED], [0.0; 2], (2.0, [0.0; 2], false));
-    let zigzag = (0..11).map(|jump| (0.55, [SPEED * [1.0, -1.0][jump % 2], 0.0], true));
-    let shaft: Vec<_> = zigzag.chain([(1.0, [-1.0, 0.0], false)]).collect();
+    let zigzag = (0..7).map(|jump| (0.4, [SPEED * [1.0, -1.0][jump % 2], 0.0], true));
+    let shaft: Vec<_> = zigzag.chain([rest]).collect();
     let routes: [(&str, _, &[_], _); 6] = [
         ("causeway", [0.0, 0.1, 13.4], &[(2.5, [SPEED, 0.0], false)], 0.0),
         ("one-way floors", [42.5, 0.0, 17.0], &[(1.2, still, true); 3], 3.3),
