@@ -50,6 +50,11 @@ impl DebugDraw {
         self.clip_and_project(&[point]).first().copied()
     }
 
+    /// Covers the whole picture.
+    pub fn fill(&self, colour: Color32) {
+        self.painter.rect_filled(self.screen, 0.0, colour);
+    }
+
     pub fn line(&self, from: Vec3, to: Vec3, colour: Color32) {
         // A line is clipped as a polygon with two corners.
         let ends = self.clip_and_project(&[from, to]);

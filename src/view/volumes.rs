@@ -1,5 +1,6 @@
 //! How volumes look: water is clear, a ladder has rails and rungs, and the overlay outlines the other kinds.
 
+use egui::Color32;
 use parry3d::math::{Pose, Rot3, Vec3};
 
 use super::body_models::{BodyModels, placed};
@@ -10,6 +11,7 @@ use super::render_state::RenderState;
 use crate::level::{Volume, VolumeKind};
 
 const WATER: [f32; 3] = [0.05, 0.42, 0.6];
+const UNDER_WATER: Color32 = Color32::from_rgba_premultiplied(12, 62, 88, 120);
 const WOOD: [f32; 3] = [0.2, 0.09, 0.04];
 
 /// The distance between two rungs, and the thickness of a rung or a rail, in metres.
@@ -42,7 +44,17 @@ pub fn water(state: RenderState, models: &BodyModels) -> Vec<Instance> {
     of_kind(state, models, VolumeKind::Water).map(cube).collect()
 }
 
-/// The bars of the ladders, likewise. A ladder stands in the middle of its volume, across the wider side.
+/// Tints the whole picture while the camera is under water.
+pub fn draw_under_water(painter: &DebugDraw, state: RenderState, models: &BodyModels) {
+    let holds_the_eye = |(volume, pose): (&Volume, Pose)| {
+        pose.inverse_transform_point(painter.eye).abs().cmplt(volume.size / 2.0).all()
+    };
+    if of_kind(state, models, VolumeKind::Water).any(holds_the_eye) {
+        painter.fill(UNDER_WATER);
+    }
+}
+
+/// The bars of the ladders, as instances of a unit cube. A ladder stands in the middle of its volume, across the wider side.
 pub fn ladders(state: RenderState, models: &BodyModels) -> Vec<Instance> {
     let mut bars = Vec::new();
     for (volume, mut pose) in of_kind(state, models, VolumeKind::Ladder) {

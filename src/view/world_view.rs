@@ -83,6 +83,7 @@ impl WorldView {
     /// Paints the signs and the probes, and returns the painter so that the caller can add more.
     pub fn draw_overlay(&self, context: &egui::Context, state: RenderState) -> DebugDraw {
         let painter = DebugDraw::new(context, self.viewpoint);
+        volumes::draw_under_water(&painter, state, &self.models);
         if self.layers.signs {
             signs::draw(&painter, state);
         }

@@ -30,7 +30,7 @@ pub use timeline::TIME_SCALES;
 const WALKING_SPEED: f32 = 4.0;
 
 /// The widest that the cards along the bottom get, in points.
-const WIDEST: f32 = 760.0;
+const WIDEST: f32 = 820.0;
 
 /// What the cards show and change.
 pub struct CardData<'a> {
