@@ -16,6 +16,7 @@ pub struct SweepController {
     settings: Settings,
     /// The local frame outside all gravity volumes.
     home: Basis,
+    has_abilities: bool,
     pub(in crate::controller) mover: MoverSettings,
 }
 
@@ -38,7 +39,12 @@ impl SweepController {
             standing: limits(false),
             crouching: limits(true),
         };
-        Ok(Self { settings, home: Basis::default().tilted_to(settings.up.normalize()), mover })
+        Ok(Self {
+            settings,
+            has_abilities: settings.has_abilities(),
+            home: Basis::default().tilted_to(settings.up.normalize()),
+            mover,
+        })
     }
 
     /// The settings that it was made with.
@@ -82,7 +88,7 @@ impl SweepController {
         let (settings, command) = (&self.settings, &Command::default());
         let mut context =
             Context { settings, command, jump: &mut state.jump, memory: &mut state.memory, jumped: false };
-        state.mode = Mode::Air.after_move(&mut mover, &mut context)?;
+        state.mode = Mode::Air.after_move(&mut mover, &mut context, self.has_abilities)?;
         Ok(())
     }
 
@@ -110,10 +116,10 @@ impl SweepController {
         let mode = state.mode.before_move(&mover, &mut context);
         mode.tick(&mut mover, &mut context)?;
         mover.follow_gravity(&self.home);
-        state.mode = mode.after_move(&mut mover, &mut context)?;
+        state.mode = mode.after_move(&mut mover, &mut context, self.has_abilities)?;
 
         let (report, jumped) = (mover.report(), context.jumped);
-        Ok(self.outcome(world, cache.contacts(), state, seconds, report, jumped))
+        self.outcome(world, cache.contacts(), state, seconds, report, jumped)
     }
 
     /// Runs a tick in a mode of your own, in place of [`Self::tick`]: `mode` is given the character's [`Mover`].
@@ -163,7 +169,7 @@ impl SweepController {
         let report = mover.report();
         let mode = if body.crushed { Mode::Crushed } else { Mode::Custom };
         *state = State { mode, body, jump: JumpState::default(), memory: Memory::default(), ..*state };
-        Ok(self.outcome(world, cache.contacts(), state, seconds, report, false))
+        self.outcome(world, cache.contacts(), state, seconds, report, false)
     }
 
     /// How tall the character is now, in metres: less while it crouches.

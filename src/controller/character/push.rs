@@ -4,6 +4,7 @@ use parry3d::math::Vec3;
 use rapier3d::prelude::{ColliderHandle, RigidBody, RigidBodyHandle};
 
 use super::{Outcome, State, SweepController};
+use crate::controller::InputError;
 use crate::controller::collision::World;
 use crate::controller::mover::{Contact, ContactKind, Report};
 
@@ -22,6 +23,8 @@ const AT_REST: f32 = 0.02;
 
 impl SweepController {
     /// The outcome of a tick, with the pushes that follow from its `contacts`.
+    ///
+    /// It cannot fail. As a `Result` it is built where the tick returns it, which saves a copy.
     #[inline(always)]
     pub(super) fn outcome(
         &self,
@@ -31,15 +34,15 @@ impl SweepController {
         seconds: f32,
         report: Report,
         jumped: bool,
-    ) -> Outcome {
+    ) -> Result<Outcome, InputError> {
         let is_at_rest = state.is_grounded() && state.body.walk == Vec3::ZERO && state.body.passive.y.abs() < AT_REST;
         state.time_at_rest = if is_at_rest { (state.time_at_rest + seconds).min(SETTLING_TIME) } else { 0.0 };
         if world.queries.bodies.is_empty() {
-            return Outcome::of_move(report, jumped);
+            return Ok(Outcome::of_move(report, jumped));
         }
         let mut outcome = Outcome::of_move(report, jumped);
         self.add_pushes(world, contacts, state, seconds, &mut outcome);
-        outcome
+        Ok(outcome)
     }
 
     fn add_pushes(&self, world: &World, contacts: &[Contact], state: &State, seconds: f32, outcome: &mut Outcome) {

@@ -137,10 +137,12 @@ impl Settings {
         check("swim_speed", self.swim_speed, 0.0..=MAX_SPEED)
     }
 
-    /// Whether it can mantle, slide down a wall or jump off one.
-    #[inline]
-    pub(super) fn uses_walls(&self) -> bool {
-        self.mantle_height > 0.0 || self.wall_slide_speed.is_some() || self.wall_jump_speed > 0.0
+    /// Whether it can dash, mantle, slide down a wall or jump off one.
+    pub(super) fn has_abilities(&self) -> bool {
+        self.dash_speed > 0.0
+            || self.mantle_height > 0.0
+            || self.wall_slide_speed.is_some()
+            || self.wall_jump_speed > 0.0
     }
 
     pub(crate) fn height_when(&self, crouched: bool) -> f32 {

@@ -46,12 +46,27 @@ impl Basis {
 
     #[inline(always)]
     pub fn to_world(self, local: Vec3) -> Vec3 {
-        if self.is_turned() { rotated(self.0, local) } else { local }
+        self.rotate(local, self.0.w)
     }
 
     #[inline(always)]
     pub fn to_local(self, world: Vec3) -> Vec3 {
-        if self.is_turned() { rotated(self.0.inverse(), world) } else { world }
+        self.rotate(world, -self.0.w)
+    }
+
+    /// Turns `vector` by the quaternion with this `w`. Its negative gives the inverse.
+    ///
+    /// A call would return its result through memory, which stalls even the characters that are not turned.
+    #[inline(always)]
+    fn rotate(self, vector: Vec3, w: f32) -> Vec3 {
+        let Vec3 { mut x, mut y, mut z } = vector;
+        if self.is_turned() {
+            std::hint::cold_path();
+            let axis = Vec3::new(self.0.x, self.0.y, self.0.z);
+            let twice_across = 2.0 * axis.cross(vector);
+            Vec3 { x, y, z } = vector + w * twice_across + axis.cross(twice_across);
+        }
+        Vec3::new(x, y, z)
     }
 
     /// The pose of something that is at the local `position`, and has this `rotation` in the world.
@@ -70,12 +85,6 @@ impl Basis {
         let exact = |entry: f32| if (entry - entry.round()).abs() < MATRIX_ROUNDING { entry.round() } else { entry };
         Mat3::from_cols_array(&Mat3::from_quat(self.0.inverse()).to_cols_array().map(exact))
     }
-}
-
-#[cold]
-#[inline(never)]
-fn rotated(rotation: Rotation, vector: Vec3) -> Vec3 {
-    rotation * vector
 }
 
 #[cold]

@@ -29,7 +29,7 @@ impl Position {
     }
 
     /// Moves the feet, and keeps what rounding takes away for the next move (Kahan summation).
-    #[inline]
+    #[inline(always)]
     pub fn shift(&mut self, by: Vec3) {
         let before = self.feet;
         let whole = self.remainder + self.basis.to_world(by);
@@ -48,13 +48,13 @@ impl Position {
     }
 
     /// The vector from `origin` to here.
-    #[inline]
+    #[inline(always)]
     pub fn relative_to(&self, origin: Vec3) -> Vec3 {
         self.basis.to_local((self.feet - origin) + self.remainder)
     }
 
     /// The point of the world that is at `offset` from the feet.
-    #[inline]
+    #[inline(always)]
     pub fn point_at(&self, offset: Vec3) -> Vec3 {
         self.feet + self.basis.to_world(offset)
     }

@@ -136,7 +136,7 @@ impl Mover<'_> {
         let Some(ground) = &self.body.ground else { return };
         let (collider, triangle, normal) = (ground.collider, ground.triangle, ground.normal);
         let (footing_height, reach) = (ground.footing.point.y, self.settings.step_height);
-        let position = &self.body.position;
+        let position = self.body.position;
         let point = position.point_at(self.resting_point(ground.local_normal));
         let velocity = position.basis.to_world(self.velocity());
         self.cache.contacts.add(|| Contact { collider, triangle, point, normal, kind: ContactKind::Ground, velocity });

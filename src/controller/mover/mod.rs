@@ -153,7 +153,7 @@ impl Mover<'_> {
     ///
     /// `velocity` is that of the flight at its end, which differs from the mean if it accelerates. The flight slides up
     /// and down steep slopes, but for steering they are walls. So a character cannot climb them by jumping.
-    #[inline]
+    #[inline(always)]
     pub fn fly(
         &mut self,
         offset: impl Into<Vec3>,
@@ -227,9 +227,9 @@ impl Mover<'_> {
     }
 
     /// How fast the walk climbs the slope under the capsule, in m/s; negative downhill. Steps add nothing.
-    #[inline]
+    #[inline(always)]
     pub fn climb_speed(&self) -> f32 {
-        let face = self.ground().filter(|_| !self.is_perched());
+        let face = self.ground().filter(|ground| ground.footing.slope != Vec3::Y && !self.is_perched());
         face.map_or(0.0, |ground| candidate::rise_along(self.body.walk, ground.footing.slope))
     }
 

@@ -19,7 +19,6 @@ impl Mover<'_> {
         let tick = TickInfo {
             seconds: self.seconds,
             max_body_travel: self.settings.fastest_body * self.seconds,
-            ground: self.ride.as_ref().and_then(|ride| Some((ride.collider, ride.motion?))),
             height,
             slope_cosine: self.settings.slope.cosine,
         };
@@ -29,9 +28,12 @@ impl Mover<'_> {
         } else {
             (region.swept(passive_offset.clamp_length_max(max_substep)), region.swept(passive_offset))
         };
+        self.cache.nearby.moving_ground = None;
+        if let Some(ride) = &self.ride {
+            self.cache.nearby.moving_ground = ride.motion.map(|motion| (ride.collider, motion));
+        }
         self.cache.nearby.set_riders(self.world, self.settings.legs + self.settings.radius);
-        self.cache.nearby.start(tick, hint, self.body.bounds, &self.body.position, &first_substep);
-        self.cache.nearby.search(self.world, &whole);
+        self.cache.nearby.start(self.world, tick, hint, self.body.bounds, &self.body.position, [first_substep, whole]);
     }
 
     /// Prepares for queries in `region`. True if that invalidated the primitives of earlier results.

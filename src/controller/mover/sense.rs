@@ -121,11 +121,13 @@ impl Mover<'_> {
     }
 
     /// What the ground is like. In the air, the default.
-    #[inline]
+    #[inline(always)]
     pub fn surface(&self) -> Surface {
-        let ground = self.ground().filter(|_| self.world.has_surfaces());
+        if !self.world.has_surfaces() {
+            return Surface::default();
+        }
         let surface = |handle| Some(self.world.surface(handle, self.world.queries.colliders.get(handle)?));
-        ground.and_then(|ground| surface(ground.collider)).unwrap_or_default()
+        self.ground().and_then(|ground| surface(ground.collider)).unwrap_or_default()
     }
 
     /// Adds to the [probes](super::Cache::probes) of this tick, if probing is on.

@@ -22,12 +22,13 @@ pub fn steer_and_jump(mover: &Mover, context: &mut Context) -> (Vec3, Vec3) {
     let mut walk = steer(mover.walk_velocity(), command.walk, settings, settings.air_control, mover.seconds());
     let mut velocity = mover.passive_velocity();
     context.jump.advance(command, false, mover.seconds());
-    context.jumped = (context.memory.wall.is_some() && wall::try_jump(context, &mut velocity, &mut walk))
+    context.jumped = (settings.wall_jump_speed > 0.0 && wall::try_jump(context, &mut velocity, &mut walk))
         || context.jump.try_jump(settings, command, false, &mut velocity.y);
     (velocity, walk)
 }
 
 /// Flies under gravity for the whole tick, starting at `velocity`.
+#[inline(never)]
 pub fn fall(mover: &mut Mover, settings: &Settings, velocity: Vec3, walk: Vec3) -> Result<(), InputError> {
     let (offset, end_velocity) = apply_gravity(velocity, settings, mover.seconds());
     mover.fly(offset, end_velocity, walk)

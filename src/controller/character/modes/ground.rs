@@ -9,8 +9,6 @@ use crate::controller::mover::Mover;
 pub fn tick(mover: &mut Mover, context: &mut Context) -> Result<(), InputError> {
     let Context { settings, command, .. } = *context;
     let walk = steer(mover.walk_velocity(), command.walk, settings, control(mover, context), mover.seconds());
-    context.memory.dash.is_spent = false;
-    context.memory.wall = None;
 
     // A jump starts with the velocity of the ground.
     context.jump.track_climb(mover.climb_speed(), mover.seconds());

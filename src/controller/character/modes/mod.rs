@@ -94,7 +94,7 @@ impl Mode {
             _ if context.command.dash && dash::try_start(mover, context) => Self::Dash,
             Self::Wall if !mover.is_grounded() && wall::is_pressed(context) => self,
             _ if !mover.is_grounded() => Self::Air,
-            _ if context.memory.ladder.is_some() && ladder::applies(Self::Ground, mover, context) => Self::Ladder,
+            _ if mover.has_volumes() && ladder::applies(Self::Ground, mover, context) => Self::Ladder,
             _ => Self::Ground,
         }
     }
@@ -120,12 +120,15 @@ impl Mode {
 
     /// The mode that a move in this one has led to. The first that applies wins.
     #[inline(always)]
-    pub(super) fn after_move(self, mover: &mut Mover, context: &mut Context) -> Result<Self, InputError> {
-        // With no volume and no wall, there is only ground and air.
-        let is_in_the_open = mover.is_grounded() || mover.contacts().is_empty() || !context.settings.uses_walls();
-        let is_plain = matches!(self, Self::Ground | Self::Air) && context.memory.wall.is_none();
-        if is_plain && is_in_the_open && !mover.has_volumes() && !mover.is_crushed() {
-            context.memory.ladder = None;
+    pub(super) fn after_move(
+        self,
+        mover: &mut Mover,
+        context: &mut Context,
+        has_abilities: bool,
+    ) -> Result<Self, InputError> {
+        // With no volume and no ability, there is only ground and air.
+        let is_plain = matches!(self, Self::Ground | Self::Air) && !mover.is_crushed();
+        if is_plain && !mover.has_volumes() && !has_abilities {
             return Ok(if mover.is_grounded() { Self::Ground } else { Self::Air });
         }
         self.look_around(mover, context)
@@ -133,6 +136,10 @@ impl Mode {
 
     #[inline(never)]
     fn look_around(self, mover: &mut Mover, context: &mut Context) -> Result<Self, InputError> {
+        if mover.is_grounded() {
+            context.memory.dash.is_spent = false;
+            context.memory.wall = None;
+        }
         context.memory.water = swim::sense(self, mover, context)?;
         context.memory.ladder = ladder::sense(self, mover, context)?;
         Ok(match self {

@@ -91,7 +91,7 @@ pub fn tick(mover: &mut Mover, context: &mut Context) -> Result<(), InputError> 
 /// Jumps off the last wall if jump is pressed, by changing the `velocity` of the flight and the `walk`.
 pub fn try_jump(context: &mut Context, velocity: &mut Vec3, walk: &mut Vec3) -> bool {
     let settings = context.settings;
-    let is_wanted = settings.wall_jump_speed > 0.0 && context.jump.is_pressed(settings);
+    let is_wanted = context.jump.is_pressed(settings);
     let Some(wall) = context.memory.wall.take_if(|wall| is_wanted && wall.since <= settings.coyote_time + TIME_SLACK)
     else {
         return false;

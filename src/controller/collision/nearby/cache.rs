@@ -62,14 +62,19 @@ impl PrimitiveCache {
         bounds: &CacheBounds,
         view: &Viewpoint,
     ) -> bool {
-        let is_unchanged = |(key, collider): &(&CacheKey, &NearbyCollider)| {
+        let is_unchanged = |(key, collider): (&CacheKey, &NearbyCollider)| {
             collider.change_rate != ChangeRate::EveryTick
                 && key.pose == collider.pose
                 && key.shape.as_ptr().addr() == collider.shape_address
         };
         let is_same_place = self.bounds == *bounds && self.basis == view.basis;
-        let unchanged =
-            if is_same_place { self.keys.iter().zip(colliders).take_while(is_unchanged).count() } else { 0 };
+        let mut unchanged = 0;
+        for pair in self.keys.iter().zip(colliders) {
+            if !is_same_place || !is_unchanged(pair) {
+                break;
+            }
+            unchanged += 1;
+        }
         let kept = self.keys[..unchanged].last().map(|key| key.end).unwrap_or_default();
         let changes = unchanged < colliders.len() || self.primitives.counts() != kept;
         if changes || unchanged < self.keys.len() {

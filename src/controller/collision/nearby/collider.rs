@@ -16,8 +16,6 @@ pub struct TickInfo {
     pub seconds: f32,
     /// The furthest that a body moves in the tick, in metres. One that passed the character may end this far away.
     pub max_body_travel: f32,
-    /// The character's ground, whose motion is known exactly.
-    pub ground: Option<(ColliderHandle, Motion)>,
     /// The character's height and the cosine of its slope limit, for one-way colliders.
     pub height: f32,
     pub slope_cosine: f32,
@@ -57,10 +55,11 @@ impl NearbyCollider {
         world: &World,
         (collider, handle): (&Collider, ColliderHandle),
         tick: &TickInfo,
+        ground: &Option<(ColliderHandle, Motion)>,
         region: &Region,
     ) -> Option<Self> {
         let body = collider.parent().and_then(|parent| world.queries.bodies.get(parent));
-        let motion = match &tick.ground {
+        let motion = match ground {
             Some((ground, motion)) if *ground == handle => Some(*motion),
             _ => body.and_then(|body| Motion::of_body(body, collider, tick.seconds)),
         };

@@ -66,9 +66,13 @@ impl Nearby {
     #[inline]
     pub fn is_clear(&self, capsule: &Capsule, min_depth: f32) -> bool {
         let (primitives, mut is_clear) = (&self.cache.primitives, true);
-        self.visit_group(capsule, |capsule| {
-            is_clear &= self.is_clear_of(primitives.facets_near(capsule.shrunk(min_depth)), capsule, min_depth);
-        });
+        self.visit_group(
+            capsule,
+            #[inline(always)]
+            |capsule| {
+                is_clear &= self.is_clear_of(primitives.facets_near(capsule.shrunk(min_depth)), capsule, min_depth);
+            },
+        );
         is_clear
     }
 

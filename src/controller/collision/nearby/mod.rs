@@ -15,6 +15,7 @@ mod supports;
 
 use parry3d::math::Vec3;
 use parry3d::partitioning::{Bvh, TraversalAction};
+use rapier3d::prelude::ColliderHandle;
 
 use super::{Basis, Capsule, Position, Region, World};
 pub use bounds::{CacheBounds, PrefetchHint};
@@ -30,6 +31,8 @@ pub use supports::Support;
 #[derive(Default)]
 pub struct Nearby {
     tick: TickInfo,
+    /// The character's ground, if that moves. Its motion is known exactly.
+    pub moving_ground: Option<(ColliderHandle, Motion)>,
     hint: PrefetchHint,
     bounds: CacheBounds,
     feet: Vec3,
@@ -45,18 +48,33 @@ pub struct Nearby {
 }
 
 impl Nearby {
-    /// Takes over a character's `bounds`, or makes new ones if they do not suit a move that needs `region` around the feet.
+    /// Takes over a character's `bounds`, or makes new ones if they do not suit the `first` part of a move. Then finds the
+    /// colliders that intersect the `whole` of it at any time during the tick, and caches their primitives as they are at
+    /// its end. Both regions are around the feet.
     #[inline(always)]
-    pub fn start(&mut self, tick: TickInfo, hint: PrefetchHint, bounds: CacheBounds, from: &Position, region: &Region) {
+    pub fn start(
+        &mut self,
+        world: &World,
+        tick: TickInfo,
+        hint: PrefetchHint,
+        bounds: CacheBounds,
+        from: &Position,
+        [first, whole]: [Region; 2],
+    ) {
         self.tick = tick;
         self.hint = hint;
         self.bounds = bounds;
         self.view.basis = from.basis;
         self.lag = 0.0;
-        self.feet = from.relative_to(bounds.origin);
-        if !bounds.suit(&region.shifted(self.feet)) {
-            self.move_bounds(from, region);
+        // Reading these back from `self` just after the write would stall.
+        let (mut feet, mut origin) = (from.relative_to(bounds.origin), bounds.origin);
+        self.feet = feet;
+        if !bounds.suit(&first.shifted(feet)) {
+            self.move_bounds(from, &first);
+            (feet, origin) = (self.feet, self.bounds.origin);
         }
+        self.find_colliders(world, whole.shifted(feet), origin);
+        self.gather(world, 0.0);
     }
 
     /// Takes the riders of `world`, for a capsule whose lower sphere is centred `height` above their origin.
@@ -66,14 +84,6 @@ impl Nearby {
         for rider in world.riders {
             self.riders.push(rider.shifted(Vec3::NEG_Y * height));
         }
-    }
-
-    /// Finds the colliders that intersect `region` around the feet at any time during the tick, and caches their
-    /// primitives as they are at its end.
-    #[inline(always)]
-    pub fn search(&mut self, world: &World, region: &Region) {
-        self.find_colliders(world, region.shifted(self.feet));
-        self.gather(world, 0.0);
     }
 
     /// Prepares for queries in `region` around the feet at `from`, at the time when `time_left` of the tick remains.
@@ -132,7 +142,7 @@ impl Nearby {
         }
         let wanted = region.shifted(self.feet);
         if !self.searched.contains(&wanted) {
-            self.find_colliders(world, wanted);
+            self.find_colliders(world, wanted, self.bounds.origin);
         }
         self.gather(world, time_left)
     }
@@ -144,16 +154,18 @@ impl Nearby {
     }
 
     #[inline(always)]
-    fn find_colliders(&mut self, world: &World, region: Region) {
+    fn find_colliders(&mut self, world: &World, region: Region, origin: Vec3) {
         self.searched = region;
-        let region = self.view.basis.box_to_world(region).shifted(self.bounds.origin).padded();
-        let Self { colliders, tick, .. } = self;
+        let region = self.view.basis.box_to_world(region).shifted(origin).padded();
+        let Self { colliders, tick, moving_ground, .. } = self;
         colliders.clear();
         visit_leaves(world.queries.bvh, &region.grown(Vec3::splat(tick.max_body_travel)), |leaf, bounds| {
             // Only a collider on a body can have passed through the region and left it again.
-            let is_near = bounds.intersects(&region) || tick.ground.is_some();
+            let is_near = bounds.intersects(&region) || moving_ground.is_some();
             let found = world.solid_leaf(leaf).filter(|(collider, _)| is_near || collider.parent().is_some());
-            if let Some(collider) = found.and_then(|found| NearbyCollider::new(world, found, tick, &region)) {
+            if let Some(collider) =
+                found.and_then(|found| NearbyCollider::new(world, found, tick, moving_ground, &region))
+            {
                 colliders.push(collider);
             }
         });
@@ -168,8 +180,11 @@ impl Nearby {
     #[inline(always)]
     fn gather(&mut self, world: &World, time_left: f32) -> bool {
         self.view.time_left = time_left;
-        let has_one_way = world.has_surfaces() && self.colliders.iter().any(|collider| collider.is_one_way);
-        self.view.stance = has_one_way.then(|| self.stance());
+        self.view.stance = None;
+        if world.has_surfaces() && self.colliders.iter().any(|collider| collider.is_one_way) {
+            std::hint::cold_path();
+            self.view.stance = Some(self.stance());
+        }
         self.cache.update(world, &self.colliders, &self.bounds, &self.view)
     }
 
