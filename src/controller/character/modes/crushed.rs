@@ -6,6 +6,7 @@ use crate::controller::character::steering::steer;
 use crate::controller::mover::Mover;
 
 /// The mover makes no move while there is no room. Asking for one lets the character leave on the tick that frees it.
+#[inline(never)]
 pub fn tick(mover: &mut Mover, context: &mut Context) -> Result<(), InputError> {
     let Context { settings, command, .. } = *context;
     let walk = steer(mover.walk_velocity(), command.walk, settings, ground::control(mover, context), mover.seconds());

@@ -45,6 +45,7 @@ pub fn try_start(mover: &Mover, context: &mut Context) -> bool {
 }
 
 /// A dash may end during a tick. Steering and gravity then act on the rest, so its length is the same at any rate.
+#[inline(never)]
 pub fn tick(mover: &mut Mover, context: &mut Context) -> Result<(), InputError> {
     let Context { settings, command, .. } = *context;
     let seconds = mover.seconds();

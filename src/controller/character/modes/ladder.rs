@@ -162,6 +162,7 @@ pub fn try_hold(mode: Mode, mover: &mut Mover, context: &mut Context) -> bool {
     ladder.inspect(|ladder| mover.hold(ladder.collider)).is_some()
 }
 
+#[inline(never)]
 pub fn tick(mover: &mut Mover, context: &mut Context) -> Result<(), InputError> {
     let Some(ladder) = context.memory.ladder else { return air::tick(mover, context) };
     let Context { settings, command, .. } = *context;

@@ -56,6 +56,7 @@ pub fn try_start(mover: &mut Mover, context: &mut Context) -> Result<bool, Input
     Ok(true)
 }
 
+#[inline(never)]
 pub fn tick(mover: &mut Mover, context: &mut Context) -> Result<(), InputError> {
     let Some(mut mantle) = context.memory.mantle.take().filter(|_| mover.is_holding()) else {
         return air::tick(mover, context);

@@ -87,6 +87,9 @@ impl Mode {
     /// The mode for this tick: that of the last, unless the command or a moving body has ended it.
     #[inline(always)]
     pub(super) fn before_move(self, mover: &Mover, context: &mut Context) -> Self {
+        if self.stays_plain(mover) && !context.command.dash {
+            return Self::ground_or_air(mover);
+        }
         match self {
             _ if mover.is_crushed() => Self::Crushed,
             Self::Ladder | Self::Swim | Self::Mantle => self,
@@ -126,12 +129,21 @@ impl Mode {
         context: &mut Context,
         has_abilities: bool,
     ) -> Result<Self, InputError> {
-        // With no volume and no ability, there is only ground and air.
-        let is_plain = matches!(self, Self::Ground | Self::Air) && !mover.is_crushed();
-        if is_plain && !mover.has_volumes() && !has_abilities {
-            return Ok(if mover.is_grounded() { Self::Ground } else { Self::Air });
+        if self.stays_plain(mover) && !has_abilities {
+            return Ok(Self::ground_or_air(mover));
         }
         self.look_around(mover, context)
+    }
+
+    /// Whether only an ability could lead from this mode to any but ground and air.
+    #[inline(always)]
+    fn stays_plain(self, mover: &Mover) -> bool {
+        matches!(self, Self::Ground | Self::Air) && !mover.is_crushed() && !mover.has_volumes()
+    }
+
+    #[inline(always)]
+    fn ground_or_air(mover: &Mover) -> Self {
+        if mover.is_grounded() { Self::Ground } else { Self::Air }
     }
 
     #[inline(never)]

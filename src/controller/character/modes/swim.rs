@@ -107,6 +107,7 @@ pub fn try_float(mover: &mut Mover, context: &Context) -> bool {
     context.memory.water.inspect(|water| mover.hold(water.collider)).is_some()
 }
 
+#[inline(never)]
 pub fn tick(mover: &mut Mover, context: &mut Context) -> Result<(), InputError> {
     let Some(water) = context.memory.water else { return air::tick(mover, context) };
     let Context { settings, command, .. } = *context;

@@ -76,6 +76,7 @@ pub fn try_press(mode: Mode, mover: &mut Mover, context: &mut Context) -> Result
 }
 
 /// Falls as in the air, but no faster than `wall_slide_speed` relative to the wall.
+#[inline(never)]
 pub fn tick(mover: &mut Mover, context: &mut Context) -> Result<(), InputError> {
     let settings = context.settings;
     let (velocity, walk) = air::steer_and_jump(mover, context);
