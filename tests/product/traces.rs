@@ -68,7 +68,12 @@ pub fn piles() -> String {
         let (level, rate) = piles::pile(case);
         format!("{case} {:016x}\n", hash_trace(Simulation::new(&level, rate).unwrap(), piles::commands(case)))
     };
-    (0..PILES).map(pin).collect()
+    let pin_with_moves = |case| {
+        let (level, rate) = piles::pile_with_moves(case);
+        let hash = hash_trace(Simulation::new(&level, rate).unwrap(), piles::commands_with_moves(case));
+        format!("{case} with moves {hash:016x}\n")
+    };
+    (0..PILES).map(pin).chain((0..PILES).map(pin_with_moves)).collect()
 }
 
 fn on(controller: ControllerKind) -> Overrides {
