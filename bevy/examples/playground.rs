@@ -2,7 +2,7 @@
 //!
 //! WASD walks, Space jumps or swims up, C crouches or dives, Shift dashes, and the left and right arrows turn.
 
-use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
 use surefoot_bevy::{
@@ -91,9 +91,19 @@ fn spawn_player(
         Transform::from_xyz(0.0, character.height / 2.0, 0.0),
     );
     // The default tone mapping needs tables, which this build of Bevy leaves out.
-    let camera =
-        (Camera3d::default(), Tonemapping::None, Transform::from_xyz(0.0, 4.0, 7.0).looking_at(Vec3::Y, Vec3::Y));
-    commands.spawn((character, Solid, Transform::from_translation(START), children![figure, camera]));
+    let camera = (
+        Camera3d::default(),
+        Tonemapping::None,
+        DebandDither::Disabled,
+        Transform::from_xyz(0.0, 4.0, 7.0).looking_at(Vec3::Y, Vec3::Y),
+    );
+    commands.spawn((
+        character,
+        Solid,
+        Transform::from_translation(START),
+        Visibility::default(),
+        children![figure, camera],
+    ));
 }
 
 fn steer(keys: Res<ButtonInput<KeyCode>>, time: Res<Time>, player: Single<(&mut CharacterInput, &mut Transform)>) {
