@@ -7,7 +7,7 @@ use super::critters::CritterState;
 use super::riding::using;
 use super::vehicles::{Vehicle, Wheel};
 use super::walkers::{PlanId, Walker};
-use super::world::bodies::yaw_toward;
+use super::world::bodies::yaw_in;
 use super::world::space::is_wall;
 use super::{Body, BodyId, Frame, Hold, Mode, Passengers, PlayerId, Reference, Simulation, TickRate};
 use crate::controller::Probe;
@@ -269,7 +269,7 @@ impl Simulation {
             None => self.vehicles.get(world, root).is_some_and(Vehicle::has_wheels_down),
         };
         let basis = self.walkers.get(root).map(|root| root.basis(world)).unwrap_or_default();
-        let local_yaw = || yaw_toward(basis.to_local(record.pose.rotation * Vec3::NEG_Z));
+        let local_yaw = || yaw_in(basis, &record.pose);
         Body {
             id,
             name: record.name.clone(),

@@ -9,7 +9,7 @@ use super::{Place, try_at};
 use crate::controller::Basis;
 use crate::controller::tolerance::TOUCH;
 use crate::sim::walkers::{Walker, Walkers};
-use crate::sim::world::bodies::{standing, yaw_toward};
+use crate::sim::world::bodies::{standing, yaw_in};
 use crate::sim::world::space::owner;
 use crate::sim::world::{CLEARANCE, RING_POINTS, World, ring};
 use crate::sim::{BodyId, BodyKind, Mode, saddle};
@@ -45,7 +45,7 @@ fn outline(bounds: Aabb, inner: Vec3) -> Vec<Vec3> {
 /// The local frame of a mount or a vehicle, and its pose without any tilt in that frame.
 fn level_frame(world: &World, walkers: &Walkers, root: BodyId) -> (Basis, Pose) {
     let (pose, basis) = (world.bodies[root].pose, walkers.get(root).map(|root| root.motor.basis()).unwrap_or_default());
-    (basis, standing(pose.translation, yaw_toward(basis.to_local(pose.rotation * Vec3::NEG_Z)), basis))
+    (basis, standing(pose.translation, yaw_in(basis, &pose), basis))
 }
 
 /// `point`, moved up or down to the height of `level`.

@@ -10,7 +10,7 @@ use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter};
 
 use super::walkers::{Walker, Walkers};
 use super::world::World;
-use super::world::bodies::{up_of, yaw_toward};
+use super::world::bodies::{up_of, yaw_in};
 use super::world::space::owner;
 use super::{BodyId, BodyKind, Hold, Reference, UseRefusal, seating};
 use crate::controller::mover::{Hull, Proxy};
@@ -115,7 +115,7 @@ fn dismount_at(world: &mut World, walkers: &mut Walkers, rider: BodyId, feet: Ve
     let pose = world.bodies[rider].pose;
     let is_in_a_vehicle = world.role_of(rider).is_some();
     let basis = if is_in_a_vehicle { Basis::default() } else { Basis::default().tilted_to(up_of(&pose).normalize()) };
-    walkers[rider].yaw = yaw_toward(basis.to_local(pose.rotation * Vec3::NEG_Z));
+    walkers[rider].yaw = yaw_in(basis, &pose);
     // Only a place thousands of kilometres out is refused, and the rider then stays on.
     walkers.teleport(world, rider, feet).ok();
 }

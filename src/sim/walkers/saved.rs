@@ -15,7 +15,7 @@ use crate::sim::script::Playhead;
 use crate::sim::snapshot::check::{Damage, is_number, is_vector, is_velocity, require};
 use crate::sim::snapshot::replica::Status;
 use crate::sim::world::World;
-use crate::sim::world::bodies::yaw_toward;
+use crate::sim::world::bodies::yaw_in;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedWalker {
@@ -99,7 +99,7 @@ impl Walker {
         let hull = self.motor.collider_hull();
         self.motor.replicated = Some(status.posture);
         self.motor.kind = status.controller;
-        self.yaw = yaw_toward(self.basis(world).to_local(world.bodies[self.id].pose.rotation * Vec3::NEG_Z));
+        self.yaw = yaw_in(self.basis(world), &world.bodies[self.id].pose);
         self.steers = status.steers;
         self.probes.clear();
         if self.motor.collider_hull() != hull {

@@ -236,6 +236,11 @@ pub fn standing(position: Vec3, yaw: f32, basis: Basis) -> Pose {
     if basis.is_turned() { Pose::from_parts(position, basis.rotation() * pose.rotation) } else { pose }
 }
 
+/// The yaw of `pose` in the local frame of `basis`, as [`standing`] takes it.
+pub fn yaw_in(basis: Basis, pose: &Pose) -> f32 {
+    yaw_toward(basis.to_local(pose.rotation * Vec3::NEG_Z))
+}
+
 /// Whether a pose is turned only about +Y.
 pub fn is_upright(pose: &Pose) -> bool {
     pose.rotation.x == 0.0 && pose.rotation.z == 0.0
