@@ -15,4 +15,14 @@ if ! command -v cargo > /dev/null; then
         sh -s -- -y --profile minimal --default-toolchain "@RUST@"
 fi
 
+# Cargo starts a compiler for each processor, whatever the memory. Allow 512 MiB for each.
+jobs="$(nproc)"
+for file in /sys/fs/cgroup/memory.max /sys/fs/cgroup/memory/memory.limit_in_bytes; do
+    if [[ -r "$file" && "$(< "$file")" =~ ^[0-9]+$ ]]; then
+        fitting=$((BASH_REMATCH[0] >> 29))
+        jobs=$((fitting < 1 ? 1 : fitting < jobs ? fitting : jobs))
+    fi
+done
+export CARGO_BUILD_JOBS="${CARGO_BUILD_JOBS:-$jobs}"
+
 cargo build --locked --no-default-features

@@ -22,7 +22,8 @@ pub enum Command {
     },
     #[command(flatten)]
     InKit(student::Command),
-    #[command(after_help = "Example:\n  surefoot lab grade submissions/* --seed 4711 --csv marks.csv")]
+    #[command(after_help = "Examples:\n  surefoot lab grade submissions/* --seed 4711 --csv marks.csv\n  \
+        surefoot lab grade submissions.zip --lab 1-3 --csv marks.csv --roster class.csv --answers answers.txt")]
     Grade(grading::Arguments),
     /// Write a zip for a class
     #[command(subcommand)]
@@ -45,9 +46,8 @@ pub enum Export {
     Gradescope {
         /// The zip to write
         zip: PathBuf,
-        /// Grade only this lab
-        #[arg(long, value_name = "N")]
-        lab: Option<usize>,
+        #[command(flatten)]
+        labs: grading::LabChoice,
         /// Draw other variations of the checks than those that students see
         #[arg(long, value_name = "N")]
         seed: Option<u64>,
@@ -73,8 +73,8 @@ pub fn lab(command: &Command) -> Result<ExitCode, Error> {
             make::export_kit(zip, start.solved_through)?;
             (zip, "Have students unpack it and follow its SETUP.md before class.")
         }
-        Command::Export(Export::Gradescope { zip, lab, seed }) => {
-            make::export_gradescope(zip, *lab, *seed)?;
+        Command::Export(Export::Gradescope { zip, labs, seed }) => {
+            make::export_gradescope(zip, labs, *seed)?;
             (zip, "Upload it under Configure Autograder in a programming assignment.")
         }
     };

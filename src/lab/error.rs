@@ -42,6 +42,10 @@ impl LabError {
         Self::File { path: path.to_owned(), cause: cause.to_string(), remedy }
     }
 
+    pub(super) fn exists(path: &Path) -> Self {
+        Self::file(path, "this file exists, so it was left alone", "Choose another name, or remove it first")
+    }
+
     pub(super) fn unwritable(path: &Path, cause: impl std::fmt::Display) -> Self {
         Self::file(path, format!("cannot write it: {cause}"), "Choose a folder that has room and that you may write to")
     }

@@ -34,15 +34,20 @@ impl Marks {
         })
     }
 
-    /// Where each lab first lost marks, and anything odd about the submission, on one line.
-    pub fn note(&self) -> String {
-        let losses = self.results.iter().filter_map(|(lab, result)| {
+    /// For each lab that lost marks, its number and where it first lost them.
+    pub fn losses(&self) -> impl Iterator<Item = (usize, String)> {
+        self.results.iter().filter_map(|(lab, result)| {
             let reason = match result {
                 Ok(report) => report.first_failure(lab).map(|(check, it)| format!("{}: {it}", check.id))?,
                 Err(reason) => reason.lines().next().unwrap_or_default().to_owned(),
             };
-            Some(format!("lab {}: {reason}", lab.number))
-        });
+            Some((lab.number, format!("lab {}: {reason}", lab.number)))
+        })
+    }
+
+    /// The losses, and anything odd about the submission, on one line.
+    fn note(&self) -> String {
+        let losses = self.losses().map(|(_, loss)| loss);
         losses.chain(self.submission.notes.iter().cloned()).collect::<Vec<_>>().join("; ").replace('\n', " ")
     }
 
@@ -58,7 +63,11 @@ impl Marks {
             lab.checks.iter().enumerate().map(move |(index, check)| test(lab, index, check, result))
         });
         let reasons = self.results.iter().filter_map(|(_, result)| result.as_ref().err());
-        let output: Vec<&str> = self.submission.notes.iter().chain(reasons).map(String::as_str).collect();
+        let answers = self.results.iter().filter_map(|(lab, _)| {
+            let answer = self.submission.answer(lab)?;
+            Some(format!("\nThe answer to the closing question of lab {}:\n{answer}", lab.number))
+        });
+        let output: Vec<String> = self.submission.notes.iter().chain(reasons).cloned().chain(answers).collect();
         json!({
             "score": self.score(),
             "output": output.join("\n"),

@@ -1,7 +1,7 @@
 //! Has cargo build a lab's program, and takes a copy that no later build can replace or lock.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -11,9 +11,9 @@ use std::{env, thread};
 use serde::Deserialize;
 use tempfile::TempDir;
 
-use super::Kit;
 use super::report::printable;
 use super::runner::{self, STAMP_VARIABLE};
+use super::{Kit, memory};
 use crate::lab::{Lab, LabError};
 
 /// The longest that the compiler may take over a submission, which can make it loop.
@@ -22,6 +22,9 @@ const COMPILE_LIMIT: Duration = Duration::from_secs(60);
 /// How much of the compiler's output is read, in bytes, and how many lines of that are kept.
 const MAX_LOG_BYTES: u64 = 1 << 20;
 const MAX_LOG_LINES: usize = 40;
+
+/// The memory to allow for each compiler that cargo runs, in bytes.
+const COMPILER_MEMORY: u64 = 512 * memory::MIB;
 
 /// How many times to build when other builds keep replacing the program before it is copied.
 const ATTEMPTS: usize = 4;
@@ -66,6 +69,10 @@ pub struct CompileError(pub String);
 pub fn cargo(kit: &Kit) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.current_dir(&kit.root).envs(kit.target.iter().map(|folder| ("CARGO_TARGET_DIR", folder)));
+    let jobs = memory::at_once(COMPILER_MEMORY);
+    if jobs < memory::processors() && env::var_os("CARGO_BUILD_JOBS").is_none() {
+        command.env("CARGO_BUILD_JOBS", jobs.to_string());
+    }
     command
 }
 
@@ -79,6 +86,12 @@ pub fn compile(
     purpose: Purpose,
     errors: Errors,
 ) -> Result<Result<Program, CompileError>, LabError> {
+    if let Some(error) = encoding_error(kit, lab) {
+        if errors == Errors::Shown {
+            writeln!(io::stderr(), "{error}")?;
+        }
+        return Ok(Err(CompileError(error)));
+    }
     let mut last_error = String::new();
     for _ in 0..ATTEMPTS {
         let stamp = kit.stamp(lab)?;
@@ -92,6 +105,18 @@ pub fn compile(
         }
     }
     Err(LabError::Cargo(last_error))
+}
+
+/// What to say about a lab's file that is not UTF-8. The compiler's own error names no remedy.
+pub fn encoding_error(kit: &Kit, lab: &Lab) -> Option<String> {
+    let bytes = fs::read(kit.root.join(lab.file())).ok()?;
+    let is_wrong = |line: &[u8]| str::from_utf8(line).is_err() || line.contains(&0);
+    let line = bytes.split(|&byte| byte == b'\n').position(is_wrong)? + 1;
+    Some(format!(
+        "error: {}:{line}: this line is not in UTF-8, the only encoding that Rust reads. Save the file again as UTF-8: \
+         in Notepad, under Save As; in Visual Studio Code, with Change File Encoding.",
+        lab.file()
+    ))
 }
 
 fn build(

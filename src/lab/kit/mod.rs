@@ -2,6 +2,7 @@
 //!
 //! This file is a kit on disk: its `lab.toml`, the student's files, and the state that its commands keep between runs.
 
+pub(super) mod answers;
 pub(super) mod code;
 pub(super) mod compile;
 pub(super) mod dispatch;
@@ -10,6 +11,7 @@ pub(super) mod guard;
 pub(super) mod hints;
 #[cfg(feature = "cli")]
 pub(crate) mod make;
+mod memory;
 pub mod proof;
 pub(super) mod report;
 pub(super) mod rng;
@@ -32,7 +34,15 @@ use rng::fnv_hash;
 pub const CONFIG_FILE: &str = "lab.toml";
 
 /// The version of a kit's layout, of its `lab.toml`, and of the files in its `.lab` folder.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
+
+/// How many labs a kit of format 1 has.
+pub const LABS_OF_FORMAT_1: usize = 6;
+
+/// Where a kit keeps a lab's file as it is before any work. Grading looks for no work in `engine`.
+pub fn stub_file(lab: &Lab) -> String {
+    format!("engine/stubs/{}.rs", lab.name())
+}
 
 /// What a kit's `lab.toml` says.
 #[derive(Default, Deserialize)]
@@ -91,7 +101,7 @@ impl Kit {
     /// A hash of the lab's file and of this kit's location, which identifies the code that a program was built from.
     pub fn stamp(&self, lab: &Lab) -> Result<String, LabError> {
         let path = self.root.join(lab.file());
-        let remedy = "Put it back, or take a new one from a fresh kit";
+        let remedy = "Put it back, or get a new one with `cargo lab reset` and the lab's number";
         let source = fs::read(&path).map_err(|cause| LabError::file(&path, cause, remedy))?;
         Ok(format!("{:016x}", fnv_hash([self.root.as_os_str().as_encoded_bytes(), &source])))
     }

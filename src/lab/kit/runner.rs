@@ -9,7 +9,7 @@ use std::{env, fs, thread};
 use serde::{Deserialize, Serialize};
 
 use super::report::Failure;
-use super::{Kit, transcript};
+use super::{Kit, memory, transcript};
 use crate::lab::error::exit;
 use crate::lab::student::LevelChoice;
 use crate::lab::{Code, Lab, LabError};
@@ -21,11 +21,11 @@ pub(in crate::lab) const STAMP_VARIABLE: &str = "LAB_STAMP";
 pub(in crate::lab) const IDENTIFY: &str = "identify";
 pub(in crate::lab) const WORK: &str = "work";
 
-/// The exit status of a check that used more than [`MEMORY_LIMIT_KIB`].
+/// The exit status of a check that used more than [`MEMORY_LIMIT`].
 pub(in crate::lab) const TOO_MUCH_MEMORY: i32 = 86;
 
-/// Low enough for two checks at once in Gradescope's smallest container.
-const MEMORY_LIMIT_KIB: u64 = 256 * 1024;
+/// The most memory that a check may use, in bytes: low enough for two at once in Gradescope's 768 MB.
+pub(super) const MEMORY_LIMIT: u64 = 256 * memory::MIB;
 
 /// A check that still runs after this long has lost the parent process that should have stopped it.
 const ORPHANED: Duration = Duration::from_secs(60);
@@ -86,7 +86,7 @@ fn work(lab: &'static Lab, code: Code, stamp: &str, job: Job) -> Result<(), LabE
 fn enforce_limits() {
     let start = Instant::now();
     while start.elapsed() < ORPHANED {
-        if resident_kib().is_some_and(|used| used > MEMORY_LIMIT_KIB) {
+        if resident_kib().is_some_and(|used| used * 1024 > MEMORY_LIMIT) {
             process::exit(TOO_MUCH_MEMORY);
         }
         thread::sleep(Duration::from_millis(20));
@@ -96,6 +96,5 @@ fn enforce_limits() {
 
 /// The memory that this process uses. Only Linux reports it; on other systems only the time is limited.
 fn resident_kib() -> Option<u64> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?.split_whitespace().next()?.parse().ok()
+    memory::kib(&fs::read_to_string("/proc/self/status").ok()?, "VmRSS:")
 }

@@ -9,8 +9,9 @@ use std::{fs, thread};
 use wait_timeout::ChildExt;
 
 use super::compile::Program;
+use super::memory;
 use super::report::{Failure, Report, printable};
-use super::runner::{self, Answer, Job, TOO_MUCH_MEMORY};
+use super::runner::{self, Answer, Job, MEMORY_LIMIT, TOO_MUCH_MEMORY};
 use super::transcript::{keep_tail, last_lines};
 use crate::lab::{Check, Lab};
 
@@ -25,9 +26,8 @@ const OUTPUT_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub fn run_checks(program: &Program, lab: &Lab, seed: u64) -> io::Result<Report> {
     let mut failures = Vec::new();
-    // With more checks at once than processors, a check's time would depend on what the other checks do.
-    let at_once = thread::available_parallelism().map_or(1, usize::from);
-    for checks in lab.checks.chunks(at_once) {
+    // With more checks at once than the processors or the memory allow, one check could make another fail.
+    for checks in lab.checks.chunks(memory::at_once(MEMORY_LIMIT)) {
         thread::scope(|scope| {
             let running: Vec<_> = checks.iter().map(|check| scope.spawn(move || run(program, check, seed))).collect();
             failures.extend(running.into_iter().map(|thread| thread.join().expect("running a check does not panic")));

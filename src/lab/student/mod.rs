@@ -3,6 +3,9 @@
 mod hint;
 mod print;
 mod progress;
+mod reset;
+mod submit;
+mod summary;
 mod watch;
 #[cfg(feature = "view")]
 pub(super) mod window;
@@ -43,6 +46,24 @@ pub(crate) enum Command {
     /// List the labs, and how far you are with each
     #[command(after_help = "Example:\n  cargo lab list")]
     List,
+    /// Check your work, and write one zip to hand in
+    #[command(after_help = "Example:\n  cargo lab submit")]
+    Submit {
+        /// Put only this lab in the zip [default: all of them]
+        lab: Option<usize>,
+        /// The zip to write. No file is ever overwritten [default: submission.zip, then submission-2.zip]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+    /// Start a lab again. Your file is kept under another name
+    #[command(after_help = "Example:\n  cargo lab reset 1")]
+    Reset {
+        /// The lab's number
+        lab: usize,
+    },
+    /// Check every lab that you have started, and print a Markdown table; the exit status is 1 if written code fails
+    #[command(after_help = "Example:\n  cargo lab summary")]
+    Summary,
 }
 
 #[derive(Args)]
@@ -100,6 +121,9 @@ pub fn lab() -> ExitCode {
         Command::Hint(which) => current(which).and_then(|current| hint::hint(&current)),
         Command::Show(which) => current(which).and_then(|current| current.show()),
         Command::List => Kit::find().and_then(|kit| progress::list(&kit)),
+        Command::Submit { lab, out } => Kit::find().and_then(|kit| submit::submit(&kit, lab, out.as_deref())),
+        Command::Reset { lab } => Kit::find().and_then(|kit| reset::reset(&kit, Lab::numbered(lab)?)),
+        Command::Summary => Kit::find().and_then(|kit| summary::summary(&kit)),
     })
 }
 
@@ -112,18 +136,35 @@ pub fn play() -> ExitCode {
 /// Has the kit around the working directory run `command` with its own release of the checks.
 #[cfg(feature = "cli")]
 pub(crate) fn forward(command: &Command) -> Result<ExitCode, LabError> {
-    let (name, which) = match command {
-        Command::Check(which) => ("check", Some(which)),
-        Command::Watch(which) => ("watch", Some(which)),
-        Command::Hint(which) => ("hint", Some(which)),
-        Command::Show(which) => ("show", Some(which)),
-        Command::List => ("list", None),
-    };
-    let mut cargo = crate::lab::kit::compile::cargo(&Kit::find()?);
-    cargo.args(["lab", name]);
-    if let Some(Which { lab, seed }) = which {
-        cargo.args(["--seed", &seed.to_string()]).args(lab.map(|number| number.to_string()));
+    let kit = Kit::find()?;
+    let is_new = matches!(command, Command::Submit { .. } | Command::Reset { .. } | Command::Summary);
+    if is_new && kit.config().is_ok_and(|config| config.format == 1) {
+        let remedy = "Hand in as its README.md says, or copy your files into a kit from `surefoot lab new`";
+        return Err(LabError::file(&kit.root, "this kit is older than that command", remedy));
     }
+    let on = |name: &str, Which { lab, seed }: &Which| {
+        let arguments = [name.to_owned(), format!("--seed={seed}")];
+        arguments.into_iter().chain(lab.map(|number| number.to_string()))
+    };
+    let mut cargo = crate::lab::kit::compile::cargo(&kit);
+    cargo.arg("lab");
+    match command {
+        Command::Check(which) => cargo.args(on("check", which)),
+        Command::Watch(which) => cargo.args(on("watch", which)),
+        Command::Hint(which) => cargo.args(on("hint", which)),
+        Command::Show(which) => cargo.args(on("show", which)),
+        Command::List => cargo.arg("list"),
+        Command::Submit { lab, out } => {
+            cargo.arg("submit").args(lab.map(|number| number.to_string()));
+            match out {
+                // Cargo is started in the kit's root, where a relative path would mean something else.
+                Some(out) => cargo.arg("--out").arg(std::path::absolute(out)?),
+                None => &mut cargo,
+            }
+        }
+        Command::Reset { lab } => cargo.args(["reset", &lab.to_string()]),
+        Command::Summary => cargo.arg("summary"),
+    };
     let status = cargo.status().map_err(crate::lab::kit::compile::cannot_start_cargo)?;
     Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, ExitCode::from))
 }

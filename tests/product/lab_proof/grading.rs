@@ -116,7 +116,7 @@ fn work_from_the_first_release_keeps_its_marks() {
         rows.map(|row| row.iter().take(row.len() - 1).collect::<Vec<_>>().join(",")).collect::<Vec<_>>()
     };
     let released = marks();
-    // Only the header stays, so the rows must be written anew. A table with other columns would be refused.
+    // Only the header stays, so the rows must be written anew.
     folder.write("marks.csv", folder.read("marks.csv").split_inclusive('\n').next().unwrap());
     grade(&folder, "right wrong --seed 4711 --csv marks.csv");
     assert_eq!(released.len(), 2);

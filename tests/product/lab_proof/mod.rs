@@ -3,6 +3,7 @@
 mod bank;
 mod course;
 mod grading;
+mod handing_in;
 mod student;
 #[cfg(feature = "view")]
 mod window;

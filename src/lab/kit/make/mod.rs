@@ -16,7 +16,7 @@ use std::process::ExitCode;
 
 use super::ghosts::Ghosts;
 use super::runner::STAMP_VARIABLE;
-use super::{CONFIG_FILE, FORMAT, Kit};
+use super::{CONFIG_FILE, FORMAT, Kit, answers, stub_file};
 use crate::lab::{KIT_SEED, LABS, Lab, LabError, grading};
 
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
@@ -43,10 +43,10 @@ pub fn export_kit(zip: &Path, solved_through: usize) -> Result<(), LabError> {
     output::write_zip(zip, &files.into_iter().map(|(path, bytes)| (format!("surefoot-labs/{path}"), bytes)).collect())
 }
 
-/// Writes an autograder for Gradescope, which grades one lab or all of them.
-pub fn export_gradescope(zip: &Path, lab: Option<usize>, seed: Option<u64>) -> Result<(), LabError> {
-    let lab = lab.map(Lab::numbered).transpose()?.map(|lab| format!(" --lab {}", lab.number)).unwrap_or_default();
-    let flags = format!("--seed {}{lab}", seed.unwrap_or(KIT_SEED));
+/// Writes an autograder for Gradescope, which grades the chosen labs or all of them.
+pub fn export_gradescope(zip: &Path, labs: &grading::LabChoice, seed: Option<u64>) -> Result<(), LabError> {
+    let labs: String = labs.chosen()?.iter().map(|lab| format!(" --lab {}", lab.number)).collect();
+    let flags = format!("--seed {}{labs}", seed.unwrap_or(KIT_SEED));
     let mut files = project(Role::Grader, 0);
     for script in ["setup.sh", "run_autograder"] {
         let text = sources::text(&format!("labs/gradescope/{script}"));
@@ -80,11 +80,14 @@ fn student_kit(solved_through: usize) -> Result<Files, LabError> {
         add(page, template(page));
     }
     add(".cargo/config.toml", template("cargo-config.toml"));
-    add(".gitignore", "/target\n/.lab\n".to_owned());
+    add(".gitignore", "/target\n/.lab\n/submission*.zip\n".to_owned());
+    add(".github/workflows/checks.yml", template("workflow.yml"));
     add("rustfmt.toml", sources::text("rustfmt.toml"));
     for lab in LABS {
         let name = lab.name();
-        add(&format!("handouts/{name}.md"), sources::text(&format!("labs/{name}/{name}.md")));
+        let handout = sources::text(&format!("labs/{name}/{name}.md"));
+        add(&answers::file(lab), answers::blank(lab, &handout));
+        add(&format!("handouts/{name}.md"), handout);
         add(&format!("handouts/{name}.svg"), sources::text(&format!("labs/{name}/{name}.svg")));
         add(&format!("scenes/{name}.toml"), scene::of(lab));
         add(&Ghosts::file(lab), serde_json::to_string(&Ghosts::record(lab)).expect("ghosts are plain numbers"));
@@ -106,6 +109,7 @@ fn project(role: Role, solved_through: usize) -> Files {
     for lab in LABS {
         let source = sources::text(lab.source_file);
         add(&lab.file(), if lab.number <= solved_through { stub::solved(&source) } else { stub::stubbed(&source) });
+        add(&stub_file(lab), stub::stubbed(&source));
         add(&format!("src/{}/main.rs", lab.name()), lab_main(lab));
     }
     files

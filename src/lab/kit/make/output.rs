@@ -44,9 +44,7 @@ pub fn write_zip(path: &Path, files: &Files) -> Result<(), LabError> {
     }
     let bytes = zip.finish().map_err(io::Error::from)?.into_inner();
     File::create_new(path).and_then(|mut file| file.write_all(&bytes)).map_err(|cause| match cause.kind() {
-        io::ErrorKind::AlreadyExists => {
-            LabError::file(path, "this file exists, so it was left alone", "Choose another name, or remove it first")
-        }
+        io::ErrorKind::AlreadyExists => LabError::exists(path),
         _ => LabError::unwritable(path, cause),
     })
 }
