@@ -5,7 +5,7 @@
 
 #[cfg(feature = "cli")]
 pub(crate) mod audit;
-mod course;
+pub(crate) mod course;
 mod referee;
 mod wanderer;
 

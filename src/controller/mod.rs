@@ -13,6 +13,9 @@ mod character;
 #[cfg(feature = "serde")]
 mod checked;
 mod collision;
+#[cfg(feature = "sim")]
+#[doc(hidden)]
+pub mod custom;
 mod error;
 pub mod mover;
 mod plane;

@@ -16,6 +16,14 @@ pub enum LabError {
         /// The number of the last lab.
         last: usize,
     },
+    /// The lab has no check of this name.
+    #[error("this lab has no check `{name}`. Choose one of: {known}")]
+    NoSuchCheck {
+        /// The name that was asked for.
+        name: String,
+        /// The names of the lab's checks.
+        known: String,
+    },
     /// A file is missing, damaged or in the way.
     #[error("{}: {cause}. {remedy}", path.display())]
     File {

@@ -36,6 +36,7 @@ const KIT_SEED: u64 = 1;
 pub struct Lab {
     pub number: usize,
     pub title: &'static str,
+    task: Task,
     /// The module that students write, which is also its field in [`Code`].
     module: &'static str,
     /// The file of this crate that the students' file is made from.
@@ -54,6 +55,19 @@ pub struct Lab {
     hints: &'static str,
 }
 
+/// What kind of thing a lab's students write.
+enum Task {
+    /// Some pure functions of the engine.
+    Functions,
+    /// The same, for the network. The window plays through a host, over a slow line.
+    Netcode,
+    /// A whole controller, which keeps a memory of its own.
+    Controller {
+        /// Checks that are worth no points. They are run once all the others pass, and feed a leaderboard.
+        extras: &'static [Check],
+    },
+}
+
 /// One rule that students' code must keep.
 pub struct Check {
     /// The check's name in files and in the columns of a table of marks.
@@ -61,9 +75,18 @@ pub struct Check {
     title: &'static str,
     /// The one function that the check calls, or `None` if it calls them all.
     pub function: Option<&'static str>,
+    /// The stage of the handout after which it should pass, in a lab that has one function.
+    stage: Option<&'static str>,
     points: u32,
     /// Plays one variation of the check's scene.
     play: fn(&mut Trial) -> Result<(), Failure>,
+}
+
+impl Check {
+    /// The part of the student's work that it is about.
+    fn topic(&self) -> &'static str {
+        self.stage.or(self.function).unwrap_or("all together")
+    }
 }
 
 impl Lab {
@@ -97,6 +120,21 @@ impl Lab {
         let mut code = Code::PLACEHOLDER;
         (self.unwritten)(&mut code);
         code
+    }
+
+    /// The checks beyond full marks.
+    pub fn extras(&self) -> &'static [Check] {
+        if let Task::Controller { extras } = self.task { extras } else { &[] }
+    }
+
+    /// The labs whose functions the window's ghosts run on. Each is built into this lab's program once it passes.
+    fn borrows(&self) -> &'static [Self] {
+        if let Task::Controller { .. } = self.task { &LABS[1..3] } else { &[] }
+    }
+
+    /// The check or the extra that has this `id`.
+    fn check(&self, id: &str) -> Option<&'static Check> {
+        self.checks.iter().chain(self.extras()).find(|check| check.id == id)
     }
 
     fn points(&self) -> u32 {

@@ -51,6 +51,10 @@ pub enum ControllerKind {
     Sweep,
     /// Rapier's own controller, for comparison.
     Rapier,
+    /// The one that a student writes from nothing. No scene, flag, recording or network message can name it.
+    #[doc(hidden)]
+    #[serde(skip)]
+    Custom,
 }
 
 impl ControllerKind {
@@ -64,6 +68,7 @@ impl fmt::Display for ControllerKind {
             Self::Ray => "ray",
             Self::Sweep => "sweep",
             Self::Rapier => "rapier",
+            Self::Custom => "your",
         })
     }
 }

@@ -38,7 +38,8 @@ mod error;
 mod handshake;
 mod host;
 mod protocol;
-pub(crate) mod rules;
+#[doc(hidden)]
+pub mod rules;
 mod socket;
 #[cfg(test)]
 mod tests;

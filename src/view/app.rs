@@ -17,7 +17,7 @@ use super::together::{News, Together};
 use super::trace_clock::TraceClock;
 use super::ui::{CardData, Cards, Notice};
 use super::world_view::WorldView;
-use super::{Checklist, Demonstration, controls, ghosts};
+use super::{Checklist, Demonstration, Lesson, controls, ghosts};
 use crate::controller::ray::{Method, Standard};
 use crate::level::{ControllerKind, Level};
 use crate::net::{Client, JoinError};
@@ -29,7 +29,7 @@ pub struct Config<'a> {
     pub start_script: bool,
     pub keep_quality: bool,
     pub method: Arc<dyn Method>,
-    pub is_restricted: bool,
+    pub lesson: Option<Lesson>,
     pub checklist: Option<Box<dyn FnMut() -> Checklist + 'a>>,
     pub demonstration: Option<Demonstration>,
     pub client: Option<Client>,
@@ -41,7 +41,7 @@ impl Default for Config<'_> {
             start_script: false,
             keep_quality: false,
             method: Arc::new(Standard),
-            is_restricted: false,
+            lesson: None,
             checklist: None,
             demonstration: None,
             client: None,
@@ -94,6 +94,7 @@ impl<'a> App<'a> {
             game,
             auto_quality,
         };
+        app.start_lesson();
         app.start_playback();
         app
     }
@@ -236,6 +237,7 @@ impl<'a> App<'a> {
         if let Err(error) = recording {
             self.show_notice(recording_stopped(&error));
         }
+        self.start_lesson();
         Ok(())
     }
 
@@ -249,6 +251,25 @@ impl<'a> App<'a> {
         self.show_notice(Notice::error(format!("{error}\nThe level that was open stays open.")));
     }
 
+    /// Starts the race or the practice that a lab asks for.
+    fn start_lesson(&mut self) {
+        let Some(Lesson { racers, practice }) = self.config.lesson.clone() else { return };
+        if !racers.is_empty() {
+            self.game.toggle_race(&racers);
+        }
+        if let Some((conditions, techniques)) = practice {
+            self.toggle_practice();
+            if let Some(Together { client, .. }) = &mut self.together {
+                client.conditions = conditions;
+                client.techniques = techniques;
+            }
+        }
+    }
+
+    fn is_restricted(&self) -> bool {
+        self.config.lesson.is_some()
+    }
+
     /// Loads the demonstration or starts the script, if the config asks for either.
     fn start_playback(&mut self) {
         if let Some(ticks) = self.config.demonstration.as_mut().and_then(|shown| shown.players.take()) {
@@ -258,10 +279,11 @@ impl<'a> App<'a> {
             let trail = Trail {
                 is_recording: demonstration.is_recording,
                 size: demonstration.ghost_size,
-                ..Trail::new("a right answer", demonstration.first, demonstration.ghost.clone())
+                ..Trail::new(demonstration.ghost_label, demonstration.first, demonstration.ghost.clone())
             };
             // A check is opened where it failed, and a recording plays from its start.
-            let at = if demonstration.is_recording { demonstration.first } else { commands.len() };
+            let failed_at = demonstration.pause_at.unwrap_or(commands.len());
+            let at = if demonstration.is_recording { demonstration.first } else { failed_at };
             let mut walks = commands.iter().skip(demonstration.first).map(|command| command.walk);
             if let Some(heading) = walks.find_map(Vec3::try_normalize).filter(|_| !demonstration.bypasses_controller) {
                 self.view.camera.look_over_shoulder(heading);
@@ -278,7 +300,7 @@ impl<'a> App<'a> {
     fn handle_keys(&mut self, shell: &mut impl Shell) {
         controls::view_keys(&self.input, &mut self.view, render_state(&self.game, &self.together));
         self.cards.shown ^= self.input.pressed(Key::H);
-        let may_practise = !(self.config.is_restricted || self.has_joined() || self.game.is_spectating());
+        let may_practise = !(self.is_restricted() || self.has_joined() || self.game.is_spectating());
         if self.input.pressed(Key::L) && may_practise {
             self.toggle_practice();
         }
@@ -301,7 +323,11 @@ impl<'a> App<'a> {
         if self.input.pressed(Key::K) {
             self.save(Save::Recording, shell);
         }
-        (!self.config.is_restricted).then(|| controls::controller_keys(&self.input, &mut self.game))?
+        match &self.config.lesson {
+            Some(lesson) => controls::race_key(&self.input, &mut self.game, &lesson.racers),
+            None => controls::race_key(&self.input, &mut self.game, ControllerKind::ALL)
+                .or_else(|| controls::controller_key(&self.input, &mut self.game)),
+        }
     }
 
     /// Returns a message for the user.
@@ -313,7 +339,7 @@ impl<'a> App<'a> {
             return Some("Pausing and rewinding are for a game alone, or for the host's recording afterwards.".into());
         }
         let now = together.client.controller.or(together.render_state().map(|state| state.controller()))?;
-        let (next, message) = controls::next_controller(&self.input, now)?;
+        let (next, message) = controls::next_controller(&self.input, now).filter(|_| self.config.lesson.is_none())?;
         together.client.controller = Some(next);
         Some(message)
     }
@@ -323,7 +349,7 @@ impl<'a> App<'a> {
         let command = controls::command(&self.input, state, &self.view.camera, &*self.config.method, self.cards.speed);
         if self.view.layers.bypasses_controller {
             Command::default()
-        } else if self.config.is_restricted && self.game.controller() == ControllerKind::Ray {
+        } else if self.is_restricted() && self.game.controller() == ControllerKind::Ray {
             Command { respawn: command.respawn, ..Command::walking(command.walk) }
         } else {
             command
@@ -342,7 +368,7 @@ impl<'a> App<'a> {
         }
         let is_at_the_keys = self.together.is_some() || (self.game.is_live() && !self.game.is_scripted());
         if state.controller() == ControllerKind::Ray
-            && !self.config.is_restricted
+            && !self.is_restricted()
             && is_at_the_keys
             && let Some(limit) =
                 self.hints.update(state.simulation.probes_of(player.id), self.input.pressed(Key::Space), seconds)
@@ -365,6 +391,9 @@ impl<'a> App<'a> {
     }
 
     fn save(&mut self, what: Save, shell: &mut impl Shell) {
+        if self.game.controller() == ControllerKind::Custom {
+            return self.show_notice(Notice::info("A run cannot be saved, since only this kit has your controller."));
+        }
         self.show_notice(match shell.save(&self.game, what) {
             Ok(message) => Notice::success(message),
             Err(error) => Notice::error(error.to_string()),
@@ -387,6 +416,7 @@ impl<'a> App<'a> {
     /// Lays out the overlay and the panels. Returns what a save button asked for.
     fn lay_out(&mut self, context: &egui::Context, seconds: f32) -> Option<Save> {
         let painter = self.view.draw_overlay(context, render_state(&self.game, &self.together));
+        let (checklist, is_restricted) = (self.config.checklist.as_mut().map(|it| it()), self.is_restricted());
         if let Some(together) = &mut self.together {
             let shows_ghost = self.view.layers.probes && !self.view.camera.first_person;
             if let Some((state, feet)) =
@@ -394,7 +424,7 @@ impl<'a> App<'a> {
             {
                 ghosts::draw_confirmed(&painter, state, feet);
             }
-            self.cards.show_together(context, together, (&self.view, &self.auto_quality), seconds);
+            self.cards.show_together(context, together, (&self.view, &self.auto_quality), checklist, seconds);
             return None;
         }
         ghosts::draw(&painter, &self.game);
@@ -403,8 +433,7 @@ impl<'a> App<'a> {
         if let Some(demonstration) = demonstration {
             demonstration.draw_waist(&painter, game);
         }
-        let checklist = config.checklist.as_mut().map(|checklist| checklist());
-        let data = CardData { game, view, auto_quality, checklist, demonstration, is_restricted: config.is_restricted };
+        let data = CardData { game, view, auto_quality, checklist, demonstration, is_restricted };
         self.cards.show(context, data, seconds)
     }
 }

@@ -95,15 +95,17 @@ pub fn timeline_keys(input: &Input, view: &mut WorldView, game: &mut Game) {
     }
 }
 
-/// The keys that switch the controller and start a race. Returns a message for the user.
-pub fn controller_keys(input: &Input, game: &mut Game) -> Option<String> {
-    if input.pressed(Key::B) {
-        game.toggle_race();
-        return game
-            .race
-            .as_ref()
-            .map(|_| "All three controllers now follow your keys. R brings them together.".into());
+/// If B was pressed, starts or stops a race against the `racers`. Returns a message for the user.
+pub fn race_key(input: &Input, game: &mut Game, racers: &[ControllerKind]) -> Option<String> {
+    if !input.pressed(Key::B) || racers.is_empty() {
+        return None;
     }
+    game.toggle_race(racers);
+    game.race.as_ref().map(|_| "A ghost for each controller now follows your keys. R brings them together.".into())
+}
+
+/// If Tab was pressed, switches the controller. Returns a message for the user.
+pub fn controller_key(input: &Input, game: &mut Game) -> Option<String> {
     let (next, message) = next_controller(input, game.controller())?;
     game.change(Change::Controller(next));
     Some(message)

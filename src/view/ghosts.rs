@@ -28,6 +28,7 @@ fn colour_of(controller: ControllerKind) -> Color32 {
         ControllerKind::Ray => Color32::from_rgb(255, 190, 20),
         ControllerKind::Sweep => Color32::from_rgb(20, 190, 255),
         ControllerKind::Rapier => Color32::from_rgb(255, 80, 190),
+        ControllerKind::Custom => PRESENT,
     }
 }
 

@@ -1,4 +1,4 @@
-//! What a lab adds to the window: a checklist, and a demonstration of a check that failed.
+//! What a lab adds to the window: how it starts, a checklist, and a demonstration of a check that failed.
 
 use egui::{Color32, RichText, Ui};
 use parry3d::math::Vec3;
@@ -8,11 +8,22 @@ use super::game::Game;
 use super::ghosts::PALE;
 use super::ui::hud::{BAD, CAUTION, GOOD};
 use crate::controller::ray::Waist;
+use crate::level::ControllerKind;
+use crate::net::{Conditions, Techniques};
 use crate::sim::Command;
 use crate::sim::record::PlayersTick;
 
 /// How wide the checklist is, in points.
 const WIDTH: f32 = 300.0;
+
+/// A kit's window keeps to one controller, since a kit has no code for the others.
+#[derive(Clone, Debug, Default)]
+pub struct Lesson {
+    /// The controllers that race the player as ghosts, from the start.
+    pub racers: Vec<ControllerKind>,
+    /// Plays through a host in this program, over such a line and with these techniques.
+    pub practice: Option<(Conditions, Techniques)>,
+}
 
 /// A lab's tasks, and how far the student is with each.
 #[derive(Clone, Debug, Default)]
@@ -47,13 +58,17 @@ pub enum Progress {
     Passed,
 }
 
-/// Commands to study on the timeline, from the spawn. The window opens paused at their end.
+/// Commands to study on the timeline, from the spawn. The window opens paused at `pause_at`, or else at their end.
 #[derive(Clone, Debug, Default)]
 pub struct Demonstration {
-    /// One for each tick, up to the tick that is worth looking at.
+    /// One for each tick.
     pub commands: Vec<Command>,
+    /// The tick that is worth looking at.
+    pub pause_at: Option<usize>,
     /// The feet of a character that does it right: at the spawn, and after each command.
     pub ghost: Vec<Vec3>,
+    /// What the ghost is called.
+    pub ghost_label: &'static str,
     /// The ghost's radius and height, if it is of another body than the character.
     pub ghost_size: Option<[f32; 2]>,
     /// The waist that the ghost has at the end, if that is what differs.

@@ -50,7 +50,7 @@ pub(crate) use desktop::SCREENSHOT_SIGNATURE;
 pub use desktop::{Film, Shot};
 #[cfg(not(target_family = "wasm"))]
 pub use desktop::{Look, has_display, open, screenshot};
-pub(crate) use lesson::{Checklist, Demonstration, Progress, Task};
+pub(crate) use lesson::{Checklist, Demonstration, Lesson, Progress, Task};
 pub(crate) use replay::read_recording;
 pub(crate) use together::backdrop;
 
@@ -103,8 +103,8 @@ pub struct Options<'a> {
     pub on_frame: OnFrame<'a>,
     /// The rules that the keys and the ray controller run on.
     pub(crate) method: Arc<dyn Method>,
-    /// Keep to one controller, since a kit has no code for the others.
-    pub(crate) is_restricted: bool,
+    /// Set in a kit.
+    pub(crate) lesson: Option<Lesson>,
     /// Asked for a lab's checklist before each picture.
     pub(crate) checklist: Option<Box<dyn FnMut() -> Checklist + 'a>>,
     /// Loaded onto the timeline at once, in place of the scene's script.
@@ -126,7 +126,7 @@ impl Default for Options<'_> {
             record: None,
             on_frame: Box::new(|_| ControlFlow::Continue(())),
             method: Arc::new(Standard),
-            is_restricted: false,
+            lesson: None,
             checklist: None,
             demonstration: None,
             client: None,

@@ -23,6 +23,7 @@ const MISSED_RAY_LENGTH: f32 = 6.0;
 pub fn legend(controller: ControllerKind) -> &'static [(Color32, &'static str)] {
     match controller {
         ControllerKind::Rapier => &[(BODY, "the capsule"), (TOUCHED, "contacts")],
+        ControllerKind::Custom => &[(BODY, "the capsule, and your casts"), (TOUCHED, "their hits, and overlaps")],
         ControllerKind::Sweep => &[
             (BODY, "the capsule"),
             (TOUCHED, "contacts"),

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::sim::Frame;
+
 /// One way in which a run may differ from a perfect one. Zero is perfect, and up to `limit` passes.
 ///
 /// It prints as its name, its value and its limit: `bob 0.2/1 mm`.
@@ -19,6 +21,9 @@ pub struct Measure {
     pub unit: Unit,
     /// The run that it comes from, in words.
     pub run: String,
+    /// The tick of that run on which the error first showed. `None` stands for its last.
+    #[serde(skip)]
+    pub(crate) tick: Option<u64>,
 }
 
 /// The unit of a [`Measure`].
@@ -37,7 +42,7 @@ pub enum Unit {
 impl Measure {
     /// A length that should be zero. Its sign is dropped.
     pub(super) fn length(name: &'static str, error: f64, limit: f64) -> Self {
-        Self { name, value: error.abs(), limit, unit: Unit::Metres, run: String::new() }
+        Self { name, value: error.abs(), limit, unit: Unit::Metres, run: String::new(), tick: None }
     }
 
     /// How far `value` is from `expected`, as a fraction of `expected`.
@@ -48,6 +53,11 @@ impl Measure {
     /// A number of things of which there should be none.
     pub(super) fn count(name: &'static str, count: usize) -> Self {
         Self { unit: Unit::Count, ..Self::length(name, count as f64, 0.0) }
+    }
+
+    /// The same measure, for an error that first showed in `frame`.
+    pub(super) fn at(self, frame: &Frame) -> Self {
+        Self { tick: Some(frame.tick), ..self }
     }
 
     /// Whether the value is within the limit.

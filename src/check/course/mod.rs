@@ -9,12 +9,12 @@ mod variation;
 
 use serde::Serialize;
 
-use super::{FaultKind, Referee, SceneReferee};
+use super::{Fault, FaultKind, Referee, SceneReferee};
 use crate::level::{ControllerKind, Level, LoadError, Overrides};
 use crate::sim::{Command, Frame, SimError, Simulation, TickRate};
-use measure::Measure;
+pub use measure::{Measure, Unit};
 use run::Run;
-use variation::{Tweak, Variation};
+pub use variation::{Tweak, Variation};
 
 /// An overlap deeper than this, in metres, fails any station.
 const BREACH: f64 = 0.01;
@@ -25,7 +25,7 @@ pub struct Station {
     /// The name of its scene in `scenes/course`.
     name: &'static str,
     /// How each run differs from the scene as it is written.
-    runs: &'static [&'static [Tweak]],
+    pub runs: &'static [&'static [Tweak]],
     /// What is measured on each run, the main thing first.
     rule: fn(&Run) -> Vec<Measure>,
 }
@@ -39,6 +39,14 @@ pub struct Score {
     pub measures: Vec<Measure>,
     /// How many faults the referees found in all runs, whether or not the rule counts them.
     pub faults: usize,
+}
+
+/// What was found in one run.
+pub struct Verdict {
+    pub measures: Vec<Measure>,
+    /// The faults of the character's own walk.
+    pub faults: Vec<Fault>,
+    scene_faults: usize,
 }
 
 /// Why a station could not be run.
@@ -89,19 +97,23 @@ impl Station {
         for tweaks in self.runs {
             let variation = Variation::of(&level, tweaks);
             let frames = play(&variation.level, variation.rate, &variation.commands)?;
-            let mut referee = Referee::new(&variation.level, &frames[0]);
-            let ticks = variation.commands.iter().zip(&frames[1..]);
-            let faults: Vec<_> = ticks.flat_map(|(command, frame)| referee.judge(command, frame)).collect();
-
-            let scene_faults = count_scene_faults(&variation, &frames);
-            let run = Run { variation: &variation, frames: &frames, faults: &faults, scene_faults };
-            let breaches = Measure::count("breach", run.count_faults(is_breach));
-            for measure in (self.rule)(&run).into_iter().chain([breaches]) {
-                score.add(Measure { run: variation.to_string(), ..measure });
-            }
+            let Verdict { measures, faults, scene_faults } = self.judge(&variation, &frames);
+            measures.into_iter().for_each(|measure| score.add(Measure { run: variation.to_string(), ..measure }));
             score.faults += faults.len() + scene_faults;
         }
         Ok(score)
+    }
+
+    /// Applies its rule, and the referees, to the `frames` that were played from `variation`.
+    pub fn judge(&self, variation: &Variation, frames: &[Frame]) -> Verdict {
+        let mut referee = Referee::new(&variation.level, &frames[0]);
+        let ticks = variation.commands.iter().zip(&frames[1..]);
+        let faults: Vec<_> = ticks.flat_map(|(command, frame)| referee.judge(command, frame)).collect();
+        let scene_faults = count_scene_faults(variation, frames);
+        let run = Run { variation, frames, faults: &faults, scene_faults };
+        let mut measures = (self.rule)(&run);
+        measures.push(Measure::count("breach", run.count_faults(is_breach)));
+        Verdict { measures, faults, scene_faults }
     }
 }
 
@@ -130,7 +142,8 @@ fn count_scene_faults(variation: &Variation, frames: &[Frame]) -> usize {
     variation.commands.iter().zip(&frames[1..]).map(|(command, frame)| referee.judge(command, frame).len()).sum()
 }
 
-fn is_breach(fault: &FaultKind) -> bool {
+/// Whether a fault fails any station.
+pub fn is_breach(fault: &FaultKind) -> bool {
     match fault {
         FaultKind::Sank { depth } => *depth > BREACH,
         other => matches!(other, FaultKind::NotFinite | FaultKind::PassedThrough { .. }),

@@ -2,6 +2,7 @@
 
 use parry3d::glamx::DVec3;
 
+use super::Measure;
 use super::variation::Variation;
 use crate::check::{Fault, FaultKind};
 use crate::level::Character;
@@ -76,18 +77,36 @@ pub struct Span<'a> {
     commands: &'a [Command],
 }
 
-impl Span<'_> {
+impl<'a> Span<'a> {
+    pub fn last_frame(self) -> &'a Frame {
+        &self.frames[self.commands.len()]
+    }
+
+    /// The `measure` of the span, at the first tick by which it is over its limit. It must never shrink as time passes.
+    pub fn growing(self, measure: impl Fn(Span) -> Measure) -> Measure {
+        let up_to = |ticks: usize| Span { frames: &self.frames[..=ticks], commands: &self.commands[..ticks] };
+        let within_limit =
+            Vec::from_iter(0..self.commands.len()).partition_point(|&ticks| measure(up_to(ticks)).passed());
+        measure(self).at(&self.frames[within_limit])
+    }
+
+    /// The frame that ends the first tick whose move and wished move are `wanted`, or else the last frame.
+    pub fn first_move(self, wanted: impl Fn(DVec3, DVec3) -> bool) -> &'a Frame {
+        let found = self.moves().zip(self.wished_moves()).position(|(moved, wished)| wanted(moved, wished));
+        found.map_or(self.last_frame(), |tick| &self.frames[tick + 1])
+    }
+
     pub fn start(self) -> DVec3 {
         self.frames[0].feet.as_dvec3()
     }
 
     pub fn end(self) -> DVec3 {
-        self.frames[self.commands.len()].feet.as_dvec3()
+        self.last_frame().feet.as_dvec3()
     }
 
     /// Where another body ends.
     pub fn end_of(self, name: &str) -> DVec3 {
-        position_of(&self.frames[self.commands.len()], name)
+        position_of(self.last_frame(), name)
     }
 
     /// From the start to the end.

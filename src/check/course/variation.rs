@@ -33,11 +33,19 @@ pub enum Tweak {
     Size(f32, f32),
     /// Random commands from this seed, in place of the script.
     Wander(u64),
+    /// In m/s².
+    Gravity(f32),
+    /// In m/s.
+    JumpSpeed(f32),
+    /// In metres.
+    StepHeight(f32),
+    /// In degrees.
+    MaxSlope(f32),
 }
 
 /// A scene with some tweaks made.
 pub struct Variation {
-    tweaks: &'static [Tweak],
+    tweaks: Vec<Tweak>,
     pub level: Level,
     pub rate: TickRate,
     pub lane: usize,
@@ -45,7 +53,7 @@ pub struct Variation {
 }
 
 impl Variation {
-    pub fn of(level: &Level, tweaks: &'static [Tweak]) -> Self {
+    pub fn of(level: &Level, tweaks: &[Tweak]) -> Self {
         let (mut level, mut rate, mut lane, mut seed) = (level.clone(), TickRate::default(), 0, None);
         for tweak in tweaks {
             let (script, character) = (&mut level.scene.script, &mut level.scene.character);
@@ -61,6 +69,10 @@ impl Variation {
                     character.height = height;
                 }
                 Tweak::Wander(from) => seed = Some(from),
+                Tweak::Gravity(gravity) => level.scene.world.gravity = gravity,
+                Tweak::JumpSpeed(speed) => character.jump_speed = speed,
+                Tweak::StepHeight(height) => character.step_height = height,
+                Tweak::MaxSlope(degrees) => character.max_slope = degrees,
             }
         }
         level.spawn = level.spawn.map(|feet| feet + Vec3::X * (lane as f32 * LANE_WIDTH));
@@ -68,7 +80,7 @@ impl Variation {
             Some(seed) => Wanderer::new(seed, rate).take(rate.ticks_in(WANDERING) as usize).collect(),
             None => script_commands(&level.scene.script, rate).collect(),
         };
-        Self { tweaks, level, rate, lane, commands }
+        Self { tweaks: tweaks.to_vec(), level, rate, lane, commands }
     }
 }
 
@@ -90,6 +102,10 @@ impl fmt::Display for Variation {
             Tweak::Pace(pace) => write!(f, ", {pace} times the speed"),
             Tweak::Size(radius, height) => write!(f, ", radius {radius} m and height {height} m"),
             Tweak::Wander(seed) => write!(f, ", random commands from seed {seed}"),
+            Tweak::Gravity(gravity) => write!(f, ", gravity {gravity} m/s²"),
+            Tweak::JumpSpeed(speed) => write!(f, ", jump speed {speed} m/s"),
+            Tweak::StepHeight(height) => write!(f, ", step height {height} m"),
+            Tweak::MaxSlope(degrees) => write!(f, ", slope limit {degrees}°"),
         })
     }
 }

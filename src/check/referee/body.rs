@@ -7,8 +7,8 @@ use crate::level::{Character, ControllerKind};
 /// A gap under this counts as touching, in metres: too small to see.
 pub const TOUCH: f64 = 0.003;
 
-/// The gap that Rapier's controller may keep around itself on purpose, in metres.
-const RAPIER_SKIN: f64 = 0.025;
+/// The gap that Rapier's controller, or a student's, may keep around itself on purpose, in metres.
+const SKIN: f64 = 0.025;
 
 /// A slope this close to the limit may be taken either way, in degrees.
 const SLOPE_TOLERANCE: f64 = 0.25;
@@ -39,13 +39,14 @@ pub struct CharacterShape {
 impl CharacterShape {
     pub fn new(character: &Character, gravity: f32) -> Self {
         let is_ray = character.controller == ControllerKind::Ray;
+        let keeps_a_skin = matches!(character.controller, ControllerKind::Rapier | ControllerKind::Custom);
         let slope = if is_ray { STEEPEST } else { f64::from(character.max_slope).min(STEEPEST) };
         Self {
             character: character.clone(),
             gravity: gravity.into(),
             radius: character.radius.min(character.height / 2.0).into(),
             step_height: character.step_height.into(),
-            touch: TOUCH + if character.controller == ControllerKind::Rapier { RAPIER_SKIN } else { 0.0 },
+            touch: TOUCH + if keeps_a_skin { SKIN } else { 0.0 },
             perhaps_walkable: (slope + SLOPE_TOLERANCE).to_radians().cos() - NORMAL_TOLERANCE,
             surely_walkable: (slope - SLOPE_TOLERANCE).max(0.0).to_radians().cos(),
             gradient: (slope + SLOPE_TOLERANCE).to_radians().tan(),

@@ -20,6 +20,8 @@ mod world;
 
 pub use basis::Basis;
 pub use geometry::{Capsule, Region, SphereCast};
+#[cfg(feature = "sim")]
+pub use nearby::Obstacles;
 pub use nearby::{CacheBounds, Hit, Motion, Nearby, PrefetchHint, Primitive, Support, TickInfo};
 pub use position::Position;
 pub use slope::SlopeLimit;

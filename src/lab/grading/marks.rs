@@ -68,7 +68,12 @@ impl Marks {
             Some(format!("\nThe answer to the closing question of lab {}:\n{answer}", lab.number))
         });
         let output: Vec<String> = self.submission.notes.iter().chain(reasons).cloned().chain(answers).collect();
+        let boards = self.results.iter().filter(|(lab, _)| !lab.extras().is_empty()).map(|(lab, result)| {
+            let name = format!("Lab {}: stations beyond full marks (of {})", lab.number, lab.extras().len());
+            json!({ "name": name, "value": result.as_ref().map_or(0, Report::extras_passed) })
+        });
         json!({
+            "leaderboard": boards.collect::<Vec<_>>(),
             "score": self.score(),
             "output": output.join("\n"),
             "output_format": "text",

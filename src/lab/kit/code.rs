@@ -3,7 +3,9 @@
 //! A kit holds no solution, yet a lab's scene needs more functions than the one that is being checked. Each function
 //! therefore has a *placeholder*: a wrong answer that is good enough for a simple scene.
 
-use crate::lab::checks::{lab1_walk, lab2_slide, lab3_platforms, lab4_mounts, lab5_vehicles, lab6_critters};
+use crate::lab::checks::{
+    lab1_walk, lab2_slide, lab3_platforms, lab4_mounts, lab5_vehicles, lab6_critters, lab7_controller, lab8_network,
+};
 
 /// A version of every function of every lab. The default is the placeholders.
 #[derive(Clone, Copy)]
@@ -21,6 +23,12 @@ pub struct Code {
     pub seating: lab5_vehicles::Functions,
     /// Lab 6.
     pub rules: lab6_critters::Functions,
+    /// Lab 7.
+    pub controller: lab7_controller::Functions,
+    /// Lab 8.
+    pub netcode: lab8_network::Functions,
+    /// The numbers of the other labs whose functions here are the student's too.
+    pub borrowed: &'static [usize],
 }
 
 impl Code {
@@ -31,6 +39,9 @@ impl Code {
         saddle: lab4_mounts::Functions::PLACEHOLDER,
         seating: lab5_vehicles::Functions::PLACEHOLDER,
         rules: lab6_critters::Functions::PLACEHOLDER,
+        controller: lab7_controller::Functions::PLACEHOLDER,
+        netcode: lab8_network::Functions::PLACEHOLDER,
+        borrowed: &[],
     };
 
     #[cfg(feature = "cli")]
@@ -41,6 +52,9 @@ impl Code {
         saddle: lab4_mounts::Functions::SOLVED,
         seating: lab5_vehicles::Functions::SOLVED,
         rules: lab6_critters::Functions::SOLVED,
+        controller: lab7_controller::Functions::SOLVED,
+        netcode: lab8_network::Functions::SOLVED,
+        borrowed: &[],
     };
 }
 

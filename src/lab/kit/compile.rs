@@ -131,8 +131,11 @@ fn build(
     command.args(["build", "--message-format=json-render-diagnostics", "--bin", &lab.name()]);
     // The program reads this variable as it is compiled, so cargo goes by what the file says and not by its date.
     command.env(STAMP_VARIABLE, stamp).stdin(Stdio::null()).stdout(Stdio::piped());
-    if purpose != Purpose::Window {
+    if purpose == Purpose::Checks {
         command.arg("--no-default-features");
+    } else {
+        let has_passed = |other: &&Lab| kit.last_report(other).is_some_and(|it| it.first_failure(other).is_none());
+        command.args(lab.borrows().iter().filter(has_passed).map(|other| format!("--features={}", other.name())));
     }
     if errors != Errors::Shown {
         command.args(["--quiet", "--color=never"]).stderr(log.try_clone()?);

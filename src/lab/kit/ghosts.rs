@@ -1,4 +1,5 @@
-//! The paths that a right answer takes through a lab's checks. A kit holds them as positions, which reveal no code.
+//! The paths that a right answer, or the sweep controller, takes through a lab's checks.
+//! A kit holds them as positions, which reveal no code.
 
 use std::collections::BTreeMap;
 
@@ -19,14 +20,18 @@ impl Ghosts {
     #[cfg(feature = "cli")]
     pub fn record(lab: &Lab) -> Self {
         let path = |check: &crate::lab::Check, variation| {
-            let (replay, failure) = lab.try_variation(check, crate::lab::Code::SOLVED, crate::lab::KIT_SEED, variation);
-            assert_eq!(failure, None, "the solution passes {}", check.id);
-            let millimetres =
-                |feet: parry3d::math::Vec3| feet.to_array().map(|metres| (metres * 1000.0).round() as i32);
-            replay.into_iter().flat_map(|replay| replay.path).map(millimetres).collect()
+            let path = if let crate::lab::Task::Controller { .. } = lab.task {
+                crate::lab::checks::lab7_controller::path_of_sweep(check.id, variation)
+            } else {
+                let (replay, failure) =
+                    lab.try_variation(check, crate::lab::Code::SOLVED, crate::lab::KIT_SEED, variation);
+                assert_eq!(failure, None, "the solution passes {}", check.id);
+                replay.map(|replay| replay.path).unwrap_or_default()
+            };
+            path.into_iter().map(|feet| feet.to_array().map(|metres| (metres * 1000.0).round() as i32)).collect()
         };
         let paths = |check| (0..super::trial::VARIATIONS).map(|variation| path(check, variation)).collect();
-        Self(lab.checks.iter().map(|check| (check.id.to_owned(), paths(check))).collect())
+        Self(lab.checks.iter().chain(lab.extras()).map(|check| (check.id.to_owned(), paths(check))).collect())
     }
 
     #[cfg(feature = "view")]

@@ -28,6 +28,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::lab::{Lab, LabError};
 use crate::level::text;
+use report::Report;
 use rng::fnv_hash;
 
 /// The file that marks the root of a kit.
@@ -104,6 +105,12 @@ impl Kit {
         let remedy = "Put it back, or get a new one with `cargo lab reset` and the lab's number";
         let source = fs::read(&path).map_err(|cause| LabError::file(&path, cause, remedy))?;
         Ok(format!("{:016x}", fnv_hash([self.root.as_os_str().as_encoded_bytes(), &source])))
+    }
+
+    /// The results of the last run of a lab's checks, if its file has not changed since.
+    pub fn last_report(&self, lab: &Lab) -> Option<Report> {
+        let stamp = self.stamp(lab).ok()?;
+        self.load_state::<Report>(&lab.name()).filter(|report| report.stamp == stamp)
     }
 
     /// The state that was saved under `name`. State that is missing or damaged is computed again.

@@ -86,11 +86,25 @@ pub struct Report {
     pub stamp: String,
     /// One for each check, in order. `None` is a pass.
     pub failures: Vec<Option<Failure>>,
+    /// The same for the checks beyond full marks. It is empty until all the others pass.
+    pub extras: Vec<Option<Failure>>,
 }
 
 impl Report {
     pub fn rows<'a>(&'a self, lab: &Lab) -> impl Iterator<Item = (&'static Check, Option<&'a Failure>)> + use<'a> {
         lab.checks.iter().zip(self.failures.iter().map(Option::as_ref))
+    }
+
+    pub fn extra_rows<'a>(
+        &'a self,
+        lab: &Lab,
+    ) -> impl Iterator<Item = (&'static Check, Option<&'a Failure>)> + use<'a> {
+        lab.extras().iter().zip(self.extras.iter().map(Option::as_ref))
+    }
+
+    /// How many of the checks beyond full marks pass.
+    pub fn extras_passed(&self) -> usize {
+        self.extras.iter().filter(|failure| failure.is_none()).count()
     }
 
     pub fn first_failure(&self, lab: &Lab) -> Option<(&'static Check, &Failure)> {

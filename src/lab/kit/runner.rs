@@ -64,7 +64,7 @@ pub(in crate::lab) fn identity(stamp: &str, has_window: bool) -> Vec<u8> {
 
 #[cfg_attr(not(feature = "view"), expect(unused_variables, reason = "only the window needs the stamp"))]
 fn work(lab: &'static Lab, code: Code, stamp: &str, job: Job) -> Result<(), LabError> {
-    let named = |id: &str| lab.checks.iter().find(|check| check.id == id).ok_or(io::Error::other("no such check"));
+    let named = |id: &str| lab.check(id).ok_or(io::Error::other("no such check"));
     match job {
         Job::Check { check, seed, answer_file, token } => {
             thread::spawn(enforce_limits);

@@ -25,15 +25,22 @@ const MAX_EXTRA_TIME: Duration = Duration::from_secs(30);
 const OUTPUT_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub fn run_checks(program: &Program, lab: &Lab, seed: u64) -> io::Result<Report> {
+    let failures = run_each(program, lab.checks, seed)?;
+    let extras = if failures.iter().all(Option::is_none) { run_each(program, lab.extras(), seed)? } else { Vec::new() };
+    Ok(Report { stamp: program.stamp.clone(), failures, extras })
+}
+
+fn run_each(program: &Program, checks: &[Check], seed: u64) -> io::Result<Vec<Option<Failure>>> {
     let mut failures = Vec::new();
     // With more checks at once than the processors or the memory allow, one check could make another fail.
-    for checks in lab.checks.chunks(memory::at_once(MEMORY_LIMIT)) {
+    for checks in checks.chunks(memory::at_once(MEMORY_LIMIT)) {
         thread::scope(|scope| {
-            let running: Vec<_> = checks.iter().map(|check| scope.spawn(move || run(program, check, seed))).collect();
+            let running: Vec<_> =
+                checks.iter().map(|check| scope.spawn(move || run_check(program, check, seed))).collect();
             failures.extend(running.into_iter().map(|thread| thread.join().expect("running a check does not panic")));
         });
     }
-    Ok(Report { stamp: program.stamp.clone(), failures: failures.into_iter().collect::<io::Result<_>>()? })
+    failures.into_iter().collect()
 }
 
 impl Program {
@@ -45,7 +52,7 @@ impl Program {
     }
 }
 
-fn run(program: &Program, check: &Check, seed: u64) -> io::Result<Option<Failure>> {
+pub fn run_check(program: &Program, check: &Check, seed: u64) -> io::Result<Option<Failure>> {
     let folder = tempfile::tempdir_in(program.folder.path())?;
     let answer_file = folder.path().join("answer.json");
     let token = RandomState::new().hash_one(check.id);

@@ -20,6 +20,8 @@ pub const VARIATIONS: usize = 16;
 /// One variation of one check.
 pub struct Trial {
     pub student: Arc<Student>,
+    /// The id of the check.
+    pub check: &'static str,
     pub variation: usize,
     pub rng: Rng,
     /// What the engine calls for the functions that this check is not about.
@@ -33,9 +35,12 @@ pub struct Trial {
 #[cfg_attr(not(feature = "view"), expect(dead_code, reason = "only the window shows a replay"))]
 pub struct Replay {
     pub level: Level,
+    pub rate: TickRate,
     pub method: Arc<dyn Method>,
     pub dispatch: Dispatch,
     pub commands: Vec<Command>,
+    /// The tick at which the check failed, if it played on after that.
+    pub pause_at: Option<usize>,
     /// The body that the check is about, and that has a ghost. `None` is the character.
     pub subject: Option<Subject>,
     /// The subject's lowest point at the start, and after each command.
@@ -79,6 +84,7 @@ impl Lab {
         let student_functions = check.function.map_or_else(|| self.functions(), |function| vec![function]);
         let mut trial = Trial {
             student,
+            check: check.id,
             variation,
             rng,
             placeholders: Code::PLACEHOLDER,
@@ -106,6 +112,21 @@ impl Trial {
 
     /// Like [`Self::start`], with the ray controller on the rules of `method`.
     pub fn start_with_method(&mut self, scene: &str, method: Arc<dyn Method>) -> Run<'_> {
+        let level = Level::from_toml("check", scene).expect("a check writes a valid scene");
+        self.start_level(level, TickRate::default(), method)
+    }
+
+    /// A failure in the scene, which the window opens at `tick` and not at its end.
+    pub fn fail_at(&mut self, tick: u64, mistake: &str, text: String) -> Failure {
+        let tick = Some(tick as usize);
+        if let Some(replay) = &mut self.replay {
+            replay.pause_at = tick;
+        }
+        Failure { tick, ..Failure::in_scene(mistake, text) }
+    }
+
+    /// Makes the engine call the student's version of the check's own function, from now on.
+    pub fn install(&mut self) -> Dispatch {
         let dispatch = Dispatch {
             student: Arc::clone(&self.student),
             student_functions: self.student_functions.clone(),
@@ -114,17 +135,23 @@ impl Trial {
         // Dropping the old guard uninstalls whatever is installed, so it must go first.
         self.installed = None;
         self.installed = Some(dispatch.clone().install());
+        dispatch
+    }
 
-        let level = Level::from_toml("check", scene).expect("a check writes a valid scene");
-        let simulation = Simulation::with_method(&level, TickRate::default(), Arc::clone(&method));
+    /// Like [`Self::start_with_method`], for a level that is loaded already.
+    pub fn start_level(&mut self, level: Level, rate: TickRate, method: Arc<dyn Method>) -> Run<'_> {
+        let dispatch = self.install();
+        let simulation = Simulation::with_method(&level, rate, Arc::clone(&method));
         let mut simulation = simulation.expect("a check's scene has a spawn");
         simulation.set_probing(true);
         let path = vec![simulation.feet()];
         let replay = Replay {
             level,
+            rate,
             method,
             dispatch,
             commands: Vec::new(),
+            pause_at: None,
             subject: None,
             path,
             right_waist: None,

@@ -21,10 +21,10 @@ use serde::{Deserialize, Serialize};
 use crate::lab::error::exit;
 use crate::lab::kit::Kit;
 use crate::lab::kit::compile::{Errors, Program, Purpose, compile};
-use crate::lab::kit::report::Report;
+use crate::lab::kit::report::{Failure, Report};
 use crate::lab::kit::runner::Job;
-use crate::lab::kit::subprocess::run_checks;
-use crate::lab::{KIT_SEED, Lab, LabError};
+use crate::lab::kit::subprocess::{run_check, run_checks};
+use crate::lab::{Check, KIT_SEED, Lab, LabError};
 use crate::level::{Overrides, Up};
 
 /// Checks your code, and helps when a check fails. `cargo run` opens the window.
@@ -39,10 +39,10 @@ pub(crate) enum Command {
     Watch(Which),
     /// Give the next hint for the first check that fails
     #[command(after_help = "Example:\n  cargo lab hint")]
-    Hint(Which),
+    Hint(WhichCheck),
     /// Play the first check that fails in the window, beside the ghost of a right answer
     #[command(after_help = "Example:\n  cargo lab show 1")]
-    Show(Which),
+    Show(WhichCheck),
     /// List the labs, and how far you are with each
     #[command(after_help = "Example:\n  cargo lab list")]
     List,
@@ -73,6 +73,15 @@ pub(crate) struct Which {
     /// Play other variations of the checks' scenes
     #[arg(long, value_name = "N", default_value_t = KIT_SEED)]
     seed: u64,
+}
+
+#[derive(Args)]
+pub(crate) struct WhichCheck {
+    #[command(flatten)]
+    which: Which,
+    /// Take the check of this name, as `cargo lab check` lists it, in place of the first that fails
+    #[arg(long, value_name = "NAME")]
+    check: Option<String>,
 }
 
 /// Opens a level in the window, moved by your code.
@@ -118,8 +127,8 @@ pub fn lab() -> ExitCode {
     exit(match Command::parse() {
         Command::Check(which) => current(which).and_then(|current| current.check()),
         Command::Watch(which) => current(which).and_then(|current| watch::watch(&current)),
-        Command::Hint(which) => current(which).and_then(|current| hint::hint(&current)),
-        Command::Show(which) => current(which).and_then(|current| current.show()),
+        Command::Hint(WhichCheck { which, check }) => current(which).and_then(|it| hint::hint(&it, check.as_deref())),
+        Command::Show(WhichCheck { which, check }) => current(which).and_then(|it| it.show(check.as_deref())),
         Command::List => Kit::find().and_then(|kit| progress::list(&kit)),
         Command::Submit { lab, out } => Kit::find().and_then(|kit| submit::submit(&kit, lab, out.as_deref())),
         Command::Reset { lab } => Kit::find().and_then(|kit| reset::reset(&kit, Lab::numbered(lab)?)),
@@ -146,13 +155,14 @@ pub(crate) fn forward(command: &Command) -> Result<ExitCode, LabError> {
         let arguments = [name.to_owned(), format!("--seed={seed}")];
         arguments.into_iter().chain(lab.map(|number| number.to_string()))
     };
+    let named = |check| format!("--check={check}");
     let mut cargo = crate::lab::kit::compile::cargo(&kit);
     cargo.arg("lab");
     match command {
         Command::Check(which) => cargo.args(on("check", which)),
         Command::Watch(which) => cargo.args(on("watch", which)),
-        Command::Hint(which) => cargo.args(on("hint", which)),
-        Command::Show(which) => cargo.args(on("show", which)),
+        Command::Hint(WhichCheck { which, check }) => cargo.args(on("hint", which)).args(check.iter().map(named)),
+        Command::Show(WhichCheck { which, check }) => cargo.args(on("show", which)).args(check.iter().map(named)),
         Command::List => cargo.arg("list"),
         Command::Submit { lab, out } => {
             cargo.arg("submit").args(lab.map(|number| number.to_string()));
@@ -174,6 +184,13 @@ struct CurrentLab {
     kit: Kit,
     lab: &'static Lab,
     seed: u64,
+}
+
+/// What `hint` and `show` are about.
+enum Focus {
+    DoesNotCompile,
+    AllPass,
+    Check(&'static Check, Option<Failure>),
 }
 
 impl CurrentLab {
@@ -207,20 +224,57 @@ impl CurrentLab {
         Ok(if report.first_failure(self.lab).is_none() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
+    /// Runs the check that is `named`, or else finds the first that fails.
+    fn focus(&self, named: Option<&str>) -> Result<Focus, LabError> {
+        let lab = self.lab;
+        if let Some(name) = named {
+            let known = || Vec::from_iter(lab.checks.iter().chain(lab.extras()).map(|check| check.id)).join(", ");
+            let check =
+                lab.check(name).ok_or_else(|| LabError::NoSuchCheck { name: name.to_owned(), known: known() })?;
+            let Ok(program) = compile(&self.kit, lab, Purpose::Checks, Errors::Shown)? else {
+                return Ok(Focus::DoesNotCompile);
+            };
+            return Ok(Focus::Check(check, run_check(&program, check, self.seed)?));
+        }
+        let Some((_, report)) = self.run_checks(Purpose::Checks)? else { return Ok(Focus::DoesNotCompile) };
+        let first = report.rows(lab).chain(report.extra_rows(lab)).find(|(_, failure)| failure.is_some());
+        Ok(first.map_or(Focus::AllPass, |(check, failure)| Focus::Check(check, failure.cloned())))
+    }
+
+    /// Brings up to date the results of the labs that this one's window borrows from, and says what it will lack.
+    fn check_borrowed_labs(&self) -> Result<(), LabError> {
+        for lab in self.lab.borrows() {
+            if !progress::is_finished(&self.kit, lab, Purpose::Window)? {
+                writeln!(io::stdout(), "{} is not finished, so the ghosts go without its functions.", lab.heading())?;
+            }
+        }
+        Ok(())
+    }
+
     fn play(&self, level: LevelChoice) -> Result<ExitCode, LabError> {
+        self.check_borrowed_labs()?;
         let Some((program, _)) = self.run_checks(Purpose::Window)? else { return print::does_not_compile(self) };
         writeln!(io::stdout(), "Opening {}. `cargo run -- --lab N` opens another.", self.lab.heading())?;
         open_window(&program, &Job::Play { kit: self.kit.clone(), level })
     }
 
-    fn show(&self) -> Result<ExitCode, LabError> {
-        let Some((_, report)) = self.run_checks(Purpose::Checks)? else { return print::does_not_compile(self) };
-        let Some((check, failure)) = report.first_failure(self.lab) else {
-            writeln!(io::stdout(), "\nEvery check of lab {} passes, so there is nothing to show.", self.lab.number)?;
-            return Ok(ExitCode::SUCCESS);
+    fn show(&self, named: Option<&str>) -> Result<ExitCode, LabError> {
+        let (check, failure) = match self.focus(named)? {
+            Focus::DoesNotCompile => return print::does_not_compile(self),
+            Focus::AllPass => {
+                writeln!(
+                    io::stdout(),
+                    "\nEvery check of lab {} passes, so there is nothing to show.",
+                    self.lab.number
+                )?;
+                return Ok(ExitCode::SUCCESS);
+            }
+            Focus::Check(check, failure) => (check, failure),
         };
-        print::failure(check, failure)?;
-        if failure.is_fatal() {
+        if let Some(failure) = &failure {
+            print::failure(check, failure)?;
+        }
+        if failure.as_ref().is_some_and(Failure::is_fatal) {
             writeln!(
                 io::stdout(),
                 "\nThat would stop the window too. `{}` helps to find the cause.",
@@ -229,11 +283,15 @@ impl CurrentLab {
             return Ok(ExitCode::FAILURE);
         }
         writeln!(io::stdout(), "\nOpening the window. Building it takes some minutes the first time.")?;
+        self.check_borrowed_labs()?;
         let Ok(program) = compile(&self.kit, self.lab, Purpose::Window, Errors::Shown)? else {
             return print::does_not_compile(self);
         };
         let (kit, check) = (self.kit.clone(), check.id.to_owned());
-        open_window(&program, &Job::Show { kit, check, seed: self.seed, variation: failure.variation })
+        open_window(
+            &program,
+            &Job::Show { kit, check, seed: self.seed, variation: failure.map_or(0, |it| it.variation) },
+        )
     }
 }
 

@@ -17,13 +17,16 @@ pub fn report(current: &CurrentLab, report: &Report) -> io::Result<()> {
     let (lab, mut out) = (current.lab, io::stdout().lock());
     writeln!(out, "\n{}  ({})\n", style(lab.heading()).bold(), lab.file())?;
     for (check, failure) in report.rows(lab) {
-        writeln!(out, "  {}  {:<18} {}", verdict(failure), check.function.unwrap_or("all together"), check.title)?;
+        writeln!(out, "  {}  {:<18} {:<12} {}", verdict(failure), check.topic(), check.id, check.title)?;
     }
     let passed = report.failures.iter().filter(|failure| failure.is_none()).count();
     let (checks, points) = (lab.checks.len(), report.points(lab));
     writeln!(out, "\n{passed} of {checks} checks pass: {points} of {} points.", lab.points())?;
 
-    let Some((check, first)) = report.first_failure(lab) else { return finished(current) };
+    let Some((check, first)) = report.first_failure(lab) else {
+        finished(current)?;
+        return extras(current, report);
+    };
     failure(check, first)?;
     // A student who skips ahead, or whose later function crashes, should not have to guess why that fails.
     let mut reported = vec![check.function];
@@ -54,6 +57,21 @@ fn finished(current: &CurrentLab) -> io::Result<()> {
     let (number, mut out) = (current.lab.number, io::stdout().lock());
     writeln!(out, "\n{}\n{}", style(format!("Lab {number} is done.")).green().bold(), indented(&message))?;
     writeln!(out, "  To play it: `cargo run -- --lab {number}`. To see what is left: `cargo lab list`.")
+}
+
+/// The checks beyond full marks, if the lab has any.
+fn extras(current: &CurrentLab, report: &Report) -> io::Result<()> {
+    if report.extras.is_empty() {
+        return Ok(());
+    }
+    let mut out = io::stdout().lock();
+    writeln!(out, "\n{}\n", style("Beyond full marks").bold())?;
+    for (check, failure) in report.extra_rows(current.lab) {
+        let verdict = if failure.is_none() { style("pass   ").green() } else { style("not yet").yellow() };
+        writeln!(out, "  {verdict}  {:<14} {}", check.id, check.title)?;
+    }
+    let (passed, show) = (report.extras_passed(), current.command("show"));
+    writeln!(out, "\n{passed} of {} pass, for the leaderboard. To see one: `{show} --check NAME`.", report.extras.len())
 }
 
 pub fn failure(check: &Check, failure: &Failure) -> io::Result<()> {

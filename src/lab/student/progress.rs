@@ -24,7 +24,7 @@ pub fn current_lab(kit: &Kit, purpose: Purpose) -> Result<&'static Lab, LabError
 }
 
 /// A lab whose last check failed counts as unfinished even if it would pass now, so that the student sees it pass.
-fn is_finished(kit: &Kit, lab: &'static Lab, purpose: Purpose) -> Result<bool, LabError> {
+pub fn is_finished(kit: &Kit, lab: &'static Lab, purpose: Purpose) -> Result<bool, LabError> {
     let has_passed = |report: &Report| report.first_failure(lab).is_none();
     let Ok(source) = fs::read(kit.root.join(lab.file())) else { return Ok(false) };
     let may_be = match kit.load_state::<Report>(&lab.name()) {
@@ -36,8 +36,7 @@ fn is_finished(kit: &Kit, lab: &'static Lab, purpose: Purpose) -> Result<bool, L
 
 /// The results for the lab's file as it is now, which is checked only if it has changed. `None` if it does not compile.
 fn report_now(kit: &Kit, lab: &'static Lab, purpose: Purpose) -> Result<Option<Report>, LabError> {
-    let stamp = kit.stamp(lab)?;
-    if let Some(report) = kit.load_state::<Report>(&lab.name()).filter(|report| report.stamp == stamp) {
+    if let Some(report) = kit.last_report(lab) {
         return Ok(Some(report));
     }
     writeln!(io::stderr(), "    Checking {}", lab.file())?;
@@ -61,7 +60,7 @@ pub fn list(kit: &Kit) -> Result<ExitCode, LabError> {
             Err(_) if !kit.root.join(lab.file()).is_file() => style("file is missing").red(),
             Err(error) => return Err(error),
         };
-        writeln!(out, "  {:<18} {state:<17} {points:>3} of {} points   {}", lab.heading(), lab.points(), lab.file())?;
+        writeln!(out, "  {:<26} {state:<17} {points:>3} of {} points   {}", lab.heading(), lab.points(), lab.file())?;
         next = next.or((points < lab.points()).then_some(lab));
     }
     match next {

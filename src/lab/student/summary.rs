@@ -46,11 +46,11 @@ impl Standing {
         }
     }
 
-    /// The checks that lose points on code that is written.
+    /// The checks that lose points on code that is written. A stage that fails may be one that is yet to come.
     fn mistakes(&self, lab: &Lab) -> Vec<(&'static Check, &Failure)> {
         let Self::Checked(report) = self else { return Vec::new() };
         let failures = report.rows(lab).filter_map(|(check, failure)| Some((check, failure?)));
-        failures.filter(|(check, failure)| check.points > 0 && !failure.is_to_do()).collect()
+        failures.filter(|(check, failure)| check.stage.is_none() && !failure.is_to_do()).collect()
     }
 }
 

@@ -17,7 +17,7 @@ use super::conditions::DelayLine;
 use super::connection::{Connection, Side};
 use super::handshake::Greeting;
 use super::protocol::{Inputs, Phase, RELEASE, Reason, Reliable, SILENCE, ToHost, Unreliable, decode};
-use super::rules::inputs_to_send;
+use super::rules::netcode::inputs_to_send;
 use super::transport::PACKETS_PER_UPDATE;
 use super::{Conditions, JoinError, Transport};
 use crate::level::{ControllerKind, Level, is_player_name};
@@ -367,7 +367,7 @@ impl Client {
                     let header = round.header();
                     let inputs = inputs_to_send(&round.inputs, header.map_or(0, |header| header.acknowledged));
                     let state = header.map(|header| header.number);
-                    Inputs { round: round.number, state, controller: self.controller, ..Inputs::of(inputs) }
+                    Inputs { round: round.number, state, controller: self.controller, ..Inputs::of(&inputs) }
                 });
                 connection.send(&ToHost::Inputs(message.unwrap_or_default()));
                 connection.take_packets()

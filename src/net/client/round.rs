@@ -10,7 +10,8 @@ use super::{Picture, Statistics, Techniques};
 use crate::level::Level;
 use crate::net::JoinError;
 use crate::net::protocol::{MAX_LEAD, Phase, State, StateHeader, is_predicted, limit_input};
-use crate::net::rules::{TickInput, inputs_to_replay};
+use crate::net::rules::TickInput;
+use crate::net::rules::netcode::inputs_to_replay;
 use crate::sim::{BodyId, Event, Frame, Input, Replica, Simulation, TickRate, WalkerSnapshot};
 
 /// After a stall that is longer than this, in seconds, the ticks in between are skipped.
@@ -221,26 +222,24 @@ impl Round {
     /// Compares the host's state for `tick` with the prediction. If they differ, takes the host's and replays.
     fn reconcile(&mut self, walker: BodyId, tick: u64, statistics: &mut Statistics) -> Result<(), JoinError> {
         self.predictions.retain(|predicted| predicted.tick() >= tick);
-        // Without reconciliation, every state is taken as it comes, and the inputs since are forgotten.
-        let predicted = self.predictions.front().filter(|_| self.techniques.reconciliation);
         let replay = match self.confirmed() {
-            Some(confirmed) => inputs_to_replay(&self.inputs, tick, predicted, confirmed),
-            None => (!self.group.is_empty()).then_some(&[][..]),
+            Some(confirmed) if self.techniques.reconciliation => {
+                inputs_to_replay(&self.inputs, tick, self.predictions.front(), confirmed)
+            }
+            // Without reconciliation, every state is taken as it comes, and the inputs since are forgotten.
+            Some(_) => Some(Vec::new()),
+            None => (!self.group.is_empty()).then(Vec::new),
         };
-        let present = self.simulation.tick();
-        let Some(replay) = replay.map(|inputs| Vec::from_iter(inputs.iter().copied().filter(|it| it.tick <= present)))
-        else {
-            return Ok(());
-        };
+        let Some(mut replay) = replay.map(Vec::into_iter) else { return Ok(()) };
 
-        let (root, feet) = (self.simulation.root_of(walker), self.latest.feet);
+        let (present, root, feet) = (self.simulation.tick(), self.simulation.root_of(walker), self.latest.feet);
         self.restore()?;
         let mut before_last = None;
-        for TickInput { tick, input } in replay {
+        for tick in self.simulation.tick() + 1..=present {
             if tick == present {
                 before_last = Some(self.show()?);
             }
-            self.step(if self.techniques.reconciliation { input } else { Input::default() });
+            self.step(replay.next().map(|played| played.input).unwrap_or_default());
         }
         self.latest = self.show()?;
         self.previous = before_last.unwrap_or_else(|| self.latest.clone());

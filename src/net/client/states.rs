@@ -8,7 +8,8 @@ use parry3d::math::{Pose, Vec3};
 use crate::net::JoinError;
 use crate::net::delta::RoundedBody;
 use crate::net::protocol::{Phase, STATES_KEPT, State, StateHeader, decode};
-use crate::net::rules::{Sample, interpolate};
+use crate::net::rules::netcode::{interpolate, states_around};
+use crate::net::rules::{Between, Sample};
 use crate::sim::{BodyId, Replica, Simulation, WalkerSnapshot};
 
 /// No game has this many ticks. Sums of ticks stay far from overflow.
@@ -88,10 +89,9 @@ impl States {
     /// The platforms and the `predicted` bodies are where `simulation` has them, and so is what they carry.
     pub fn bodies_at(&self, tick: f64, simulation: &Simulation, predicted: &[BodyId]) -> Vec<Replica> {
         let Some(newest) = self.newest() else { return Vec::new() };
-        let later = self.0.partition_point(|state| state.header.tick as f64 <= tick);
-        let (from, to) = (&self.0[later.saturating_sub(1)], self.0.get(later).unwrap_or(newest));
-        let ticks = (to.header.tick - from.header.tick) as f64;
-        let fraction = ((tick - from.header.tick as f64) / ticks.max(1.0)).clamp(0.0, 1.0) as f32;
+        let ticks: Vec<u64> = self.0.iter().map(|state| state.header.tick).collect();
+        let Between { from, to, fraction } = states_around(&ticks, tick);
+        let (from, to) = (&self.0[from], &self.0[to]);
 
         let ends = from.replicas.iter().filter_map(|before| {
             // The predicted group is as the newest state has it, so whoever has left it must be too.
@@ -101,7 +101,7 @@ impl States {
             let is_the_same = |after: &&Replica| after.identity == before.identity && after.holder() == before.holder();
             Some([before, Replica::find(&to.replicas, before.id).filter(is_the_same).unwrap_or(before)])
         });
-        let seconds = ticks as f32 * simulation.rate().seconds_per_tick();
+        let seconds = (to.header.tick - from.header.tick) as f32 * simulation.rate().seconds_per_tick();
         let ends: Vec<_> = ends.collect();
         let mut blend = Blend { poses: vec![None; ends.len()], ends, fraction, seconds, simulation, predicted };
         (0..blend.ends.len()).map(|index| blend.replica(index)).collect()

@@ -11,7 +11,8 @@ use crate::level::{Change, Level, Pack};
 use crate::net::HostError;
 use crate::net::delta::RoundedBody;
 use crate::net::protocol::{MAX_BODIES, MAX_LEVEL_BODIES, Reason, Reliable, encode, is_predicted};
-use crate::net::rules::{SeatRequest, settle_seat};
+use crate::net::rules::SeatRequest;
+use crate::net::rules::netcode::settle_seat;
 use crate::sim::{Admin, BodyId, Input, PlayerId, Replica, Simulation};
 
 pub struct Round {

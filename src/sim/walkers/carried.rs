@@ -37,6 +37,7 @@ impl Motor {
             MotorState::Ray { passive, .. } | MotorState::Rapier { passive, .. } => {
                 *passive != PassiveMotion::default()
             }
+            MotorState::Custom(_) => false,
         }
     }
 
@@ -88,6 +89,8 @@ impl Motor {
                 passive.take_velocity(&motion, seconds);
                 motion
             }
+            // Following a platform is part of its own tick.
+            MotorState::Custom(_) => PassiveMove::default(),
         };
         (moved, motion)
     }
@@ -161,6 +164,7 @@ impl Walker {
         match &mut state {
             MotorState::Sweep(state) => state.set_crushed(is_crushed),
             MotorState::Ray { passive, .. } | MotorState::Rapier { passive, .. } => passive.set_crushed(is_crushed),
+            MotorState::Custom(_) => {}
         }
         self.motor.state = state;
         world.bodies[self.id].pose.translation = self.motor.feet();

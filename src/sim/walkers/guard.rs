@@ -23,7 +23,7 @@ const MAX_GROUND_GAP: f32 = 0.02;
 impl Walker {
     /// Corrects the move that its controller has just made, if that has taken it or a rider into something.
     pub(super) fn guard_move(&mut self, world: &World, riders: &Riders) {
-        if matches!(self.motor.state, MotorState::Sweep(_)) || self.motor.is_crushed() {
+        if matches!(self.motor.state, MotorState::Sweep(_) | MotorState::Custom(_)) || self.motor.is_crushed() {
             return;
         }
         let start = world.bodies[self.id].pose.translation;
@@ -92,7 +92,7 @@ impl Motor {
                 }
             }
             MotorState::Rapier { state, .. } => state.deflect(correction),
-            MotorState::Sweep(_) => {}
+            MotorState::Sweep(_) | MotorState::Custom(_) => {}
         }
     }
 

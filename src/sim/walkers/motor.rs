@@ -1,4 +1,4 @@
-//! One interface to the three controllers, so that nothing else in the simulation needs to know which one is on.
+//! One interface to the controllers, so that nothing else in the simulation needs to know which one is on.
 
 use std::sync::Arc;
 
@@ -6,11 +6,12 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vec3;
 use parry3d::partitioning::Bvh;
 use parry3d::query::Ray;
-use rapier3d::prelude::{ColliderHandle, QueryFilter, QueryPipeline};
+use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, QueryPipeline};
 use serde::{Deserialize, Serialize};
 
 use super::carried::PassiveMotion;
 use super::tuning::Controllers;
+use crate::controller::custom::{self, controller::Memory};
 use crate::controller::mover::Hull;
 use crate::controller::ray::{self, RayController, Refusal};
 use crate::controller::{
@@ -38,14 +39,23 @@ pub struct Surroundings<'a> {
     pub riders: &'a [Capsule],
 }
 
-/// The state of the controller that is on. The sweep controller follows moving bodies itself; the others need a [`PassiveMotion`].
+/// The state of the controller that is on. Those that do not follow moving bodies themselves have a [`PassiveMotion`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[allow(clippy::large_enum_variant, reason = "most walkers are of the largest kind, and a state is `Copy`")]
 pub enum MotorState {
-    Ray { state: ray::State, velocity: Vec3, passive: PassiveMotion },
+    Ray {
+        state: ray::State,
+        velocity: Vec3,
+        passive: PassiveMotion,
+    },
     Sweep(sweep::State),
-    Rapier { state: rapier::State, passive: PassiveMotion },
+    Rapier {
+        state: rapier::State,
+        passive: PassiveMotion,
+    },
+    #[serde(skip)]
+    Custom(custom::Body),
 }
 
 /// The result of a tick. Only the ray controller refuses moves.
@@ -65,6 +75,8 @@ pub struct Motor {
     /// What the host says, for a walker that a network client does not run. `state` is then out of date.
     pub replicated: Option<Posture>,
     pub(super) cache: sweep::Cache,
+    /// The rest of a custom controller's state, which may be of any size.
+    memory: Option<Box<Memory>>,
 }
 
 impl Motor {
@@ -72,7 +84,7 @@ impl Motor {
     pub fn new(controllers: Arc<Controllers>, kind: ControllerKind, feet: Vec3) -> Self {
         let state =
             MotorState::Ray { state: ray::State::at(feet), velocity: Vec3::ZERO, passive: PassiveMotion::default() };
-        Self { controllers, kind, state, replicated: None, cache: sweep::Cache::default() }
+        Self { controllers, kind, state, replicated: None, cache: sweep::Cache::default(), memory: None }
     }
 
     pub fn feet(&self) -> Vec3 {
@@ -80,6 +92,7 @@ impl Motor {
             MotorState::Ray { state, .. } => state.feet,
             MotorState::Sweep(state) => state.feet(),
             MotorState::Rapier { state, .. } => state.feet(),
+            MotorState::Custom(body) => body.feet,
         }
     }
 
@@ -88,6 +101,7 @@ impl Motor {
             MotorState::Ray { velocity, passive, .. } => *velocity + passive.velocity,
             MotorState::Sweep(state) => state.velocity(),
             MotorState::Rapier { state, passive } => state.velocity() + passive.velocity,
+            MotorState::Custom(body) => body.velocity,
         }
     }
 
@@ -96,6 +110,7 @@ impl Motor {
             MotorState::Ray { state, .. } => state.is_grounded(),
             MotorState::Sweep(state) => state.is_grounded(),
             MotorState::Rapier { state, .. } => state.is_grounded(),
+            MotorState::Custom(body) => body.grounded,
         }
     }
 
@@ -125,7 +140,7 @@ impl Motor {
                 // A ray that starts inside a body hits it at once, and that is not standing on it.
                 hit.filter(|(_, hit)| hit.time_of_impact > 0.0).map(|(collider, _)| collider)
             }
-            MotorState::Ray { .. } => None,
+            MotorState::Ray { .. } | MotorState::Custom(_) => None,
             MotorState::Sweep(state) => state.deck().map(|deck| deck.collider),
             MotorState::Rapier { state, .. } => state.ground(),
         }
@@ -151,7 +166,7 @@ impl Motor {
             return posture.crouched;
         }
         match &self.state {
-            MotorState::Ray { .. } => false,
+            MotorState::Ray { .. } | MotorState::Custom(_) => false,
             MotorState::Sweep(state) => state.is_crouched(),
             MotorState::Rapier { state, .. } => state.is_crouched(),
         }
@@ -186,7 +201,7 @@ impl Motor {
     /// Throws it upward at `speed`. The ray controller cannot leave the ground.
     pub fn launch(&mut self, speed: f32) -> Result<(), InputError> {
         match &mut self.state {
-            MotorState::Ray { .. } => {}
+            MotorState::Ray { .. } | MotorState::Custom(_) => {}
             MotorState::Sweep(state) => state.launch(state.up() * speed)?,
             MotorState::Rapier { state, .. } => state.displace(Vec3::ZERO, speed),
         }
@@ -206,6 +221,10 @@ impl Motor {
             ControllerKind::Rapier => {
                 let tree = tree_for_rapier(around, sweep.settings(), feet, 0.0);
                 MotorState::Rapier { state: rapier.spawn(QueryPipeline { bvh: &tree, ..queries }, feet)?, passive }
+            }
+            ControllerKind::Custom => {
+                self.memory = None;
+                MotorState::Custom(custom::Body { feet, ..custom::Body::default() })
             }
         };
         Ok(())
@@ -233,6 +252,23 @@ impl Motor {
                     probes.extend(self.cache.probes());
                 }
                 return Ok(tick);
+            }
+            MotorState::Custom(body) => {
+                let (start_pose, was_grounded) = (|collider: &Collider| space.start_pose(collider), body.grounded);
+                let world = custom::World::new(space.queries(filter), &start_pose, sweep.settings());
+                custom::controller::tick(
+                    body,
+                    self.memory.get_or_insert_default(),
+                    command,
+                    sweep.settings(),
+                    &world,
+                    seconds,
+                );
+                tick.outcome.jumped = was_grounded && !body.grounded && body.velocity.y > 0.0;
+                tick.outcome.landed = !was_grounded && body.grounded;
+                if let Some(probes) = probes {
+                    probes.extend(world.into_probes());
+                }
             }
             MotorState::Ray { state, velocity, passive } => {
                 tick.outcome.crushed = std::mem::take(&mut passive.is_newly_crushed);

@@ -42,6 +42,8 @@ enum SavedController {
     Ray,
     Sweep,
     Rapier,
+    #[serde(skip)]
+    Custom,
 }
 
 impl Walker {
@@ -68,7 +70,7 @@ impl Walker {
         let is_motor_valid = match saved.motor {
             MotorState::Ray { velocity, passive, .. } => is_vector(velocity) && is_velocity(passive.velocity),
             MotorState::Rapier { passive, .. } => is_velocity(passive.velocity),
-            MotorState::Sweep(_) => true,
+            MotorState::Sweep(_) | MotorState::Custom(_) => true,
         };
         require(is_motor_valid && is_vector(saved.spawn) && is_number(saved.yaw) && is_velocity(saved.knock), damage)?;
 

@@ -53,7 +53,7 @@ pub fn has_display() -> bool {
 /// ```
 pub fn open(level: Level, options: Options) -> Result<(), ViewError> {
     let Options { rate, path, overrides, record, mut on_frame, client, on_reload, .. } = options;
-    let Options { start_script, keep_quality, method, is_restricted, checklist, demonstration, .. } = options;
+    let Options { start_script, keep_quality, method, lesson, checklist, demonstration, .. } = options;
 
     // A recording or a check is shown in the level that it was made in.
     let game = Game::new(if demonstration.is_some() { level } else { level.for_window() }, rate, &method)?;
@@ -70,7 +70,7 @@ pub fn open(level: Level, options: Options) -> Result<(), ViewError> {
     // The app is declared last so that it is dropped first: closing the window closes the graphics device.
     let mut desktop =
         Desktop { screen, recording, loader, overrides_for_drops, on_reload, level_name: game.level.name.clone() };
-    let config = Config { start_script, keep_quality, method, is_restricted, checklist, demonstration, client };
+    let config = Config { start_script, keep_quality, method, lesson, checklist, demonstration, client };
     let mut app = App::new(game, desktop.screen.gpu(), config);
     let mut last_frame = desktop.now();
     loop {

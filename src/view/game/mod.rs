@@ -18,7 +18,7 @@ use parry3d::math::Vec3;
 
 use super::render_state::RenderState;
 use crate::controller::ray::Method;
-use crate::level::{Change, Level};
+use crate::level::{Change, ControllerKind, Level};
 use crate::sim::record::Timeline;
 use crate::sim::{Command, Frame, SimError, Simulation, TickRate};
 use deadline::{Clock, Deadline};
@@ -146,9 +146,9 @@ impl Game {
         }
     }
 
-    /// Starts or stops the race of the other two controllers.
-    pub fn toggle_race(&mut self) {
-        self.race = self.race.is_none().then(|| Race::new(&self.timeline));
+    /// Starts or stops a race against these `controllers`.
+    pub fn toggle_race(&mut self, controllers: &[ControllerKind]) {
+        self.race = self.race.is_none().then(|| Race::new(&self.timeline, controllers.iter().copied()));
     }
 
     /// Runs the ticks that fall due in `seconds`. A command that moves takes over from the cursor on.
@@ -274,7 +274,7 @@ impl Game {
         self.script = None;
         self.demo_trail.take_if(|demo_trail| demo_trail.is_recording);
         self.unchanged = self.unchanged.min(tick);
-        self.race = self.race.is_some().then(|| Race::new(&self.timeline));
+        self.race = self.race.as_ref().map(|race| race.restarted(&self.timeline));
         self.skip_interpolation();
     }
 

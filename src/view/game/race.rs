@@ -16,9 +16,9 @@ pub struct Race {
 }
 
 impl Race {
-    /// A race that starts at the cursor. The player's own controller runs too, in case the player changes it.
-    pub fn new(timeline: &Timeline) -> Self {
-        let racer = |&controller: &ControllerKind| {
+    /// A race that starts at the cursor. The player's own controller may run too, in case the player changes it.
+    pub fn new(timeline: &Timeline, controllers: impl IntoIterator<Item = ControllerKind>) -> Self {
+        let racer = |controller: ControllerKind| {
             let mut simulation = timeline.simulation().clone();
             simulation.set_probing(false);
             if controller != simulation.controller() {
@@ -27,7 +27,12 @@ impl Race {
             let trail = Trail::new(controller.to_string(), timeline.cursor(), vec![simulation.feet()]);
             Racer { controller, trail, simulation }
         };
-        Self { racers: ControllerKind::ALL.iter().map(racer).collect() }
+        Self { racers: controllers.into_iter().map(racer).collect() }
+    }
+
+    /// The same racers, from the cursor.
+    pub fn restarted(&self, timeline: &Timeline) -> Self {
+        Self::new(timeline, self.racers.iter().map(|racer| racer.controller))
     }
 
     /// Runs the racers as far as the timeline has been simulated, or until `deadline`.

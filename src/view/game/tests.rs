@@ -151,7 +151,7 @@ fn a_key_that_does_not_move_leaves_the_past_alone() {
 #[test]
 fn in_a_race_the_ray_controller_sticks_where_the_others_slide() {
     let mut game = game(64, 0.0);
-    game.toggle_race();
+    game.toggle_race(ControllerKind::ALL);
     hold(&mut game, 128, Vec3::new(4.0, 0.0, 0.5));
     let racers = &game.race.as_ref().unwrap().racers;
     let slid: Vec<bool> = racers.iter().map(|racer| racer.trail.at(128.0).unwrap().z > 0.9).collect();

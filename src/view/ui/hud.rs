@@ -34,11 +34,22 @@ pub enum Playing {
     Together,
     /// Together with a host and a bot in this program.
     Practice,
+    /// The same, in a kit's window.
+    RestrictedPractice,
 }
 
 impl Playing {
     fn can_jump(self) -> bool {
         self != Self::Restricted(ControllerKind::Ray)
+    }
+
+    /// Whether the player may crouch, dash, use things and fire.
+    fn has_moves(self) -> bool {
+        self.can_jump() && !self.is_custom()
+    }
+
+    fn is_custom(self) -> bool {
+        self == Self::Restricted(ControllerKind::Custom)
     }
 
     fn has_timeline(self) -> bool {
@@ -52,24 +63,24 @@ type Key = (&'static str, &'static str, fn(Playing) -> bool);
 const KEYS: &[Key] = &[
     ("WASD", "walk", |_| true),
     ("Shift", "run", |_| true),
-    ("Tab", "controller", |playing| !matches!(playing, Playing::Restricted(_))),
+    ("Tab", "controller", |playing| !matches!(playing, Playing::Restricted(_) | Playing::RestrictedPractice)),
     ("Space", "jump", Playing::can_jump),
-    ("C", "crouch", Playing::can_jump),
-    ("X", "dash", Playing::can_jump),
-    ("E", "use", Playing::can_jump),
-    ("F", "fire", Playing::can_jump),
+    ("C", "crouch", Playing::has_moves),
+    ("X", "dash", Playing::has_moves),
+    ("E", "use", Playing::has_moves),
+    ("F", "fire", Playing::has_moves),
     ("R", "respawn", |_| true),
     ("drag", "look", |_| true),
     ("scroll", "zoom", |_| true),
     ("V", "first\u{a0}person", |_| true),
     ("G", "slopes", |_| true),
     ("O", "overlay", |_| true),
-    ("B", "race", |playing| playing == Playing::Alone),
+    ("B", "race", |playing| playing == Playing::Alone || playing.is_custom()),
     ("L", "lag", |playing| playing == Playing::Alone),
     ("L", "play\u{a0}alone", |playing| playing == Playing::Practice),
     (",\u{a0}.", "step", Playing::has_timeline),
     ("[\u{a0}]", "slow\u{a0}motion", Playing::has_timeline),
-    ("K", "save", Playing::has_timeline),
+    ("K", "save", |playing| playing.has_timeline() && !playing.is_custom()),
     ("T", "tour", Playing::has_timeline),
     ("H", "hide", |_| true),
 ];

@@ -107,6 +107,7 @@ impl Cards {
         context: &egui::Context,
         together: &mut Together,
         (view, auto_quality): (&WorldView, &AutoQuality),
+        checklist: Option<Checklist>,
         seconds: f32,
     ) {
         let mut taken = 0.0;
@@ -115,6 +116,9 @@ impl Cards {
                 hud::card(context, "status", Align2::LEFT_TOP, 0.0, |ui| {
                     hud::status(ui, state, auto_quality.frames_per_second(), false);
                     network::players(ui, state);
+                    if let Some(checklist) = &checklist {
+                        checklist.show(ui);
+                    }
                 });
             }
             network::panel(context, together, &mut self.speed);
@@ -122,7 +126,11 @@ impl Cards {
         if self.shown && self.has_keyboard {
             taken += hud::card(context, "keys", Align2::CENTER_BOTTOM, taken, |ui| {
                 ui.set_width(bottom_width(context));
-                let playing = if together.is_practice() { Playing::Practice } else { Playing::Together };
+                let playing = match checklist {
+                    Some(_) => Playing::RestrictedPractice,
+                    None if together.is_practice() => Playing::Practice,
+                    None => Playing::Together,
+                };
                 hud::keys(ui, playing, together.render_state());
             });
         }

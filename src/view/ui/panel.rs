@@ -94,10 +94,13 @@ impl Panel<'_> {
     fn capsule_controller(&mut self, ui: &mut Ui) {
         self.number(ui, Setting::MaxSlope, 0.0..=89.0, "slope limit", "°");
         self.number(ui, Setting::JumpSpeed, 0.0..=15.0, "jump speed", " m/s");
-        self.number(ui, Setting::JumpRelease, 0.0..=1.0, "jump release", "")
-            .on_hover_text("The fraction of its upward speed that a jump keeps when you let go of Space.");
         self.number(ui, Setting::CoyoteTime, 0.0..=0.5, "coyote time", " s");
         self.number(ui, Setting::JumpBuffer, 0.0..=0.5, "jump buffer", " s");
+        if self.game.controller() == ControllerKind::Custom {
+            return;
+        }
+        self.number(ui, Setting::JumpRelease, 0.0..=1.0, "jump release", "")
+            .on_hover_text("The fraction of its upward speed that a jump keeps when you let go of Space.");
         self.switch(ui, Setting::Acceleration, "speed up and stop gradually", DEFAULT_ACCELERATION);
         if self.game.setting(Setting::Acceleration) > 0.0 {
             self.number(ui, Setting::Acceleration, 1.0..=100.0, "acceleration", " m/s²");

@@ -6,6 +6,7 @@ use super::{NEAR, PACE, height, short};
 use crate::check::course::run::{Run, Span};
 use crate::check::course::variation::Tweak::{Ahead, Hz, Pace};
 use crate::check::course::{Measure, Station};
+use crate::sim::Frame;
 
 /// A jump up a slope must take the feet this far from it, in metres: enough to see, and to clear a kerb.
 const CLEAR_OF_A_SLOPE: f64 = 0.3;
@@ -16,9 +17,9 @@ pub const ALL: &[Station] = &[
         runs: &[&[], &[Hz(30)], &[Hz(240)]],
         rule: |run| {
             let jump = run.entry(1);
-            let grounded_in_air =
-                jump.frames.iter().filter(|frame| frame.grounded && f64::from(frame.feet.y) > 2.0 * NEAR);
-            vec![apex(run, jump, jump.start().y), Measure::count("float", grounded_in_air.count())]
+            let floats = |frame: &&Frame| frame.grounded && f64::from(frame.feet.y) > 2.0 * NEAR;
+            let float = jump.growing(|span| Measure::count("float", span.frames.iter().filter(floats).count()));
+            vec![apex(run, jump, jump.start().y), float]
         },
     },
     Station { name: "late-jump", runs: &[&[]], rule: |run| vec![apex(run, run.entry(2), run.entry(2).start().y)] },
@@ -52,9 +53,9 @@ pub const ALL: &[Station] = &[
         name: "long-fall",
         runs: &[&[]],
         rule: |run| {
-            let landing = run.frames.iter().find(|frame| frame.grounded).map_or(0.0, |frame| frame.time);
+            let landing = run.frames.iter().find(|frame| frame.grounded).unwrap_or(&run.frames[0]);
             let free_fall = (2.0 * run.spawn().y / run.gravity()).sqrt();
-            vec![height(run.whole(), 0.0), Measure::fraction("time", landing, free_fall, PACE)]
+            vec![height(run.whole(), 0.0), Measure::fraction("time", landing.time, free_fall, PACE).at(landing)]
         },
     },
 ];
@@ -62,5 +63,6 @@ pub const ALL: &[Station] = &[
 /// How far the top of a jump from the height `floor` is from `v² / 2g` above it.
 pub fn apex(run: &Run, jump: Span, floor: f64) -> Measure {
     let expected = f64::from(run.character().jump_speed).powi(2) / (2.0 * run.gravity());
-    Measure::length("apex", jump.max().y - floor - expected, NEAR)
+    let top = jump.first_move(|moved, _| moved.y < 0.0);
+    Measure::length("apex", jump.max().y - floor - expected, NEAR).at(top)
 }

@@ -40,27 +40,28 @@ const PACE: f64 = 0.02;
 
 /// How far the feet end from the height `expected`.
 fn height(span: Span, expected: f64) -> Measure {
-    Measure::length("height", span.end().y - expected, NEAR)
+    Measure::length("height", span.end().y - expected, NEAR).at(span.last_frame())
 }
 
 /// How much the feet move up and down.
 fn bob(span: Span) -> Measure {
-    Measure::length("bob", span.spread().y, STILL)
+    span.growing(|span| Measure::length("bob", span.spread().y, STILL))
 }
 
 /// How far the feet move when they should not.
 fn shake(span: Span) -> Measure {
-    Measure::length("shake", span.path(), STILL)
+    span.growing(|span| Measure::length("shake", span.path(), STILL))
 }
 
 /// The fraction of the wished forward distance that is lost or gained.
 fn pace(span: Span, limit: f64) -> Measure {
-    Measure::fraction("pace", span.displacement().z, span.wished().z, limit)
+    let first_off = span.first_move(|moved, wished| (moved.z / wished.z - 1.0).abs() > limit);
+    Measure::fraction("pace", span.displacement().z, span.wished().z, limit).at(first_off)
 }
 
 /// How far the feet stop before they are `distance` forward of the origin. Going farther costs nothing.
 fn short(span: Span, distance: f64) -> Measure {
-    Measure::length("short", (distance + span.min().z).max(0.0), NEAR)
+    Measure::length("short", (distance + span.min().z).max(0.0), NEAR).at(span.last_frame())
 }
 
 /// How far the number of `crushed` events, of all bodies together, is from `expected`.
@@ -75,5 +76,5 @@ fn faults(run: &Run) -> Measure {
 
 /// The number of ticks on which the character is not grounded.
 fn air(span: Span) -> Measure {
-    Measure::count("air", span.ticks_in_the_air())
+    span.growing(|span| Measure::count("air", span.ticks_in_the_air()))
 }

@@ -78,6 +78,8 @@ pub fn slip_of(name: &str, span: Span) -> Measure {
 }
 
 fn straying(span: Span, place: impl Fn(&Frame) -> DVec3) -> Measure {
-    let strays = span.frames.iter().map(|frame| place(frame).distance(place(&span.frames[0])));
-    Measure::length("slip", strays.max_by(f64::total_cmp).unwrap_or(f64::NAN), STILL)
+    span.growing(|span| {
+        let strays = span.frames.iter().map(|frame| place(frame).distance(place(&span.frames[0])));
+        Measure::length("slip", strays.max_by(f64::total_cmp).unwrap_or(f64::NAN), STILL)
+    })
 }

@@ -2,6 +2,7 @@
 
 use super::air::apex;
 use super::{NEAR, PACE, air, height, pace, shake, short};
+use crate::check::course::run::Span;
 use crate::check::course::variation::Tweak::{Lane, Turn};
 use crate::check::course::{Measure, Station};
 
@@ -12,7 +13,7 @@ pub const ALL: &[Station] = &[
         rule: |run| {
             let walk = run.entry(1);
             if run.by_lane([44.0, 46.0]) > run.character().max_slope.into() {
-                return vec![Measure::length("climb", walk.max().y, NEAR), short(walk, 1.0 - run.radius())];
+                return vec![climb(walk), short(walk, 1.0 - run.radius())];
             }
             // Projecting the wish onto the slope is a fair way to climb, and keeps cos² of it.
             vec![pace(walk, 44_f64.to_radians().sin().powi(2) + PACE)]
@@ -21,7 +22,7 @@ pub const ALL: &[Station] = &[
     Station {
         name: "tiled-slope",
         runs: &[&[], &[Turn(60.0)]],
-        rule: |run| vec![Measure::length("climb", run.whole().max().y, NEAR), pace(run.entry(1), PACE)],
+        rule: |run| vec![climb(run.whole()), pace(run.entry(1), PACE)],
     },
     Station {
         name: "slope-rest",
@@ -39,3 +40,8 @@ pub const ALL: &[Station] = &[
         },
     },
 ];
+
+/// How far the feet get above the floor.
+fn climb(span: Span) -> Measure {
+    span.growing(|span| Measure::length("climb", span.max().y, NEAR))
+}

@@ -22,7 +22,9 @@ pub const ALL: &[Station] = &[
     Station {
         name: "wall-seams",
         runs: &[&[]],
-        rule: |run| vec![snag(run.entry(2)), Measure::length("wobble", run.entry(2).spread().x, STILL)],
+        rule: |run| {
+            vec![snag(run.entry(2)), run.entry(2).growing(|span| Measure::length("wobble", span.spread().x, STILL))]
+        },
     },
     Station {
         name: "wall-slide",
@@ -58,6 +60,8 @@ pub const ALL: &[Station] = &[
 
 /// The most that any one tick differs from the wished speed forward.
 fn snag(span: Span) -> Measure {
-    let fractions = span.moves().zip(span.wished_moves()).map(|(moved, wished)| (moved.z / wished.z - 1.0).abs());
-    Measure::fraction("snag", 1.0 + fractions.fold(0.0, f64::max), 1.0, PACE)
+    span.growing(|span| {
+        let fractions = span.moves().zip(span.wished_moves()).map(|(moved, wished)| (moved.z / wished.z - 1.0).abs());
+        Measure::fraction("snag", 1.0 + fractions.fold(0.0, f64::max), 1.0, PACE)
+    })
 }

@@ -37,7 +37,7 @@ pub fn judge(tick: &Tick, histories: &mut [super::History], faults: &mut Vec<Sce
             let character = body.plan.walker().map(|walker| &walker.character);
             // Two controllers call themselves grounded before they have come all the way down.
             let settles = character.is_some_and(|character| match character.controller {
-                ControllerKind::Rapier => true,
+                ControllerKind::Rapier | ControllerKind::Custom => true,
                 ControllerKind::Ray => (0.0..=RAY_GAP).contains(&slip.y),
                 ControllerKind::Sweep => false,
             });

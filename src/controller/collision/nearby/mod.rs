@@ -5,6 +5,8 @@
 
 mod bounds;
 mod cache;
+#[cfg(feature = "sim")]
+mod cast;
 mod collider;
 mod gather;
 mod hits;
@@ -20,6 +22,8 @@ use rapier3d::prelude::ColliderHandle;
 use super::{Basis, Capsule, Position, Region, World};
 pub use bounds::{CacheBounds, PrefetchHint};
 use cache::{PrimitiveCache, Stance, Viewpoint};
+#[cfg(feature = "sim")]
+pub use cast::Obstacles;
 pub use collider::{NearbyCollider, TickInfo};
 pub use hits::Hit;
 pub use motion::Motion;

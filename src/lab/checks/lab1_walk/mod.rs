@@ -24,6 +24,7 @@ const ROLLBACK: &str = "keep_or_roll_back";
 pub(super) const LAB: Lab = Lab {
     number: 1,
     title: "Walk",
+    task: crate::lab::Task::Functions,
     module: "walk",
     source_file: "src/controller/ray/walk.rs",
     imports_from: "controller::ray",

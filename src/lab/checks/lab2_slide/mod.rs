@@ -23,6 +23,7 @@ use crate::level::ControllerKind;
 pub(super) const LAB: Lab = Lab {
     number: 2,
     title: "Slide",
+    task: crate::lab::Task::Functions,
     module: "slide",
     source_file: "src/controller/slide.rs",
     imports_from: "controller::sweep",

@@ -18,6 +18,7 @@ use crate::level::ControllerKind;
 pub(super) const LAB: Lab = Lab {
     number: 3,
     title: "Platforms",
+    task: crate::lab::Task::Functions,
     module: "carry",
     source_file: "src/controller/carry.rs",
     imports_from: "controller",

@@ -18,6 +18,7 @@ use crate::level::ControllerKind;
 pub(super) const LAB: Lab = Lab {
     number: 4,
     title: "Mounts",
+    task: crate::lab::Task::Functions,
     module: "saddle",
     source_file: "src/sim/saddle.rs",
     imports_from: "sim",

@@ -17,6 +17,7 @@ use crate::level::ControllerKind;
 pub(super) const LAB: Lab = Lab {
     number: 5,
     title: "Vehicles",
+    task: crate::lab::Task::Functions,
     module: "seating",
     source_file: "src/sim/seating.rs",
     imports_from: "sim",

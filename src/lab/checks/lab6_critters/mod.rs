@@ -21,6 +21,7 @@ use crate::sim::critters::Effect;
 pub(super) const LAB: Lab = Lab {
     number: 6,
     title: "Critters",
+    task: crate::lab::Task::Functions,
     module: "rules",
     source_file: "src/sim/critters/rules.rs",
     imports_from: "sim::critters",

@@ -45,7 +45,8 @@ impl Book {
         let submissions: Vec<Submission> = teams.iter().map(submission).collect();
         let (mut table, mut told) = (Table::open(Some(&self.path), &labs, &submissions).unwrap(), Vec::new());
         for submission in submissions {
-            let passed = |lab: &Lab| Report { stamp: String::new(), failures: vec![None; lab.checks.len()] };
+            let passed =
+                |lab: &Lab| Report { stamp: String::new(), failures: vec![None; lab.checks.len()], extras: Vec::new() };
             let results = labs.iter().map(|&lab| (lab, if passes { Ok(passed(lab)) } else { Err("no".into()) }));
             told.extend(table.add(&Marks { submission, results: results.collect(), seed: self.seed }).unwrap());
         }

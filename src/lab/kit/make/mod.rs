@@ -3,6 +3,7 @@
 mod engine;
 mod manifest;
 mod output;
+mod program;
 mod scene;
 mod sources;
 mod stub;
@@ -15,7 +16,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::ghosts::Ghosts;
-use super::runner::STAMP_VARIABLE;
 use super::{CONFIG_FILE, FORMAT, Kit, answers, stub_file};
 use crate::lab::{KIT_SEED, LABS, Lab, LabError, grading};
 
@@ -110,20 +110,9 @@ fn project(role: Role, solved_through: usize) -> Files {
         let source = sources::text(lab.source_file);
         add(&lab.file(), if lab.number <= solved_through { stub::solved(&source) } else { stub::stubbed(&source) });
         add(&stub_file(lab), stub::stubbed(&source));
-        add(&format!("src/{}/main.rs", lab.name()), lab_main(lab));
+        add(&format!("src/{}/main.rs", lab.name()), program::main_file(lab));
     }
     files
-}
-
-fn lab_main(lab: &Lab) -> String {
-    let module = lab.module;
-    let handover = lab.functions().into_iter().map(|name| format!("    code.{module}.{name} = {module}::{name};\n"));
-    template("lab-main.rs.in")
-        .replace("{module}", module)
-        .replace("{imports_from}", lab.imports_from)
-        .replace("{number}", &lab.number.to_string())
-        .replace("{stamp}", STAMP_VARIABLE)
-        .replace("{handover}\n", &handover.collect::<String>())
 }
 
 fn template(name: &str) -> String {

@@ -3,7 +3,8 @@
 const OPEN: &str = "// <solution>";
 const CLOSE: &str = "// </solution>";
 
-/// `source` with a `todo!()` in place of each marked body. A marked region outside any function is simply removed.
+/// `source` with a `todo!()` in place of each marked body. A marked region outside any function, such as a
+/// helper or the fields of a struct, is simply removed.
 pub fn stubbed(source: &str) -> String {
     let (mut kept, mut lines) = (String::new(), source.lines());
     while let Some(line) = lines.next() {
@@ -12,7 +13,8 @@ pub fn stubbed(source: &str) -> String {
             continue;
         }
         assert!(lines.any(|line| line.trim() == CLOSE), "a solution's marker is not closed");
-        if !indent(line).is_empty() {
+        let is_in_a_struct = kept.lines().next_back().is_some_and(|above| above.starts_with("pub struct "));
+        if !indent(line).is_empty() && !is_in_a_struct {
             kept.extend([indent(line), "todo!()\n"]);
         }
     }

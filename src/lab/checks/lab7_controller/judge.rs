@@ -1,0 +1,112 @@
+//! Plays one run of a station, and puts what its rule and the referee found into a student's words.
+
+use super::runs;
+use crate::check::course::{Measure, Unit, Verdict, is_breach};
+use crate::check::{Fault, FaultKind};
+use crate::lab::kit::report::Failure;
+use crate::lab::kit::trial::Trial;
+use crate::level::ControllerKind;
+
+/// The key of the hints for every station beyond full marks.
+const BEYOND: &str = "beyond";
+
+pub fn play(trial: &mut Trial) -> Result<(), Failure> {
+    let station = runs::station(trial.check);
+    let Some(variation) = runs::run(station, trial.variation, &mut trial.rng, ControllerKind::Custom) else {
+        return Ok(());
+    };
+    let mut run = trial.start_level(variation.level.clone(), variation.rate, trial.student.clone());
+    run.simulation.set_probing(false);
+    let mut frames = vec![run.simulation.frame()];
+    for &command in &variation.commands {
+        frames.push(run.tick(command)?);
+    }
+
+    let Verdict { measures, faults, .. } = station.judge(&variation, &frames);
+    let is_graded = runs::is_graded(station.name());
+    let own_mistake = if is_graded { station.name() } else { BEYOND };
+    let of_fault =
+        |fault: &Fault| explain_fault(&fault.kind, is_graded).map(|(mistake, text)| (fault.tick, mistake, text));
+    let of_measure = |measure: &Measure| match faults.first() {
+        // A measure that counts the referee's faults does not say which those were.
+        Some(Fault { tick, kind, .. }) if ["faults", "stalls"].contains(&measure.name) => {
+            (*tick, own_mistake, format!("the referee says: {kind}"))
+        }
+        _ => (measure.tick.unwrap_or(variation.commands.len() as u64), own_mistake, explain_measure(measure)),
+    };
+    let missed = measures.iter().filter(|measure| !measure.passed() && measure.name != "breach").map(of_measure);
+    // What went wrong first is most likely the cause of the rest.
+    let first = faults.iter().find_map(of_fault).into_iter().chain(missed).min_by_key(|&(tick, ..)| tick);
+    first.map_or(Ok(()), |(tick, mistake, text)| {
+        Err(trial.fail_at(tick, mistake, format!("{text}. The run: {variation}")))
+    })
+}
+
+/// The mistake and its words, if this fault fails the station.
+///
+/// A graded station lets a character stall, sink by under 1 cm, and stand on the very edge of a ledge. Its rule has the
+/// last word on those.
+fn explain_fault(kind: &FaultKind, is_graded: bool) -> Option<(&'static str, String)> {
+    if !is_graded && !is_breach(kind) {
+        return None;
+    }
+    Some(match *kind {
+        FaultKind::PassedThrough { .. } => ("passed-through", "you passed through a surface".to_owned()),
+        FaultKind::Sank { depth } if is_breach(kind) => {
+            ("sank", format!("you were {} inside a surface", length(depth)))
+        }
+        FaultKind::FalselyGrounded { slope: None } => {
+            ("falsely-grounded", "`grounded` was true, with nothing under your feet".to_owned())
+        }
+        FaultKind::FalselyAirborne { .. } => {
+            ("falsely-airborne", "`grounded` was false, while you rested on walkable ground".to_owned())
+        }
+        FaultKind::Hung { seconds } => ("hung", format!("you stayed put for {seconds:.2} s, and were not grounded")),
+        FaultKind::Jitter { extent, path } => {
+            ("jitter", format!("you shook back and forth by {}, for {} in all", length(extent), length(path)))
+        }
+        FaultKind::GainedSpeed { moved, allowed } => (
+            "gained-speed",
+            format!("you went {} sideways, where your speed allows {}", length(moved), length(allowed)),
+        ),
+        FaultKind::Flung { rise, allowed } => {
+            ("flung", format!("your height changed by {rise:+.3} m in one tick, where {allowed:+.3} m was the limit"))
+        }
+        _ => return None,
+    })
+}
+
+fn explain_measure(measure: &Measure) -> String {
+    let [value, limit] = [measure.value, measure.limit].map(|number| match measure.unit {
+        Unit::Metres => length(number),
+        Unit::Fraction => format!("{:.0}%", number * 100.0),
+        Unit::Count => number.to_string(),
+    });
+    let what = match measure.name {
+        "air" => return format!("you left the ground, and were not grounded on {value} ticks"),
+        "float" => return format!("you were grounded in mid-air, on {value} ticks"),
+        "apex" => format!("the top of your jump was {value} off the height that `jump_speed` and `gravity` give"),
+        "bob" => format!("your feet moved up and down by {value}"),
+        "climb" => format!("you got {value} higher than you may"),
+        "cling" => format!("walking away from the wall, you ended {value} from where you wished"),
+        "depth" => format!("you got {value} too far into the wall"),
+        "gap" => format!("you ended {value} from where you would just touch the wall"),
+        "hang" => format!("you were still grounded {value} below the top of the edge"),
+        "height" => format!("your feet ended {value} from the right height"),
+        "idle" => format!("you left out {value} of the distance that you were asked to go"),
+        "miss" => format!("you ended {value} from the right place"),
+        "pace" => format!("your distance along -Z was {value} off what you wished"),
+        "shake" => format!("you should have been still, and moved by {value} in all"),
+        "short" => format!("you fell {value} short of how far you should get"),
+        "slip" => format!("standing still, you strayed {value} from your place on the deck"),
+        "snag" => format!("in one tick, your move along -Z was {value} off what you wished"),
+        "time" => format!("you were first grounded at a time that is {value} off that of a free fall"),
+        "wobble" => format!("sliding along, you moved sideways by {value}"),
+        name => format!("the measure `{name}` was {value}"),
+    };
+    format!("{what}, and up to {limit} passes")
+}
+
+fn length(metres: f64) -> String {
+    if metres < 0.1 { format!("{:.1} mm", metres * 1000.0) } else { format!("{metres:.2} m") }
+}
