@@ -12,13 +12,15 @@ use crate::support::Folder;
 pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 
 /// Each lab's file in the crate's `src`, and in a kit.
-pub const LABS: [(&str, &str); 6] = [
+pub const LABS: [(&str, &str); 8] = [
     ("controller/ray/walk.rs", "src/lab1/walk.rs"),
     ("controller/slide.rs", "src/lab2/slide.rs"),
     ("controller/carry.rs", "src/lab3/carry.rs"),
     ("sim/saddle.rs", "src/lab4/saddle.rs"),
     ("sim/seating.rs", "src/lab5/seating.rs"),
     ("sim/critters/rules.rs", "src/lab6/rules.rs"),
+    ("controller/custom/controller.rs", "src/lab7/controller.rs"),
+    ("net/rules/netcode.rs", "src/lab8/netcode.rs"),
 ];
 
 /// A line of a solution that is shorter than this could be anybody's.

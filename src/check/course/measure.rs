@@ -21,6 +21,9 @@ pub struct Measure {
     pub unit: Unit,
     /// The run that it comes from, in words.
     pub run: String,
+    /// Whether what was measured is less than it should be, and not more.
+    #[serde(skip)]
+    pub(crate) is_under: bool,
     /// The tick of that run on which the error first showed. `None` stands for its last.
     #[serde(skip)]
     pub(crate) tick: Option<u64>,
@@ -40,9 +43,17 @@ pub enum Unit {
 }
 
 impl Measure {
-    /// A length that should be zero. Its sign is dropped.
+    /// A length that should be zero, on either side.
     pub(super) fn length(name: &'static str, error: f64, limit: f64) -> Self {
-        Self { name, value: error.abs(), limit, unit: Unit::Metres, run: String::new(), tick: None }
+        Self {
+            name,
+            value: error.abs(),
+            limit,
+            unit: Unit::Metres,
+            run: String::new(),
+            is_under: error < 0.0,
+            tick: None,
+        }
     }
 
     /// How far `value` is from `expected`, as a fraction of `expected`.

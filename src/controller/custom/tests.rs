@@ -44,6 +44,13 @@ fn at_an_edge_the_surface_is_the_face_that_meets_the_cast() {
 }
 
 #[test]
+fn a_cast_down_at_the_foot_of_an_obstacle_finds_the_floor() {
+    let against_the_step = ask(|world| world.cast(Vec3::X, Vec3::X * 2.0)).unwrap().feet + Vec3::Y * 0.0001;
+    let hit = ask(|world| world.cast(against_the_step + Vec3::X * 0.0002, Vec3::NEG_Y)).unwrap();
+    assert_eq!(hit.normal, Vec3::Y);
+}
+
+#[test]
 fn an_overlap_gives_the_shortest_way_out_and_a_touch_is_none() {
     assert_eq!(ask(|world| world.overlap(Vec3::X)), None);
     for depth in [0.01, 0.6] {

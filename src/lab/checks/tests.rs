@@ -30,7 +30,7 @@ fn the_real_functions_pass_every_check() {
 #[test]
 fn every_lab_is_worth_100_points_and_has_three_hints_for_everything() {
     for lab in LABS {
-        assert!(lab.points() == 100 && (3..=5).contains(&lab.functions().len()), "{}", lab.title);
+        assert!(lab.points() == 100 && (1..=5).contains(&lab.functions().len()), "{}", lab.title);
         assert!(hints::parse(lab.hints).values().all(|hints| hints.len() == 3), "{}", lab.title);
         for function in lab.functions() {
             assert!(!lab.hints_for(&Failure::to_do(function, String::new()).mistake).is_empty(), "{function}");

@@ -1,5 +1,6 @@
 //! Plays the variations of a check, and keeps what is needed to show one again.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use parry3d::math::Vec3;
@@ -10,7 +11,7 @@ use super::report::Failure;
 use super::rng::Rng;
 use super::transcript::{self, NEXT_VARIATION};
 use crate::controller::ray::{Method, Waist};
-use crate::lab::{Check, Code, Lab};
+use crate::lab::{Check, Code, Lab, Task};
 use crate::level::Level;
 use crate::sim::{BodyKind, Command, Event, Frame, Simulation, TickRate};
 
@@ -65,9 +66,14 @@ pub struct Run<'a> {
 }
 
 impl Lab {
+    /// A whole game over a network is slow to play, and little in it is left to chance.
+    pub(in crate::lab) fn variations(&self) -> Range<usize> {
+        0..if let Task::Netcode = self.task { VARIATIONS / 4 } else { VARIATIONS }
+    }
+
     /// The first variation of `check` that `code` fails.
     pub fn first_failure(&self, check: &Check, code: Code, seed: u64) -> Option<Failure> {
-        (0..VARIATIONS).find_map(|variation| {
+        self.variations().find_map(|variation| {
             transcript::mark(NEXT_VARIATION);
             self.try_variation(check, code, seed, variation).1
         })

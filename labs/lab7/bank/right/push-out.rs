@@ -91,8 +91,9 @@ impl Rules<'_> {
         let steps = (offset.length() / (self.settings.radius / 4.0)).ceil();
         for _ in 0..steps as usize {
             match self.push_out(feet + offset / steps, is_walking) {
-                Some(next) => feet = next,
-                None => break,
+                // A step that gains nothing is in a corner, where taking it would shake.
+                Some(next) if (next - feet).dot(offset) > 0.003 * offset.length_squared() / steps => feet = next,
+                _ => break,
             }
         }
         feet

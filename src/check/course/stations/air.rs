@@ -53,9 +53,10 @@ pub const ALL: &[Station] = &[
         name: "long-fall",
         runs: &[&[]],
         rule: |run| {
-            let landing = run.frames.iter().find(|frame| frame.grounded).unwrap_or(&run.frames[0]);
+            let landing = run.frames.iter().find(|frame| frame.grounded);
             let free_fall = (2.0 * run.spawn().y / run.gravity()).sqrt();
-            vec![height(run.whole(), 0.0), Measure::fraction("time", landing.time, free_fall, PACE).at(landing)]
+            let time = Measure::fraction("time", landing.map_or(0.0, |frame| frame.time), free_fall, PACE);
+            vec![height(run.whole(), 0.0), time.at(landing.unwrap_or(run.whole().last_frame()))]
         },
     },
 ];

@@ -56,7 +56,8 @@ impl Obstacles {
         of_facets.chain(of_convexes).max_by(|a, b| a.depth.total_cmp(&b.depth))
     }
 
-    /// The first thing that stops `capsule` within `reach` along the unit vector `direction`.
+    /// The first thing that stops `capsule` within `reach` along the unit vector `direction`. Of several at once, it is
+    /// the one that most squarely meets the cast.
     pub fn cast(&self, capsule: &Capsule, direction: Vec3, reach: f32) -> Option<Impact> {
         let Primitives { facets, convexes, .. } = &self.primitives;
         let cast = Cast { capsule, direction, reach };
@@ -69,13 +70,17 @@ impl Obstacles {
             Some((distance, contact, convex.collider))
         };
         let round_shapes = convexes.iter().filter(|convex| !convex.has_facets);
-        let touches = facets.iter().filter_map(on_facet).chain(round_shapes.filter_map(on_convex));
-        let (distance, Penetration { point, normal, .. }, index) = touches.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let touches: Vec<_> = facets.iter().filter_map(on_facet).chain(round_shapes.filter_map(on_convex)).collect();
+        let distance = touches.iter().map(|touch| touch.0).min_by(f32::total_cmp)?;
+        // At the foot of a steep face, a cast down meets both that and the floor. The floor is what stops it.
+        let at_once = touches.into_iter().filter(|touch| touch.0 <= distance + TOUCH);
+        let (_, Penetration { point, normal, .. }, index) =
+            at_once.min_by(|a, b| a.1.normal.dot(direction).total_cmp(&b.1.normal.dot(direction)))?;
 
         let stopped = capsule.shifted(direction * distance);
         let faces = facets.iter().filter_map(|facet| {
             let contact = facet.nearest(&stopped);
-            face_toward(facet, &contact).filter(|_| contact.point.distance(point) < TOUCH)
+            face_toward(facet, &contact).filter(|_| contact.point.distance(point) < 2.0 * TOUCH)
         });
         let face = faces.min_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction))).unwrap_or(normal);
         Some(Impact { distance, point, normal, face, collider: self.colliders[index as usize] })

@@ -82,31 +82,35 @@ fn explain_measure(measure: &Measure) -> String {
         Unit::Fraction => format!("{:.0}%", number * 100.0),
         Unit::Count => number.to_string(),
     });
+    let side = |under, over| if measure.is_under { under } else { over };
     let what = match measure.name {
-        "air" => return format!("you left the ground, and were not grounded on {value} ticks"),
-        "float" => return format!("you were grounded in mid-air, on {value} ticks"),
-        "apex" => format!("the top of your jump was {value} off the height that `jump_speed` and `gravity` give"),
-        "bob" => format!("your feet moved up and down by {value}"),
-        "climb" => format!("you got {value} higher than you may"),
+        "air" => return format!("you left the ground. In all, you were not grounded on {value} ticks"),
+        "float" => return format!("you were grounded in mid-air, on {value} ticks in all"),
+        "apex" => format!("the top of your jump was {value} too {}", side("low", "high")),
+        "bob" => format!("your feet began to move up or down, by {value} in all"),
+        "climb" => format!("you began to get higher than you may, by {value} in the end"),
         "cling" => format!("walking away from the wall, you ended {value} from where you wished"),
         "depth" => format!("you got {value} too far into the wall"),
         "gap" => format!("you ended {value} from where you would just touch the wall"),
         "hang" => format!("you were still grounded {value} below the top of the edge"),
-        "height" => format!("your feet ended {value} from the right height"),
+        "height" => format!("your feet ended {value} too {}", side("low", "high")),
         "idle" => format!("you left out {value} of the distance that you were asked to go"),
         "miss" => format!("you ended {value} from the right place"),
-        "pace" => format!("your distance along -Z was {value} off what you wished"),
-        "shake" => format!("you should have been still, and moved by {value} in all"),
+        "pace" => format!(
+            "you were first off your pace here. In all, you went {value} {} along -Z than you wished",
+            side("less far", "farther")
+        ),
+        "shake" => format!("you moved when you should have been still, by {value} in all"),
         "short" => format!("you fell {value} short of how far you should get"),
-        "slip" => format!("standing still, you strayed {value} from your place on the deck"),
-        "snag" => format!("in one tick, your move along -Z was {value} off what you wished"),
-        "time" => format!("you were first grounded at a time that is {value} off that of a free fall"),
-        "wobble" => format!("sliding along, you moved sideways by {value}"),
+        "slip" => format!("standing still, you began to lose your place on the deck, by {value} in the end"),
+        "snag" => format!("your move along -Z was not what you wished. On the worst tick it was {value} off"),
+        "time" => format!("you were first grounded {value} {} than a free fall would land", side("sooner", "later")),
+        "wobble" => format!("sliding along, you began to move sideways, by {value} in all"),
         name => format!("the measure `{name}` was {value}"),
     };
-    format!("{what}, and up to {limit} passes")
+    format!("{what}. Up to {limit} passes")
 }
 
 fn length(metres: f64) -> String {
-    if metres < 0.1 { format!("{:.1} mm", metres * 1000.0) } else { format!("{metres:.2} m") }
+    if metres < 0.1 { format!("{} mm", (metres * 10_000.0).round() / 10.0) } else { format!("{metres:.2} m") }
 }

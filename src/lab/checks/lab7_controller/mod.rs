@@ -62,27 +62,27 @@ pub(super) const LAB: Lab = Lab {
 const EXTRAS: &[Check] = &[
     extra("wall-end", "You slide round the end of a wall"),
     extra("in-box", "You come out of a box that you start in"),
-    extra("kerb-creep", "You creep up a kerb"),
-    extra("step-sizes", "The step limit holds for a giant"),
-    extra("spiral-stairs", "You climb spiral stairs"),
-    extra("moving-step", "You climb a step that moves"),
     extra("pushing-wall", "A wall shoves you along"),
+    extra("step-sizes", "The step limit holds for a child and a giant"),
+    extra("ledge-edge", "An edge throws you no higher"),
+    extra("tiled-slope", "The edges in a steep slope are no steps"),
+    extra("far-stairs", "You climb stairs far from the origin"),
+    extra("pocket", "You find the way out of a pocket"),
+    extra("bowl", "You never stall in a bowl"),
+    extra("low-ceiling", "A step with no headroom is a wall"),
+    extra("kerb-creep", "You creep up a kerb"),
     extra("platform-jump", "You land where you took off on a deck"),
     extra("uphill-jump", "You jump while running uphill"),
-    extra("ledge-edge", "An edge throws you no higher"),
-    extra("cliff", "You do not hang from an edge"),
     extra("pit", "You rest and jump in a steep pit"),
+    extra("cliff", "You do not hang from an edge"),
     extra("doorway", "You take a sill under a lintel"),
-    extra("low-ceiling", "A step with no headroom is a wall"),
-    extra("tiled-slope", "The edges in a steep slope are no steps"),
-    extra("steep-stairs", "You climb steep, open stairs"),
-    extra("risers", "You take steps with leaning risers"),
-    extra("box-risers", "You take steps made of leaning boxes"),
-    extra("low-sheet", "You step over a sheet that has no top"),
-    extra("pocket", "You get through a pocket"),
-    extra("far-stairs", "You climb stairs far from the origin"),
     extra("far-creep", "You creep far from the origin"),
-    extra("bowl", "You never stall in a bowl"),
+    extra("low-sheet", "You step over a sheet that has no top"),
+    extra("steep-stairs", "You climb steep, open stairs"),
+    extra("spiral-stairs", "You climb spiral stairs"),
+    extra("box-risers", "You take a step that leans"),
+    extra("risers", "You take leaning and bevelled steps"),
+    extra("moving-step", "You take a step whose tread moves"),
     extra("rubble", "The referee finds no fault in rubble"),
 ];
 
@@ -92,4 +92,30 @@ const fn graded(id: &'static str, stage: &'static str, points: u32, title: &'sta
 
 const fn extra(id: &'static str, title: &'static str) -> Check {
     graded(id, "beyond", 0, title)
+}
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_handout_says_how_the_other_controllers_do_beyond_full_marks() {
+        let [sweep, rapier] = [ControllerKind::Sweep, ControllerKind::Rapier].map(|controller| {
+            EXTRAS.iter().filter(|it| runs::station(it.id).score(controller).unwrap().passed).count()
+        });
+        let claim = format!("Our sweep controller passes all {sweep}, and Rapier's passes {rapier}.");
+        assert!(sweep == EXTRAS.len() && include_str!("../../../../labs/lab7/lab7.md").contains(&claim), "{claim}");
+    }
+
+    #[test]
+    fn only_the_stations_that_earn_points_have_runs_and_hints_of_their_own() {
+        for check in LAB.checks.iter().chain(EXTRAS) {
+            assert_eq!(
+                [runs::is_graded(check.id), !LAB.hints_for(check.id).is_empty()],
+                [check.points > 0; 2],
+                "{}",
+                check.id
+            );
+        }
+    }
 }

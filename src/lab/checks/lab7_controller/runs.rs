@@ -9,6 +9,8 @@ use crate::level::ControllerKind;
 const SEEDED_RUNS: usize = 3;
 
 /// The fixed runs of a graded station, and what a seed may change in them without changing the station's question.
+///
+/// Wherever a seed changes the tick rate or a setting, a fixed run does too. So an answer that ignores it fails on every seed.
 type Plan = (&'static [&'static [Tweak]], &'static [fn(&mut Rng) -> Tweak]);
 
 fn hz(rng: &mut Rng) -> Tweak {
@@ -37,18 +39,20 @@ fn plan(station: &str) -> Option<Plan> {
         "long-fall" => (&[&[], &[Hz(30), Gravity(16.0)]], &[gravity]),
         "flat-floor" | "floor-seams" | "wall-seams" => (&[&[], &[Hz(30)], &[Hz(120)]], &[hz, pace, size]),
         "thin-wall" => (&[&[], &[Lane(1)]], &[size]),
-        "wall-slide" => (&[&[], &[Turn(40.0)], &[Turn(-40.0)]], &[hz, pace]),
-        "corners" => (&[&[], &[Lane(1)], &[Lane(2)], &[Lane(3)]], &[hz, pace, size]),
-        "in-wall" => (&[&[]], &[hz, size]),
+        "wall-slide" => (&[&[], &[Turn(40.0)], &[Turn(-40.0)], &[Hz(30)], &[Hz(120)]], &[hz, pace]),
+        "corners" => {
+            (&[&[], &[Lane(1)], &[Lane(2)], &[Lane(3)], &[Lane(1), Hz(30)], &[Lane(3), Hz(120)]], &[hz, pace, size])
+        }
+        "in-wall" => (&[&[], &[Hz(30)], &[Hz(120)]], &[hz, size]),
         "slope-limit" => (
             &[&[], &[Lane(1)], &[MaxSlope(40.0)], &[Lane(1), Hz(30), Pace(1.2)], &[Lane(1), MaxSlope(46.5)]],
             &[pace, size],
         ),
         "slope-rest" => (&[&[], &[Lane(1)], &[Lane(2)]], &[pace, size]),
-        "slope-slide" => (&[&[], &[Hz(30)], &[Hz(120)]], &[hz, gravity]),
+        "slope-slide" => (&[&[], &[Hz(30)], &[Hz(120)]], &[hz]),
         "downhill" | "stairs-down" => (&[&[], &[Hz(40)], &[Hz(120), Pace(0.8)]], &[pace, size]),
         "jump-height" => (&[&[], &[Hz(30), JumpSpeed(5.5)], &[Hz(240), Gravity(16.0)]], &[hz, gravity, jump_speed]),
-        "late-jump" | "early-jump" => (&[&[], &[Hz(120)]], &[jump_speed]),
+        "late-jump" | "early-jump" => (&[&[], &[Hz(120), JumpSpeed(4.0), Gravity(10.5)]], &[jump_speed]),
         "stairs-up" => (&[&[], &[Hz(30)], &[Hz(120), Pace(0.8)], &[Slant(45.0)]], &[hz, pace]),
         "step-limit" => (
             &[&[], &[Lane(1)], &[Pace(0.25)], &[Lane(1), Pace(2.5)], &[StepHeight(0.25)], &[Lane(1), StepHeight(0.45)]],

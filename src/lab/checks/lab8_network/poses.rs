@@ -139,6 +139,8 @@ fn diagnose(student: &Student) -> &'static str {
         (metres > SAME_PLACE, turn > SAME_TURN)
     };
     let shifted = Pose::translation(5.0, 0.0, 0.0);
+    let on_shifted = errors(student, Pose::IDENTITY, 0.25, Frames::One(shifted), false);
+    let misses_by_the_shift = on_shifted.is_ok_and(|[metres, _]| (metres - shifted.translation.x).abs() < SAME_PLACE);
     let turned = Pose::from_parts(shifted.translation, Rotation::from_rotation_y(1.0));
     match () {
         () if off(0.25, Frames::World, false).0 && !off(0.5, Frames::World, false).0 => "blend-backward",
@@ -146,7 +148,7 @@ fn diagnose(student: &Student) -> &'static str {
         () if off(0.25, Frames::World, false).0 => "blend-wrong",
         () if off(0.25, Frames::World, false).1 => "turn-not-blended",
         () if off(0.25, Frames::World, true).1 => "long-way-round",
-        () if off(0.25, Frames::One(shifted), false).0 => "reference-ignored",
+        () if misses_by_the_shift => "reference-ignored",
         () if off(0.25, Frames::One(turned), false) != (false, false) => "reference-misapplied",
         () if off(0.25, Frames::Two(shifted, turned), false) != (false, false) => "one-reference",
         () => "reference-misapplied",

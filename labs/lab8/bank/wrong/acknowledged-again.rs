@@ -1,0 +1,4 @@
+// It counts the acknowledged tick as lacking.
+pub fn inputs_to_send(inputs: &[TickInput], acknowledged: u64) -> Vec<TickInput> {
+    inputs.iter().copied().filter(|input| input.tick >= acknowledged).collect()
+}
