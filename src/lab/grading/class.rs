@@ -15,6 +15,9 @@ use crate::lab::{LABS, LabError};
 /// So many folders or zips with work on the same lab are a class, even if they name no teams.
 const PLAINLY_A_CLASS: usize = 3;
 
+/// How deep a class with a name like a student's upload is looked for. Each level doubles the work.
+const MAX_CLASS_DEPTH: usize = 3;
+
 /// Finds submissions. Any problem with one is reported with its marks.
 pub struct Reader {
     /// The release that grades.
@@ -65,7 +68,9 @@ impl Reader {
             let name = name_of(folder.unwrap_or(Path::new("")));
             let all = Bundle { name, uploader: None, entries: entries.iter().collect(), depth: 0 };
             for bundle in self.separate(&all).0 {
-                let above = bundle.depth.checked_sub(2).map_or(&all.name, |at| &bundle.entries[0].path[at]);
+                // An uploader's bundle starts in its folder, and any other one level further down.
+                let up = if bundle.uploader.is_some() { 1 } else { 2 };
+                let above = bundle.depth.checked_sub(up).map_or(&all.name, |at| &bundle.entries[0].path[at]);
                 let submission = Submission::pick(&bundle, self);
                 match found.iter_mut().find(|(earlier, _)| earlier.is_also_uploaded_as(&submission)) {
                     Some((earlier, _)) => earlier.add_uploader_of(submission),
@@ -99,7 +104,7 @@ impl Reader {
                 uploads.entry(upload.uploader.label()).or_default().push(child.clone());
             }
         }
-        uploads.retain(|_, files| is_one_uploader(files));
+        uploads.retain(|_, files| is_one_uploader(files) && !files.iter().any(|file| self.is_whole_class(file)));
 
         let (mut teams, mut loose, mut is_class_inside) = (Vec::new(), Vec::new(), false);
         for child in children {
@@ -130,6 +135,16 @@ impl Reader {
         (teams, is_class_inside)
     }
 
+    /// Whether a zip or folder with a name like Canvas's, such as `cs_101_2026_all.zip`, holds several students' work.
+    fn is_whole_class(&self, file: &Bundle) -> bool {
+        if file.depth > MAX_CLASS_DEPTH || file.upload().is_some_and(|upload| upload.platform == Platform::Moodle) {
+            return false;
+        }
+        let inside = self.split(file.clone());
+        inside.iter().filter(|team| team.uploader.is_some()).count() > 1
+            || has_disjoint(&inside.iter().map(Bundle::members).collect::<Vec<_>>())
+    }
+
     fn are_many_teams(&self, bundles: &[Bundle]) -> bool {
         let teams: Vec<_> = bundles.iter().map(Bundle::members).filter(|team| !team.is_empty()).collect();
         if teams.len() > 1 {
@@ -145,7 +160,7 @@ impl Reader {
     }
 }
 
-/// Whether files that seem to have one uploader do. Students' own names, such as `cs_101_2_ann.zip`, can look like Canvas's.
+/// Whether files that seem to have one uploader do. A student's own `cs_101_2_ann.zip` looks like Canvas's name.
 fn is_one_uploader(files: &[Bundle]) -> bool {
     let mut seen = BTreeMap::new();
     for upload in files.iter().filter_map(Bundle::upload) {

@@ -61,13 +61,13 @@ pub fn merge(sheet: &mut Sheet, marks: &Marks, batch: &BTreeSet<String>) -> Vec<
     for member in submission.members() {
         let (key, id) = (person::key(member), submission.student_id(member).filter(|id| !id.is_empty()));
         let is_free = |row: &&Row| !taken.contains(&row.index);
-        // A row with only other labs, or with none from a roster, can take these marks and lose nothing.
-        let has_room = |row: &&Row| {
-            let is_same = person::keys(sheet.get(row.index, MEMBER)).contains(&key)
-                || id.is_some_and(|id| person::key(sheet.get(row.index, STUDENT_ID)) == person::key(id));
-            row.labs.is_disjoint(&labs) && is_same
+        let is_same = |row: &&Row| {
+            person::keys(sheet.get(row.index, MEMBER)).contains(&key)
+                || id.is_some_and(|id| person::key(sheet.get(row.index, STUDENT_ID)) == person::key(id))
         };
-        let own = earlier.iter().copied().filter(is_free).find(|row| row.member == key);
+        // A row with only other labs, or with none from a roster, can take these marks and lose nothing.
+        let has_room = |row: &&Row| row.labs.is_disjoint(&labs) && is_same(row);
+        let own = earlier.iter().copied().filter(is_free).filter(is_same).min_by_key(|row| row.member != key);
         let found = own.or_else(|| rows.iter().filter(is_free).find(has_room)).map(|row| row.index);
         let row = match (found, unnamed) {
             (Some(row), _) => row,
@@ -84,7 +84,10 @@ pub fn merge(sheet: &mut Sheet, marks: &Marks, batch: &BTreeSet<String>) -> Vec<
         let before = score(sheet, row);
         let was_marked = !labs_in(sheet, row).is_disjoint(&labs);
         let source = sheet.get(row, SUBMISSION).to_owned();
-        sheet.set(row, MEMBER, member);
+        // A name from an earlier `lab.toml` or a roster is better than the platform's.
+        if found.is_none() || found == unnamed || !submission.team.is_empty() {
+            sheet.set(row, MEMBER, member);
+        }
         sheet.set(row, SUBMISSION, &name);
         write(sheet, row, member, marks);
         if was_marked && before != score(sheet, row) {

@@ -3,7 +3,7 @@
 //! | Step | Files |
 //! | --- | --- |
 //! | Read folders and zips | `scan`, with `file_name` and `platform` for what a name says |
-//! | Tell the teams apart, and pick each one's files | `class`, `submission`, `stubs` |
+//! | Tell the teams apart, and pick each one's files | `class`, `submission`, `versions`, `stubs` |
 //! | Run the checks | `harness`, `marks` |
 //! | Write the table | `table`, with `sheet`, `merge`, `flags`, `roster` and `person` |
 //! | Write the answers to the closing questions | `answer_page` |
@@ -26,6 +26,7 @@ mod submission;
 mod table;
 #[cfg(test)]
 mod tests;
+mod versions;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -121,11 +122,14 @@ impl Arguments {
     }
 
     fn paths(&self) -> Result<Vec<PathBuf>, LabError> {
+        // `*` may take in the instructor's own files.
+        let own = [&self.csv, &self.roster, &self.answers].map(|path| path.as_ref()?.canonicalize().ok());
         let mut paths = Vec::new();
         for path in &self.submissions {
             let missing = |cause| LabError::file(path, cause, "Give a folder or a zip, for a team or for the class");
             for path in expand(path).map_err(missing)? {
-                if !paths.contains(&path) {
+                let is_own = path.canonicalize().is_ok_and(|path| own.contains(&Some(path)));
+                if !is_own && !paths.contains(&path) {
                     paths.push(path);
                 }
             }

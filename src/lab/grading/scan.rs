@@ -76,10 +76,12 @@ impl Entry {
 pub fn scan(path: &Path, limits: Limits) -> Vec<Entry> {
     let root = vec![name_of(path)];
     let mut scan = Scan { limits, entries: Vec::new(), whole: Amount::default(), zip: None, zip_depth: 0 };
+    // A platform's file of any kind still says who handed something in.
+    let is_useless = |entry: &Entry| matches!(entry.content, Content::Other) && Upload::parse(&entry.path[0]).is_none();
     let kind = fs::metadata(path).map(|metadata| metadata.file_type());
     match kind.map_err(Stop::from).and_then(|kind| scan.on_disk(path, kind, &root)) {
         Err(stop) => return vec![Entry { path: root, content: Content::Unreadable(stop.to_string()) }],
-        Ok(()) if scan.entries.first().is_none_or(|entry| matches!(entry.content, Content::Other)) => {
+        Ok(()) if scan.entries.first().is_none_or(is_useless) => {
             let content = Content::Unreadable("it is not a folder, a zip or a lab's file".to_owned());
             return vec![Entry { path: root, content }];
         }
@@ -224,8 +226,11 @@ impl Scan {
                     Err(cause) => Err(format!("cannot be read: {cause}")),
                 };
                 // A handout has the same name as the file for its answer.
-                let is_answer = path.iter().rev().nth(1).is_some_and(|folder| folder == "answers")
-                    || text.as_ref().is_ok_and(|text| text.contains(answers::HEADING));
+                let is_answer = match path.iter().rev().nth(1).map(String::as_str) {
+                    Some("answers") => true,
+                    Some("handouts") => false,
+                    _ => text.as_ref().is_ok_and(|text| text.contains(answers::HEADING)),
+                };
                 if matches!(role, Role::Answer(_)) && !is_answer { Content::Other } else { Content::Wanted(role, text) }
             }
             None if name.is_other_archive() => Content::Unreadable("it is not a zip. Unpack it first".to_owned()),
@@ -236,9 +241,9 @@ impl Scan {
 
     /// Reads the zip at `path`. It has limits of its own if it is a student's upload, or if it is in no zip that has.
     fn limited(&mut self, path: &[String], read: impl FnOnce(&mut Self) -> Result<(), Stop>) -> Result<(), Stop> {
-        let is_upload = path.iter().any(|part| Upload::parse(part).is_some());
+        let is_upload = path[1..].iter().any(|part| Upload::parse(part).is_some());
         let outer = self.zip;
-        let has_own_limits = outer.map_or(is_upload || path.len() > 1, |outer| is_upload && !outer.is_upload);
+        let has_own_limits = outer.map_or(path.len() > 1, |outer| is_upload && !outer.is_upload);
         if has_own_limits {
             self.zip = Some(LimitedZip { used: Amount::default(), is_upload });
         }

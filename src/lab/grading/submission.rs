@@ -1,12 +1,13 @@
-//! One team's work. Where it has several versions of a file, this picks the one that counts.
+//! One team's work: who they are, their file for each lab, and their answers.
 
 use std::collections::BTreeMap;
 
 use super::class::{Bundle, Reader};
-use super::file_name::{FileName, Role, SUBMISSION_STEM};
+use super::file_name::Role;
 use super::person;
-use super::platform::{Platform, Upload, Uploader};
+use super::platform::Uploader;
 use super::scan::{Content, Entry};
+use super::versions::is_at;
 use crate::lab::kit::report::printable;
 use crate::lab::kit::{CONFIG_FILE, FORMAT, KitConfig, LABS_OF_FORMAT_1, answers};
 use crate::lab::{LABS, Lab};
@@ -42,17 +43,7 @@ impl Submission {
             submission.notes.push("Canvas marks it as late".to_owned());
         }
         let format = submission.take_config(bundle, &reader.release);
-        let has_later_file = |is_wanted: fn(&Entry, &Lab) -> bool| {
-            let is_later = |it: &&Entry| matches!(it.role(), Some(Role::Code(lab)) if lab.number > LABS_OF_FORMAT_1 && is_wanted(it, lab));
-            bundle.entries.iter().any(is_later)
-        };
-        let is_newer_kit = match format {
-            Some(2..) => true,
-            // A student may have copied the old `lab.toml`, with its names, into a new kit.
-            Some(1) => has_later_file(|entry, lab| is_at(entry, &lab.file())),
-            _ => has_later_file(|_, _| true),
-        };
-        submission.labs_in_kit = if is_newer_kit { LABS.len() } else { LABS_OF_FORMAT_1 };
+        submission.labs_in_kit = labs_in_kit(bundle, format);
 
         let unreadable = bundle.entries.iter().filter_map(|entry| match &entry.content {
             Content::Unreadable(cause) => Some(format!("{} cannot be read: {cause}", bundle.path_of(entry))),
@@ -172,79 +163,11 @@ impl Submission {
     }
 }
 
-impl<'a> Bundle<'a> {
-    fn files(&self, has_role: impl Fn(Role) -> bool) -> Vec<&'a Entry> {
-        self.entries.iter().copied().filter(|entry| entry.role().is_some_and(&has_role)).collect()
-    }
-
-    fn path_of(&self, entry: &Entry) -> String {
-        match entry.path.get(self.depth..) {
-            Some(path @ [_, ..]) => path.join("/"),
-            _ => "it".to_owned(),
-        }
-    }
-
-    /// The text of the one among `files` that counts, or why none can. A kit has that file at `kit_path`.
-    fn choose(
-        &self,
-        files: Vec<&Entry>,
-        kit_path: &str,
-        is_blank: &dyn Fn(&str) -> bool,
-        notes: &mut Vec<String>,
-    ) -> Option<Result<String, String>> {
-        let (blank, edited): (Vec<_>, Vec<_>) = files.into_iter().partition(|it| it.text().is_some_and(is_blank));
-        let rank = |file: &Entry| self.rank(file, kit_path);
-        let Some(best) = edited.iter().map(|file| rank(file)).min() else {
-            return blank.into_iter().min_by_key(|file| rank(file)).map(|file| self.text_of(file));
-        };
-        let rivals: Vec<&Entry> = edited.iter().copied().filter(|file| rank(file) == best).collect();
-        let latest = rivals.iter().copied().reduce(|a, b| if self.is_later(b, a) { b } else { a })?;
-        let differs = |other: &Entry| match (latest.text(), other.text()) {
-            (Some(text), Some(other)) => !text.trim_end().lines().eq(other.trim_end().lines()),
-            _ => !std::ptr::eq(latest, other),
-        };
-        if let Some(rival) = rivals.iter().find(|rival| differs(rival) && !self.is_later(latest, rival)) {
-            let both = format!("{} and {}", self.path_of(latest), self.path_of(rival));
-            return Some(Err(format!("it holds both {both}, which differ. Grade each kit by itself")));
-        }
-        if let Some(other) = edited.iter().find(|other| differs(other)) {
-            notes.push(format!("{} was taken, and not {}", self.path_of(latest), self.path_of(other)));
-        }
-        Some(self.text_of(latest))
-    }
-
-    fn text_of(&self, file: &Entry) -> Result<String, String> {
-        match &file.content {
-            Content::Wanted(_, text) => text.clone().map_err(|cause| format!("{} {cause}", self.path_of(file))),
-            _ => Err(format!("{} is not a file", self.path_of(file))),
-        }
-    }
-
-    /// The file with the lowest rank counts: Canvas's last upload, in the fewest zips, where a kit has it, and no copy.
-    fn rank(&self, file: &Entry, kit_path: &str) -> (u64, usize, bool, bool) {
-        let upload = file.path.get(self.depth).filter(|_| self.uploader.is_some()).and_then(|it| Upload::parse(it));
-        let age = match upload.map(|upload| upload.platform) {
-            Some(Platform::Canvas { file_id }) => u64::MAX - file_id,
-            _ => u64::MAX,
-        };
-        let names: Vec<FileName> = file.path.iter().map(|part| FileName::parse(part)).collect();
-        let zips = names.iter().filter(|name| name.is_zip()).count();
-        // A `lab.toml` has no folder to tell it by, and one with a number is a later upload.
-        let is_astray = kit_path.contains('/') && !is_at(file, kit_path);
-        (age, zips, is_astray, names.last().is_some_and(|name| name.is_copy))
-    }
-
-    /// Whether the numbers in the names of two files, or of their zips, say that `file` came after `other`.
-    fn is_later(&self, file: &Entry, other: &Entry) -> bool {
-        let Some(at) = file.path.iter().zip(&other.path).position(|(a, b)| a != b) else { return false };
-        let (name, earlier) = (FileName::parse(&file.path[at]), FileName::parse(&other.path[at]));
-        // `team-1.zip` and `team-2.zip` may be two teams'.
-        let is_numbered_zip = self.uploader.is_some() || name.stem == SUBMISSION_STEM || file.path[at].contains('(');
-        let is_version = at + 1 == file.path.len() || name.is_zip() && is_numbered_zip;
-        is_version && name.stem == earlier.stem && name.numbers > earlier.numbers
-    }
-}
-
-fn is_at(file: &Entry, kit_path: &str) -> bool {
-    file.path.ends_with(&kit_path.split('/').map(String::from).collect::<Vec<_>>())
+fn labs_in_kit(bundle: &Bundle, format: Option<u32>) -> usize {
+    let is_of_later_lab = |entry: &&Entry| match entry.role() {
+        // A student may have copied the old `lab.toml`, with its names, into a new kit.
+        Some(Role::Code(lab)) => lab.number > LABS_OF_FORMAT_1 && (format != Some(1) || is_at(entry, &lab.file())),
+        _ => false,
+    };
+    if format > Some(1) || bundle.entries.iter().any(is_of_later_lab) { LABS.len() } else { LABS_OF_FORMAT_1 }
 }

@@ -51,8 +51,10 @@ fn what_submit_writes_gets_the_same_marks_in_a_download_from_canvas() {
     class.write("class.csv", "Student,ID\n\"Ash, Ann\",11\n\"Yew, Zoë\",12\n\"Fir, Ed\",13\n");
     let grade = "lab grade submissions.zip --lab 1 --csv marks.csv --roster class.csv --answers answers.txt --json";
     let graded = Outcome::of(&mut in_shared_build_folder(class.command(grade)));
-    assert!(graded.err.contains("Fir, Ed: no submission") && graded.out.contains("It needs the normal."), "{graded:?}");
+    assert!(graded.err.contains("Fir, Ed: no submission"), "{graded:?}");
+    assert!(graded.out.contains("It needs the normal."), "{graded:?}");
     let marks = class.read("marks.csv");
-    assert!(marks.contains("\nashann,ashann_11,100,100,") && marks.contains("\nZoë Yew,yewzoë_12,85,100,"), "{marks}");
+    assert!(marks.contains("\nashann,ashann_11,100,100,"), "{marks}");
+    assert!(marks.contains("\nZoë Yew,yewzoë_12,85,100,"), "{marks}");
     assert!(class.read("answers.txt").contains("(Zoë Yew)\n\n    It needs the normal."));
 }

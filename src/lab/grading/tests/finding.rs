@@ -95,6 +95,7 @@ fn a_download_from_canvas_is_grouped_by_student() {
     assert_eq!(found(files), expected);
     assert_eq!(found_by_star(files), expected);
     assert_eq!(found(&[("downloads/submissions.zip", &zip(files))]), expected);
+    assert_eq!(found_by_star(&[("cs_101_2026_all.zip", &zip(files))]), expected);
     let class = read(files);
     assert_eq!(class[1].notes, ["ashann_11_902_walk-2.rs was taken, and not ashann_11_901_walk-1.rs"]);
     assert_eq!(class[2].notes, ["Canvas marks it as late"]);

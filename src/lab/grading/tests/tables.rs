@@ -141,6 +141,9 @@ fn a_released_row_for_a_platforms_file_is_replaced() {
     book.grade(&[1], true, &[("ashann_LATE_11_950_k.zip", &["Ann Ash", "Bob"])]);
     let rows = book.rows("member submission score note student_id uploader_id");
     assert_eq!(rows, ["Ann Ash|ashann_11|100||11|11", "Bob|ashann_11|100|||11"]);
+
+    book.grade(&[2], true, &[("ashann_11_990_slide.rs", &[])]);
+    assert_eq!(book.rows("member score"), ["Ann Ash|200", "Bob|100"]);
 }
 
 #[test]
@@ -180,8 +183,10 @@ fn what_students_wrote_stays_text() {
 #[test]
 fn a_canvas_gradebook_names_each_row_and_lists_who_is_missing() {
     let mut book = Book::new("");
-    let gradebook = "Student,ID,SIS User ID,SIS Login ID,Section,Lab (7)\n,,,,,Manual Posting\n    Points Possible,,,,,100\n\
-                     \"Ash, Ann\",11,007,ann@x.test,A,\n\"Birch, Bob\",12,008,bob@x.test,A,\n\"Cedar, Cy\",13,009,cy,A,\n\
+    let gradebook = "Student,ID,SIS User ID,SIS Login ID,Section,Lab (7)\n,,,,,Manual Posting\n\
+                     \x20   Points Possible,,,,,100\n\
+                     \"Ash, Ann\",11,007,ann@x.test,A,\n\"Birch, Bob\",12,008,bob@x.test,A,\n\
+                     \"Cedar, Cy\",13,009,cy,A,\n\
                      \"Elm, Di\",14,010,di,A,\n\"Fir, Ed\",15,011,ed,A,\n\"Student, Test\",99,,a1f,A,\n";
     book.roster = Roster::parse(gradebook).ok();
     let teams: &[Team] = &[
@@ -212,7 +217,8 @@ fn a_canvas_gradebook_names_each_row_and_lists_who_is_missing() {
 fn moodles_lists_and_plain_ones_are_rosters_too() {
     for roster in [
         "First name;Last name;ID number;Email address\nAnn;Ash;s1;ann@x.test\nZoë;Yew;s2;zoe@x.test",
-        "Identifier,\"Full name\",\"Email address\"\n\"Participant 5\",Ann Ash,ann@x.test\nParticipant 6,Zoë Yew,zoe@x.test",
+        "Identifier,\"Full name\",\"Email address\"\n\"Participant 5\",Ann Ash,ann@x.test\n\
+         Participant 6,Zoë Yew,zoe@x.test",
         "Ash, Ann\n\nZoë Yew <zoe@x.test>\n",
     ] {
         let mut book = Book::new("");
