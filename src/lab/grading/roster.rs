@@ -191,7 +191,7 @@ fn move_own_cells(sheet: &mut Sheet, from: usize, to: usize) -> bool {
 fn from_columns(header: &[String], row: &[String]) -> Student {
     let values = |names: &[&str]| -> Vec<String> {
         let cells = names.iter().filter_map(|name| Some(&row[header.iter().position(|it| person::key(it) == *name)?]));
-        cells.map(|cell| cell.trim().trim_start_matches('\'').to_owned()).filter(|cell| !cell.is_empty()).collect()
+        cells.map(|cell| plain(cell).to_owned()).filter(|cell| !cell.is_empty()).collect()
     };
     let first = |names: &[&str]| values(names).into_iter().next().unwrap_or_default();
     let name = match (first(FIRST_NAME), first(LAST_NAME)) {
@@ -203,6 +203,12 @@ fn from_columns(header: &[String], row: &[String]) -> Student {
     // Moodle's grading worksheet has `Participant 123`.
     let platform_id = first(PLATFORM_ID).split_whitespace().last().unwrap_or_default().to_owned();
     Student { name: name.trim().to_owned(), platform_id, ids: values(OTHER_IDS) }
+}
+
+/// `cell` without what spreadsheets add to an ID: an apostrophe before it, or `.0` after it.
+fn plain(cell: &str) -> &str {
+    let cell = cell.trim().trim_start_matches('\'');
+    cell.strip_suffix(".0").filter(|id| person::is_number(id)).unwrap_or(cell)
 }
 
 fn from_line(line: &str) -> Result<Student, &'static str> {

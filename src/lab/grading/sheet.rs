@@ -1,6 +1,7 @@
 //! A CSV file as spreadsheets save it, with its cells found by the names of their columns.
 
 use super::person::is_number;
+use super::table::LATER_COLUMNS;
 
 /// How many rows, such as a title, may stand above the header.
 const MAX_ROWS_ABOVE: usize = 20;
@@ -64,15 +65,16 @@ impl Sheet {
 
     /// Sets a cell, such that a spreadsheet does not take it for a formula. A new column goes after all others.
     pub fn set(&mut self, row: usize, column: &str, text: &str) {
-        let column = match self.column(column) {
-            Some(column) => column,
-            None if text.is_empty() => return,
-            None => {
-                self.header.push(column.to_owned());
-                self.rows.iter_mut().for_each(|row| row.push(String::new()));
-                self.header.len() - 1
+        if self.column(column).is_none() && !text.is_empty() {
+            let added = if LATER_COLUMNS.contains(&column) { &LATER_COLUMNS[..] } else { &[column] };
+            for name in added {
+                if self.column(name).is_none() {
+                    self.header.push((*name).to_owned());
+                    self.rows.iter_mut().for_each(|row| row.push(String::new()));
+                }
             }
-        };
+        }
+        let Some(column) = self.column(column) else { return };
         let text: String = text.chars().map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
         self.rows[row][column] = if is_formula(&text) { format!("'{text}") } else { text };
     }

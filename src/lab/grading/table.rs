@@ -22,12 +22,14 @@ pub const SCORE: &str = "score";
 pub const MAX_SCORE: &str = "max_score";
 pub const SEED: &str = "seed";
 pub const NOTE: &str = "note";
-// These come after the released columns, and only once there is something to put in them.
 pub const STUDENT_ID: &str = "student_id";
 pub const UPLOADER_ID: &str = "uploader_id";
 pub const ROSTER_NAME: &str = "roster_name";
 pub const ROSTER_ID: &str = "roster_id";
 pub const FLAGS: &str = "flags";
+
+/// These are added together after the released columns, once there is something to put in one of them.
+pub const LATER_COLUMNS: [&str; 5] = [STUDENT_ID, UPLOADER_ID, ROSTER_NAME, ROSTER_ID, FLAGS];
 
 const FIRST_COLUMNS: [&str; 4] = [MEMBER, SUBMISSION, SCORE, MAX_SCORE];
 
@@ -42,7 +44,7 @@ pub fn labs_in(sheet: &Sheet, row: usize) -> BTreeSet<usize> {
 
 /// The columns in which the instructor has written something of their own in `row`.
 pub fn own_cells(sheet: &Sheet, row: usize) -> Vec<usize> {
-    let later = [SEED, NOTE, STUDENT_ID, UPLOADER_ID, ROSTER_NAME, ROSTER_ID, FLAGS];
+    let later = [SEED, NOTE].into_iter().chain(LATER_COLUMNS);
     let mut ours: Vec<String> = FIRST_COLUMNS.into_iter().chain(later).map(String::from).collect();
     ours.extend(LABS.iter().flat_map(|lab| check_columns(lab).chain([lab.name()])));
     let is_own = |column: &usize| !ours.contains(&sheet.header[*column].trim().to_lowercase());

@@ -152,6 +152,7 @@ fn someone_in_two_teams_is_flagged_until_that_is_mended() {
     book.grade(&[1], true, &[("a", &["Ann Ash", "Zoë Yew"])]);
     let told = book.grade(&[1], true, &[("b", &["Bob", "yew, zoe"])]);
     assert_eq!(told, ["Zoë Yew: in two teams: also in b", "yew, zoe: in two teams: also in a"]);
+    assert!(book.text().contains(",note,student_id,uploader_id,roster_name,roster_id,flags\n"));
     book.grade(&[1], true, &[("b", &["Bob"])]);
     assert_eq!(book.rows("member flags"), ["Ann Ash|", "Zoë Yew|", "Bob|"]);
 }
@@ -161,7 +162,7 @@ fn students_of_the_same_name_keep_their_own_marks() {
     let mut book = Book::new("");
     book.grade(&[1], true, &[("liwei_1_5_k.zip", &["Wei Li"])]);
     assert_eq!(book.grade(&[1], false, &[("liwei_2_6_k.zip", &["Wei Li"])]).len(), 2);
-    book.roster = Roster::parse("Student,ID\n\"Li, Wei\",1\n\"Li, Wei\",2").ok();
+    book.roster = Roster::parse("Student,ID\n\"Li, Wei\",1\n\"Li, Wei\",2.0").ok();
     assert_eq!(book.grade(&[1], true, &[]), [""; 0]);
     assert_eq!(book.rows("student_id score"), ["1|100", "2|0"]);
 }
