@@ -142,6 +142,9 @@ fn a_released_row_for_a_platforms_file_is_replaced() {
     book.grade(&[1], true, &[("ashann_LATE_11_950_k.zip", &["Ann Ash", "Bob"])]);
     let rows = book.rows("member submission score note student_id uploader_id");
     assert_eq!(rows, ["Ann Ash|ashann_11|100||11|11", "Bob|ashann_11|100|||11"]);
+
+    book.grade(&[2], true, &[("ashann_11_990_slide.rs", &[])]);
+    assert_eq!(book.rows("member score"), ["Ann Ash|200", "Bob|100"]);
 }
 
 #[test]
@@ -150,6 +153,7 @@ fn someone_in_two_teams_is_flagged_until_that_is_mended() {
     book.grade(&[1], true, &[("a", &["Ann Ash", "Zoë Yew"])]);
     let told = book.grade(&[1], true, &[("b", &["Bob", "yew, zoe"])]);
     assert_eq!(told, ["Zoë Yew: in two teams: also in b", "yew, zoe: in two teams: also in a"]);
+    assert!(book.text().contains(",note,student_id,uploader_id,roster_name,roster_id,flags\n"));
     book.grade(&[1], true, &[("b", &["Bob"])]);
     assert_eq!(book.rows("member flags"), ["Ann Ash|", "Zoë Yew|", "Bob|"]);
 }
@@ -159,7 +163,7 @@ fn students_of_the_same_name_keep_their_own_marks() {
     let mut book = Book::new("");
     book.grade(&[1], true, &[("liwei_1_5_k.zip", &["Wei Li"])]);
     assert_eq!(book.grade(&[1], false, &[("liwei_2_6_k.zip", &["Wei Li"])]).len(), 2);
-    book.roster = Roster::parse("Student,ID\n\"Li, Wei\",1\n\"Li, Wei\",2").ok();
+    book.roster = Roster::parse("Student,ID\n\"Li, Wei\",1\n\"Li, Wei\",2.0").ok();
     assert_eq!(book.grade(&[1], true, &[]), [""; 0]);
     assert_eq!(book.rows("student_id score"), ["1|100", "2|0"]);
 }
@@ -181,8 +185,10 @@ fn what_students_wrote_stays_text() {
 #[test]
 fn a_canvas_gradebook_names_each_row_and_lists_who_is_missing() {
     let mut book = Book::new("");
-    let gradebook = "Student,ID,SIS User ID,SIS Login ID,Section,Lab (7)\n,,,,,Manual Posting\n    Points Possible,,,,,100\n\
-                     \"Ash, Ann\",11,007,ann@x.test,A,\n\"Birch, Bob\",12,008,bob@x.test,A,\n\"Cedar, Cy\",13,009,cy,A,\n\
+    let gradebook = "Student,ID,SIS User ID,SIS Login ID,Section,Lab (7)\n,,,,,Manual Posting\n\
+                     \x20   Points Possible,,,,,100\n\
+                     \"Ash, Ann\",11,007,ann@x.test,A,\n\"Birch, Bob\",12,008,bob@x.test,A,\n\
+                     \"Cedar, Cy\",13,009,cy,A,\n\
                      \"Elm, Di\",14,010,di,A,\n\"Fir, Ed\",15,011,ed,A,\n\"Student, Test\",99,,a1f,A,\n";
     book.roster = Roster::parse(gradebook).ok();
     let teams: &[Team] = &[
@@ -213,7 +219,8 @@ fn a_canvas_gradebook_names_each_row_and_lists_who_is_missing() {
 fn moodles_lists_and_plain_ones_are_rosters_too() {
     for roster in [
         "First name;Last name;ID number;Email address\nAnn;Ash;s1;ann@x.test\nZoë;Yew;s2;zoe@x.test",
-        "Identifier,\"Full name\",\"Email address\"\n\"Participant 5\",Ann Ash,ann@x.test\nParticipant 6,Zoë Yew,zoe@x.test",
+        "Identifier,\"Full name\",\"Email address\"\n\"Participant 5\",Ann Ash,ann@x.test\n\
+         Participant 6,Zoë Yew,zoe@x.test",
         "Ash, Ann\n\nZoë Yew <zoe@x.test>\n",
     ] {
         let mut book = Book::new("");
