@@ -11,10 +11,14 @@ mod lab5;
 mod lab6;
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::{env, fs};
 
 use engine::lab::proof::{Failure, FailureKind, LABS};
-use engine::lab::{Code, Lab};
+use engine::lab::{Check, Code, Lab};
+
+/// On how many seeds an answer's mark is compared, unless `SUREFOOT_SEEDS` says otherwise.
+const SEEDS: u64 = 3;
 
 /// A wrong answer, which is named after its mistake.
 struct Wrong {
@@ -85,15 +89,35 @@ fn first_failure(lab: &Lab, code: Code) -> Failure {
     lab.failures(code, 1).next().expect("a check fails").1
 }
 
-/// Each of `answers` passes every check on the first `seeds`, or on as many as `SUREFOOT_SEEDS` says.
-fn assert_pass(lab: &Lab, answers: &[Code], seeds: u64) {
-    let seeds = env::var("SUREFOOT_SEEDS").map_or(seeds, |count| count.parse().expect("SUREFOOT_SEEDS is a number"));
-    for seed in 0..seeds {
+/// The seeds to try: the first `usual`, or as many as `SUREFOOT_SEEDS` says.
+fn seeds(usual: u64) -> Range<u64> {
+    0..env::var("SUREFOOT_SEEDS").map_or(usual, |count| count.parse().expect("SUREFOOT_SEEDS is a number"))
+}
+
+/// Each of `answers` passes every check on the first `count` seeds.
+fn assert_pass(lab: &Lab, answers: &[Code], count: u64) {
+    for seed in seeds(count) {
         for (answer, &code) in answers.iter().enumerate() {
             let failure = lab.failures(code, seed).next().map(|(check, failure)| (check.id, failure));
             assert_eq!(failure, None, "answer {answer}, seed {seed}");
         }
     }
+}
+
+/// Each of `answers` is right, and differs from the solution only in `function`. It passes on every seed.
+fn assert_right(lab: &Lab, function: &str, answers: &[Code]) {
+    for seed in seeds(SEEDS) {
+        for (answer, &code) in answers.iter().enumerate() {
+            for check in checks_of(lab, Some(function)) {
+                assert_eq!(lab.first_failure(check, code, seed), None, "{function}, answer {answer}, seed {seed}");
+            }
+        }
+    }
+}
+
+/// The checks that call `function`.
+fn checks_of(lab: &Lab, function: Option<&str>) -> impl Iterator<Item = &'static Check> {
+    lab.checks.iter().filter(move |check| check.function.is_none_or(|it| Some(it) == function))
 }
 
 /// `bank` is the whole of the lab's `wrong` folder. Each answer is named on two seeds, and costs only its own checks.
@@ -111,6 +135,8 @@ fn assert_catches(lab: &Lab, bank: &[Wrong]) {
 }
 
 /// The first failure of `code` is `mistake`, which has its three hints and a replay for the window.
+///
+/// `code` has one wrong function, and fails the same checks on every seed.
 fn assert_names(lab: &Lab, mistake: &str, code: Code) {
     let (check, failure) = lab.failures(code, 1).next().unwrap_or_else(|| panic!("{mistake} passes"));
     assert_eq!(failure.mistake, mistake, "{failure}");
@@ -118,6 +144,15 @@ fn assert_names(lab: &Lab, mistake: &str, code: Code) {
     assert!(lab.has_replay(check, code, 1, failure.variation), "{mistake} cannot be shown");
     if failure.text.contains("went well") {
         assert_eq!(failure.kind, FailureKind::DirectQuestion, "{failure}");
+    }
+
+    let failed = |seed| -> Vec<&str> {
+        let checks = checks_of(lab, check.function);
+        checks.filter(|check| lab.first_failure(check, code, seed).is_some()).map(|check| check.id).collect()
+    };
+    let on_kit_seed = failed(1);
+    for seed in seeds(SEEDS).filter(|&seed| seed != 1) {
+        assert_eq!(failed(seed), on_kit_seed, "the checks that {mistake} fails on seed {seed}, and on seed 1");
     }
 }
 

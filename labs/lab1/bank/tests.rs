@@ -1,5 +1,6 @@
 //! The checks of lab 1 against its bank of answers. `labs/bank/main.rs` says how this is built.
 
+mod bounds;
 mod solution;
 
 use engine::controller::ray::{Keys, Stance, Waist, World};
@@ -17,7 +18,7 @@ lab!(1, walk: walk_velocity, ground_below, step_is_allowed, waist_cylinder, keep
 fn right_answers_pass_on_every_seed() {
     let by_hand =
         right!(walk; "by-hand": walk_velocity, ground_below, step_is_allowed, waist_cylinder, keep_or_roll_back);
-    assert_pass(lab(), &[solved(), by_hand], 10);
+    assert_pass(lab(), &[solved(), by_hand], 3);
 }
 
 #[test]
@@ -31,6 +32,7 @@ fn each_wrong_solution_is_named_and_costs_only_its_own_checks() {
             "wrong-axes": walk_velocity,
             "camera-ignored": walk_velocity,
             "camera-mirrored": walk_velocity,
+            "rounding-normalised": walk_velocity,
             "ray-from-the-feet": ground_below,
             "ray-from-the-head": ground_below,
             "ray-left-behind": ground_below,
@@ -38,6 +40,7 @@ fn each_wrong_solution_is_named_and_costs_only_its_own_checks() {
             "farthest-hit": ground_below,
             "unsorted-hit": ground_below,
             "ground-invented": ground_below,
+            "ground-missed": ground_below,
             "step-one-way": step_is_allowed,
             "height-not-change": step_is_allowed,
             "limit-fixed": step_is_allowed,
@@ -49,6 +52,7 @@ fn each_wrong_solution_is_named_and_costs_only_its_own_checks() {
             "rollback-leaks": keep_or_roll_back,
             "stuck-in-wall": keep_or_roll_back,
             "free-move-undone": keep_or_roll_back,
+            "height-kept": keep_or_roll_back,
         },
     );
 }

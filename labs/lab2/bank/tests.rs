@@ -1,5 +1,6 @@
 //! The checks of lab 2 against its bank of answers. `labs/bank/main.rs` says how this is built.
 
+mod bounds;
 mod handout;
 mod solution;
 
@@ -41,6 +42,7 @@ fn each_wrong_solution_is_named_and_costs_only_its_own_checks() {
             "pushes-added": clip_to_crease,
             "crease-offsets-ignored": clip_to_crease,
             "parallel-has-crease": clip_to_crease,
+            "cosine-past-one": clip_to_crease,
             "cosine-reversed": is_walkable,
             "angle-against-cosine": is_walkable,
             "ceiling-walkable": is_walkable,

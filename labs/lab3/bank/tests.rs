@@ -1,5 +1,6 @@
 //! The checks of lab 3 against its bank of answers. `labs/bank/main.rs` says how this is built.
 
+mod bounds;
 mod solution;
 
 use engine::lab::proof::FailureKind::{DirectQuestion, InScene};
@@ -13,7 +14,7 @@ lab!(3, carry: takes_reference, reference_events, carried_by, turned_by, moving_
 #[test]
 fn right_answers_pass_on_every_seed() {
     let by_hand = right!(carry; "by-hand": takes_reference, reference_events, carried_by, turned_by, moving_order);
-    assert_pass(lab(), &[solved(), by_hand], 4);
+    assert_pass(lab(), &[solved(), by_hand], 3);
 }
 
 #[test]
@@ -36,6 +37,7 @@ fn each_wrong_solution_is_named_and_costs_only_its_own_checks() {
             "lag-by-one-tick": moving_order,
             "chain-too-long": moving_order,
             "body-twice": moving_order,
+            "made-up-bound": moving_order,
         },
     );
 }

@@ -1,5 +1,6 @@
 //! The checks of lab 4 against its bank of answers. `labs/bank/main.rs` says how this is built.
 
+mod bounds;
 mod solution;
 
 use engine::lab::Code;
@@ -17,7 +18,7 @@ lab!(4, saddle: place_in_slot, groups, pass_control, spared_by_shot, spot_to_get
 #[test]
 fn right_answers_pass_on_every_seed() {
     let by_hand = right!(saddle; "by-hand": place_in_slot, pass_control, groups, spared_by_shot, spot_to_get_off);
-    assert_pass(lab(), &[solved(), by_hand], 4);
+    assert_pass(lab(), &[solved(), by_hand], 3);
 }
 
 #[test]
@@ -33,12 +34,14 @@ fn each_wrong_solution_is_named_and_costs_only_its_own_checks() {
             "blocked-by-sword": groups,
             "order-assumed": groups,
             "move-dropped": pass_control,
+            "fields-crossed": pass_control,
             "whole-command": pass_control,
             "mount-silenced": pass_control,
             "shoots-own-mount": spared_by_shot,
             "riders-spared": spared_by_shot,
             "group-spared": spared_by_shot,
             "not-nearest": spot_to_get_off,
+            "search-bounded": spot_to_get_off,
             "through-wall": spot_to_get_off,
             "over-cliff": spot_to_get_off,
             "forced-off": spot_to_get_off,

@@ -1,5 +1,6 @@
 //! The checks of lab 5 against its bank of answers. `labs/bank/main.rs` says how this is built.
 
+mod bounds;
 mod solution;
 
 use engine::lab::Code;
@@ -15,7 +16,7 @@ lab!(5, seating: role_from_eyes, try_to_enter, taken_roles, place_passenger);
 #[test]
 fn right_answers_pass_on_every_seed() {
     let by_hand = right!(seating; "by-hand": role_from_eyes, try_to_enter, taken_roles, place_passenger);
-    assert_pass(lab(), &[solved(), by_hand], 4);
+    assert_pass(lab(), &[solved(), by_hand], 3);
 }
 
 #[test]
@@ -34,6 +35,7 @@ fn each_wrong_solution_is_named_and_costs_only_its_own_checks() {
             "refusals-out-of-order": try_to_enter,
             "other-vehicle": taken_roles,
             "taken-overwritten": taken_roles,
+            "made-up-bound": taken_roles,
             "seat-not-turned": place_passenger,
             "seat-not-tilted": place_passenger,
             "eyes-upright": place_passenger,

@@ -1,5 +1,6 @@
 //! The checks of lab 6 against its bank of answers. `labs/bank/main.rs` says how this is built.
 
+mod bounds;
 mod solution;
 
 use std::collections::BTreeSet;
@@ -76,6 +77,7 @@ fn bank() -> Vec<Wrong> {
         "homing-overshoots": home,
         "speed-changed": home,
         "target-behind": home,
+        "cosine-past-one": home,
     })
 }
 
@@ -87,7 +89,7 @@ fn right_answers_pass_on_every_seed() {
             if velocity == Vec3::ZERO || to == Vec3::ZERO { velocity } else { velocity.rotate_towards(to, most) }
         }
     });
-    assert_pass(lab(), &[solved(), by_hand, by_library], 4);
+    assert_pass(lab(), &[solved(), by_hand, by_library], 3);
 }
 
 #[test]

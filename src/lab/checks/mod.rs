@@ -1,6 +1,7 @@
 //! The checks, in one folder for each lab. Each folder's `mod.rs` has the table of its checks.
 
 mod common;
+mod fixed;
 pub mod lab1_walk;
 pub mod lab2_slide;
 pub mod lab3_platforms;

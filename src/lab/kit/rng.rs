@@ -2,6 +2,7 @@
 
 use parry3d::math::Vec3;
 
+use crate::lab::KIT_SEED;
 use crate::level;
 
 /// The 64-bit FNV-1a hash of `parts`.
@@ -15,12 +16,28 @@ pub struct Rng {
     rng: level::Rng,
     /// The first variation uses no random numbers, so that a student's first failure has round, familiar values.
     is_first_variation: bool,
+    /// Where `rng` would have started under the kit's own seed.
+    kit_state: u64,
 }
 
 impl Rng {
     pub fn new(seed: u64, check: &str, variation: usize) -> Self {
-        let state = fnv_hash([&seed.to_le_bytes()[..], check.as_bytes(), &(variation as u64).to_le_bytes()]);
-        Self { rng: level::Rng(state), is_first_variation: variation == 0 }
+        let state =
+            |seed: u64| fnv_hash([&seed.to_le_bytes()[..], check.as_bytes(), &(variation as u64).to_le_bytes()]);
+        Self { rng: level::Rng(state(seed)), is_first_variation: variation == 0, kit_state: state(KIT_SEED) }
+    }
+
+    /// The numbers of the fixed questions, which are the same on every seed.
+    pub fn fixed() -> Self {
+        Self::new(KIT_SEED, "fixed", 1)
+    }
+
+    /// Starts again with the numbers that students see, whatever the seed.
+    ///
+    /// This is for a check of all functions together. Whether a small error shows in so long a scene is a matter of
+    /// luck, and no fixed question could settle it.
+    pub fn ignore_seed(&mut self) {
+        self.rng = level::Rng(self.kit_state);
     }
 
     /// A number of whole hundredths from `low` to `high`, or `usual` in the first variation.

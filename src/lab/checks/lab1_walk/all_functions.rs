@@ -7,6 +7,7 @@ use crate::lab::kit::report::Failure;
 use crate::lab::kit::trial::Trial;
 
 pub fn play(trial: &mut Trial) -> Result<(), Failure> {
+    trial.rng.ignore_seed();
     let mut track = Track::new(trial);
     let rise = track.step_height * trial.rng.vary(0.6, 0.4, 0.9);
     let last = track.floors(0.8, &[(0.0, FLOOR), (rise, PASSABLE), (2.0 * rise, PASSABLE), (rise, PASSABLE)]);

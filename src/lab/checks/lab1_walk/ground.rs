@@ -1,19 +1,24 @@
 //! The checks of `ground_below`. Only the answer is judged. The ray is used to explain a wrong answer.
 
+use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vec3;
 use parry3d::query::Ray;
 use rapier3d::prelude::{ColliderBuilder, PhysicsWorld};
 
 use super::GROUND;
-use super::track::{SPEED, TICK_DISTANCE, Track, between_ticks};
+use super::track::{SPEED, TICK_DISTANCE, Track, between_ticks, body, world_of};
 use crate::controller::Probe;
 use crate::controller::ray::{Method, Settings, World};
 use crate::lab::checks::common::{FLOOR, PASSABLE, SAME_PLACE, THICKNESS, format_point, rounded};
+use crate::lab::checks::fixed::{self, Complaint};
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
 use crate::lab::kit::trial::Trial;
 use crate::trig;
+
+/// The least and the greatest height of a character in a scene, in metres.
+const HEIGHTS: [f32; 2] = [1.0, 2.6];
 
 pub fn uneven(trial: &mut Trial) -> Result<(), Failure> {
     let mut track = Track::new(trial);
@@ -21,7 +26,14 @@ pub fn uneven(trial: &mut Trial) -> Result<(), Failure> {
     // Just under the character's centre, which a ray from any lower would miss.
     let high = low + track.height * trial.rng.vary(0.45, 0.42, 0.48);
     let last = track.floors(0.8, &[(0.0, FLOOR), (low, PASSABLE), (high, PASSABLE), (-low, FLOOR)]);
-    walk(trial, &track, last + 0.5)
+    walk(trial, &track, last + 0.5)?;
+    fixed::ask(trial, |student| {
+        fixed::at_large_scales("ray-off-centre", |scale| {
+            fixed::first_complaint(HEIGHTS.map(|it| it * scale), |height| {
+                ask_directly(student, height, &[[-height, 0.485 * height]], 0.485 * height)
+            })
+        })
+    })
 }
 
 pub fn bridge(trial: &mut Trial) -> Result<(), Failure> {
@@ -34,7 +46,22 @@ pub fn bridge(trial: &mut Trial) -> Result<(), Failure> {
     track.slab([between_ticks(0.8), between_ticks(1.2)], [beam, beam + 0.1], "#a9784a");
     track.slab([bank, 4.0], [0.0, 0.1], PASSABLE);
     track.slab([bank, 4.0], [track.height + 0.5, track.height + 0.6], "#a9784a");
-    walk(trial, &track, 3.0)
+    walk(trial, &track, 3.0)?;
+    fixed::ask(trial, |student| {
+        for height in HEIGHTS {
+            let slabs = [[0.515 * height, height], [-1.0, 0.0]];
+            fixed::judge("ray-off-centre", ask_directly(student, height, &slabs, 0.0))?;
+        }
+        for (count, mistake) in [(3, "unsorted-hit"), (fixed::MANY / 2, fixed::BOUND)] {
+            // The highest slab is first in the list, then in its middle, and then last.
+            let mut slabs: Vec<_> = (0..count).map(|depth| [-0.25 - depth as f32, -(depth as f32)]).collect();
+            for places in [0, count / 2, count - 1 - count / 2] {
+                slabs.rotate_right(places);
+                fixed::judge(mistake, ask_directly(student, 2.0, &slabs, 0.0))?;
+            }
+        }
+        Ok(())
+    })
 }
 
 pub fn edge(trial: &mut Trial) -> Result<(), Failure> {
@@ -44,7 +71,34 @@ pub fn edge(trial: &mut Trial) -> Result<(), Failure> {
     let (edge_at, end) = (between_ticks(0.8), between_ticks(trial.rng.vary(2.0, 1.5, 2.5)));
     track.slab([-1.0, edge_at], [-THICKNESS, 0.0], FLOOR);
     track.slab([edge_at, end], [-depth - THICKNESS, -depth], PASSABLE);
-    walk(trial, &track, end + 0.5)
+    walk(trial, &track, end + 0.5)?;
+    fixed::ask(trial, |student| {
+        fixed::LARGE.into_iter().chain([fixed::FARTHEST]).try_for_each(|depth| {
+            fixed::judge("ground-missed", ask_directly(student, 2.0, &[[-2.0 * depth, -depth]], -depth))
+        })
+    })
+}
+
+/// Asks about a character of this `height` among `slabs`, each a bottom and a top. `ground` is the right answer.
+///
+/// Those heights are measured from the feet, which are some times the character's height from the origin.
+fn ask_directly(student: &Student, height: f32, slabs: &[[f32; 2]], ground: f32) -> Complaint {
+    let (feet, size) = (Vec3::new(3.0, 2.0, -5.0) * height, height.max(ground.abs()));
+    let corner = |x: f32, y: f32, z: f32| feet + Vec3::new(x * size, y, z * size);
+    let physics = world_of(slabs.iter().map(|&[low, high]| Aabb::new(corner(-1.0, low, -2.0), corner(3.0, high, 1.0))));
+    let answer = student.ground_below(&World::new(physics.query_pipeline()), body(height / 5.0, height), feet);
+    student.first_fault().map_or(Ok(()), Err)?;
+    let right = feet + Vec3::Y * ground;
+    Ok(answer.is_none_or(|point| point.distance(right) > SAME_PLACE * size).then(|| {
+        format!(
+            "for a character {} m tall at {}, among {} slabs, the ground is at {} and you give {}",
+            fixed::number(height),
+            fixed::point(feet),
+            slabs.len(),
+            fixed::point(right),
+            answer.map_or("None".to_owned(), fixed::point)
+        )
+    }))
 }
 
 fn walk(trial: &mut Trial, track: &Track, length: f32) -> Result<(), Failure> {

@@ -4,6 +4,7 @@ use super::STEP;
 use super::track::{SPEED, TICK_DISTANCE, Track};
 use crate::controller::ray::Method;
 use crate::lab::checks::common::{BARRIER, FLOOR, PASSABLE, SAME_PLACE, rounded};
+use crate::lab::checks::fixed;
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
@@ -11,13 +12,35 @@ use crate::lab::kit::trial::Trial;
 
 pub fn up(trial: &mut Trial) -> Result<(), Failure> {
     walk_stairs(trial, 1.0)?;
-    if takes_the_limit(trial, 1.0) { Ok(()) } else { Err(limit_excluded("step")) }
+    if !takes_the_limit(trial, 1.0) {
+        return Err(limit_excluded("step"));
+    }
+    fixed::ask(trial, |student| ask_near_the_limit(student, 1.0))
 }
 
 pub fn down(trial: &mut Trial) -> Result<(), Failure> {
     walk_stairs(trial, -1.0)?;
     // Excluding the limit in both directions is one mistake, which costs only the points of the upward check.
-    if takes_the_limit(trial, -1.0) || !takes_the_limit(trial, 1.0) { Ok(()) } else { Err(limit_excluded("drop")) }
+    if !takes_the_limit(trial, -1.0) && takes_the_limit(trial, 1.0) {
+        return Err(limit_excluded("drop"));
+    }
+    fixed::ask(trial, |student| ask_near_the_limit(student, -1.0))
+}
+
+/// Asks about steps 5 mm within and beyond a low and a high limit, and about a cliff. They go up if `sign` is 1.
+fn ask_near_the_limit(student: &Student, sign: f32) -> Result<(), Failure> {
+    let steps = [(0.1, 0.095), (0.1, 0.105), (0.8, 0.795), (0.8, 0.805), (0.8, 50.0)];
+    fixed::at_large_scales("step-wrong", |scale| {
+        let cases = [-8.0, -0.05 * sign, 8.0].into_iter().flat_map(|from| steps.map(|step| (from, step)));
+        fixed::first_complaint(cases, |(from, (limit, size))| {
+            let [from, to, scaled_limit] = [from, from + sign * size, limit].map(|length| length * scale);
+            let allows = student.step_is_allowed(from, to, scaled_limit);
+            let verb = if allows { "allow" } else { "refuse" };
+            let [from, to, shown] = [from, to, scaled_limit].map(fixed::number);
+            Ok((allows == (size > limit))
+                .then(|| format!("you {verb} a step from {from} to {to}; the limit is {shown}")))
+        })
+    })
 }
 
 /// The controller adds some slack to the limit, so this is asked directly, in numbers that are exact in binary.

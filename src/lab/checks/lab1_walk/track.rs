@@ -8,6 +8,7 @@ use std::sync::Arc;
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vec3;
 use parry3d::shape::Cylinder;
+use rapier3d::prelude::{ColliderBuilder, PhysicsWorld};
 
 use super::functions::no_waist;
 use super::{GROUND, ROLLBACK, STEP, WAIST};
@@ -51,6 +52,22 @@ pub struct Track {
 /// The length nearest to `along` that lies halfway between two ticks, so that no tick ends on an edge.
 pub fn between_ticks(along: f32) -> f32 {
     ((along / TICK_DISTANCE).round() + 0.5) * TICK_DISTANCE
+}
+
+/// The bounding box of a character whose feet are at the origin.
+pub fn body(radius: f32, height: f32) -> Aabb {
+    Aabb::new(Vec3::new(-radius, 0.0, -radius), Vec3::new(radius, height, radius))
+}
+
+/// A world for a direct question, made of these boxes.
+pub fn world_of(boxes: impl IntoIterator<Item = Aabb>) -> PhysicsWorld {
+    let mut physics = PhysicsWorld::new();
+    for solid in boxes {
+        let half = solid.half_extents();
+        physics.insert_collider(ColliderBuilder::cuboid(half.x, half.y, half.z).translation(solid.center()), None);
+    }
+    physics.step();
+    physics
 }
 
 impl Track {

@@ -4,10 +4,12 @@ use parry3d::math::Vec3;
 use parry3d::shape::Cylinder;
 
 use super::WAIST;
-use super::track::{SPEED, Track};
+use super::track::{SPEED, Track, body};
 use crate::controller::Probe;
-use crate::controller::ray::{Settings, Waist};
+use crate::controller::ray::{Method, Settings, Waist};
 use crate::lab::checks::common::{FLOOR, SAME_PLACE, THICKNESS, format_point};
+use crate::lab::checks::fixed::{self, Complaint};
+use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::trial::Trial;
 
@@ -32,7 +34,32 @@ pub fn waist(trial: &mut Trial) -> Result<(), Failure> {
         Probe::Waist(waist) => judge(waist, right, feet, &track),
         _ => None,
     });
-    wrong.map_or(Ok(()), Err)
+    wrong.map_or(Ok(()), Err)?;
+    fixed::ask(trial, |student| {
+        fixed::at_every_scale("waist-size", |scale| {
+            fixed::first_complaint([(0.2, 2.6), (0.5, 1.0), (1.5, 0.5)], |size| ask_directly(student, size, scale))
+        })
+    })
+}
+
+fn ask_directly(student: &Student, (radius, height): (f32, f32), scale: f32) -> Complaint {
+    let (feet, radius, height) = (Vec3::new(3.0, -2.0, 5.0) * scale, radius * scale, height * scale);
+    let Waist { centre, shape } = student.waist_cylinder(body(radius, height), feet);
+    student.first_fault().map_or(Ok(()), Err)?;
+    let ends = [-1.0, 1.0].map(|side| centre + Vec3::Y * side * shape.half_height);
+    let misses = ends.into_iter().zip(WAIST_SPAN).map(|(end, span)| end.distance(feet + Vec3::Y * span * height));
+    // Each end may be out by the errors of the centre and of the height together.
+    let miss = misses.fold(0.0, f32::max).max(2.0 * (shape.radius - radius).abs());
+    Ok((miss > fixed::allowance(2.0 * SAME_PLACE, scale)).then(|| {
+        let [width, height, radius, half_height] =
+            [2.0 * radius, height, shape.radius, shape.half_height].map(fixed::number);
+        format!(
+            "for a character {width} m wide and {height} m tall at {}, your cylinder has its centre at {}, a radius of \
+             {radius} m and a half height of {half_height} m",
+            fixed::point(feet),
+            fixed::point(centre)
+        )
+    }))
 }
 
 fn judge(waist: Waist, right: Waist, feet: Vec3, track: &Track) -> Option<Failure> {

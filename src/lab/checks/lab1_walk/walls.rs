@@ -1,10 +1,15 @@
 //! The checks of `keep_or_roll_back`.
 
+use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vec3;
+use parry3d::shape::Cylinder;
 
 use super::ROLLBACK;
-use super::track::{SPEED, TICK_DISTANCE, Track, between_ticks};
+use super::track::{SPEED, TICK_DISTANCE, Track, between_ticks, world_of};
+use crate::controller::ray::{Method, Stance, Waist, World};
 use crate::lab::checks::common::{BARRIER, FLOOR, SAME_PLACE, THICKNESS, format_point};
+use crate::lab::checks::fixed::{self, Complaint};
+use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::trial::{Run, Trial};
 
@@ -29,7 +34,8 @@ pub fn wall(trial: &mut Trial) -> Result<(), Failure> {
     match moves.iter().filter(|&&moved| moved).count() {
         0 => {
             creep(&mut run, &track, room)?;
-            (0..PUSH).try_for_each(|_| go(&mut run, -forward, "free-move-undone", "you could not back away"))
+            (0..PUSH).try_for_each(|_| go(&mut run, -forward, "free-move-undone", "you could not back away"))?;
+            fixed::ask(trial, ask_in_the_open)
         }
         1 => Err(Failure::in_scene("rollback-too-late", format!("you stopped only when {depth:.3} m inside the wall"))),
         _ => Err(Failure::in_scene("no-rollback", format!("you walked {depth:.3} m into the wall, and kept going"))),
@@ -67,7 +73,46 @@ pub fn escape(trial: &mut Trial) -> Result<(), Failure> {
             return Err(Failure::in_scene("deeper-allowed", format!("{started}, and were let further into it")));
         }
     }
-    (0..PUSH).try_for_each(|_| go(&mut run, -inward, "stuck-in-wall", &format!("{started}, and could not leave it")))
+    (0..PUSH)
+        .try_for_each(|_| go(&mut run, -inward, "stuck-in-wall", &format!("{started}, and could not leave it")))?;
+    fixed::ask(trial, |student| {
+        // Barely in the wall, and then with the centre in it.
+        for x in [-0.48, 0.5] {
+            let (from, deeper) = (Vec3::new(x, 1.0, 2.0), Vec3::X * 0.01);
+            fixed::at_large_scales("stuck-in-wall", |scale| ask_directly(student, from, -deeper, true, scale))?;
+            fixed::at_large_scales("deeper-allowed", |scale| ask_directly(student, from, deeper, false, scale))?;
+        }
+        Ok(())
+    })
+}
+
+/// The floor of a scene is level, and its wall is met head on. These moves also go along the wall, and up or down.
+fn ask_in_the_open(student: &Student) -> Result<(), Failure> {
+    let from = Vec3::new(-0.6, 1.0, 2.0);
+    for (mistake, aside) in [("not-the-feet", Vec3::Z), ("height-kept", Vec3::Y), ("height-kept", Vec3::NEG_Y)] {
+        fixed::at_large_scales(mistake, |scale| {
+            fixed::first_complaint([(0.05, true), (0.2, false)], |(toward, is_kept)| {
+                ask_directly(student, from, Vec3::X * toward + aside * 0.2, is_kept, scale)
+            })
+        })?;
+    }
+    Ok(())
+}
+
+/// Asks about a move of a character with a radius of 0.5, by a wall that begins where x is 0.
+fn ask_directly(student: &Student, from: Vec3, motion: Vec3, is_kept: bool, scale: f32) -> Complaint {
+    let physics = world_of([Aabb::new(Vec3::new(0.0, -8.0, -8.0) * scale, Vec3::splat(8.0) * scale)]);
+    let [before, after] = [from, from + motion].map(|feet| Stance {
+        feet: feet * scale,
+        waist: Waist { centre: (feet + Vec3::Y) * scale, shape: Cylinder::new(0.25 * scale, 0.5 * scale) },
+    });
+    let answer = student.keep_or_roll_back(&World::new(physics.query_pipeline()), before, after);
+    student.first_fault().map_or(Ok(()), Err)?;
+    let (right, way) = if is_kept { (after.feet, "no deeper into") } else { (before.feet, "deeper into") };
+    Ok((answer.distance(right) > SAME_PLACE * scale).then(|| {
+        let [from, to, answer] = [before.feet, after.feet, answer].map(fixed::point);
+        format!("a move from {from} to {to} goes {way} a wall, and your feet end up at {answer}")
+    }))
 }
 
 /// Starts with `room` metres between the character's side and a wall.

@@ -29,6 +29,7 @@ const REFEREED: usize = 3;
 const WIDTH: f32 = 3.0;
 
 pub fn play(trial: &mut Trial) -> Result<(), Failure> {
+    trial.rng.ignore_seed();
     let rng = &mut trial.rng;
     let (mut scene, side) = (SceneBuilder::new(rng, 120.0), rng.sign());
     scene.floor(0.0);

@@ -1,15 +1,19 @@
 //! The checks of `clip_to_crease`.
 
+use std::f32::consts::PI;
+
 use parry3d::math::{Rotation, Vec3};
 
-use super::EXACT;
 use super::approach::{Approach, random_point, random_rotation};
 use super::scene::{SceneBuilder, rising, sides};
 use super::scripted::ScriptedCharacter;
+use super::{EXACT, FIXED_CASES};
 use crate::controller::sweep::Plane;
-use crate::lab::checks::common::{BARRIER, SAME_PLACE, format_point};
+use crate::lab::checks::common::{BARRIER, SAME_PLACE};
+use crate::lab::checks::fixed::{self, Complaint};
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
+use crate::lab::kit::rng::Rng;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
 use crate::lab::kit::trial::Trial;
 use crate::trig;
@@ -17,8 +21,14 @@ use crate::trig;
 /// How far rounding turns a normal, in radians: well under any limit that the task allows.
 const ROUNDING: f32 = 0.000_002;
 
+/// The widest angle at which planes must count as parallel, in radians: half of the least limit that the task allows.
+const NEARLY_PARALLEL: f32 = 0.000_05;
+
 /// The angle of the narrowest crease that is asked for, in degrees: a little over any such limit.
 const NARROW: f32 = 0.8;
+
+/// A narrow crease magnifies the rounding of a right answer, which may then be this far off, in metres.
+const NARROW_ALLOWANCE: f32 = 0.05;
 
 pub fn corner(trial: &mut Trial) -> Result<(), Failure> {
     let rng = &mut trial.rng;
@@ -45,11 +55,29 @@ pub fn chute(trial: &mut Trial) -> Result<(), Failure> {
     // From all round the crease: behind both planes, behind one, and behind neither.
     let planes = [0.0, apart].map(|degrees| Plane::through(right, turn * Vec3::Z.rotate_y(degrees.to_radians())));
     for aside in [Vec3::NEG_Z, Vec3::NEG_X, Vec3::Z, Vec3::X] {
-        if let Some(text) = clip_error(student, right + turn * aside * 2.0, planes, right)? {
+        if let Some(text) = clip_error(student, right + turn * aside * 2.0, planes, right, SAME_PLACE)? {
             return Err(Failure::direct_question(diagnose(student), format!("the slide went well. But {text}")));
         }
     }
-    Ok(())
+    fixed::ask(trial, |student| {
+        fixed::judge("crease-wrong", ask_about_creases(student, 1.0))?;
+        fixed::judge(fixed::TOLERANCE, ask_about_creases(student, fixed::SMALL))?;
+        // This crease goes through the origin, so that an answer that clips until the depths are tiny still ends.
+        let planes = [Vec3::X, Vec3::new(-0.6, 0.0, 0.8)].map(|normal| Plane { normal, offset: 0.0 });
+        fixed::at_large_scales("crease-wrong", |scale| {
+            clip_error(student, Vec3::new(-1.0, 2.0, -3.0) * scale, planes, Vec3::Y * 2.0 * scale, SAME_PLACE * scale)
+        })
+    })
+}
+
+fn ask_about_creases(student: &Student, scale: f32) -> Complaint {
+    let rng = &mut Rng::fixed();
+    fixed::first_complaint([20_f32, 60.0, 90.0, 160.0].repeat(FIXED_CASES / 4), |apart| {
+        let (right, turn) = (random_point(rng) * scale, random_rotation(rng));
+        let planes = [0.0, apart].map(|degrees| Plane::through(right, turn * Vec3::Z.rotate_y(degrees.to_radians())));
+        let wish = right + turn * Vec3::X.rotate_y(rng.vary(0.0, -3.1, 3.1)) * 2.0 * scale;
+        clip_error(student, wish, planes, right, fixed::allowance(SAME_PLACE, scale))
+    })
 }
 
 pub fn corridor(trial: &mut Trial) -> Result<(), Failure> {
@@ -64,24 +92,78 @@ pub fn corridor(trial: &mut Trial) -> Result<(), Failure> {
     let (student, turn) = (character.student, scene.turn());
     character.go_to(Vec3::NEG_Z, 20)?;
 
-    let first = Plane { normal: turn * Vec3::X, offset: -SAME_PLACE };
-    for (facing, words) in [(Vec3::NEG_X, "face each other"), (Vec3::X, "face the same way")] {
-        let second = Plane { normal: turn * facing.rotate_y(rounding), offset: -2.0 * SAME_PLACE };
-        if let Some(point) = student.clip_to_crease(turn * Vec3::new(0.03, 0.0, -0.04), first, second)? {
+    for (facing, words) in FACINGS {
+        if let Some(point) = parallel_crease(student, parallel_normals(scene.heading, facing, rounding))? {
             character.go(turn.inverse() * point)?;
             let text = format!("two parallel walls {words}, and you found a crease {:.2} m away", point.length());
-            return Err(Failure::in_scene("parallel-has-crease", text));
+            return Err(Failure::in_scene(diagnose_parallel(student), text));
         }
         character.go_to(character.feet + Vec3::NEG_Z * 0.05, 1)?;
     }
-    for degrees in [NARROW, 180.0 - NARROW] {
-        let planes = [first.normal, first.normal.rotate_y(degrees.to_radians())].map(|it| Plane::through(right, it));
-        if let Some(text) = clip_error(student, right + turn * Vec3::new(0.3, 0.0, 0.4), planes, right)? {
-            let text = format!("planes that are {NARROW} degrees from parallel do have a crease. But {text}");
+    if let Some(text) = narrow_error(student, turn, right)? {
+        return Err(Failure::direct_question("narrow-crease", text));
+    }
+    fixed::ask(trial, ask_at_every_heading)
+}
+
+/// The second wall's normal when the first's is +X, and what the two walls then do.
+const FACINGS: [(Vec3, &str); 2] = [(Vec3::NEG_X, "face each other"), (Vec3::X, "face the same way")];
+
+fn ask_at_every_heading(student: &Student) -> Result<(), Failure> {
+    let rng = &mut Rng::fixed();
+    for heading in (-180..180).step_by(3).map(|degrees| degrees as f32) {
+        for (facing, words) in FACINGS {
+            for angle in [0.0, ROUNDING, -NEARLY_PARALLEL] {
+                if parallel_crease(student, parallel_normals(heading, facing, angle))?.is_some() {
+                    let text = format!("two walls {words}, to within {} radians, and you find a crease", angle.abs());
+                    return fixed::judge(diagnose_parallel(student), Ok(Some(text)));
+                }
+            }
+        }
+        let turn = Rotation::from_rotation_y(heading.to_radians());
+        if let Some(text) = narrow_error(student, turn, random_point(rng))? {
             return Err(Failure::direct_question("narrow-crease", text));
         }
     }
     Ok(())
+}
+
+/// Two normals that are `angle` radians from parallel, at about `heading` degrees.
+///
+/// In `f32`, the cosine of the least limit that the task allows is 1, and rounding can leave the dot product of two
+/// parallel normals under that. So the heading is moved on to where it does not, and an answer may compare cosines.
+fn parallel_normals(heading: f32, facing: Vec3, angle: f32) -> [Vec3; 2] {
+    let at = |step: u16| {
+        let turn = Rotation::from_rotation_y((heading + 0.01 * f32::from(step)).to_radians());
+        [turn * Vec3::X, turn * facing.rotate_y(angle)]
+    };
+    let is_fair = |[first, second]: &[Vec3; 2]| {
+        let between = first.angle_between(*second);
+        first.dot(*second).abs() >= 1.0 && between.min(PI - between) < ROUNDING
+    };
+    (0..=u16::MAX).map(at).find(is_fair).expect("rounding errs upward at about every second heading")
+}
+
+fn parallel_crease(student: &Student, [first, second]: [Vec3; 2]) -> Result<Option<Vec3>, Failure> {
+    let wish = first * 0.03 + Vec3::Y.cross(first) * 0.04;
+    let planes = [(first, -SAME_PLACE), (second, -2.0 * SAME_PLACE)].map(|(normal, offset)| Plane { normal, offset });
+    student.clip_to_crease(wish, planes[0], planes[1])
+}
+
+fn diagnose_parallel(student: &Student) -> &'static str {
+    transcript::mark(DIAGNOSIS);
+    let refuses = |x: f32, z: f32| parallel_crease(student, [Vec3::X, Vec3::new(x, 0.0, z)]) == Ok(None);
+    let refuses_a_cosine_of_one = refuses(1.0, NEARLY_PARALLEL) && refuses(-1.0, NEARLY_PARALLEL);
+    if refuses_a_cosine_of_one && !refuses(1_f32.next_up(), 0.0) { "cosine-past-one" } else { "parallel-has-crease" }
+}
+
+/// Describes the error, if planes that are [`NARROW`] from parallel are not given their crease through `right`.
+fn narrow_error(student: &Student, turn: Rotation, right: Vec3) -> Complaint {
+    fixed::first_complaint([NARROW, 180.0 - NARROW], |degrees| {
+        let planes = [0.0, degrees].map(|it| Plane::through(right, (turn * Vec3::X).rotate_y(it.to_radians())));
+        let error = clip_error(student, right + turn * Vec3::new(0.3, 0.0, 0.4), planes, right, NARROW_ALLOWANCE)?;
+        Ok(error.map(|text| format!("planes that are {NARROW} degrees from parallel do have a crease. But {text}")))
+    })
 }
 
 fn slide<'a>(
@@ -103,19 +185,17 @@ fn slide<'a>(
     miss.map_or(Ok(student), |text| Err(Failure::in_scene(diagnose(student), text)))
 }
 
-/// Describes the error, if `wish` is not clipped to `right`.
-///
-/// A narrow crease magnifies rounding, so the tolerance is [`SAME_PLACE`] and not [`EXACT`].
-fn clip_error(student: &Student, wish: Vec3, planes: [Plane; 2], right: Vec3) -> Result<Option<String>, Failure> {
+/// Describes the error, if `wish` is not clipped to within `allowed` metres of `right`.
+fn clip_error(student: &Student, wish: Vec3, planes: [Plane; 2], right: Vec3, allowed: f32) -> Complaint {
     let answer = student.clip_to_crease(wish, planes[0], planes[1])?;
-    let [first, second] = planes.map(|plane| format_point(plane.normal));
-    Ok(answer.is_none_or(|point| point.distance(right) > SAME_PLACE).then(|| {
+    let [first, second] = planes.map(|plane| fixed::point(plane.normal));
+    Ok(answer.is_none_or(|point| point.distance(right) > allowed).then(|| {
         format!(
             "with the normals {first} and {second}, the point of a crease that is nearest to the wish {} is {}, and you \
              give {}",
-            format_point(wish),
-            format_point(right),
-            answer.map_or("None".to_owned(), format_point)
+            fixed::point(wish),
+            fixed::point(right),
+            answer.map_or("None".to_owned(), fixed::point)
         )
     }))
 }

@@ -47,3 +47,6 @@ pub(super) const LAB: Lab = Lab {
 
 /// A point or a height that is asked for directly may be this far off, in metres: far above rounding.
 const EXACT: f32 = 0.001;
+
+/// How many random cases the fixed questions of a check have.
+const FIXED_CASES: usize = 32;

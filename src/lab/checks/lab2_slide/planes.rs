@@ -2,14 +2,16 @@
 
 use parry3d::math::Vec3;
 
-use super::EXACT;
 use super::approach::{Approach, random_point, random_rotation};
 use super::scene::{SceneBuilder, rising};
 use super::scripted::ScriptedCharacter;
+use super::{EXACT, FIXED_CASES};
 use crate::controller::sweep::Plane;
 use crate::lab::checks::common::{BARRIER, format_point};
+use crate::lab::checks::fixed::{self, Complaint};
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
+use crate::lab::kit::rng::Rng;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
 use crate::lab::kit::trial::Trial;
 
@@ -49,7 +51,24 @@ pub fn face(trial: &mut Trial) -> Result<(), Failure> {
             return Err(Failure::direct_question(diagnose(student), text));
         }
     }
-    Ok(())
+    fixed::ask(trial, |student| fixed::at_every_scale("plane-wrong", |scale| ask_directly(student, scale)))
+}
+
+fn ask_directly(student: &Student, scale: f32) -> Complaint {
+    let rng = &mut Rng::fixed();
+    fixed::first_complaint([-3.0, 3.0, -1.0, 1.0].repeat(FIXED_CASES / 4), |distance| {
+        let (right, normal) = (random_point(rng) * scale, random_rotation(rng) * Vec3::Z);
+        let (wish, plane) = (right + normal * distance * scale, Plane::through(right, normal));
+        let answer = student.clip_to_plane(wish, plane)?;
+        Ok((answer.distance(right) > fixed::allowance(EXACT, scale)).then(|| {
+            let [normal, wish, right, answer] = [normal, wish, right, answer].map(fixed::point);
+            format!(
+                "on the plane with the normal {normal} and the offset {}, the nearest point to {wish} is {right}, and \
+                 you give {answer}",
+                fixed::number(plane.offset)
+            )
+        }))
+    })
 }
 
 fn slide<'a>(

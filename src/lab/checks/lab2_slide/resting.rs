@@ -1,13 +1,16 @@
 //! The check of `resting_height`.
 
-use parry3d::math::Vec3;
+use parry3d::math::{Rotation, Vec3};
 
-use super::EXACT;
+use super::approach::random_point;
 use super::scene::{SceneBuilder, rising};
 use super::scripted::{ScriptedCharacter, TICK_DISTANCE, is_miss};
+use super::{EXACT, FIXED_CASES};
 use crate::lab::checks::common::PASSABLE;
+use crate::lab::checks::fixed::{self, Complaint};
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
+use crate::lab::kit::rng::Rng;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
 use crate::lab::kit::trial::Trial;
 
@@ -46,7 +49,32 @@ pub fn resting(trial: &mut Trial) -> Result<(), Failure> {
             return Err(Failure::direct_question(diagnose(student), format!("{text} {}", describe(miss))));
         }
     }
-    Ok(())
+    fixed::ask(trial, |student| {
+        fixed::at_every_scale("rest-wrong", |scale| ask_directly(student, [0.0, 10.0, 50.0], scale))?;
+        fixed::judge(fixed::BOUND, ask_directly(student, [70.0, 85.0, 89.7], 1.0))
+    })
+}
+
+/// Lifts or lowers a ball that rests on a slope, for each of `slopes`, in degrees.
+fn ask_directly(student: &Student, slopes: [f32; 3], scale: f32) -> Complaint {
+    let rng = &mut Rng::fixed();
+    fixed::first_complaint(slopes.into_iter().cycle().take(FIXED_CASES), |degrees| {
+        let ramp = Rotation::from_rotation_y(rng.vary(0.0, -3.1, 3.1)) * rising(degrees);
+        let (ground, normal, radius) = (random_point(rng) * scale, ramp * Vec3::Y, rng.vary(1.0, 0.1, 1.5) * scale);
+        let rest = ground + ramp * (random_point(rng) * scale).with_y(radius);
+        let centre = rest + Vec3::Y * rng.sign() * rng.vary(1.0, 1.0, 4.0) * scale;
+        let height = student.resting_height(centre, radius, ground, normal)?;
+        // A steep slope magnifies rounding.
+        let allowed = fixed::allowance(if degrees > 60.0 { 20.0 * EXACT } else { EXACT }, scale);
+        Ok(((height - rest.y).abs() > allowed).then(|| {
+            let [centre, ground, normal] = [centre, ground, normal].map(fixed::point);
+            let [radius, right, height] = [radius, rest.y, height].map(fixed::number);
+            format!(
+                "on ground through {ground} with the normal {normal}, a ball of radius {radius} at {centre} rests at a \
+                 height of {right}, and you give {height}"
+            )
+        }))
+    })
 }
 
 fn describe(miss: f32) -> String {

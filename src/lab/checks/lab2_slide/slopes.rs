@@ -5,6 +5,7 @@ use parry3d::math::Vec3;
 use super::scene::{SceneBuilder, rising};
 use super::scripted::ScriptedCharacter;
 use crate::lab::checks::common::{BARRIER, PASSABLE};
+use crate::lab::checks::fixed::{self, Complaint};
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
@@ -50,7 +51,24 @@ pub fn slopes(trial: &mut Trial) -> Result<(), Failure> {
             }
         }
     }
-    Ok(())
+    fixed::ask(trial, |student| {
+        fixed::judge("slope-limit-wrong", ask_either_side(student, [20.0, 70.0], NEAREST))?;
+        fixed::judge(fixed::BOUND, ask_either_side(student, [3.0, 87.5], 2.0))
+    })
+}
+
+/// Asks about slopes that are `margin` degrees under and over each of `limits`, and that face every way.
+fn ask_either_side(student: &Student, limits: [f32; 2], margin: f32) -> Complaint {
+    let slopes = limits.into_iter().flat_map(|limit| [(limit, limit - margin), (limit, limit + margin)]);
+    fixed::first_complaint(slopes, |(limit, degrees)| {
+        fixed::first_complaint((0..360).step_by(15), |heading| {
+            let normal = (rising(degrees) * Vec3::Y).rotate_y((heading as f32).to_radians());
+            let stands = student.is_walkable(normal, trig::cos(limit.to_radians()))?;
+            let verb = if stands { "can" } else { "cannot" };
+            Ok((stands == (degrees > limit))
+                .then(|| format!("you {verb} stand on a slope of {degrees} degrees; the limit is {limit} degrees")))
+        })
+    })
 }
 
 fn diagnose(student: &Student) -> &'static str {

@@ -5,6 +5,7 @@ use parry3d::math::{Rotation, Vec3};
 use super::scene::{SceneBuilder, rising};
 use super::scripted::ScriptedCharacter;
 use crate::lab::checks::common::{BARRIER, FLOOR, PASSABLE};
+use crate::lab::checks::fixed::{self, Complaint};
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
@@ -25,7 +26,10 @@ struct Step {
 pub fn on_flat_ground(trial: &mut Trial) -> Result<(), Failure> {
     let scene = SceneBuilder::new(&mut trial.rng, 75.0);
     let (rise, is_allowed) = rise(trial, &scene);
-    walk(trial, scene, Step { gain: 0.0, height: rise, is_allowed })
+    walk(trial, scene, Step { gain: 0.0, height: rise, is_allowed })?;
+    fixed::ask(trial, |student| {
+        fixed::at_large_scales("step-limit-wrong", |scale| ask_directly(student, &[0.0], scale))
+    })
 }
 
 pub fn on_ramp(trial: &mut Trial) -> Result<(), Failure> {
@@ -40,7 +44,10 @@ pub fn on_ramp(trial: &mut Trial) -> Result<(), Failure> {
     // Far along a ramp, the two heights are more than two steps apart.
     let (tread, slope) = (Vec3::new(0.0, 3.0 * gain, -6.0 * RUN), rising(slope_of(gain)) * Vec3::Y);
     if trial.variation < 8 || trial.student.can_step(Vec3::ZERO, slope, tread, limit)? {
-        return Ok(());
+        return fixed::ask(trial, |student| {
+            fixed::at_large_scales("step-wrong", |scale| ask_directly(student, &[0.35, 0.5, -0.35, -0.5], scale))?;
+            fixed::judge(fixed::BOUND, ask_directly(student, &[6.0, -6.0], 1.0))
+        });
     }
     let text = format!(
         "the step went well. But where the ramp would have gone on to a height of {:.2} m over your footing, you refuse \
@@ -49,6 +56,27 @@ pub fn on_ramp(trial: &mut Trial) -> Result<(), Failure> {
         tread.y
     );
     Err(Failure::direct_question(diagnose(&trial.student), text))
+}
+
+/// Asks about treads 5 mm inside and outside both ends of the range, for each of `gains` and at every heading.
+fn ask_directly(student: &Student, gains: &[f32], scale: f32) -> Complaint {
+    let footing = Vec3::new(3.0, -2.0, 5.0) * scale;
+    let cases = gains.iter().flat_map(|&gain| [0.25, 0.45].map(|limit| (gain, limit)));
+    fixed::first_complaint(cases.flat_map(|case| (0..8).map(move |way| (case, way))), |((gain, limit), way)| {
+        let turn = Rotation::from_rotation_y((45.0 * way as f32).to_radians());
+        let slope = turn * rising(slope_of(gain)) * Vec3::Y;
+        let [low, high] = if gain < 0.0 { [gain - limit, limit] } else { [-limit, gain + limit] };
+        let heights = [(low - 0.005, false), (low + 0.005, true), (high - 0.005, true), (high + 0.005, false)];
+        fixed::first_complaint(heights, |(height, is_allowed)| {
+            let tread = footing + turn * Vec3::new(0.6, height, -RUN) * scale;
+            let steps = student.can_step(footing, slope, tread, limit * scale)?;
+            Ok((steps != is_allowed).then(|| {
+                let [footing, slope, tread] = [footing, slope, tread].map(fixed::point);
+                let (verb, limit) = (if steps { "allow" } else { "refuse" }, fixed::number(limit * scale));
+                format!("from {footing}, with the normal {slope}, you {verb} a tread at {tread}; the limit is {limit}")
+            }))
+        })
+    })
 }
 
 /// A step's own height, and whether it is allowed: in turn up and allowed, up and not, and the same two down.

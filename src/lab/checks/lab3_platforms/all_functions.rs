@@ -11,6 +11,7 @@ use crate::lab::kit::trial::Trial;
 use crate::sim::{Command, Frame};
 
 pub fn play(trial: &mut Trial) -> Result<(), Failure> {
+    trial.rng.ignore_seed();
     let deck =
         Deck { spin: trial.rng.vary(120.0, 90.0, 180.0).round() * trial.rng.sign(), ..Deck::sailing(&mut trial.rng) };
     let stack = Stack::new(&mut trial.rng);

@@ -4,6 +4,7 @@ use parry3d::math::{Rotation, Vec3};
 
 use super::deck::{Deck, TICKS};
 use crate::lab::checks::common::{BARRIER, wrap_degrees};
+use crate::lab::checks::fixed::{self, Complaint};
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
@@ -52,7 +53,23 @@ pub fn facing(trial: &mut Trial) -> Result<(), Failure> {
             return Err(Failure::direct_question("tilt-as-turn", text));
         }
     }
-    Ok(())
+    fixed::ask(trial, |student| {
+        let every_turn = (-359..360).filter(|degrees| degrees % 180 != 0).map(|degrees| degrees as f32);
+        let upright = Rotation::IDENTITY;
+        fixed::judge("large-turn", fixed::first_complaint(every_turn, |it| ask(student, it, upright, SAME_HEADING)))?;
+        fixed::judge(fixed::TOLERANCE, fixed::first_complaint([0.3, -0.3], |it| ask(student, it, upright, 0.15)))?;
+        let tilts = [Vec3::X, Vec3::NEG_Z].map(|axis| Rotation::from_axis_angle(axis, TILT.to_radians()));
+        let turns = tilts.into_iter().flat_map(|tilt| [5.0, -40.0, 120.0].map(|degrees| (degrees, tilt)));
+        fixed::judge("tilt-as-turn", fixed::first_complaint(turns, |(it, tilt)| ask(student, it, tilt, SAME_HEADING)))
+    })
+}
+
+/// Asks about a turn by `degrees` with a `tilt`. The answer may be off by `allowed` degrees.
+fn ask(student: &Student, degrees: f32, tilt: Rotation, allowed: f32) -> Complaint {
+    let answer = student.turned_by(Rotation::from_rotation_y(degrees.to_radians()) * tilt)?;
+    let tilted = if tilt == Rotation::IDENTITY { "" } else { " that also tilts" };
+    Ok(((answer - wrap_degrees(degrees)).abs() > allowed)
+        .then(|| format!("for one turn of {degrees} degrees{tilted}, you give {answer:.1}")))
 }
 
 fn describe(degrees: f32) -> String {

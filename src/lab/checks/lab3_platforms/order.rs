@@ -6,6 +6,7 @@ use parry3d::math::Vec3;
 
 use super::deck::{DECK, Deck};
 use crate::lab::checks::common::{BARRIER, PASSABLE, SAME_PLACE, THICKNESS, pose_of};
+use crate::lab::checks::fixed::{self, Complaint};
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::rng::Rng;
@@ -74,11 +75,29 @@ pub fn order(trial: &mut Trial) -> Result<(), Failure> {
     if let Some(text) = stack.first_lagging(&run.simulation.frame()) {
         return Err(Failure::in_scene(diagnose(run.student), text));
     }
-    let Some([body, carrier]) = too_early(&run.student.moving_order(&carriers)?, &carriers) else { return Ok(()) };
+    let Some([body, carrier]) = too_early(&run.student.moving_order(&carriers)?, &carriers) else {
+        return fixed::ask(trial, ask_about_single_chains);
+    };
     let text = format!(
         "the ride went well. But among {LONG_LIST} bodies in long chains, you move body {body} before body {carrier}, which carries it"
     );
     Err(Failure::direct_question(diagnose(run.student), text))
+}
+
+fn ask_about_single_chains(student: &Student) -> Result<(), Failure> {
+    let ask = |bottom_first: Vec<usize>| -> Complaint {
+        let mut carriers = vec![None; bottom_first.len()];
+        for pair in bottom_first.windows(2) {
+            carriers[pair[1]] = Some(pair[0]);
+        }
+        Ok(too_early(&student.moving_order(&carriers)?, &carriers).map(|[body, carrier]| {
+            format!("in a chain of {}, you move body {body} before body {carrier}, which carries it", carriers.len())
+        }))
+    };
+    fixed::judge(fixed::BOUND, ask((0..LONG_LIST).rev().collect()))?;
+    // Only the top of this chain is out of order, since a right answer may go over all bodies for each such link.
+    let top = fixed::MANY - 4;
+    fixed::judge(fixed::BOUND, ask((0..top).chain((top..fixed::MANY).rev()).collect()))
 }
 
 /// Two long chains, and some bodies that share a carrier with another.
@@ -104,6 +123,9 @@ fn diagnose(student: &Student) -> &'static str {
     let is_right =
         |carriers: &[Option<usize>]| student.moving_order(carriers).is_ok_and(|it| too_early(&it, carriers).is_none());
     match (is_right(&[None, Some(0)]), is_right(&[Some(1), None])) {
+        (true, true) if is_right(&[Some(1), Some(2), Some(3), Some(4), Some(5), Some(6), Some(7), None]) => {
+            fixed::BOUND
+        }
         (true, true) => "chain-too-long",
         (true, false) => "lag-by-one-tick",
         (false, _) => "carriers-last",

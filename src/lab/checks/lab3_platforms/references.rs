@@ -7,6 +7,7 @@ use parry3d::math::Vec3;
 
 use super::deck::{Deck, TICKS};
 use crate::lab::checks::common::{FLOOR, MOVER, PASSABLE, THICKNESS, block, character};
+use crate::lab::checks::fixed;
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
@@ -63,12 +64,28 @@ pub fn events(trial: &mut Trial) -> Result<(), Failure> {
     }
     // The character is body 0, so no deck in a scene can be.
     match run.student.reference_events(Some(0), None)? {
-        (Some(0), None) => Ok(()),
+        (Some(0), None) => fixed::ask(trial, ask_about_any_body),
         events => Err(Failure::direct_question(
             "events-wrong",
             format!("the walk went well, but on letting go of body 0 you told {events:?}"),
         )),
     }
+}
+
+fn ask_about_any_body(student: &Student) -> Result<(), Failure> {
+    for (place, &number) in fixed::NUMBERS.iter().enumerate() {
+        let body = Some(number);
+        let others = fixed::NUMBERS[..place].iter().copied().map(Some).chain([None]);
+        let changes = others.flat_map(|other| [(body, other), (other, body)]).map(|change| (change, change));
+        let stories = changes.chain([body, None].map(|same| ((same, same), (None, None))));
+        let complaint = fixed::first_complaint(stories, |((held, wanted), events)| {
+            let told = student.reference_events(held, wanted)?;
+            Ok((told != events)
+                .then(|| format!("when a reference goes from {held:?} to {wanted:?}, you tell {told:?}")))
+        });
+        fixed::judge(if number <= 2 { "events-wrong" } else { fixed::BOUND }, complaint)?;
+    }
+    Ok(())
 }
 
 /// Describes the error, unless the events alone tell what the character is on, and none of them is needless.

@@ -2,12 +2,14 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use parry3d::math::{Rotation, Vec3};
+use parry3d::math::{Pose, Rotation, Vec3};
 
 use super::deck::{Deck, TICKS, is_slip, place_on_deck};
 use crate::lab::checks::common::{SAME_PLACE, format_point};
+use crate::lab::checks::fixed::{self, Complaint};
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
+use crate::lab::kit::rng::Rng;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
 use crate::lab::kit::trial::{Run, Trial};
 use crate::sim::Command;
@@ -19,7 +21,7 @@ pub fn ferry(trial: &mut Trial) -> Result<(), Failure> {
     let run = ride(trial, &deck)?;
     let motion = run.student.carried_by(Vec3::X, Vec3::Y * 0.5, Rotation::IDENTITY)?;
     if motion.abs_diff_eq(Vec3::Y * 0.5, SAME_PLACE) {
-        return Ok(());
+        return fixed::ask(trial, |student| fixed::at_every_scale("carry-wrong", |scale| ask(student, &[0.0], scale)));
     }
     Err(Failure::direct_question(
         diagnose(run.student),
@@ -34,10 +36,32 @@ pub fn turntable(trial: &mut Trial) -> Result<(), Failure> {
     // No platform tilts, but a bus does, and carries those on its roof.
     let motion = run.student.carried_by(Vec3::Y, Vec3::ZERO, Rotation::from_rotation_x(FRAC_PI_2))?;
     if motion.abs_diff_eq(Vec3::Z - Vec3::Y, SAME_PLACE) {
-        return Ok(());
+        return fixed::ask(trial, |student| {
+            fixed::at_every_scale("carry-wrong", |scale| ask(student, &[0.1, 1.0], scale))?;
+            fixed::judge(fixed::BOUND, ask(student, &[2.0, 3.1, 4.5], 1.0))?;
+            fixed::judge(fixed::TOLERANCE, ask(student, &[fixed::SMALL], 1.0))
+        });
     }
     let text = "the ride went well. But a quarter turn about +X takes the point at +Y to +Z, and you move it by";
     Err(Failure::direct_question("tilt-ignored", format!("{text} {}", format_point(motion))))
+}
+
+/// Asks about platforms that move, and turn by each of `angles` about several axes, in radians.
+fn ask(student: &Student, angles: &[f32], scale: f32) -> Complaint {
+    let rng = &mut Rng::fixed();
+    fixed::first_complaint(angles.repeat(16), |angle| {
+        let [axis, arm, shift] = [1.0, 4.0 * scale, 1.5 * scale]
+            .map(|length| Vec3::X.rotate_z(rng.vary(0.0, -1.5, 1.5)).rotate_y(rng.vary(0.0, -3.1, 3.1)) * length);
+        let moved = Pose::new(shift, axis * angle);
+        let motion = student.carried_by(arm, shift, moved.rotation)?;
+        // The point keeps its place, as the platform sees it.
+        let slip = moved.inverse_transform_point(arm + motion).distance(arm);
+        Ok((slip > fixed::allowance(SAME_PLACE, scale)).then(|| {
+            let [shift, axis, arm] = [shift, axis, arm].map(fixed::point);
+            let [angle, slip] = [angle, slip].map(fixed::number);
+            format!("with a shift of {shift} and {angle} radians about {axis}, the point at {arm} slips by {slip} m")
+        }))
+    })
 }
 
 /// Stands still on `deck`, away from its middle.

@@ -10,6 +10,7 @@ use crate::lab::kit::trial::Trial;
 use crate::sim::{Command, EventKind};
 
 pub fn play(trial: &mut Trial) -> Result<(), Failure> {
+    trial.rng.ignore_seed();
     let (place, speed) = (trial.rng.place(), trial.rng.vary(4.0, 3.0, 5.0));
     let scene = [
         floor(place, 20.0) + &fence(place, Vec3::NEG_X),

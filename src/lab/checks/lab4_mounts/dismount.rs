@@ -4,19 +4,22 @@ use parry3d::math::Vec3;
 
 use super::scene::{HORSE, HORSE_RADIUS, SLOTS, horse, horse_scene, mounted, start_straight};
 use crate::lab::checks::common::{BARRIER, FLOOR, THICKNESS, block, format_point};
+use crate::lab::checks::fixed;
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::rng::Rng;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
 use crate::lab::kit::trial::{Run, Trial};
 use crate::sim::{Command, Spot};
-use crate::trig;
 
 /// How far a fence or an edge is from the middle of the horse, in metres. A spot beyond such a fence is clear.
 pub const BESIDE: f32 = HORSE_RADIUS + 0.05;
 
 /// How many different hazards there are.
 const CASES: usize = 4;
+
+/// The farthest that the nearest spot of a seeded question is, in metres.
+const FAR: f32 = 4.0;
 
 /// What can be wrong with a spot, and the mistake of taking it anyway.
 type Defect = (fn(&mut Spot), &'static str, &'static str);
@@ -50,7 +53,31 @@ pub fn nearest(trial: &mut Trial) -> Result<(), Failure> {
         );
         return Err(Failure::in_scene(diagnose(run.student), text));
     }
-    question.takes_the_best(run.student, &[])
+    question.takes_the_best(run.student, &[])?;
+    fixed::ask(trial, ask_at_every_distance)
+}
+
+fn ask_at_every_distance(student: &Student) -> Result<(), Failure> {
+    let rng = &mut Rng::fixed();
+    let mut ask = |count, closest, gap| Question::of(rng, count, closest, gap).takes_the_best(student, &[]);
+    let named = |mistake: &'static str| move |failure| Failure { mistake: mistake.to_owned(), ..failure };
+    for _ in 0..16 {
+        ask(Question::SPOTS, 0.0, 0.1)?;
+        ask(Question::SPOTS, FAR, 0.1)?;
+    }
+    for _ in 0..16 {
+        ask(Question::SPOTS, 1.0, fixed::SMALL).map_err(named(fixed::TOLERANCE))?;
+        for closest in fixed::LARGE.into_iter().chain([fixed::FARTHEST]) {
+            ask(Question::SPOTS, closest, closest / 16.0).map_err(named("search-bounded"))?;
+        }
+    }
+    let mut crowded = Question::of(rng, fixed::MANY, 1.0, 0.01);
+    for _ in 0..2 {
+        crowded.takes_the_best(student, &[]).map_err(named(fixed::BOUND))?;
+        // The nearest spot comes last.
+        crowded.order = (0..fixed::MANY).rev().collect();
+    }
+    Ok(())
 }
 
 pub fn hazards(trial: &mut Trial) -> Result<(), Failure> {
@@ -77,7 +104,15 @@ pub fn hazards(trial: &mut Trial) -> Result<(), Failure> {
         (Some(feet), _) if room.is_none_or(|room| feet.x < -room) => Err(Failure::in_scene(mistake, text.to_owned())),
         // Direct questions wait for every case to be played, so a mistake that the window can show comes first.
         _ if variation < CASES => Ok(()),
-        _ => question.takes_the_best(run.student, &DEFECTS).and_then(|()| question.stays_on(run.student)),
+        _ => {
+            question.avoids_hazards(run.student)?;
+            fixed::ask(trial, |student| {
+                let rng = &mut Rng::fixed();
+                let mut distances = [0.3, FAR].repeat(16).into_iter();
+                distances
+                    .try_for_each(|closest| Question::of(rng, Question::SPOTS, closest, 0.1).avoids_hazards(student))
+            })
+        }
     }
 }
 
@@ -101,14 +136,20 @@ impl Question {
     const SPOTS: usize = 7;
 
     fn new(rng: &mut Rng) -> Self {
-        let (seat, closest) = (rng.place(), trig::pow(rng.vary(1.0, 0.3, 4.0), 2.0));
+        let closest = rng.vary(1.0, 0.3, FAR);
+        Self::of(rng, Self::SPOTS, closest, 0.1)
+    }
+
+    /// `count` spots, the nearest of which is `closest` metres away, and each other `gap` further than the last.
+    fn of(rng: &mut Rng, count: usize, closest: f32, gap: f32) -> Self {
+        let seat = rng.place() * (closest / FAR).max(1.0);
         let spot = |rank: usize| {
             let way = Vec3::X.rotate_z(rng.vary(0.0, -1.0, 1.0)).rotate_y(rng.vary(rank as f32, -3.1, 3.1));
-            let feet = seat + way * (closest + 0.1 * rank as f32);
+            let feet = seat + way * (closest + gap * rank as f32);
             Spot { feet, has_ground: true, is_clear: true, is_reachable: true }
         };
-        let nearest_first = (0..Self::SPOTS).map(spot).collect();
-        let mut order: Vec<usize> = (0..Self::SPOTS).collect();
+        let nearest_first = (0..count).map(spot).collect();
+        let mut order: Vec<usize> = (0..count).collect();
         rng.shuffle(&mut order);
         Self { seat, nearest_first, order }
     }
@@ -126,20 +167,23 @@ impl Question {
         let (spots, best) = (self.with_defects(defects), defects.len());
         let shuffled: Vec<Spot> = self.order.iter().map(|&rank| spots[rank]).collect();
         let Some(feet) = student.spot_to_get_off(self.seat, &shuffled)? else {
-            return fail("gives-up", "you take none, although some will do");
+            let away = spots[best].feet.distance(self.seat);
+            return fail("gives-up", &format!("you take none, although one {away:.2} m away will do"));
         };
-        match spots.iter().position(|spot| spot.feet.abs_diff_eq(feet, 0.001)) {
+        match spots.iter().position(|spot| spot.feet.abs_diff_eq(feet, 0.001_f32.max(feet.length() / 1e5))) {
             None => fail("spot-invented", &format!("you give {}, which is not one", format_point(feet))),
             Some(rank) if rank < best => fail(defects[rank].1, &format!("you take one that {}", defects[rank].2)),
             Some(rank) if rank > best => {
                 let [taken, best] = [feet, spots[best].feet].map(|feet| feet.distance(self.seat));
-                fail("not-nearest", &format!("you take one {taken:.2} m away, when one at {best:.2} m will do"))
+                fail("not-nearest", &format!("you take one {taken:.3} m away, when one at {best:.3} m will do"))
             }
             Some(_) => Ok(()),
         }
     }
 
-    fn stays_on(&self, student: &Student) -> Result<(), Failure> {
+    /// Takes the best spot that has no defect, and stays on if there is none.
+    fn avoids_hazards(&self, student: &Student) -> Result<(), Failure> {
+        self.takes_the_best(student, &DEFECTS)?;
         for count in [DEFECTS.len(), 0] {
             if student.spot_to_get_off(self.seat, &self.with_defects(&DEFECTS)[..count])?.is_some() {
                 return fail("forced-off", &format!("none of the {count} will do, and you get off all the same"));

@@ -3,6 +3,7 @@
 use parry3d::math::Vec3;
 
 use super::scene::{HORSE_RADIUS, SLOTS, SWORD, VISIBLE_ERROR, horse, horse_offset, horse_scene, npc, start_straight};
+use crate::lab::checks::fixed::{self, Complaint};
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::rng::Rng;
@@ -34,7 +35,18 @@ pub fn sword(trial: &mut Trial) -> Result<(), Failure> {
     let question = GroupQuestion::new(&mut trial.rng, 200, true);
     let mut run = start_straight(trial, &(horse_scene(place) + SWORD));
     ride_freely(&mut run, place, speed, "with nothing in its way but you and your sword")?;
-    question.ask(run.student)
+    question.ask(run.student)?;
+    fixed::ask(trial, |student| fixed::judge("chain-too-long", ask_about_one_long_chain(student)))
+}
+
+/// Each body is fixed to the next, so the last is at the bottom.
+fn ask_about_one_long_chain(student: &Student) -> Complaint {
+    let bottom = fixed::MANY - 1;
+    let holders: Vec<_> = (1..=bottom).map(Some).chain([None]).collect();
+    let answer = student.groups(&holders)?;
+    Ok(answer.iter().position(|&given| given != bottom).map(|body| {
+        format!("one chain goes from body 0 down to body {bottom}, and for body {body} you give {}", answer[body])
+    }))
 }
 
 fn ride_freely(run: &mut Run, place: Vec3, speed: f32, case: &str) -> Result<(), Failure> {

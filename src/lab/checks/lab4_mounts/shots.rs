@@ -3,6 +3,7 @@
 use parry3d::math::Vec3;
 
 use super::scene::{HORSE, SLOTS, has_event, horse, horse_scene, npc, start_straight};
+use crate::lab::checks::fixed::{self, Complaint};
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::rng::Rng;
@@ -16,6 +17,9 @@ const GHOST: [f32; 2] = [0.15, 0.3];
 /// How many places the archer shoots from.
 const CASES: usize = 3;
 
+/// The lengths of the chains that are asked about.
+const LENGTHS: [usize; 5] = [3, 1, 2, 5, 12];
+
 /// A shot at the ground under the horse.
 pub fn own_shot(trial: &mut Trial) -> Result<(), Failure> {
     let (place, aim) = (trial.rng.place(), Vec3::new(trial.rng.vary(0.2, -0.2, 0.2), -1.0, 0.0));
@@ -28,7 +32,21 @@ pub fn own_shot(trial: &mut Trial) -> Result<(), Failure> {
             return Err(Failure::in_scene(mistake, format!("you fired at the ground, and hit {whom}")));
         }
     }
-    question.spares_the_chain(run.student)
+    question.spares_the_chain(run.student)?;
+    fixed::ask(trial, |student| {
+        ChainQuestion::of_every_length().try_for_each(|question| question.spares_the_chain(student))?;
+        fixed::judge(fixed::BOUND, ask_about_one_long_chain(student))
+    })
+}
+
+/// Each body is fixed to the one before it, and the last one shoots.
+fn ask_about_one_long_chain(student: &Student) -> Complaint {
+    let shooter = fixed::MANY - 1;
+    let holders: Vec<_> = [None].into_iter().chain((0..shooter).map(Some)).collect();
+    let spared = student.spared_by_shot(shooter, &holders)?;
+    let missed = (0..=shooter).rev().find(|body| !spared.contains(body));
+    Ok(missed
+        .map(|body| format!("one chain goes from body {shooter} down to body 0, and you do not spare body {body}")))
 }
 
 /// An archer shoots at the character's head: from the ground, from the slot behind it, or from another horse.
@@ -53,7 +71,12 @@ pub fn arrows(trial: &mut Trial) -> Result<(), Failure> {
         return Ok(());
     }
     question.spares_the_chain(run.student)?;
-    question.spares_nobody_else(run.student)
+    question.spares_nobody_else(run.student)?;
+    fixed::ask(trial, |student| {
+        ChainQuestion::of_every_length().try_for_each(|question| {
+            question.spares_the_chain(student).and_then(|()| question.spares_nobody_else(student))
+        })
+    })
 }
 
 /// A direct question that is built from its answer: a chain, some bodies that are fixed to it, and some unrelated ones.
@@ -66,7 +89,16 @@ struct ChainQuestion {
 
 impl ChainQuestion {
     fn new(rng: &mut Rng) -> Self {
-        let length = [3, 1, 2, 5, 12][rng.below(5)];
+        Self::of_length(LENGTHS[rng.below(LENGTHS.len())], rng)
+    }
+
+    /// The same questions on every seed, in which body 0 comes to be in all sorts of places.
+    fn of_every_length() -> impl Iterator<Item = Self> {
+        let mut rng = Rng::fixed();
+        LENGTHS.repeat(16).into_iter().map(move |length| Self::of_length(length, &mut rng))
+    }
+
+    fn of_length(length: usize, rng: &mut Rng) -> Self {
         let mut bodies: Vec<usize> = (0..2 * length + 3).collect();
         rng.shuffle(&mut bodies);
         let (chain, attached, unrelated) = (&bodies[..length], &bodies[length..2 * length], &bodies[2 * length..]);

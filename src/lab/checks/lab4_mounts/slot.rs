@@ -2,10 +2,11 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use parry3d::math::{Rotation, Vec3};
+use parry3d::math::{Pose, Rotation, Vec3};
 
 use super::scene::{HORSE, SLOTS, horse, mounted};
 use crate::lab::checks::common::{SAME_PLACE, floor, format_point, pose_of};
+use crate::lab::checks::fixed::{self, Complaint};
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
@@ -32,7 +33,23 @@ pub fn slot(trial: &mut Trial) -> Result<(), Failure> {
             return Err(Failure::in_scene(diagnose(run.student), text));
         }
     }
-    Ok(())
+    fixed::ask(trial, |student| fixed::at_every_scale("slot-wrong", |scale| ask_at_every_heading(student, scale)))
+}
+
+fn ask_at_every_heading(student: &Student, scale: f32) -> Complaint {
+    fixed::first_complaint((-360..=360).step_by(15), |heading| {
+        let mount = Pose::new(Vec3::new(3.0, -2.0, 5.0) * scale, Vec3::Y * (heading as f32).to_radians());
+        fixed::first_complaint([1.0, -1.0], |side| {
+            let slot = Vec3::new(0.5, 1.2, 0.8) * side * scale;
+            let seen = mount.inverse_transform_point(student.place_in_slot(mount.translation, mount.rotation, slot)?);
+            Ok((seen.distance(slot) > fixed::allowance(SAME_PLACE, scale)).then(|| {
+                let [feet, slot, seen] = [mount.translation, slot, seen].map(fixed::point);
+                format!(
+                    "a mount at {feet} has turned by {heading} degrees. It sees the slot at {slot}, and you at {seen}"
+                )
+            }))
+        })
+    })
 }
 
 fn diagnose(student: &Student) -> &'static str {

@@ -10,6 +10,7 @@ use crate::level::PLAYER;
 use crate::sim::Command;
 
 pub fn play(trial: &mut Trial) -> Result<(), Failure> {
+    trial.rng.ignore_seed();
     let (bus, steering) = (Bus::askew(&mut trial.rng), trial.rng.vary(0.5, -1.0, 1.0));
     let name = |role: usize| if role == 0 { PLAYER.to_owned() } else { format!("passenger {role}") };
     let boarder = |name: &str, spot: Vec3, delay: f32| {

@@ -6,8 +6,10 @@ use parry3d::math::{Pose, Rotation, Vec3};
 
 use super::bus::{BUS, Bus, ROLES, seated, seen_and_planned, tilted};
 use crate::lab::checks::common::{FLOOR, SAME_PLACE, block, character, floor, format_point, npc};
+use crate::lab::checks::fixed::{self, Complaint};
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
+use crate::lab::kit::rng::Rng;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
 use crate::lab::kit::trial::Trial;
 use crate::sim::{BodyId, Placement};
@@ -50,7 +52,26 @@ pub fn hill(trial: &mut Trial) -> Result<(), Failure> {
     let seen = |place| pose.inverse_transform_point(place);
     let parts = [("feet", seen(answer.feet), feet), ("eyes", seen(answer.eyes), eyes)];
     compare(run.student, "the hill went well. But in a seat that leans back", &parts, SAME_PLACE)
-        .map_err(Failure::into_direct_question)
+        .map_err(Failure::into_direct_question)?;
+    fixed::ask(trial, |student| fixed::at_every_scale("seat-wrong", |scale| ask_about_any_pose(student, scale)))
+}
+
+/// The vehicle rolls right over.
+fn ask_about_any_pose(student: &Student, scale: f32) -> Complaint {
+    let rng = &mut Rng::fixed();
+    fixed::first_complaint((0..360).step_by(15), |roll| {
+        let rotation = tilted(rng) * Rotation::from_rotation_z((roll as f32).to_radians());
+        let pose = Pose::from_parts(rng.place() * scale, rotation);
+        let [feet, eyes] = [(); 2].map(|()| rng.place() / 4.0 * scale);
+        let answer = student.place_passenger(pose.translation, rotation, feet, eyes)?;
+        fixed::first_complaint([("feet", answer.feet, feet), ("eyes", answer.eyes, eyes)], |(part, given, planned)| {
+            let seen = pose.inverse_transform_point(given);
+            Ok((seen.distance(planned) > fixed::allowance(SAME_PLACE, scale)).then(|| {
+                let [position, planned, seen] = [pose.translation, planned, seen].map(fixed::point);
+                format!("as a vehicle at {position} sees things, your {part} belong at {planned} and are at {seen}")
+            }))
+        })
+    })
 }
 
 /// A character who starts in a seat. With no spawn, the loader would search the ground for one.

@@ -4,6 +4,7 @@ use parry3d::math::Vec3;
 
 use super::bus::{BUS, Bus, ROLES, describe, door, press_use, seated};
 use crate::lab::checks::common::npc;
+use crate::lab::checks::fixed::{self, Complaint};
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::rng::Rng;
@@ -37,10 +38,38 @@ pub fn taken(trial: &mut Trial) -> Result<(), Failure> {
 
     let SeatQuestion { vehicle, taken, seats } = question;
     let answer = run.student.taken_roles(vehicle, taken.len(), &seats)?;
-    let Some(role) = (0..taken.len()).find(|&role| answer[role] != taken[role]) else { return Ok(()) };
+    let Some(role) = (0..taken.len()).find(|&role| answer[role] != taken[role]) else {
+        return fixed::ask(trial, ask_about_any_vehicle);
+    };
     let state = if answer[role] { "taken" } else { "free" };
     let text = format!("that went well. But you call role {role} of body {vehicle} {state}, when `seats` is {seats:?}");
     Err(Failure::direct_question(diagnose(run.student), text))
+}
+
+fn ask_about_any_vehicle(student: &Student) -> Result<(), Failure> {
+    for roles in 1..=ROLES {
+        for first_taken in 0..=roles {
+            fixed::judge("taken-wrong", ask(student, 0, 2 * ROLES + 2, roles, first_taken))?;
+        }
+    }
+    let mut vehicles = fixed::NUMBERS.into_iter().filter(|&body| body < fixed::MANY).chain([fixed::MANY - 50]);
+    vehicles.try_for_each(|vehicle| fixed::judge(fixed::BOUND, ask(student, vehicle, fixed::MANY, ROLES, 3)))
+}
+
+/// Asks about a vehicle whose roles from `first_taken` on are taken. The next body is a full bus.
+///
+/// The passengers of both are the last of all `bodies`.
+fn ask(student: &Student, vehicle: usize, bodies: usize, roles: usize, first_taken: usize) -> Complaint {
+    let passengers = (0..ROLES).map(|role| (vehicle + 1, role)).chain((first_taken..roles).map(|role| (vehicle, role)));
+    let mut seats = vec![None; bodies];
+    for (seat, passenger) in seats.iter_mut().rev().zip(passengers) {
+        *seat = Some(passenger);
+    }
+    let answer = student.taken_roles(vehicle, roles, &seats)?;
+    Ok((0..roles).find(|&role| answer[role] != (role >= first_taken)).map(|role| {
+        let state = if answer[role] { "taken, and it is free" } else { "free, and it is taken" };
+        format!("among {bodies} bodies, you call role {role} of body {vehicle} {state}")
+    }))
 }
 
 /// A direct question that is built from its answer: a passenger for each taken role, and passengers of another vehicle.

@@ -9,6 +9,7 @@ use crate::lab::kit::trial::Trial;
 const RADIUS: f32 = 0.25;
 
 pub fn play(trial: &mut Trial) -> Result<(), Failure> {
+    trial.rng.ignore_seed();
     let rng = &mut trial.rng;
     let (way, mass) = (Vec3::X * rng.sign(), format!("mass = {}", rng.vary(2.0, 0.3, 5.0)));
     let (mut scene, low, high) = (CritterScene::new(rng), Vec3::NEG_Y * 0.5, Vec3::Y);

@@ -4,8 +4,10 @@ use parry3d::math::Vec3;
 
 use super::scene::{CritterScene, FIRST_DIRECT_QUESTION, RED, follow, health_of, random_direction};
 use crate::lab::checks::common::format_point;
+use crate::lab::checks::fixed::{self, Complaint};
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
+use crate::lab::kit::rng::Rng;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
 use crate::lab::kit::trial::Trial;
 
@@ -52,7 +54,29 @@ pub fn basket(trial: &mut Trial) -> Result<(), Failure> {
             return Err(Failure::direct_question(diagnose(run.student), text));
         }
     }
-    Ok(())
+    fixed::ask(trial, |student| {
+        let refuses_its_own_size = !student.swallows(1.0, Vec3::ZERO, 1.0)?;
+        let text = "a basket does not swallow a ball of its own size at its centre";
+        fixed::judge("rim-refused", Ok(refuses_its_own_size.then(|| text.to_owned())))?;
+        fixed::at_large_scales("swallow-wrong", |scale| ask_at_the_rim(student, scale))
+    })
+}
+
+/// Asks about balls of all sizes, whose far sides are 5 mm inside and outside the rim.
+fn ask_at_the_rim(student: &Student, scale: f32) -> Complaint {
+    let rng = &mut Rng::fixed();
+    fixed::first_complaint([(0.8, 0.02), (0.8, 0.4), (1.3, 0.2), (1.3, 1.2)].repeat(8), |(basket, radius)| {
+        let direction = random_direction(rng);
+        fixed::first_complaint([-0.005, 0.005], |beyond: f32| {
+            let offset = direction * (basket + beyond - radius) * scale;
+            let swallows = student.swallows(basket * scale, offset, radius * scale)?;
+            Ok((swallows == (beyond > 0.0)).then(|| {
+                let [basket, radius] = [basket, radius].map(|length| fixed::number(length * scale));
+                let (verb, offset) = (if swallows { "swallows" } else { "does not swallow" }, fixed::point(offset));
+                format!("a basket of radius {basket} m {verb} a ball of radius {radius} m at {offset} from its centre")
+            }))
+        })
+    })
 }
 
 fn diagnose(student: &Student) -> &'static str {

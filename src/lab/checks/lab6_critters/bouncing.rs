@@ -7,6 +7,8 @@ use super::scene::{
     BLUE, CritterScene, FIRST_DIRECT_QUESTION, RED, SAME_VELOCITY, follow, random_direction, velocity_of,
 };
 use crate::lab::checks::common::{PASSABLE, block, format_point};
+use crate::lab::checks::fixed::{self, Complaint};
+use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::rng::Rng;
 use crate::lab::kit::trial::{Run, Trial};
@@ -16,6 +18,9 @@ const RADIUS: f32 = 0.3;
 /// The two touch in the middle of this tick, which is `LEAD` seconds after the start.
 const CONTACT: usize = 30;
 const LEAD: f32 = (CONTACT as f32 - 0.5) / 60.0;
+
+/// The inverse mass of a loaded lorry, which is heavy and yet can be moved.
+const HEAVY: f32 = 1.0 / 32_768.0;
 
 pub fn wall(trial: &mut Trial) -> Result<(), Failure> {
     let rng = &mut trial.rng;
@@ -38,7 +43,11 @@ pub fn wall(trial: &mut Trial) -> Result<(), Failure> {
     // The engine seldom asks about two that are parting, so no scene can show this.
     let impulse = Collision { velocity: -question.velocity, ..question }.impulse(run.student)?;
     if impulse.length() <= SAME_VELOCITY {
-        return Ok(());
+        return fixed::ask(trial, |student| {
+            let collisions = fixed_collisions(&[[3.0, 0.0], [0.2, 0.0]]);
+            fixed::at_every_scale("bounce-wrong", |speed| ask_scaled(student, &collisions, speed, 1.0))?;
+            fixed::judge("parting-pulled-back", ask_about_slow_partings(student, &collisions))
+        });
     }
     let text = "this bounce went well. But a ball that is already leaving a wall gets an impulse of";
     Err(Failure::direct_question("parting-pulled-back", format!("{text} {}", format_point(impulse))))
@@ -68,10 +77,44 @@ pub fn masses(trial: &mut Trial) -> Result<(), Failure> {
     questions.iter().try_for_each(|question| question.ask_directly(run.student))?;
     let immovable = Collision { inverse_masses: [0.0; 2], ..questions[0] };
     if immovable.impulse(run.student).is_ok_and(|impulse| impulse == Vec3::ZERO) {
-        return Ok(());
+        return fixed::ask(trial, |student| {
+            let collisions = fixed_collisions(&[[20.0, 0.01], [0.01, 20.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]]);
+            fixed::at_large_scales("bounce-wrong", |lightness| ask_scaled(student, &collisions, 1.0, lightness))?;
+            fixed::judge(fixed::TOLERANCE, ask_scaled(student, &collisions, 1.0, HEAVY))
+        });
     }
     let text = "this bounce went well. But when neither body can be moved, your impulse is not zero";
     Err(Failure::direct_question("neither-can-move", text.to_owned()))
+}
+
+/// For each pair of `inverse_masses`, collisions at the speeds that a scene can have, and with every bounciness.
+fn fixed_collisions(inverse_masses: &[[f32; 2]]) -> Vec<Collision> {
+    let (rng, mut collisions) = (&mut Rng::fixed(), Vec::new());
+    for &inverse_masses in inverse_masses {
+        for closing in [1.0, 40.0] {
+            for bounciness in [0.0, 0.05, 0.5, 0.95, 1.0] {
+                let normal = random_direction(rng);
+                let velocity = (normal.any_orthonormal_vector() * rng.vary(0.0, -3.0, 3.0) - normal) * closing;
+                collisions.push(Collision { velocity, normal, inverse_masses, bounciness });
+            }
+        }
+    }
+    collisions
+}
+
+fn ask_scaled(student: &Student, collisions: &[Collision], speed: f32, lightness: f32) -> Complaint {
+    fixed::first_complaint(collisions, |collision| collision.ask_scaled(student, speed, lightness))
+}
+
+fn ask_about_slow_partings(student: &Student, collisions: &[Collision]) -> Complaint {
+    fixed::first_complaint(collisions, |collision| {
+        let velocity = collision.normal * fixed::SMALL;
+        let impulse = Collision { velocity, ..*collision }.impulse(student)?;
+        Ok((impulse.length() > SAME_VELOCITY * fixed::SMALL).then(|| {
+            let (speed, impulse) = (fixed::number(fixed::SMALL), fixed::point(impulse));
+            format!("a ball that is leaving a wall at {speed} m/s gets an impulse of {impulse}")
+        }))
+    })
 }
 
 /// Every second variation is perfectly elastic, and the others lose some energy.

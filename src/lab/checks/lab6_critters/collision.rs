@@ -6,6 +6,7 @@ use parry3d::math::Vec3;
 
 use super::scene::SAME_VELOCITY;
 use crate::lab::checks::common::{format_point, rounded};
+use crate::lab::checks::fixed::{self, Complaint};
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
@@ -55,6 +56,22 @@ impl Collision {
             format_point(self.normal)
         );
         Err(Failure::direct_question(diagnose(student), text))
+    }
+
+    /// Asks about this collision with its velocity times `speed`, and its inverse masses times `lightness`.
+    pub fn ask_scaled(&self, student: &Student, speed: f32, lightness: f32) -> Complaint {
+        let inverse_masses @ [own, other] = self.inverse_masses.map(|it| it * lightness);
+        let scaled = Self { velocity: self.velocity * speed, inverse_masses, ..*self };
+        let impulse = scaled.impulse(student)?;
+        let (sphere, body) = (scaled.velocity + impulse * own, -impulse * other);
+        Ok(self.complaint((sphere - body) / speed).map(|_| {
+            let [velocity, normal, after] = [scaled.velocity, self.normal, sphere - body].map(fixed::point);
+            format!(
+                "with a normal of {normal}, inverse masses of {own} and {other} and a bounciness of {}, your impulse \
+                 takes a velocity of {velocity} to {after}",
+                self.bounciness
+            )
+        }))
     }
 }
 

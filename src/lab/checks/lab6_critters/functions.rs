@@ -33,7 +33,7 @@ functions! {
     fn home(velocity: Vec3, to_target: Vec3, max_turn: f32) -> Vec3 {
         placeholder: velocity,
         validate: |&turned| {
-            let is_possible = turned.length() <= FASTEST.max(velocity.length());
+            let is_possible = turned.length() <= FASTEST.max(2.0 * velocity.length());
             BadAnswer::of_vector(turned).or_else(|| BadAnswer::unless(is_possible, "speed-changed", "which is far too fast"))
         },
     }

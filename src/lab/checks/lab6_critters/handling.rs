@@ -5,6 +5,7 @@ use parry3d::math::Vec3;
 use super::scene::{
     BLUE, CritterScene, FIRST_DIRECT_QUESTION, RED, SAME_VELOCITY, follow, health_of, straight_back, velocity_of,
 };
+use crate::lab::checks::fixed;
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::rng::Rng;
@@ -48,7 +49,7 @@ pub fn once(trial: &mut Trial) -> Result<(), Failure> {
 
     let mistake = match ask(run.student, low, high)? {
         _ if !asks_directly => return Ok(()),
-        FIRST_ONLY => return Ok(()),
+        FIRST_ONLY => return fixed::ask(trial, ask_about_any_ranks),
         SECOND_ONLY => "rank-reversed",
         BOTH => "handled-twice",
         _ => "handled-by-nobody",
@@ -91,7 +92,45 @@ pub fn priority(trial: &mut Trial) -> Result<(), Failure> {
         let text = format!("the bullet hit its target. But {}", who_handles(run.student, strong, weak)?);
         return Err(Failure::direct_question(diagnose(run.student), text));
     }
+    fixed::ask(trial, ask_about_any_priorities)
+}
+
+/// Every two of the fixed numbers, with the lower first. The small ones come first.
+fn rising_pairs() -> impl Iterator<Item = (usize, usize)> {
+    let numbers = &fixed::NUMBERS;
+    (0..numbers.len()).flat_map(move |high| numbers[..high].iter().map(move |&low| (low, numbers[high])))
+}
+
+fn ask_about_any_ranks(student: &Student) -> Result<(), Failure> {
+    for (low, high) in rising_pairs() {
+        for priority in fixed::NUMBERS.map(|number| number as u32) {
+            let mistake = if high <= 2 && priority <= 2 { "handled-by-nobody" } else { fixed::BOUND };
+            first_must_handle(student, mistake, (priority, low), (priority, high))?;
+        }
+    }
     Ok(())
+}
+
+fn ask_about_any_priorities(student: &Student) -> Result<(), Failure> {
+    for (low, high) in rising_pairs() {
+        for rank in [1, 5000, 2_000_000_000] {
+            let mistake = if high <= 2 && rank == 1 { "priority-wrong" } else { fixed::BOUND };
+            first_must_handle(student, mistake, (high as u32, rank), (low as u32, 0))?;
+            first_must_handle(student, mistake, (high as u32, 0), (low as u32, rank))?;
+        }
+    }
+    Ok(())
+}
+
+fn first_must_handle(
+    student: &Student,
+    mistake: &str,
+    first: PriorityAndRank,
+    second: PriorityAndRank,
+) -> Result<(), Failure> {
+    let complaint = ask(student, first, second)
+        .and_then(|said| (said != FIRST_ONLY).then(|| who_handles(student, first, second)).transpose());
+    fixed::judge(mistake, complaint)
 }
 
 /// The lower comes first.
