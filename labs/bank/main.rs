@@ -115,9 +115,10 @@ fn assert_right(lab: &Lab, function: &str, answers: &[Code]) {
     }
 }
 
-/// The checks that call `function`.
+/// The checks of `function`. The check of all functions is slow, and is among them only under `SUREFOOT_SEEDS`.
 fn checks_of(lab: &Lab, function: Option<&str>) -> impl Iterator<Item = &'static Check> {
-    lab.checks.iter().filter(move |check| check.function.is_none_or(|it| Some(it) == function))
+    let is_thorough = env::var_os("SUREFOOT_SEEDS").is_some();
+    lab.checks.iter().filter(move |check| check.function == function || (is_thorough && check.function.is_none()))
 }
 
 /// `bank` is the whole of the lab's `wrong` folder. Each answer is named on two seeds, and costs only its own checks.

@@ -50,15 +50,15 @@ fn right_answers_at_the_edge_pass() {
             solved_but(|it| it.carry.turned_by = |turn| (-(turn * Vec3::X).z).atan2((turn * Vec3::X).x).to_degrees()),
         ],
     );
-    assert_right(
-        lab(),
-        "moving_order",
-        &[
-            solved_but(|it| it.carry.moving_order = by_depths_up_to::<{ usize::MAX }>),
-            solved_but(|it| it.carry.moving_order = depth_by_depth),
-            solved_but(|it| it.carry.moving_order = in_as_many_rounds_as_bodies),
-        ],
-    );
+    assert_right(lab(), "moving_order", &[solved_but(|it| it.carry.moving_order = by_depths_up_to::<{ usize::MAX }>)]);
+}
+
+#[test]
+fn orders_that_take_cubic_time_pass() {
+    let check = lab().checks.iter().find(|check| check.id == "order").unwrap();
+    for order in [depth_by_depth, in_as_many_rounds_as_bodies] {
+        assert_eq!(lab().first_failure(check, solved_but(|it| it.carry.moving_order = order), 1), None);
+    }
 }
 
 fn depth(carriers: &[Option<usize>], mut body: usize) -> usize {
@@ -76,7 +76,6 @@ fn by_depths_up_to<const LINKS: usize>(carriers: &[Option<usize>]) -> Vec<usize>
     order
 }
 
-/// As slow as an answer is likely to be.
 fn depth_by_depth(carriers: &[Option<usize>]) -> Vec<usize> {
     let bodies = 0..carriers.len();
     bodies.clone().flat_map(|wanted| bodies.clone().filter(move |&body| depth(carriers, body) == wanted)).collect()

@@ -23,11 +23,14 @@ pub const LARGE: [f32; 3] = [32.0, 2048.0, 2_097_152.0];
 /// Makes a metre into 4 mm. So a tolerance of 0.001 passes as an allowance for rounding, and one of 0.01 does not.
 pub const SMALL: f32 = 1.0 / 256.0;
 
+/// A length in metres that is too long to be taken for zero, and under the tolerance of 0.01 that many do take so.
+pub const TINY: f32 = 0.008;
+
 /// A distance for a search to find, in metres: past any starting value that has ten digits.
 pub const FARTHEST: f32 = 17_179_869_184.0;
 
-/// The length of a long list: past 1000, and past 1024.
-pub const MANY: usize = 1100;
+/// The length of a long list: past 1000 and 1024, and no longer, since a right answer may take cubic time.
+pub const MANY: usize = 1030;
 
 /// Whole numbers in rising order, among them those that are often made to stand for "none" or "the most".
 pub const NUMBERS: [usize; 14] =

@@ -20,6 +20,9 @@ use crate::trig;
 /// The least and the greatest height of a character in a scene, in metres.
 const HEIGHTS: [f32; 2] = [1.0, 2.6];
 
+/// Where the feet of a direct question are.
+const AWAY: Vec3 = Vec3::new(3.0, 2.0, -5.0);
+
 pub fn uneven(trial: &mut Trial) -> Result<(), Failure> {
     let mut track = Track::new(trial);
     let low = trial.rng.vary(0.2, 0.1, 0.3);
@@ -30,9 +33,10 @@ pub fn uneven(trial: &mut Trial) -> Result<(), Failure> {
     fixed::ask(trial, |student| {
         fixed::at_large_scales("ray-off-centre", |scale| {
             fixed::first_complaint(HEIGHTS.map(|it| it * scale), |height| {
-                ask_directly(student, height, &[[-height, 0.485 * height]], 0.485 * height)
+                ask_directly(student, AWAY * height, height, &[[-height, 0.485 * height]], 0.485 * height)
             })
-        })
+        })?;
+        fixed::judge(fixed::TOLERANCE, ask_directly(student, Vec3::X * fixed::TINY, 1.0, &[[-1.0, 0.0]], 0.0))
     })
 }
 
@@ -50,14 +54,14 @@ pub fn bridge(trial: &mut Trial) -> Result<(), Failure> {
     fixed::ask(trial, |student| {
         for height in HEIGHTS {
             let slabs = [[0.515 * height, height], [-1.0, 0.0]];
-            fixed::judge("ray-off-centre", ask_directly(student, height, &slabs, 0.0))?;
+            fixed::judge("ray-off-centre", ask_directly(student, AWAY * height, height, &slabs, 0.0))?;
         }
         for (count, mistake) in [(3, "unsorted-hit"), (fixed::MANY / 2, fixed::BOUND)] {
             // The highest slab is first in the list, then in its middle, and then last.
             let mut slabs: Vec<_> = (0..count).map(|depth| [-0.25 - depth as f32, -(depth as f32)]).collect();
             for places in [0, count / 2, count - 1 - count / 2] {
                 slabs.rotate_right(places);
-                fixed::judge(mistake, ask_directly(student, 2.0, &slabs, 0.0))?;
+                fixed::judge(mistake, ask_directly(student, AWAY, 2.0, &slabs, 0.0))?;
             }
         }
         Ok(())
@@ -73,17 +77,19 @@ pub fn edge(trial: &mut Trial) -> Result<(), Failure> {
     track.slab([edge_at, end], [-depth - THICKNESS, -depth], PASSABLE);
     walk(trial, &track, end + 0.5)?;
     fixed::ask(trial, |student| {
+        // On the level, only rounding says whether a ray from the feet starts above the floor or in it.
+        fixed::judge("ray-from-the-feet", ask_directly(student, AWAY, 2.0, &[[-1.0, 0.001]], 0.001))?;
         fixed::LARGE.into_iter().chain([fixed::FARTHEST]).try_for_each(|depth| {
-            fixed::judge("ground-missed", ask_directly(student, 2.0, &[[-2.0 * depth, -depth]], -depth))
+            fixed::judge("ground-missed", ask_directly(student, AWAY, 2.0, &[[-2.0 * depth, -depth]], -depth))
         })
     })
 }
 
 /// Asks about a character of this `height` among `slabs`, each a bottom and a top. `ground` is the right answer.
 ///
-/// Those heights are measured from the feet, which are some times the character's height from the origin.
-fn ask_directly(student: &Student, height: f32, slabs: &[[f32; 2]], ground: f32) -> Complaint {
-    let (feet, size) = (Vec3::new(3.0, 2.0, -5.0) * height, height.max(ground.abs()));
+/// Those heights are measured from the feet.
+fn ask_directly(student: &Student, feet: Vec3, height: f32, slabs: &[[f32; 2]], ground: f32) -> Complaint {
+    let size = height.max(ground.abs());
     let corner = |x: f32, y: f32, z: f32| feet + Vec3::new(x * size, y, z * size);
     let physics = world_of(slabs.iter().map(|&[low, high]| Aabb::new(corner(-1.0, low, -2.0), corner(3.0, high, 1.0))));
     let answer = student.ground_below(&World::new(physics.query_pipeline()), body(height / 5.0, height), feet);

@@ -50,7 +50,7 @@ pub fn keys(trial: &mut Trial) -> Result<(), Failure> {
     fixed::ask(trial, |student| {
         ask_all_keys(student, 0.0)?;
         fixed::at_every_scale("wrong-speed", |scale| {
-            let (keys, speed) = (Keys { forward: true, right: true, ..Keys::default() }, FASTEST * scale);
+            let (keys, speed) = (Keys { forward: true, right: true, ..Keys::default() }, 2.0 * scale);
             let went = student.walk_velocity(keys, 0.0, speed).length();
             let is_wrong = (went - speed).abs() > fixed::allowance(SAME_SPEED, scale);
             let [went, speed] = [went, speed].map(fixed::number);
@@ -64,7 +64,8 @@ pub fn camera(trial: &mut Trial) -> Result<(), Failure> {
     let yaw = trial.rng.vary(60.0, 15.0, 165.0).round() * side;
     hold_keys(trial, yaw)?;
     // Whether turned vectors cancel exactly depends on the yaw. A camera can also go round more than once.
-    fixed::ask(trial, |student| (-720..=720).step_by(7).try_for_each(|yaw| ask_all_keys(student, yaw as f32)))
+    let mut yaws = (-720..=720).step_by(7).map(|yaw| yaw as f32).chain([1.1 * SAME_BEARING]);
+    fixed::ask(trial, |student| yaws.try_for_each(|yaw| ask_all_keys(student, yaw)))
 }
 
 fn ask_all_keys(student: &Student, yaw: f32) -> Result<(), Failure> {

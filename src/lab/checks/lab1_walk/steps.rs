@@ -27,11 +27,13 @@ pub fn down(trial: &mut Trial) -> Result<(), Failure> {
     fixed::ask(trial, |student| ask_near_the_limit(student, -1.0))
 }
 
-/// Asks about steps 5 mm within and beyond a low and a high limit, and about a cliff. They go up if `sign` is 1.
+/// Asks about steps 5 mm within and beyond low and high limits, and about a cliff. They go up if `sign` is 1.
 fn ask_near_the_limit(student: &Student, sign: f32) -> Result<(), Failure> {
-    let steps = [(0.1, 0.095), (0.1, 0.105), (0.8, 0.795), (0.8, 0.805), (0.8, 50.0)];
+    let steps = [(fixed::TINY, 0.003), (0.1, 0.095), (0.1, 0.105), (0.8, 0.795), (0.8, 0.805), (0.8, 50.0)];
+    // Some steps start or end just beside a height of zero.
+    let starts = [-8.0, 8.0, -fixed::TINY * sign, (fixed::TINY - 0.105) * sign];
     fixed::at_large_scales("step-wrong", |scale| {
-        let cases = [-8.0, -0.05 * sign, 8.0].into_iter().flat_map(|from| steps.map(|step| (from, step)));
+        let cases = starts.into_iter().flat_map(|from| steps.map(|step| (from, step)));
         fixed::first_complaint(cases, |(from, (limit, size))| {
             let [from, to, scaled_limit] = [from, from + sign * size, limit].map(|length| length * scale);
             let allows = student.step_is_allowed(from, to, scaled_limit);

@@ -43,7 +43,7 @@ pub fn waist(trial: &mut Trial) -> Result<(), Failure> {
 }
 
 fn ask_directly(student: &Student, (radius, height): (f32, f32), scale: f32) -> Complaint {
-    let (feet, radius, height) = (Vec3::new(3.0, -2.0, 5.0) * scale, radius * scale, height * scale);
+    let (feet, radius, height) = (Vec3::new(1.0, -1.0, 1.5) * scale, radius * scale, height * scale);
     let Waist { centre, shape } = student.waist_cylinder(body(radius, height), feet);
     student.first_fault().map_or(Ok(()), Err)?;
     let ends = [-1.0, 1.0].map(|side| centre + Vec3::Y * side * shape.half_height);

@@ -53,7 +53,8 @@ pub fn slopes(trial: &mut Trial) -> Result<(), Failure> {
     }
     fixed::ask(trial, |student| {
         fixed::judge("slope-limit-wrong", ask_either_side(student, [20.0, 70.0], NEAREST))?;
-        fixed::judge(fixed::BOUND, ask_either_side(student, [3.0, 87.5], 2.0))
+        fixed::judge(fixed::BOUND, ask_either_side(student, [3.0, 87.5], 2.0))?;
+        fixed::judge(fixed::BOUND, ask_either_side(student, [89.0, 89.5], 0.4))
     })
 }
 

@@ -60,15 +60,17 @@ pub fn on_ramp(trial: &mut Trial) -> Result<(), Failure> {
 
 /// Asks about treads 5 mm inside and outside both ends of the range, for each of `gains` and at every heading.
 fn ask_directly(student: &Student, gains: &[f32], scale: f32) -> Complaint {
-    let footing = Vec3::new(3.0, -2.0, 5.0) * scale;
-    let cases = gains.iter().flat_map(|&gain| [0.25, 0.45].map(|limit| (gain, limit)));
+    let cases = gains.iter().flat_map(|&gain| [fixed::TINY, 0.25, 0.8].map(|limit| (gain, limit)));
     fixed::first_complaint(cases.flat_map(|case| (0..8).map(move |way| (case, way))), |((gain, limit), way)| {
         let turn = Rotation::from_rotation_y((45.0 * way as f32).to_radians());
         let slope = turn * rising(slope_of(gain)) * Vec3::Y;
         let [low, high] = if gain < 0.0 { [gain - limit, limit] } else { [-limit, gain + limit] };
         let heights = [(low - 0.005, false), (low + 0.005, true), (high - 0.005, true), (high + 0.005, false)];
         fixed::first_complaint(heights, |(height, is_allowed)| {
-            let tread = footing + turn * Vec3::new(0.6, height, -RUN) * scale;
+            let step = turn * Vec3::new(0.6, height, -RUN);
+            // The footing, or else the tread, may be just beside the origin.
+            let footing = [Vec3::new(3.0, -2.0, 5.0), Vec3::Y * fixed::TINY, Vec3::Y * fixed::TINY - step][way % 3];
+            let [footing, tread] = [footing, footing + step].map(|point| point * scale);
             let steps = student.can_step(footing, slope, tread, limit * scale)?;
             Ok((steps != is_allowed).then(|| {
                 let [footing, slope, tread] = [footing, slope, tread].map(fixed::point);

@@ -39,7 +39,7 @@ pub fn turntable(trial: &mut Trial) -> Result<(), Failure> {
         return fixed::ask(trial, |student| {
             fixed::at_every_scale("carry-wrong", |scale| ask(student, &[0.1, 1.0], scale))?;
             fixed::judge(fixed::BOUND, ask(student, &[2.0, 3.1, 4.5], 1.0))?;
-            fixed::judge(fixed::TOLERANCE, ask(student, &[fixed::SMALL], 1.0))
+            fixed::judge(fixed::TOLERANCE, ask(student, &[fixed::SMALL], 4.0))
         });
     }
     let text = "the ride went well. But a quarter turn about +X takes the point at +Y to +Z, and you move it by";
@@ -50,7 +50,7 @@ pub fn turntable(trial: &mut Trial) -> Result<(), Failure> {
 fn ask(student: &Student, angles: &[f32], scale: f32) -> Complaint {
     let rng = &mut Rng::fixed();
     fixed::first_complaint(angles.repeat(16), |angle| {
-        let [axis, arm, shift] = [1.0, 4.0 * scale, 1.5 * scale]
+        let [axis, arm, shift] = [1.0, 2.0 * scale, 1.5 * scale]
             .map(|length| Vec3::X.rotate_z(rng.vary(0.0, -1.5, 1.5)).rotate_y(rng.vary(0.0, -3.1, 3.1)) * length);
         let moved = Pose::new(shift, axis * angle);
         let motion = student.carried_by(arm, shift, moved.rotation)?;

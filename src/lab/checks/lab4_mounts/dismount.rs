@@ -59,19 +59,19 @@ pub fn nearest(trial: &mut Trial) -> Result<(), Failure> {
 
 fn ask_at_every_distance(student: &Student) -> Result<(), Failure> {
     let rng = &mut Rng::fixed();
-    let mut ask = |count, closest, gap| Question::of(rng, count, closest, gap).takes_the_best(student, &[]);
     let named = |mistake: &'static str| move |failure| Failure { mistake: mistake.to_owned(), ..failure };
-    for _ in 0..16 {
-        ask(Question::SPOTS, 0.0, 0.1)?;
-        ask(Question::SPOTS, FAR, 0.1)?;
+    for closest in [0.0, FAR].repeat(16) {
+        Question::near(rng, closest).takes_the_best(student, &[])?;
     }
+    let mut ask =
+        |seat, closest, gap| Question::of(rng, seat, Question::SPOTS, closest, gap).takes_the_best(student, &[]);
     for _ in 0..16 {
-        ask(Question::SPOTS, 1.0, fixed::SMALL).map_err(named(fixed::TOLERANCE))?;
+        ask(Vec3::X * fixed::TINY, 1.0, fixed::SMALL).map_err(named(fixed::TOLERANCE))?;
         for closest in fixed::LARGE.into_iter().chain([fixed::FARTHEST]) {
-            ask(Question::SPOTS, closest, closest / 16.0).map_err(named("search-bounded"))?;
+            ask(Vec3::ONE * closest, closest, closest / 16.0).map_err(named("search-bounded"))?;
         }
     }
-    let mut crowded = Question::of(rng, fixed::MANY, 1.0, 0.01);
+    let mut crowded = Question::of(rng, Vec3::ONE, fixed::MANY, 1.0, 0.01);
     for _ in 0..2 {
         crowded.takes_the_best(student, &[]).map_err(named(fixed::BOUND))?;
         // The nearest spot comes last.
@@ -109,8 +109,7 @@ pub fn hazards(trial: &mut Trial) -> Result<(), Failure> {
             fixed::ask(trial, |student| {
                 let rng = &mut Rng::fixed();
                 let mut distances = [0.3, FAR].repeat(16).into_iter();
-                distances
-                    .try_for_each(|closest| Question::of(rng, Question::SPOTS, closest, 0.1).avoids_hazards(student))
+                distances.try_for_each(|closest| Question::near(rng, closest).avoids_hazards(student))
             })
         }
     }
@@ -137,12 +136,16 @@ impl Question {
 
     fn new(rng: &mut Rng) -> Self {
         let closest = rng.vary(1.0, 0.3, FAR);
-        Self::of(rng, Self::SPOTS, closest, 0.1)
+        Self::near(rng, closest)
+    }
+
+    fn near(rng: &mut Rng, closest: f32) -> Self {
+        let seat = rng.place();
+        Self::of(rng, seat, Self::SPOTS, closest, 0.1)
     }
 
     /// `count` spots, the nearest of which is `closest` metres away, and each other `gap` further than the last.
-    fn of(rng: &mut Rng, count: usize, closest: f32, gap: f32) -> Self {
-        let seat = rng.place() * (closest / FAR).max(1.0);
+    fn of(rng: &mut Rng, seat: Vec3, count: usize, closest: f32, gap: f32) -> Self {
         let spot = |rank: usize| {
             let way = Vec3::X.rotate_z(rng.vary(0.0, -1.0, 1.0)).rotate_y(rng.vary(rank as f32, -3.1, 3.1));
             let feet = seat + way * (closest + gap * rank as f32);

@@ -36,16 +36,29 @@ pub fn sword(trial: &mut Trial) -> Result<(), Failure> {
     let mut run = start_straight(trial, &(horse_scene(place) + SWORD));
     ride_freely(&mut run, place, speed, "with nothing in its way but you and your sword")?;
     question.ask(run.student)?;
-    fixed::ask(trial, |student| fixed::judge("chain-too-long", ask_about_one_long_chain(student)))
+    fixed::ask(trial, |student| {
+        let orders = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+        fixed::judge("order-assumed", fixed::first_complaint(orders, |chain| ask_about_one_chain(student, &chain)))?;
+        let mut chain: Vec<usize> = (0..fixed::MANY).collect();
+        fixed::judge("chain-too-long", ask_about_one_chain(student, &chain))?;
+        chain.reverse();
+        fixed::judge("chain-too-long", ask_about_one_chain(student, &chain))
+    })
 }
 
-/// Each body is fixed to the next, so the last is at the bottom.
-fn ask_about_one_long_chain(student: &Student) -> Complaint {
-    let bottom = fixed::MANY - 1;
-    let holders: Vec<_> = (1..=bottom).map(Some).chain([None]).collect();
+/// `chain` has every body, from the bottom up.
+fn ask_about_one_chain(student: &Student, chain: &[usize]) -> Complaint {
+    let (bottom, mut holders) = (chain[0], vec![None; chain.len()]);
+    for link in chain.windows(2) {
+        holders[link[1]] = Some(link[0]);
+    }
     let answer = student.groups(&holders)?;
     Ok(answer.iter().position(|&given| given != bottom).map(|body| {
-        format!("one chain goes from body 0 down to body {bottom}, and for body {body} you give {}", answer[body])
+        format!(
+            "{} bodies make one chain, which ends at body {bottom}. For body {body} you give {}",
+            chain.len(),
+            answer[body]
+        )
     }))
 }
 

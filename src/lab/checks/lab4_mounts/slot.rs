@@ -38,7 +38,7 @@ pub fn slot(trial: &mut Trial) -> Result<(), Failure> {
 
 fn ask_at_every_heading(student: &Student, scale: f32) -> Complaint {
     fixed::first_complaint((-360..=360).step_by(15), |heading| {
-        let mount = Pose::new(Vec3::new(3.0, -2.0, 5.0) * scale, Vec3::Y * (heading as f32).to_radians());
+        let mount = Pose::new(Vec3::new(1.0, -1.0, 1.5) * scale, Vec3::Y * (heading as f32).to_radians());
         fixed::first_complaint([1.0, -1.0], |side| {
             let slot = Vec3::new(0.5, 1.2, 0.8) * side * scale;
             let seen = mount.inverse_transform_point(student.place_in_slot(mount.translation, mount.rotation, slot)?);

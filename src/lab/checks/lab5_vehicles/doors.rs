@@ -21,7 +21,8 @@ pub fn doors(trial: &mut Trial) -> Result<(), Failure> {
     let bus = Bus::parked(&mut trial.rng);
     visit(trial, bus, bus.pose())?;
     fixed::ask(trial, |student| {
-        fixed::at_large_scales("role-wrong", |scale| ask_about_vehicles(student, |_| Rotation::IDENTITY, scale))
+        fixed::at_large_scales("role-wrong", |scale| ask_about_vehicles(student, |_| Rotation::IDENTITY, scale))?;
+        fixed::judge(fixed::TOLERANCE, ask_beside_the_origin(student))
     })
 }
 
@@ -41,6 +42,18 @@ pub fn overlap(trial: &mut Trial) -> Result<(), Failure> {
     let mut run = Bus::parked(&mut trial.rng).start(trial, door(at), long_door);
     expect(&mut run, Some(wanted), &format!("in the boxes of both role {} and role {}", at.min(5), at.max(5)))?;
     fixed::ask(trial, |student| fixed::judge("role-wrong", ask_about_every_overlap(student)))
+}
+
+/// The eyes are just inside a box, and either they or the vehicle are just beside the origin.
+fn ask_beside_the_origin(student: &Student) -> Complaint {
+    let (way, entry) = (Vec3::X * fixed::TINY, Aabb::new(Vec3::new(fixed::TINY / 2.0, -1.0, -1.0), Vec3::ONE));
+    fixed::first_complaint([(way, Vec3::ZERO), (Vec3::ZERO, -way)], |(eyes, position)| {
+        let answer = student.role_from_eyes(eyes, position, Rotation::IDENTITY, &[entry])?;
+        let [eyes, position] = [eyes, position].map(fixed::point);
+        Ok(answer
+            .is_none()
+            .then(|| format!("eyes at {eyes} are 4 mm inside a box of a vehicle at {position}, and you find no role")))
+    })
 }
 
 /// The eyes are in two boxes. That of the higher role is first the larger of the two, and then the smaller.

@@ -61,7 +61,7 @@ fn ask_about_any_pose(student: &Student, scale: f32) -> Complaint {
     let rng = &mut Rng::fixed();
     fixed::first_complaint((0..360).step_by(15), |roll| {
         let rotation = tilted(rng) * Rotation::from_rotation_z((roll as f32).to_radians());
-        let pose = Pose::from_parts(rng.place() * scale, rotation);
+        let pose = Pose::from_parts(rng.place() / 4.0 * scale, rotation);
         let [feet, eyes] = [(); 2].map(|()| rng.place() / 4.0 * scale);
         let answer = student.place_passenger(pose.translation, rotation, feet, eyes)?;
         fixed::first_complaint([("feet", answer.feet, feet), ("eyes", answer.eyes, eyes)], |(part, given, planned)| {

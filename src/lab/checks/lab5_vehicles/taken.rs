@@ -52,7 +52,7 @@ fn ask_about_any_vehicle(student: &Student) -> Result<(), Failure> {
             fixed::judge("taken-wrong", ask(student, 0, 2 * ROLES + 2, roles, first_taken))?;
         }
     }
-    let mut vehicles = fixed::NUMBERS.into_iter().filter(|&body| body < fixed::MANY).chain([fixed::MANY - 50]);
+    let mut vehicles = fixed::NUMBERS.into_iter().filter(|&body| body < fixed::MANY).chain([fixed::MANY - 25]);
     vehicles.try_for_each(|vehicle| fixed::judge(fixed::BOUND, ask(student, vehicle, fixed::MANY, ROLES, 3)))
 }
 

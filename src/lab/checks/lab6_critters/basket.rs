@@ -65,7 +65,8 @@ pub fn basket(trial: &mut Trial) -> Result<(), Failure> {
 /// Asks about balls of all sizes, whose far sides are 5 mm inside and outside the rim.
 fn ask_at_the_rim(student: &Student, scale: f32) -> Complaint {
     let rng = &mut Rng::fixed();
-    fixed::first_complaint([(0.8, 0.02), (0.8, 0.4), (1.3, 0.2), (1.3, 1.2)].repeat(8), |(basket, radius)| {
+    let radii = [(0.8, 0.4), (1.3, 0.2), (0.8, fixed::TINY), (1.3, 1.297), (fixed::TINY, 0.002)];
+    fixed::first_complaint(radii.repeat(8), |(basket, radius)| {
         let direction = random_direction(rng);
         fixed::first_complaint([-0.005, 0.005], |beyond: f32| {
             let offset = direction * (basket + beyond - radius) * scale;

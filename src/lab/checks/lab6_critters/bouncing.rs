@@ -92,7 +92,7 @@ fn fixed_collisions(inverse_masses: &[[f32; 2]]) -> Vec<Collision> {
     let (rng, mut collisions) = (&mut Rng::fixed(), Vec::new());
     for &inverse_masses in inverse_masses {
         for closing in [1.0, 40.0] {
-            for bounciness in [0.0, 0.05, 0.5, 0.95, 1.0] {
+            for bounciness in [0.0, 0.008, 0.5, 0.992, 1.0] {
                 let normal = random_direction(rng);
                 let velocity = (normal.any_orthonormal_vector() * rng.vary(0.0, -3.0, 3.0) - normal) * closing;
                 collisions.push(Collision { velocity, normal, inverse_masses, bounciness });
