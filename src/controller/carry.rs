@@ -32,7 +32,8 @@ pub fn reference_events(held: Option<usize>, wanted: Option<usize>) -> (Option<u
 /// centre moves by `shift`. Both vectors are along the world's axes. However large the turn, and about whatever axis,
 /// the point keeps its place on the platform.
 ///
-/// A `Rotation` is a `Quat`. To look up: <https://docs.rs/glam/0.33.12/glam/f32/struct.Quat.html>
+/// A `Rotation` is glam's `Quat`. To call it by that name, add `use glam::Quat;` at the top. To look up:
+/// <https://docs.rs/glam/0.33.12/glam/f32/struct.Quat.html>
 pub fn carried_by(arm: Vec3, shift: Vec3, turn: Rotation) -> Vec3 {
     // <solution>
     shift + (turn * arm - arm)

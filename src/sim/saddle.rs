@@ -13,7 +13,8 @@ use super::{Command, Spot};
 /// The mount's feet are at `feet`, and it is turned by `facing`. `slot` is measured from those feet, as the mount sees
 /// it: +X is to its right and +Z is behind it, whichever way it faces.
 ///
-/// A `Rotation` is a `Quat`. To look up: <https://docs.rs/glam/0.33.12/glam/f32/struct.Quat.html>
+/// A `Rotation` is glam's `Quat`. To call it by that name, add `use glam::Quat;` at the top. To look up:
+/// <https://docs.rs/glam/0.33.12/glam/f32/struct.Quat.html>
 pub fn place_in_slot(feet: Vec3, facing: Rotation, slot: Vec3) -> Vec3 {
     // <solution>
     feet + facing * slot

@@ -14,8 +14,9 @@ use super::{Placement, UseRefusal};
 ///
 /// Where boxes overlap, the lowest role wins. If no box holds the eyes, there is no role.
 ///
-/// To look up: <https://docs.rs/parry3d/0.31.1/parry3d/bounding_volume/struct.Aabb.html> and, as a `Rotation` is a
-/// `Quat`, <https://docs.rs/glam/0.33.12/glam/f32/struct.Quat.html>
+/// A `Rotation` is glam's `Quat`. To call it by that name, add `use glam::Quat;` at the top. To look up:
+/// - <https://docs.rs/parry3d/0.31.1/parry3d/bounding_volume/struct.Aabb.html>
+/// - <https://docs.rs/glam/0.33.12/glam/f32/struct.Quat.html>
 pub fn role_from_eyes(eyes: Vec3, position: Vec3, rotation: Rotation, entry_boxes: &[Aabb]) -> Option<usize> {
     // <solution>
     let seen_from_the_vehicle = rotation.inverse() * (eyes - position);

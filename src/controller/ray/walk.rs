@@ -17,7 +17,8 @@ use super::{Keys, Stance, Waist, World};
 /// Forward is where the camera looks. `camera_yaw` is in radians about +Y, and grows as the camera turns left.
 /// The result is level, and is either zero or exactly `speed` long, on a diagonal too. Opposite keys cancel.
 ///
-/// `keys` has four `bool`s: `forward`, `back`, `left` and `right`. To look up:
+/// `keys` has four `bool`s: `forward`, `back`, `left` and `right`. `Vec3` is from the library glam, whose other names
+/// need a line such as `use glam::Quat;` at the top. To look up:
 /// - <https://docs.rs/glam/0.33.12/glam/f32/struct.Vec3.html>
 pub fn walk_velocity(keys: Keys, camera_yaw: f32, speed: f32) -> Vec3 {
     // <solution>

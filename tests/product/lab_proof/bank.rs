@@ -29,8 +29,8 @@ fn right_answers_pass_and_wrong_ones_are_named() {
     kit.0.write("Cargo.toml", &(kit.0.read("Cargo.toml") + TARGET));
 
     // These files are outside the crate, so its own `cargo fmt` does not reach them.
-    let layout =
-        Command::new("rustfmt").args(["--check", "--edition=2024"]).arg(kit.0.path("src/bank/main.rs")).output();
+    let roots = ["src/bank/main.rs", "src/bank/mutants.rs"].map(|path| kit.0.path(path));
+    let layout = Command::new("rustfmt").args(["--check", "--edition=2024"]).args(roots).output();
     let layout = layout.expect("rustfmt is installed");
     assert!(layout.status.success(), "{}", String::from_utf8_lossy(&[layout.stdout, layout.stderr].concat()));
 

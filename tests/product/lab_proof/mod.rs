@@ -4,6 +4,7 @@ mod bank;
 mod course;
 mod grading;
 mod handing_in;
+mod mutants;
 mod student;
 #[cfg(feature = "view")]
 mod window;

@@ -97,7 +97,7 @@ fn ask_about_single_chains(student: &Student) -> Result<(), Failure> {
     fixed::judge(fixed::BOUND, ask((0..LONG_LIST).rev().collect()))?;
     // Only the top of this chain is out of order, since a right answer may go over all bodies for each such link.
     let top = fixed::MANY - 4;
-    fixed::judge(fixed::BOUND, ask((0..top).chain((top..fixed::MANY).rev()).collect()))
+    fixed::judge(fixed::BOUND, ask((1..top).chain((top..fixed::MANY).rev()).chain([0]).collect()))
 }
 
 /// Two long chains, and some bodies that share a carrier with another.

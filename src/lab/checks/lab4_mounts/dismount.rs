@@ -60,9 +60,7 @@ pub fn nearest(trial: &mut Trial) -> Result<(), Failure> {
 fn ask_at_every_distance(student: &Student) -> Result<(), Failure> {
     let rng = &mut Rng::fixed();
     let named = |mistake: &'static str| move |failure| Failure { mistake: mistake.to_owned(), ..failure };
-    for closest in [0.0, FAR].repeat(16) {
-        Question::near(rng, closest).takes_the_best(student, &[])?;
-    }
+    Question::in_every_order([0.0, FAR]).try_for_each(|question| question.takes_the_best(student, &[]))?;
     let mut ask =
         |seat, closest, gap| Question::of(rng, seat, Question::SPOTS, closest, gap).takes_the_best(student, &[]);
     for _ in 0..16 {
@@ -107,9 +105,7 @@ pub fn hazards(trial: &mut Trial) -> Result<(), Failure> {
         _ => {
             question.avoids_hazards(run.student)?;
             fixed::ask(trial, |student| {
-                let rng = &mut Rng::fixed();
-                let mut distances = [0.3, FAR].repeat(16).into_iter();
-                distances.try_for_each(|closest| Question::near(rng, closest).avoids_hazards(student))
+                Question::in_every_order([0.3, FAR]).try_for_each(|question| question.avoids_hazards(student))
             })
         }
     }
@@ -125,6 +121,7 @@ fn get_off(run: &mut Run, place: Vec3) -> Result<Option<Vec3>, Failure> {
 }
 
 /// Spots that are made in the order of their distance from the seat, and then shuffled.
+#[derive(Clone)]
 struct Question {
     seat: Vec3,
     nearest_first: Vec<Spot>,
@@ -142,6 +139,18 @@ impl Question {
     fn near(rng: &mut Rng, closest: f32) -> Self {
         let seat = rng.place();
         Self::of(rng, seat, Self::SPOTS, closest, 0.1)
+    }
+
+    /// The same questions on every seed, for two distances of the nearest spot. Each spot comes in each place of the list.
+    fn in_every_order(distances: [f32; 2]) -> impl Iterator<Item = Self> {
+        let mut rng = Rng::fixed();
+        distances.repeat(8).into_iter().flat_map(move |closest| {
+            let mut question = Self::near(&mut rng, closest);
+            (0..Self::SPOTS).map(move |_| {
+                question.order.rotate_left(1);
+                question.clone()
+            })
+        })
     }
 
     /// `count` spots, the nearest of which is `closest` metres away, and each other `gap` further than the last.

@@ -65,6 +65,25 @@ fn links_in_the_stubs_are_to_the_versions_that_are_locked() {
 }
 
 #[test]
+fn a_kit_has_each_crate_that_the_stubs_link_to() {
+    let manifest = String::from_utf8(project(Role::Grader, 0).remove("Cargo.toml").unwrap()).unwrap();
+    let manifest: toml::Table = manifest.parse().unwrap();
+    let stubs: String = LABS.iter().map(|lab| sources::text(lab.source_file)).collect();
+    for name in stubs.split("https://docs.rs/").skip(1).filter_map(|link| link.split('/').next()) {
+        assert!(manifest["dependencies"].get(name).is_some(), "{name}");
+    }
+}
+
+#[test]
+fn each_handout_ends_with_a_question_and_says_where_to_answer_it() {
+    for lab in LABS {
+        let handout = sources::text(&format!("labs/{0}/{0}.md", lab.name()));
+        let last = handout.rsplit("\n## ").next().unwrap();
+        assert!(last.starts_with("To think about") && last.contains(&format!("answers/{}.md", lab.name())), "{last}");
+    }
+}
+
+#[test]
 fn each_lab_has_a_scene_that_loads_from_its_kit() {
     let folder = tempfile::tempdir().unwrap();
     new_kit(folder.path(), 0).unwrap();

@@ -30,7 +30,8 @@ pub fn build(kit: &Path, main: &str, cargo: impl Fn(&str) -> Command, labs: &mut
     loop {
         let (table, owners) = table(kit, labs);
         fs::write(kit.join(TABLE), table).unwrap();
-        let output = cargo("build --locked --no-default-features --bin mutants --message-format short").output().unwrap();
+        let output =
+            cargo("build --locked --no-default-features --bin mutants --message-format short").output().unwrap();
         if output.status.success() {
             return;
         }
@@ -65,11 +66,15 @@ fn table(kit: &Path, labs: &[LabMutants]) -> (String, Vec<Option<(usize, usize)>
     add(&format!("const LABS: &[(usize, &[Mutant])] = &[{lists}];"), None);
     for (place, LabMutants { number, module, solution, mutants }) in labs.iter().enumerate() {
         let main = fs::read_to_string(kit.join(format!("src/lab{number}/main.rs"))).unwrap();
-        let imports = main.lines().find(|line| line.starts_with("use engine::")).expect("a lab imports from the engine");
+        let imports =
+            main.lines().find(|line| line.starts_with("use engine::")).expect("a lab imports from the engine");
         add(&format!("mod lab{number} {{ {imports} pub mod solution {{\n{solution}"), None);
         add("pub const MUTANTS: &[crate::Mutant] = &[", None);
         for (index, Mutant { function, .. }) in mutants.iter().enumerate() {
-            add(&format!("({function:?}, |code| code.{module}.{function} = {function}_{index}),"), Some((place, index)));
+            add(
+                &format!("({function:?}, |code| code.{module}.{function} = {function}_{index}),"),
+                Some((place, index)),
+            );
         }
         add("];", None);
         for (index, Mutant { function, code, .. }) in mutants.iter().enumerate() {
