@@ -3,6 +3,7 @@
 use parry3d::math::Vec3;
 
 use super::scene::{HORSE_RADIUS, SLOTS, SWORD, VISIBLE_ERROR, horse, horse_offset, horse_scene, npc, start_straight};
+use crate::lab::checks::fixed::{self, Complaint};
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::rng::Rng;
@@ -34,7 +35,31 @@ pub fn sword(trial: &mut Trial) -> Result<(), Failure> {
     let question = GroupQuestion::new(&mut trial.rng, 200, true);
     let mut run = start_straight(trial, &(horse_scene(place) + SWORD));
     ride_freely(&mut run, place, speed, "with nothing in its way but you and your sword")?;
-    question.ask(run.student)
+    question.ask(run.student)?;
+    fixed::ask(trial, |student| {
+        let orders = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+        fixed::judge("order-assumed", fixed::first_complaint(orders, |chain| ask_about_one_chain(student, &chain)))?;
+        let mut chain: Vec<usize> = (0..fixed::MANY).collect();
+        fixed::judge("chain-too-long", ask_about_one_chain(student, &chain))?;
+        chain.reverse();
+        fixed::judge("chain-too-long", ask_about_one_chain(student, &chain))
+    })
+}
+
+/// `chain` has every body, from the bottom up.
+fn ask_about_one_chain(student: &Student, chain: &[usize]) -> Complaint {
+    let (bottom, mut holders) = (chain[0], vec![None; chain.len()]);
+    for link in chain.windows(2) {
+        holders[link[1]] = Some(link[0]);
+    }
+    let answer = student.groups(&holders)?;
+    Ok(answer.iter().position(|&given| given != bottom).map(|body| {
+        format!(
+            "{} bodies make one chain, which ends at body {bottom}. For body {body} you give {}",
+            chain.len(),
+            answer[body]
+        )
+    }))
 }
 
 fn ride_freely(run: &mut Run, place: Vec3, speed: f32, case: &str) -> Result<(), Failure> {
