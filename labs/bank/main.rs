@@ -9,6 +9,8 @@ mod lab3;
 mod lab4;
 mod lab5;
 mod lab6;
+mod lab7;
+mod lab8;
 
 use std::collections::BTreeSet;
 use std::ops::Range;

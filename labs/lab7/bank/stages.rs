@@ -46,7 +46,8 @@ pub fn tick<const STAGE: u8>(
         let top = world.cast(start, up).map_or(start + up, |hit| hit.feet);
         let tread = world.cast(slide::<STAGE>(world, top, wish, &as_wall), start - top).filter(is_ground);
         let is_low = |tread: &Hit| tread.point.y - ground.point.y <= settings.step_height;
-        body.feet = tread.filter(is_low).map(|it| it.feet).filter(|it| (*it - body.feet).dot(wish) > 0.0).unwrap_or(body.feet);
+        body.feet =
+            tread.filter(is_low).map(|it| it.feet).filter(|it| (*it - body.feet).dot(wish) > 0.0).unwrap_or(body.feet);
     }
 
     let before = body.velocity.y;

@@ -40,7 +40,11 @@ fn assert_fails(code: Code, stations: &str) {
 
 #[test]
 fn differently_built_controllers_get_full_marks_on_every_seed() {
-    assert_pass(lab(), &[controller!(solution::tick), controller!(push_out::tick), controller!(stages::tick::<7>)], SEEDS);
+    assert_pass(
+        lab(),
+        &[controller!(solution::tick), controller!(push_out::tick), controller!(stages::tick::<7>)],
+        SEEDS,
+    );
 }
 
 #[test]
@@ -51,7 +55,10 @@ fn each_stage_of_the_handout_earns_its_stations_and_keeps_the_earlier_ones() {
         controller!(stages::tick::<1>),
         &format!("wall-slide wall-seams corners in-wall slope-limit slope-rest slope-slide downhill {after_4}"),
     );
-    assert_fails(controller!(stages::tick::<2>), &format!("corners in-wall slope-limit slope-slide downhill {after_4}"));
+    assert_fails(
+        controller!(stages::tick::<2>),
+        &format!("corners in-wall slope-limit slope-slide downhill {after_4}"),
+    );
     assert_fails(controller!(stages::tick::<3>), &format!("slope-limit slope-slide downhill {after_4}"));
     assert_fails(controller!(stages::tick::<4>), &after_4);
     assert_fails(controller!(stages::tick::<5>), after_5);
@@ -62,7 +69,10 @@ fn each_stage_of_the_handout_earns_its_stations_and_keeps_the_earlier_ones() {
 fn a_number_that_is_written_in_or_left_out_costs_its_own_stations_on_every_seed() {
     assert_fails(controller!(solution::tick, settings: |it| it.max_slope = 45.0), "slope-limit");
     assert_fails(controller!(solution::tick, settings: |it| it.step_height = 0.35), "step-limit");
-    assert_fails(controller!(solution::tick, settings: |it| it.gravity = 9.81), "long-fall jump-height late-jump early-jump");
+    assert_fails(
+        controller!(solution::tick, settings: |it| it.gravity = 9.81),
+        "long-fall jump-height late-jump early-jump",
+    );
     assert_fails(controller!(solution::tick, settings: |it| it.jump_speed = 5.0), "jump-height late-jump early-jump");
     assert_fails(controller!(solution::tick, settings: |it| it.coyote_time = 0.0), "late-jump");
     assert_fails(controller!(solution::tick, settings: |it| it.jump_buffer = 0.0), "early-jump");
@@ -88,7 +98,11 @@ fn the_referee_names_what_no_rule_measures() {
 #[test]
 fn a_failure_has_the_tick_on_which_it_began() {
     // The walk starts on tick 31, and the ground falls away under it a metre later.
-    let (_, failure) = lab().failures(controller!(stages::tick::<3>), 1).find(|(check, _)| check.id == "downhill").unwrap();
-    assert_eq!(failure.to_string(), "tick 38: you left the ground. In all, you were not grounded on 112 ticks. The run: 60 Hz");
+    let (_, failure) =
+        lab().failures(controller!(stages::tick::<3>), 1).find(|(check, _)| check.id == "downhill").unwrap();
+    assert_eq!(
+        failure.to_string(),
+        "tick 38: you left the ground. In all, you were not grounded on 112 ticks. The run: 60 Hz"
+    );
     assert_eq!(first_failure(lab(), controller!(stages::tick::<1>)).mistake, "wall-slide");
 }

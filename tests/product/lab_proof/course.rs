@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use super::student::unwrapped;
-use super::{Kit, file_of, solution_to};
+use super::{Kit, OWN_CONTROLLER, file_of, solution_to};
 use crate::lab::{LABS, REPOSITORY, files_in};
 
 /// Each file of a lab's bank by its name, as the solution with that file's functions in place of its own.
@@ -45,7 +45,7 @@ fn every_lab_starts_with_all_to_do_and_no_warning() {
 #[ignore = "builds a kit"]
 fn right_answers_pass_and_a_wrong_one_gets_its_own_hint_while_no_other_lab_compiles() {
     let kit = Kit::new();
-    for lab in 1..=LABS.len() {
+    for lab in (1..=LABS.len()).filter(|&lab| lab != OWN_CONTROLLER) {
         (1..=LABS.len()).for_each(|other| _ = kit.0.write(file_of(other), "fn"));
         let (right, mut wrong) = (bank(lab, "right"), bank(lab, "wrong"));
         assert!(!right.is_empty() && wrong.len() >= 3);
@@ -82,8 +82,16 @@ fn commands_go_to_the_first_lab_that_is_not_finished() {
     kit.0.write(file_of(1), &bank(1, "wrong").into_iter().find(|(name, _)| name == "step-one-way").unwrap().1);
     kit.0.write(file_of(5), "fn");
     fs::remove_file(kit.0.path(file_of(6))).unwrap();
-    let states =
-        ["started 85 of", "done 100 of", "done 100 of", "to do 0 of", "does not compile 0 of", "is missing 0 of"];
+    let states = [
+        "started 85 of",
+        "done 100 of",
+        "done 100 of",
+        "to do 0 of",
+        "does not compile 0 of",
+        "is missing 0 of",
+        "to do 0 of",
+        "to do 0 of",
+    ];
     let rows = listed(&kit);
     assert!(rows.len() == states.len() && rows.iter().zip(states).all(|(row, state)| row.contains(state)), "{rows:?}");
     assert!(kit.cargo("lab check").out.contains("Lab 1: Walk"));
@@ -97,4 +105,25 @@ fn a_kit_that_is_solved_to_the_end_passes_with_no_warning() {
     assert!(build.status == Some(0) && !build.err.contains("warning"), "{build:?}");
     let rows = listed(&kit);
     assert!(rows.len() == LABS.len() && rows.iter().all(|row| row.contains("done 100 of 100")), "{rows:?}");
+}
+
+#[test]
+#[ignore = "builds a kit"]
+fn a_controller_of_ones_own_gets_part_marks_and_with_full_marks_the_stations_beyond() {
+    let kit = Kit::new();
+    let own = fs::read_to_string(Path::new(REPOSITORY).join("labs/lab7/bank/right/push-out.rs")).unwrap();
+    kit.0.write(file_of(OWN_CONTROLLER), &own.replace("settings.coyote_time", "0.0"));
+    let said = unwrapped(&kit.cargo("lab check 7"));
+    assert!(
+        said.contains("97 of 100 points") && said.contains("Fails: A jump just after") && !said.contains("Beyond"),
+        "{said}"
+    );
+    assert!(kit.cargo("lab hint 7").success().contains("Jump is pressed 0.1 s after"));
+    assert!(kit.cargo("lab hint 7 --check corners").success().contains("`corners` passes"));
+    kit.cargo("lab hint 7 --check corner").assert_refused(&["no check `corner`", "corners, in-wall"]);
+
+    kit.0.write(file_of(OWN_CONTROLLER), &own);
+    let said = unwrapped(&kit.cargo("lab check 7"));
+    assert!(said.contains("100 of 100 points") && said.contains("of 24 pass, for the leaderboard"), "{said}");
+    assert!(kit.cargo("lab hint 7 --check cliff").success().contains("you were still grounded"));
 }

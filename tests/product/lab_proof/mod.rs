@@ -21,6 +21,9 @@ use crate::support::{Folder, Outcome};
 
 const WALK: &str = "src/lab1/walk.rs";
 
+/// The lab that has no expected answer.
+const OWN_CONTROLLER: usize = 7;
+
 /// Enough for a cold build on a slow machine.
 const PATIENCE: Duration = Duration::from_secs(1200);
 

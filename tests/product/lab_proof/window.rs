@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
-use super::{Kit, PATIENCE, Running, solution, starting_with};
+use super::{Kit, PATIENCE, Running, file_of, solution, solution_to, starting_with};
 use crate::desktop::Desktop;
 
 /// Runs `arguments` until the student's code prints `sign` and the window has the keyboard.
@@ -54,5 +54,40 @@ fn the_window_outlives_stubs_panics_and_hangs_and_shows_a_failed_check() {
     let window = open(&kit, &desktop, "lab show 1", "Opening the window");
     // Once as the check is played to find its bad tick, and once as the window reaches that tick.
     (0..2).for_each(|_| window.wait_for("too high"));
+    close(window, &desktop);
+}
+
+#[test]
+#[ignore = "builds a kit, and needs Xvfb and xdotool"]
+fn the_window_runs_a_students_controller_beside_ours_and_plays_their_netcode_through_a_host() {
+    let (kit, desktop) = (Kit::solved_through(3), Desktop::new());
+    let tells_of = |lab, function, statement| {
+        _ = kit.0.write(file_of(lab), &starting_with(&solution_to(lab), function, statement))
+    };
+    // Only the ghost of the sweep controller calls lab 2.
+    tells_of(
+        2,
+        "is_walkable",
+        r#"static SAID: std::sync::Once = std::sync::Once::new(); SAID.call_once(|| println!("ours races"))"#,
+    );
+    tells_of(
+        7,
+        "tick",
+        r#"if body.velocity.y > 1.0 { println!("in a jump") } else if body.grounded { println!("standing") }"#,
+    );
+    let window = open(&kit, &desktop, "run -- --lab 7", "ours races");
+    window.wait_for("standing");
+    desktop.xdotool("key space");
+    window.wait_for("in a jump");
+    close(window, &desktop);
+
+    tells_of(
+        8,
+        "inputs_to_send",
+        r#"if inputs.iter().any(|it| it.input.jump && it.tick <= acknowledged) { println!("heard") } else if acknowledged > 0 { println!("joined") }"#,
+    );
+    let window = open(&kit, &desktop, "run -- --lab 8", "joined");
+    desktop.xdotool("key space");
+    window.wait_for("heard");
     close(window, &desktop);
 }

@@ -5,7 +5,11 @@ pub fn states_around(ticks: &[u64], moment: f64) -> Between {
     }
     for to in 1..ticks.len() {
         if moment < ticks[to] as f64 {
-            return Between { from: to - 1, to, fraction: (moment as f32 - ticks[to - 1] as f32) / (ticks[to] - ticks[to - 1]) as f32 };
+            return Between {
+                from: to - 1,
+                to,
+                fraction: (moment as f32 - ticks[to - 1] as f32) / (ticks[to] - ticks[to - 1]) as f32,
+            };
         }
     }
     Between { from: ticks.len() - 1, to: ticks.len() - 1, fraction: 0.0 }

@@ -10,12 +10,9 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{Kit, file_of, solution_to};
+use super::{Kit, OWN_CONTROLLER, file_of, solution_to};
 use crate::lab::{LABS, REPOSITORY};
 use program::LabMutants;
-
-/// The labs that have no expected answer, and so nothing to mutate.
-const LEFT_OUT: &[usize] = &[];
 
 /// A lab's `bank/survivors.toml`: for each function, its mutants that keep full marks.
 type Survivors = BTreeMap<String, Vec<Group>>;
@@ -65,7 +62,7 @@ fn listed(lab: usize) -> BTreeMap<String, Kind> {
 fn every_mutant_of_a_solution_loses_marks_or_is_accounted_for() {
     let kit = Kit::new();
     let cargo = |arguments: &str| kit.command(arguments);
-    let mut labs: Vec<_> = (1..=LABS.len()).filter(|lab| !LEFT_OUT.contains(lab)).map(mutants_of).collect();
+    let mut labs: Vec<_> = (1..=LABS.len()).filter(|&lab| lab != OWN_CONTROLLER).map(mutants_of).collect();
     let main = fs::read_to_string(Path::new(REPOSITORY).join("labs/bank/mutants.rs")).unwrap();
     program::build(&kit.0.path(""), &main, cargo, &mut labs);
 
