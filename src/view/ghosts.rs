@@ -46,7 +46,7 @@ pub fn draw(painter: &DebugDraw, game: &Game) {
         .map(|what_if| &what_if.old)
         .chain(game.demo_trail.iter().filter(|demo_trail| !demo_trail.is_recording))
     {
-        ghosts.ghost(trail, PALE, 0);
+        ghosts.ghost(trail, PALE, game.race.as_ref().map_or(0, |race| race.racers.len()));
     }
     if !game.is_live() {
         ghosts.path(own, PRESENT);

@@ -35,6 +35,12 @@ fn a_cast_along_a_floor_misses_it_and_its_seam_even_from_slightly_inside() {
 }
 
 #[test]
+fn a_slanting_cast_at_a_floor_is_not_turned_by_the_seam_just_ahead() {
+    let hit = ask(|world| world.cast(Vec3::NEG_X * 0.01, Vec3::new(1.0, -1.0, 0.0))).unwrap();
+    assert_eq!(hit.normal, Vec3::Y);
+}
+
+#[test]
 fn at_an_edge_the_surface_is_the_face_that_meets_the_cast() {
     let forward = ask(|world| world.cast(Vec3::X, Vec3::X * 2.0)).unwrap();
     assert!((forward.feet.x - (2.0 - (0.3_f32.powi(2) - 0.2_f32.powi(2)).sqrt())).abs() < 1e-4, "{forward:?}");

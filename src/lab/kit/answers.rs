@@ -14,6 +14,7 @@ pub fn file(lab: &Lab) -> String {
 #[cfg(feature = "cli")]
 pub fn blank(lab: &Lab, handout: &str) -> String {
     let (_, closing) = handout.rsplit_once("\n## To think about\n").expect("a handout ends with a question");
+    let closing = closing.split("\nWrite your answer in").next().unwrap_or(closing);
     let question: Vec<_> = closing.trim().lines().map(|line| format!("> {line}").trim_end().to_owned()).collect();
     format!("# {}\n\n{}\n\n{HEADING}\n\n", lab.heading(), question.join("\n"))
 }
@@ -32,7 +33,8 @@ mod tests {
 
     #[test]
     fn an_answer_is_what_was_added_to_the_question() {
-        let blank = blank(&LABS[0], "# Lab\n\nSteps.\n\n## To think about\n\nWhy?\n\nAnd how?\n");
+        let blank =
+            blank(&LABS[0], "# Lab\n\nSteps.\n\n## To think about\n\nWhy?\n\nAnd how?\n\nWrite your answer in it.\n");
         assert_eq!(blank, "# Lab 1: Walk\n\n> Why?\n>\n> And how?\n\n## Your answer\n\n");
         assert_eq!(written(&blank), "");
         assert_eq!(written(&format!("{blank}> Why?\r\nBecause.\r\n")), "> Why?\nBecause.");

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use console::{StyledObject, style};
 
 use super::CurrentLab;
-use crate::lab::kit::CONFIG_FILE;
 use crate::lab::kit::report::{Failure, FailureKind, Report};
+use crate::lab::kit::{CONFIG_FILE, answers};
 use crate::lab::{Check, LabError};
 
 /// The width that text is wrapped to, in characters.
@@ -56,6 +56,11 @@ fn finished(current: &CurrentLab) -> io::Result<()> {
     };
     let (number, mut out) = (current.lab.number, io::stdout().lock());
     writeln!(out, "\n{}\n{}", style(format!("Lab {number} is done.")).green().bold(), indented(&message))?;
+    writeln!(
+        out,
+        "  Answer the closing question in {}. Then `cargo lab submit` writes the zip.",
+        answers::file(current.lab)
+    )?;
     writeln!(out, "  To play it: `cargo run -- --lab {number}`. To see what is left: `cargo lab list`.")
 }
 

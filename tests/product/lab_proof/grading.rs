@@ -91,6 +91,7 @@ fn one_lab_never_costs_marks_in_another() {
     put(&folder, &format!("team/{}", file_of(1)), "fn");
     fs::remove_file(folder.path("team").join(file_of(3))).unwrap();
     put(&folder, &format!("team/{}", file_of(6)), &solution_to(6));
+    put(&folder, &format!("team/{}", file_of(7)), &solution_to(7));
 
     let results: Value = serde_json::from_str(&grade(&folder, "team --seed 4711 --json --csv marks.csv")).unwrap();
     let of_lab = |lab: usize, key: &str| -> u64 {
@@ -98,9 +99,10 @@ fn one_lab_never_costs_marks_in_another() {
         let own = tests.filter(|test| test["number"].as_str().unwrap().starts_with(&format!("{lab}.")));
         own.map(|test| test[key].as_u64().unwrap()).sum()
     };
-    assert_eq!([1, 2, 3, 4, 5, 6].map(|lab| of_lab(lab, "score")), [0, 100, 0, 100, 0, 100], "{results}");
-    assert_eq!([1, 2, 3, 4, 5, 6].map(|lab| of_lab(lab, "max_score")), [100; 6]);
-    assert!(folder.read("marks.csv").contains("\nteam,team,300,600,0,100,0,100,0,100,"));
+    assert_eq!([1, 2, 3, 4, 5, 6, 7, 8].map(|lab| of_lab(lab, "score")), [0, 100, 0, 100, 0, 100, 100, 0], "{results}");
+    assert_eq!([1, 2, 3, 4, 5, 6, 7, 8].map(|lab| of_lab(lab, "max_score")), [100; 8]);
+    assert_eq!(results["leaderboard"][0]["value"], 11, "{results}");
+    assert!(folder.read("marks.csv").contains("\nteam,team,400,800,0,100,0,100,0,100,100,0,"));
 }
 
 #[test]

@@ -72,8 +72,11 @@ impl Obstacles {
         let round_shapes = convexes.iter().filter(|convex| !convex.has_facets);
         let touches: Vec<_> = facets.iter().filter_map(on_facet).chain(round_shapes.filter_map(on_convex)).collect();
         let distance = touches.iter().map(|touch| touch.0).min_by(f32::total_cmp)?;
-        // At the foot of a steep face, a cast down meets both that and the floor. The floor is what stops it.
-        let at_once = touches.into_iter().filter(|touch| touch.0 <= distance + TOUCH);
+        // At the foot of a steep face, a cast down meets both that and the floor. The floor is what stops it. An edge that
+        // comes just as soon may be only a seam in the first surface.
+        let at_once = touches
+            .into_iter()
+            .filter(|(at, contact, _)| *at == distance || (*at <= distance + TOUCH && contact.is_flat));
         let (_, Penetration { point, normal, .. }, index) =
             at_once.min_by(|a, b| a.1.normal.dot(direction).total_cmp(&b.1.normal.dot(direction)))?;
 

@@ -6,12 +6,11 @@ use crate::lab::{Lab, Task};
 
 pub fn main_file(lab: &Lab) -> String {
     let borrowed = lab.borrows();
-    let mut statements = handover(lab, "", "");
-    statements.extend(
-        borrowed
-            .iter()
-            .map(|other| handover(other, &format!("    {}\n", only_with(other)), &format!("{}::", other.name()))),
-    );
+    let mut statements = handover(lab, "    ", "");
+    for other in borrowed {
+        let block = handover(other, "        ", &format!("{}::", other.name()));
+        statements += &format!("    {}\n    {{\n{block}    }}\n", only_with(other));
+    }
     if !borrowed.is_empty() {
         let numbers: Vec<_> = borrowed.iter().map(|other| format!("{} {}", only_with(other), other.number)).collect();
         statements += &format!("    code.borrowed = &[{}];\n", numbers.join(", "));
@@ -26,7 +25,7 @@ pub fn main_file(lab: &Lab) -> String {
 }
 
 /// A statement for each function of `lab`, whose file is a module in `parent`.
-fn handover(lab: &Lab, attribute: &str, parent: &str) -> String {
+fn handover(lab: &Lab, indent: &str, parent: &str) -> String {
     let module = lab.module;
     let statement = |name| match lab.task {
         // The engine does not know the type of the student's memory.
@@ -34,7 +33,7 @@ fn handover(lab: &Lab, attribute: &str, parent: &str) -> String {
             "    code.{module}.{name} = |body, memory, command, settings, world, seconds| {{\n        \
              {module}::{name}(body, memory.get(), command, settings, world, seconds)\n    }};\n"
         ),
-        Task::Functions | Task::Netcode => format!("{attribute}    code.{module}.{name} = {parent}{module}::{name};\n"),
+        Task::Functions | Task::Netcode => format!("{indent}code.{module}.{name} = {parent}{module}::{name};\n"),
     };
     lab.functions().into_iter().map(statement).collect()
 }
