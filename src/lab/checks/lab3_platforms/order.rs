@@ -86,12 +86,16 @@ pub fn order(trial: &mut Trial) -> Result<(), Failure> {
 
 fn ask_about_single_chains(student: &Student) -> Result<(), Failure> {
     let ask = |bottom_first: Vec<usize>| -> Complaint {
-        let mut carriers = vec![None; bottom_first.len()];
+        // The last body is in no chain, so no other leads to it.
+        let mut carriers = vec![None; bottom_first.len() + 1];
         for pair in bottom_first.windows(2) {
             carriers[pair[1]] = Some(pair[0]);
         }
         Ok(too_early(&student.moving_order(&carriers)?, &carriers).map(|[body, carrier]| {
-            format!("in a chain of {}, you move body {body} before body {carrier}, which carries it", carriers.len())
+            format!(
+                "in a chain of {}, you move body {body} before body {carrier}, which carries it",
+                bottom_first.len()
+            )
         }))
     };
     fixed::judge(fixed::BOUND, ask((0..LONG_LIST).rev().collect()))?;
