@@ -15,6 +15,7 @@ const PRESS: u64 = SETTLED;
 const OUTAGE: [u64; 2] = [PRESS + 30, PRESS + 40];
 
 pub fn play(trial: &mut Trial) -> Result<(), Failure> {
+    trial.rng.ignore_seed();
     let (place, [dead, alive]) = (trial.rng.place(), OUTAGE);
     // In an odd variation the other player is nearer, so the first stays on foot.
     let (horse, [yours, others]) = paddock(place + Vec3::new(8.0, 0.0, 8.0), 1, &mut trial.rng);

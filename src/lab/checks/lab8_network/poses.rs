@@ -42,7 +42,7 @@ pub fn blend(trial: &mut Trial) -> Result<(), Failure> {
     if let Some((tick, text)) = first_jerk(&game, SETTLED + 15) {
         return Err(trial.fail_at(tick, diagnose(&trial.student), text));
     }
-    ask(&trial.student, &mut trial.rng, Frames::World)
+    ask(&trial.student, Frames::World)
 }
 
 pub fn ferry(trial: &mut Trial) -> Result<(), Failure> {
@@ -56,8 +56,8 @@ pub fn ferry(trial: &mut Trial) -> Result<(), Failure> {
     }
     let tilted = Pose::from_parts(place, Rotation::from_rotation_x(0.5) * Rotation::from_rotation_y(2.0));
     let far = Pose::from_parts(Vec3::new(300.0, 4.0, -20.0), Rotation::from_rotation_y(-1.0));
-    ask(&trial.student, &mut trial.rng, Frames::One(tilted))?;
-    ask(&trial.student, &mut trial.rng, Frames::Two(far, tilted))
+    ask(&trial.student, Frames::One(tilted))?;
+    ask(&trial.student, Frames::Two(far, tilted))
 }
 
 /// A ferry that sails and turns above `place`, with a crate that is lashed to it.
@@ -108,10 +108,13 @@ fn errors(student: &Student, pose: Pose, fraction: f32, frames: Frames, is_flipp
     Ok([answer.translation.distance(pose.translation), off(Vec3::X).max(off(Vec3::Z))])
 }
 
-fn ask(student: &Student, rng: &mut Rng, frames: Frames) -> Result<(), Failure> {
-    let facing = Rotation::from_rotation_y(rng.vary(0.0, -3.1, 3.1)) * Rotation::from_rotation_z(0.3);
-    let pose = Pose::from_parts(rng.place(), facing);
-    for (fraction, is_flipped) in [(0.25, false), (0.0, false), (1.0, false), (0.6, true)] {
+/// These questions are the same on every seed.
+fn ask(student: &Student, frames: Frames) -> Result<(), Failure> {
+    let pose =
+        Pose::from_parts(Vec3::new(7.0, -3.0, 11.0), Rotation::from_rotation_y(2.9) * Rotation::from_rotation_z(0.3));
+    let far_out = Pose::from_parts(Vec3::new(-3000.0, 1500.0, 2000.0), pose.rotation);
+    let fractions = [0.25, 0.0, 0.008, 0.992, 1.0].map(|fraction| (pose, fraction, false));
+    for (pose, fraction, is_flipped) in fractions.into_iter().chain([(pose, 0.6, true), (far_out, 0.5, false)]) {
         let [metres, turn] =
             errors(student, pose, fraction, frames, is_flipped).map_err(Failure::into_direct_question)?;
         let what = match frames {
