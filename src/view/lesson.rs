@@ -75,6 +75,8 @@ pub struct Demonstration {
     pub ghost_waist: Option<Waist>,
     /// What to look for.
     pub caption: String,
+    /// Whether that is something that went wrong.
+    pub is_failure: bool,
     /// The tick at which `ghost` starts.
     pub first: usize,
     /// Whether `ghost` is where the character itself was recorded, and not a right answer.
@@ -99,7 +101,7 @@ impl Checklist {
                 Progress::Passed => ("passes", GOOD),
             };
             ui.horizontal(|ui| {
-                ui.add_sized([66.0, 16.0], egui::Label::new(RichText::new(word).color(colour)));
+                ui.add_sized([76.0, 16.0], egui::Label::new(RichText::new(word).color(colour)));
                 ui.label(&task.name);
             });
         }
@@ -119,7 +121,7 @@ impl Demonstration {
 
     pub(super) fn show_caption(&self, ui: &mut Ui) {
         if !self.caption.is_empty() {
-            ui.label(RichText::new(&self.caption).size(15.0).color(if self.is_recording { CAUTION } else { BAD }));
+            ui.label(RichText::new(&self.caption).size(15.0).color(if self.is_failure { BAD } else { CAUTION }));
         }
     }
 }

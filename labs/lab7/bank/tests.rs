@@ -50,7 +50,7 @@ fn differently_built_controllers_get_full_marks_on_every_seed() {
 #[test]
 fn each_stage_of_the_handout_earns_its_stations_and_keeps_the_earlier_ones() {
     let after_5 = "stairs-up stairs-down step-limit lift shuttle turntable";
-    let after_4 = format!("jump-height late-jump early-jump {after_5}");
+    let after_4 = format!("jump-height head-bump late-jump early-jump {after_5}");
     assert_fails(
         controller!(stages::tick::<1>),
         &format!("wall-slide wall-seams corners in-wall slope-limit slope-rest slope-slide downhill {after_4}"),
@@ -80,10 +80,28 @@ fn a_number_that_is_written_in_or_left_out_costs_its_own_stations_on_every_seed(
 }
 
 #[test]
+fn a_jump_must_end_at_a_ceiling_and_must_not_start_again_in_the_air() {
+    let sticks = controller!(|body: &mut Body, memory, command, settings: &Settings, world, seconds| {
+        let speed = body.velocity.y - settings.gravity * seconds;
+        solution::tick(body, memory, command, settings, world, seconds);
+        body.velocity.y = if speed > 0.0 && !body.grounded { speed } else { body.velocity.y };
+    });
+    assert_fails(sticks, "head-bump");
+    let jumps_again = controller!(|body: &mut Body, memory, command: &Command, settings: &Settings, world, seconds| {
+        if command.jump && body.velocity.y > 0.0 {
+            body.velocity.y = settings.jump_speed;
+        }
+        solution::tick(body, memory, command, settings, world, seconds);
+    });
+    assert_fails(jumps_again, "jump-height");
+}
+
+#[test]
 fn the_referee_names_what_no_rule_measures() {
     let cases = [
         ("falsely-grounded", controller!(solution::tick, body: |it| it.grounded = true)),
         ("hung", Code::default()),
+        ("still-falling", controller!(solution::tick, body: |it| it.velocity.y -= if it.grounded { 1.0 } else { 0.0 })),
         ("gained-speed", controller!(solution::tick, body: |it| it.feet += it.velocity.with_y(0.0) * 0.01)),
         ("sank", controller!(solution::tick, body: |it| it.feet.y -= if it.grounded { 0.02 } else { 0.0 })),
         ("flung", controller!(solution::tick, body: |it| it.feet.y -= 1.0)),
@@ -102,7 +120,7 @@ fn a_failure_has_the_tick_on_which_it_began() {
         lab().failures(controller!(stages::tick::<3>), 1).find(|(check, _)| check.id == "downhill").unwrap();
     assert_eq!(
         failure.to_string(),
-        "tick 38: you left the ground. In all, you were not grounded on 112 ticks. The run: 60 Hz"
+        "tick 38: you left the ground. In all, you were not grounded on 112 ticks. The run: 60 Hz."
     );
     assert_eq!(first_failure(lab(), controller!(stages::tick::<1>)).mistake, "wall-slide");
 }

@@ -83,6 +83,18 @@ fn rarer_mistakes_are_named_too() {
         ("wrong-pair", |it| {
             it.netcode.states_around = |ticks, _| Between { from: 0, to: ticks.len() - 1, fraction: 1.0 }
         }),
+        ("moment-on-a-tick", |it| {
+            it.netcode.states_around = |ticks, at| {
+                states_around(ticks, if ticks.contains(&(at as u64)) && at.fract() == 0.0 { 0.0 } else { at })
+            }
+        }),
+        ("ticks-as-f32", |it| {
+            it.netcode.states_around = |ticks, at| {
+                let pair @ Between { from, to, .. } = states_around(ticks, at);
+                let [start, end] = [from, to].map(|index| ticks[index] as f32);
+                with_fraction(pair, |fraction| if from == to { fraction } else { (at as f32 - start) / (end - start) })
+            }
+        }),
         ("no-such-state", |it| {
             it.netcode.states_around = |ticks, _| Between { from: 0, to: ticks.len(), fraction: 1.0 }
         }),

@@ -33,6 +33,8 @@ pub enum Tweak {
     Size(f32, f32),
     /// Random commands from this seed, in place of the script.
     Wander(u64),
+    /// Presses jump once more, this many ticks after the first press.
+    JumpAgain(usize),
     /// In m/s².
     Gravity(f32),
     /// In m/s.
@@ -55,6 +57,7 @@ pub struct Variation {
 impl Variation {
     pub fn of(level: &Level, tweaks: &[Tweak]) -> Self {
         let (mut level, mut rate, mut lane, mut seed) = (level.clone(), TickRate::default(), 0, None);
+        let mut again = None;
         for tweak in tweaks {
             let (script, character) = (&mut level.scene.script, &mut level.scene.character);
             match *tweak {
@@ -69,6 +72,7 @@ impl Variation {
                     character.height = height;
                 }
                 Tweak::Wander(from) => seed = Some(from),
+                Tweak::JumpAgain(ticks) => again = Some(ticks),
                 Tweak::Gravity(gravity) => level.scene.world.gravity = gravity,
                 Tweak::JumpSpeed(speed) => character.jump_speed = speed,
                 Tweak::StepHeight(height) => character.step_height = height,
@@ -76,10 +80,13 @@ impl Variation {
             }
         }
         level.spawn = level.spawn.map(|feet| feet + Vec3::X * (lane as f32 * LANE_WIDTH));
-        let commands = match seed {
+        let mut commands: Vec<Command> = match seed {
             Some(seed) => Wanderer::new(seed, rate).take(rate.ticks_in(WANDERING) as usize).collect(),
             None => script_commands(&level.scene.script, rate).collect(),
         };
+        if let Some((first, ticks)) = commands.iter().position(|command| command.jump).zip(again) {
+            commands[first + ticks].jump = true;
+        }
         Self { tweaks: tweaks.to_vec(), level, rate, lane, commands }
     }
 }
@@ -102,6 +109,7 @@ impl fmt::Display for Variation {
             Tweak::Pace(pace) => write!(f, ", {pace} times the speed"),
             Tweak::Size(radius, height) => write!(f, ", radius {radius} m and height {height} m"),
             Tweak::Wander(seed) => write!(f, ", random commands from seed {seed}"),
+            Tweak::JumpAgain(ticks) => write!(f, ", jump pressed again after {ticks} ticks"),
             Tweak::Gravity(gravity) => write!(f, ", gravity {gravity} m/s²"),
             Tweak::JumpSpeed(speed) => write!(f, ", jump speed {speed} m/s"),
             Tweak::StepHeight(height) => write!(f, ", step height {height} m"),

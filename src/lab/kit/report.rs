@@ -72,7 +72,8 @@ impl Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(tick) = self.tick {
+        // The scene of a direct question went well, so its tick says nothing.
+        if let Some(tick) = self.tick.filter(|_| self.kind != FailureKind::DirectQuestion) {
             write!(f, "tick {tick}: ")?;
         }
         f.write_str(&self.text)

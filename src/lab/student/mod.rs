@@ -224,19 +224,18 @@ impl CurrentLab {
         Ok(if report.first_failure(self.lab).is_none() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
-    /// Runs the check that is `named`, or else finds the first that fails.
+    /// Runs the checks, and finds the one that is `named`, or else the first that fails.
     fn focus(&self, named: Option<&str>) -> Result<Focus, LabError> {
         let lab = self.lab;
-        if let Some(name) = named {
-            let known = || Vec::from_iter(lab.checks.iter().chain(lab.extras()).map(|check| check.id)).join(", ");
-            let check =
-                lab.check(name).ok_or_else(|| LabError::NoSuchCheck { name: name.to_owned(), known: known() })?;
-            let Ok(program) = compile(&self.kit, lab, Purpose::Checks, Errors::Shown)? else {
-                return Ok(Focus::DoesNotCompile);
-            };
+        let known = || Vec::from_iter(lab.checks.iter().chain(lab.extras()).map(|check| check.id)).join(", ");
+        let find =
+            |name: &str| lab.check(name).ok_or_else(|| LabError::NoSuchCheck { name: name.to_owned(), known: known() });
+        let named = named.map(find).transpose()?;
+        let Some((program, report)) = self.run_checks(Purpose::Checks)? else { return Ok(Focus::DoesNotCompile) };
+        if let Some(check) = named {
+            // The report has no check beyond full marks until all the others pass.
             return Ok(Focus::Check(check, run_check(&program, check, self.seed)?));
         }
-        let Some((_, report)) = self.run_checks(Purpose::Checks)? else { return Ok(Focus::DoesNotCompile) };
         let first = report.rows(lab).chain(report.extra_rows(lab)).find(|(_, failure)| failure.is_some());
         Ok(first.map_or(Focus::AllPass, |(check, failure)| Focus::Check(check, failure.cloned())))
     }

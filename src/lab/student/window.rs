@@ -76,6 +76,7 @@ pub fn show(
         ghost_size: replay.subject.map(|subject| subject.size),
         ghost_waist: replay.right_waist,
         bypasses_controller: replay.bypasses_controller,
+        is_failure: failure.is_some(),
         caption: format!(
             "{}\n{}",
             check.title,

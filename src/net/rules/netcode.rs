@@ -9,8 +9,9 @@ use super::{Between, Sample, SeatRequest, TickInput, WalkerSnapshot};
 
 /// The inputs that the client's next packet carries: every one that the host is not known to have, in their order.
 ///
-/// `inputs` are the client's recent ones, with the oldest first. Each has its `tick`. The host has said that it has
-/// those of every tick up to and including `acknowledged`. That tick may be before all of `inputs`, or after them.
+/// `inputs` are the client's recent ones, with the oldest first, and there may be none. Each has its `tick`. The host
+/// has said that it has those of every tick up to and including `acknowledged`. That tick may be before all of
+/// `inputs`, or after them.
 pub fn inputs_to_send(inputs: &[TickInput], acknowledged: u64) -> Vec<TickInput> {
     // <solution>
     inputs[inputs.partition_point(|sent| sent.tick <= acknowledged)..].to_vec()

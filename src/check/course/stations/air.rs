@@ -11,6 +11,12 @@ use crate::sim::Frame;
 /// A jump up a slope must take the feet this far from it, in metres: enough to see, and to clear a kerb.
 const CLEAR_OF_A_SLOPE: f64 = 0.3;
 
+/// How far the ceiling is above the head, in metres.
+const HEADROOM: f64 = 0.5;
+
+/// The fraction by which the time of a short flight may be off: about two slow ticks.
+const SHORT_FLIGHT: f64 = 0.2;
+
 pub const ALL: &[Station] = &[
     Station {
         name: "jump-height",
@@ -20,6 +26,21 @@ pub const ALL: &[Station] = &[
             let floats = |frame: &&Frame| frame.grounded && f64::from(frame.feet.y) > 2.0 * NEAR;
             let float = jump.growing(|span| Measure::count("float", span.frames.iter().filter(floats).count()));
             vec![apex(run, jump, jump.start().y), float]
+        },
+    },
+    Station {
+        name: "head-bump",
+        runs: &[&[], &[Hz(30)], &[Hz(240)]],
+        rule: |run| {
+            let (jump, speed, gravity) = (run.entry(1), f64::from(run.character().jump_speed), run.gravity());
+            let up = (speed - (speed * speed - 2.0 * gravity * HEADROOM).sqrt()) / gravity;
+            let down = (2.0 * HEADROOM / gravity).sqrt();
+            let flight = jump.ticks_in_the_air() as f64 / f64::from(run.variation.rate.hz());
+            let top = jump.first_move(|moved, _| moved.y <= 0.0);
+            vec![
+                Measure::length("apex", jump.max().y - HEADROOM, NEAR).at(top),
+                Measure::fraction("time", flight, up + down, SHORT_FLIGHT).at(top),
+            ]
         },
     },
     Station { name: "late-jump", runs: &[&[]], rule: |run| vec![apex(run, run.entry(2), run.entry(2).start().y)] },
@@ -36,7 +57,8 @@ pub const ALL: &[Station] = &[
             let (jump, gradient) = (run.entry(1), 35_f64.to_radians().tan());
             let over_slope = |feet: DVec3| feet.y + feet.z * gradient;
             let highest = jump.frames.iter().map(|frame| over_slope(frame.feet.as_dvec3())).fold(f64::MIN, f64::max);
-            vec![Measure::length("short", (CLEAR_OF_A_SLOPE - highest + over_slope(jump.start())).max(0.0), NEAR)]
+            let missing = (CLEAR_OF_A_SLOPE - highest + over_slope(jump.start())).max(0.0);
+            vec![Measure::length("short", missing, NEAR).at(&jump.frames[1])]
         },
     },
     Station {

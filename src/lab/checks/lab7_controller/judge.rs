@@ -7,8 +7,11 @@ use crate::lab::kit::report::Failure;
 use crate::lab::kit::trial::Trial;
 use crate::level::ControllerKind;
 
-/// The key of the hints for every station beyond full marks.
+/// The key of the hints for a station that has none of its own.
 const BEYOND: &str = "beyond";
+
+/// A character that has stood still for long may still report this much upward or downward speed, in m/s.
+const AT_REST: f32 = 1.0;
 
 pub fn play(trial: &mut Trial) -> Result<(), Failure> {
     let station = runs::station(trial.check);
@@ -24,7 +27,7 @@ pub fn play(trial: &mut Trial) -> Result<(), Failure> {
 
     let Verdict { measures, faults, .. } = station.judge(&variation, &frames);
     let is_graded = runs::is_graded(station.name());
-    let own_mistake = if is_graded { station.name() } else { BEYOND };
+    let own_mistake = if super::LAB.hints_for(station.name()).is_empty() { BEYOND } else { station.name() };
     let of_fault =
         |fault: &Fault| explain_fault(&fault.kind, is_graded).map(|(mistake, text)| (fault.tick, mistake, text));
     let of_measure = |measure: &Measure| match faults.first() {
@@ -37,9 +40,19 @@ pub fn play(trial: &mut Trial) -> Result<(), Failure> {
     let missed = measures.iter().filter(|measure| !measure.passed() && measure.name != "breach").map(of_measure);
     // What went wrong first is most likely the cause of the rest.
     let first = faults.iter().find_map(of_fault).into_iter().chain(missed).min_by_key(|&(tick, ..)| tick);
-    first.map_or(Ok(()), |(tick, mistake, text)| {
-        Err(trial.fail_at(tick, mistake, format!("{text}. The run: {variation}")))
-    })
+    let last = frames.last().filter(|last| station.name() == "long-fall" && last.velocity.y.abs() > AT_REST);
+    let still_falling = last.map(|last| {
+        (
+            last.tick,
+            "still-falling",
+            format!("you stood on the floor, with {:.0} m/s in the Y of your velocity", last.velocity.y),
+        )
+    });
+    let Some((tick, mistake, text)) = first.or(still_falling) else { return Ok(()) };
+    // No handout explains the stations beyond full marks.
+    let sign = variation.level.scene.signs.first().filter(|_| !is_graded);
+    let task = sign.map(|sign| format!(" The task: {}", sign.text)).unwrap_or_default();
+    Err(trial.fail_at(tick, mistake, format!("{text}. The run: {variation}.{task}")))
 }
 
 /// The mistake and its words, if this fault fails the station.
@@ -69,6 +82,10 @@ fn explain_fault(kind: &FaultKind, is_graded: bool) -> Option<(&'static str, Str
             "gained-speed",
             format!("you went {} sideways, where your speed allows {}", length(moved), length(allowed)),
         ),
+        FaultKind::Flung { rise, allowed } if allowed < 0.0 && rise > allowed => (
+            "hung",
+            format!("in the air, you fell by less than the {} that gravity asks of this tick", length(-allowed)),
+        ),
         FaultKind::Flung { rise, allowed } => {
             ("flung", format!("your height changed by {rise:+.3} m in one tick, where {allowed:+.3} m was the limit"))
         }
@@ -88,7 +105,7 @@ fn explain_measure(measure: &Measure) -> String {
         "float" => return format!("you were grounded in mid-air, on {value} ticks in all"),
         "apex" => format!("the top of your jump was {value} too {}", side("low", "high")),
         "bob" => format!("your feet began to move up or down, by {value} in all"),
-        "climb" => format!("you began to get higher than you may, by {value} in the end"),
+        "climb" => format!("you started up something that is too steep, and got {value} high"),
         "cling" => format!("walking away from the wall, you ended {value} from where you wished"),
         "depth" => format!("you got {value} too far into the wall"),
         "gap" => format!("you ended {value} from where you would just touch the wall"),
@@ -97,14 +114,14 @@ fn explain_measure(measure: &Measure) -> String {
         "idle" => format!("you left out {value} of the distance that you were asked to go"),
         "miss" => format!("you ended {value} from the right place"),
         "pace" => format!(
-            "you were first off your pace here. In all, you went {value} {} along -Z than you wished",
-            side("less far", "farther")
+            "your speed was wrong, first on this tick. Over the whole walk you were {value} too {}",
+            side("slow", "fast")
         ),
         "shake" => format!("you moved when you should have been still, by {value} in all"),
         "short" => format!("you fell {value} short of how far you should get"),
         "slip" => format!("standing still, you began to lose your place on the deck, by {value} in the end"),
         "snag" => format!("your move along -Z was not what you wished. On the worst tick it was {value} off"),
-        "time" => format!("you were first grounded {value} {} than a free fall would land", side("sooner", "later")),
+        "time" => format!("your time in the air was {value} too {}", side("short", "long")),
         "wobble" => format!("sliding along, you began to move sideways, by {value} in all"),
         name => format!("the measure `{name}` was {value}"),
     };

@@ -46,9 +46,10 @@ pub(super) const LAB: Lab = Lab {
         graded("slope-rest", SLOPES, 5, "You stand still on a slope"),
         graded("slope-slide", SLOPES, 5, "You slide off a steep face"),
         graded("downhill", SLOPES, 5, "You run downhill without hopping"),
-        graded("jump-height", JUMP, 4, "A jump is equally high at any tick rate"),
+        graded("jump-height", JUMP, 3, "A jump is equally high at any tick rate"),
+        graded("head-bump", JUMP, 2, "A ceiling ends a jump"),
         graded("late-jump", JUMP, 3, "A jump just after an edge counts"),
-        graded("early-jump", JUMP, 3, "A jump just before landing counts"),
+        graded("early-jump", JUMP, 2, "A jump just before landing counts"),
         graded("stairs-up", STEPS, 5, "You walk up stairs"),
         graded("stairs-down", STEPS, 5, "You keep to the stairs going down"),
         graded("step-limit", STEPS, 5, "You climb low steps, and no others"),
@@ -108,14 +109,8 @@ mod tests {
     }
 
     #[test]
-    fn only_the_stations_that_earn_points_have_runs_and_hints_of_their_own() {
-        for check in LAB.checks.iter().chain(EXTRAS) {
-            assert_eq!(
-                [runs::is_graded(check.id), !LAB.hints_for(check.id).is_empty()],
-                [check.points > 0; 2],
-                "{}",
-                check.id
-            );
-        }
+    fn the_stations_that_earn_points_have_runs_and_hints_of_their_own() {
+        assert!(LAB.checks.iter().all(|check| runs::is_graded(check.id) && !LAB.hints_for(check.id).is_empty()));
+        assert!(!EXTRAS.iter().any(|check| runs::is_graded(check.id)));
     }
 }

@@ -1,6 +1,8 @@
 //! How each station is played. The runs that decide a mark are the same under every seed, and a few seeded ones follow.
 
-use crate::check::course::Tweak::{self, Gravity, Hz, JumpSpeed, Lane, MaxSlope, Pace, Size, Slant, StepHeight, Turn};
+use crate::check::course::Tweak::{
+    self, Gravity, Hz, JumpAgain, JumpSpeed, Lane, MaxSlope, Pace, Size, Slant, StepHeight, Turn,
+};
 use crate::check::course::{Station, Variation};
 use crate::lab::kit::rng::Rng;
 use crate::level::ControllerKind;
@@ -51,7 +53,10 @@ fn plan(station: &str) -> Option<Plan> {
         "slope-rest" => (&[&[], &[Lane(1)], &[Lane(2)]], &[pace, size]),
         "slope-slide" => (&[&[], &[Hz(30)], &[Hz(120)]], &[hz]),
         "downhill" | "stairs-down" => (&[&[], &[Hz(40)], &[Hz(120), Pace(0.8)]], &[pace, size]),
-        "jump-height" => (&[&[], &[Hz(30), JumpSpeed(5.5)], &[Hz(240), Gravity(16.0)]], &[hz, gravity, jump_speed]),
+        "jump-height" => {
+            (&[&[], &[Hz(30), JumpSpeed(5.5)], &[Hz(240), Gravity(16.0)], &[JumpAgain(4)]], &[hz, gravity, jump_speed])
+        }
+        "head-bump" => (&[&[], &[Hz(30)], &[Hz(120)]], &[hz]),
         "late-jump" | "early-jump" => (&[&[], &[Hz(120), JumpSpeed(4.0), Gravity(10.5)]], &[jump_speed]),
         "stairs-up" => (&[&[], &[Hz(30)], &[Hz(120), Pace(0.8)], &[Slant(45.0)]], &[hz, pace]),
         "step-limit" => (

@@ -33,7 +33,7 @@ pub fn play(trial: &mut Trial) -> Result<(), Failure> {
     let lost_place = game.first_misprediction(alive + RECOVERY).map(|(tick, metres)| {
         (tick, format!("long after an outage, you still drew yourself {metres:.2} m from where the host had you"))
     });
-    let problem = wrong_rider(&game, 1).map(|text| (PRESS + 10, text)).or(lost_jump).or(lost_place);
+    let problem = wrong_rider(&game, 1).map(|text| (dead - 5, text)).or(lost_jump).or(lost_place);
     let strayed =
         || first_stray(&game).map(|(tick, _)| (tick, "you drew the crate away from its place on the ferry".to_owned()));
     problem.or_else(strayed).map_or(Ok(()), |(tick, text)| Err(trial.fail_at(tick, "game", text)))

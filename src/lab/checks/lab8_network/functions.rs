@@ -34,7 +34,7 @@ functions! {
             let complaint = format!("but the last of the {} states has the index {}", ticks.len(), ticks.len() - 1);
             BadAnswer::unless(from.max(to) < ticks.len(), "no-such-state", &complaint)
                 .or_else(|| BadAnswer::unless(from <= to, "states-swapped", "in which `from` is the later state"))
-                .or_else(|| BadAnswer::unless(!fraction.is_nan(), "no-gap", "whose fraction is not a number"))
+                .or_else(|| BadAnswer::unless(!fraction.is_nan(), if ticks[from] == ticks[to] { "no-gap" } else { "ticks-as-f32" }, "whose fraction is not a number"))
                 .or_else(|| BadAnswer::unless((0.0..=1.0).contains(&fraction), "fraction-outside", "whose fraction is not from 0 to 1"))
         },
     }

@@ -19,7 +19,7 @@ pub const RECOVERY: u64 = 35;
 
 /// The ticks of the inputs in each direct question, and the tick that the host has confirmed.
 const QUESTIONS: [(Range<u64>, u64); 6] =
-    [(11..17, 13), (11..17, 10), (11..17, 16), (0..0, 5), (1..5000, 7), ((1 << 40)..(1 << 40) + 9, (1 << 40) + 3)];
+    [(11..17, 13), (11..17, 10), (11..17, 16), (0..0, 5), (1..5000, 7), ((1 << 40) - 4..(1 << 40) + 9, (1 << 40) + 3)];
 
 /// The player turns while the line is dead, so the host walks it on the old way.
 pub fn replay(trial: &mut Trial) -> Result<(), Failure> {
@@ -28,28 +28,31 @@ pub fn replay(trial: &mut Trial) -> Result<(), Failure> {
     let you = Player::new(YOU, place, &mut trial.rng, zigzag).with_outage(outage);
     let game = Game::play(trial, place, "", &[you], mended + 20);
     game.show_seen(trial, |frame| Some(frame.feet))?;
+    let asked = ask(&trial.student);
     if let Some((tick, metres)) = game.first_misprediction(mended) {
+        let cause = asked.err().map(|question| format!(". For one thing, {}", question.text)).unwrap_or_default();
         let text = format!(
-            "some inputs came too late around tick {start}, and the host has long since said so. \
-             You still drew yourself {metres:.2} m from where it had you"
+            "long after the host had corrected you, you still drew yourself {metres:.2} m from where it had you{cause}"
         );
         return Err(trial.fail_at(tick, diagnose(&trial.student), text));
     }
+    asked.map_err(|question| Failure { text: format!("the walk went well. But {}", question.text), ..question })
+}
 
+fn ask(student: &Student) -> Result<(), Failure> {
     let [confirmed, wrong] = snapshots();
     for ((ticks, tick), predicted) in QUESTIONS.into_iter().flat_map(|it| [(it.clone(), Some(&wrong)), (it, None)]) {
         let (inputs, wanted) = (inputs_for(ticks.clone()), inputs_for(ticks.start.max(tick + 1)..ticks.end));
-        let answer = trial.student.inputs_to_replay(&inputs, tick, predicted, &confirmed);
-        let answer = answer.map_err(Failure::into_direct_question)?;
+        let answer =
+            student.inputs_to_replay(&inputs, tick, predicted, &confirmed).map_err(Failure::into_direct_question)?;
         if answer.as_ref() != Some(&wanted) {
             let prediction = if predicted.is_some() { "a wrong prediction" } else { "no prediction" };
-            let did =
-                answer.map_or("leave things as they are".to_owned(), |it| format!("replay {}", format_ticks(&it)));
+            let [inputs, wanted] = [inputs, wanted].map(|it| format_ticks(&it));
+            let given = answer.map_or("`None`".to_owned(), |it| format_ticks(&it));
             let text = format!(
-                "the walk went well. But with {}, and {prediction} for tick {tick}, you {did}",
-                format_ticks(&inputs)
+                "with {inputs}, and {prediction} for tick {tick}, you give {given}. The client must go back, and replay {wanted}"
             );
-            return Err(Failure::direct_question(diagnose(&trial.student), text));
+            return Err(Failure::direct_question(diagnose(student), text));
         }
     }
     Ok(())

@@ -3,7 +3,8 @@
 use parry3d::math::Vec3;
 
 use super::game::{Game, OTHER, Player, SETTLED, YOU};
-use crate::lab::checks::common::{character, floor};
+use crate::lab::checks::common::{character, floor, npc};
+use crate::lab::checks::fixed::MANY;
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::rng::Rng;
@@ -40,6 +41,8 @@ pub fn earliest(trial: &mut Trial) -> Result<(), Failure> {
         &crowd,
     ];
     lists.iter().try_for_each(|requests| ask_in_every_order(&trial.student, requests))?;
+    let long_queue: Vec<Request> = (0..MANY as u64).rev().map(|tick| (tick, 1.0)).collect();
+    ask(&trial.student, &long_queue, Some(MANY - 1))?;
     ask(&trial.student, &[], None)
 }
 
@@ -78,9 +81,11 @@ fn race_for_the_horse(trial: &mut Trial) -> Result<(), Failure> {
     let players = [Player::new(YOU, yours, &mut trial.rng, keys), Player::new(OTHER, others, &mut trial.rng, keys)];
     let game = Game::play(trial, place, &horse, &players, last);
 
-    // The replay has no rival, so the key goes down only if the host gave this player the seat.
-    let has_won = game.truth(last, YOU).is_some_and(|you| you.seat.is_some());
-    let mut run = trial.start(&(character(&format!("spawn = {yours}")) + &floor(place, 20.0) + &horse));
+    // The replay has no host, so only the one who got the seat presses the key.
+    let [has_won, has_lost] = [YOU, OTHER].map(|name| game.truth(last, name).is_some_and(|it| it.seat.is_some()));
+    let script = format!("script = [{{ seconds = 0.5 }}, {{ seconds = 1, use = {has_lost} }}]");
+    let rival = npc(OTHER, &format!("spawn = {others}\n{script}"));
+    let mut run = trial.start(&(character(&format!("spawn = {yours}")) + &floor(place, 20.0) + &horse + &rival));
     run.wait(SETTLED as usize - 1)?;
     run.play(Command { r#use: has_won, ..Command::default() }, 11)?;
     wrong_rider(&game, trial.variation).map_or(Ok(()), |text| Err(trial.fail_at(last, diagnose(&trial.student), text)))

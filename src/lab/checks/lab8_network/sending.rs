@@ -20,7 +20,7 @@ const QUESTIONS: [(Range<u64>, u64); 8] = [
     (11..17, 40),
     (0..0, 0),
     (1..5000, 7),
-    ((1 << 40)..(1 << 40) + 9, (1 << 40) + 3),
+    ((1 << 40) - 4..(1 << 40) + 9, (1 << 40) + 3),
 ];
 
 pub fn lost(trial: &mut Trial) -> Result<(), Failure> {
@@ -57,11 +57,12 @@ fn ask(student: &Student, is_right: fn(Range<u64>, Range<u64>) -> bool) -> Resul
         let (inputs, wanted) = (inputs_for(ticks.clone()), ticks.start.max(acknowledged + 1)..ticks.end);
         let sent = student.inputs_to_send(&inputs, acknowledged).map_err(Failure::into_direct_question)?;
         let sent_ticks = sent.first().map_or(0..0, |first| first.tick..first.tick + sent.len() as u64);
-        if !is_right(sent_ticks, wanted) {
+        if !is_right(sent_ticks, wanted.clone()) {
             let text = format!(
-                "the jump went well. But with {}, and tick {acknowledged} acknowledged, you send {}",
+                "the jump went well. But with {}, and tick {acknowledged} acknowledged, you send {}, and not {}",
                 format_ticks(&inputs),
-                format_ticks(&sent)
+                format_ticks(&sent),
+                format_ticks(&inputs_for(wanted))
             );
             return Err(Failure::direct_question(diagnose(student), text));
         }

@@ -29,7 +29,7 @@ pub fn between(trial: &mut Trial) -> Result<(), Failure> {
     }
     let long: Vec<u64> = (0..3000).map(|index| 5 + index * 3).collect();
     let questions: [(&[u64], &[f64]); 5] = [
-        (&[10, 13, 16, 25, 26], &[11.5, 13.0, 15.25, 22.0, 25.5]),
+        (&[10, 13, 16, 25, 26], &[11.5, 12.992, 13.0, 15.25, 22.0, 25.5]),
         (&[10, 13, 13, 16], &[11.0, 13.0, 14.0]),
         (&[0, 4_000_000], &[1_000_000.0]),
         (&long, &[6.0, 4000.5, 9000.0]),
@@ -84,18 +84,23 @@ fn ask(student: &Student, questions: &[(&[u64], &[f64])]) -> Result<(), Failure>
             .states_around(ticks, moment)
             .map_err(|fault| Failure { text: format!("{lead}, {}", fault.text), ..fault.into_direct_question() })?;
         if !is_right(ticks, moment, answer) {
-            return Err(Failure::direct_question(diagnose(student), format!("{lead}, you give {answer:?}")));
+            let text = format!("{lead}, you give {answer:?}, which stands for the moment {}", moment_of(ticks, answer));
+            return Err(Failure::direct_question(diagnose(student), text));
         }
     }
     Ok(())
 }
 
+fn moment_of(ticks: &[u64], Between { from, to, fraction }: Between) -> f64 {
+    ticks[from] as f64 + (ticks[to] - ticks[from]) as f64 * f64::from(fraction)
+}
+
 /// At the very tick of a state there are several right answers, so this asks which moment the answer stands for.
-fn is_right(ticks: &[u64], moment: f64, Between { from, to, fraction }: Between) -> bool {
+fn is_right(ticks: &[u64], moment: f64, answer @ Between { from, to, .. }: Between) -> bool {
     let gap = (ticks[to] - ticks[from]) as f64;
     let held = moment.clamp(ticks[0] as f64, ticks[ticks.len() - 1] as f64);
     let skips_none = ticks[from..=to].iter().all(|tick| [ticks[from], ticks[to]].contains(tick));
-    skips_none && (ticks[from] as f64 + gap * f64::from(fraction) - held).abs() <= SAME_MOMENT * gap.max(1.0)
+    skips_none && (moment_of(ticks, answer) - held).abs() <= SAME_MOMENT * gap.max(1.0)
 }
 
 fn diagnose(student: &Student) -> &'static str {
@@ -110,6 +115,7 @@ fn diagnose(student: &Student) -> &'static str {
         _ if !gets(&[10, 13], 11.5) => "fraction-rounded",
         _ if !gets(&[10, 13, 25], 22.0) => "gap-assumed",
         _ if !gets(&[10, 13, 16], 20.0) || !gets(&[10, 13, 16], 2.0) => "wrong-end",
+        _ if [10.0, 13.0, 16.0].iter().any(|&moment| !gets(&[10, 13, 16], moment)) => "moment-on-a-tick",
         _ if !gets(&[LATE, LATE + 3], LATE as f64 + 1.5) => "ticks-as-f32",
         _ => "wrong-pair",
     }
