@@ -84,7 +84,7 @@ fn the_window_runs_a_students_controller_beside_ours_and_plays_their_netcode_thr
     tells_of(
         8,
         "inputs_to_send",
-        r#"if inputs.iter().any(|it| it.input.jump && it.tick <= acknowledged) { println!("heard") } else if acknowledged > 0 { println!("joined") }"#,
+        r#"if inputs.iter().any(|it| it.input.jump && it.tick <= acknowledged) { println!("heard") } else if inputs.len() > 60 { println!("joined") }"#,
     );
     let window = open(&kit, &desktop, "run -- --lab 8", "joined");
     desktop.xdotool("key space");
