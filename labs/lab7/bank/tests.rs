@@ -67,7 +67,7 @@ fn each_stage_of_the_handout_earns_its_stations_and_keeps_the_earlier_ones() {
 
 #[test]
 fn a_number_that_is_written_in_or_left_out_costs_its_own_stations_on_every_seed() {
-    assert_fails(controller!(solution::tick, settings: |it| it.max_slope = 45.0), "slope-limit");
+    assert_fails(controller!(solution::tick, settings: |it| it.max_slope = 45.0), "slope-limit downhill");
     assert_fails(controller!(solution::tick, settings: |it| it.step_height = 0.35), "step-limit");
     assert_fails(
         controller!(solution::tick, settings: |it| it.gravity = 9.81),

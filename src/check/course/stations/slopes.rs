@@ -5,6 +5,7 @@ use super::{NEAR, PACE, air, height, pace, shake, short};
 use crate::check::course::run::Span;
 use crate::check::course::variation::Tweak::{Lane, Turn};
 use crate::check::course::{Measure, Station};
+use crate::sim::Frame;
 
 pub const ALL: &[Station] = &[
     Station {
@@ -30,7 +31,18 @@ pub const ALL: &[Station] = &[
         rule: |run| vec![shake(run.entry(3)), short(run.whole(), 2.0)],
     },
     Station { name: "slope-slide", runs: &[&[]], rule: |run| vec![height(run.whole(), 0.0)] },
-    Station { name: "downhill", runs: &[&[]], rule: |run| vec![air(run.entry(1)), pace(run.entry(1), PACE)] },
+    Station {
+        name: "downhill",
+        runs: &[&[]],
+        rule: |run| {
+            let walk = run.entry(1);
+            if run.character().max_slope > 40.0 {
+                return vec![air(walk), pace(walk, PACE)];
+            }
+            let stands_on_the_face = |frame: &&Frame| frame.grounded && (-15.0..-0.5).contains(&frame.feet.y);
+            vec![walk.growing(|span| Measure::count("steep", span.frames.iter().filter(stands_on_the_face).count()))]
+        },
+    },
     Station {
         name: "pit",
         runs: &[&[]],

@@ -103,6 +103,7 @@ fn explain_measure(measure: &Measure) -> String {
     let what = match measure.name {
         "air" => return format!("you left the ground. In all, you were not grounded on {value} ticks"),
         "float" => return format!("you were grounded in mid-air, on {value} ticks in all"),
+        "steep" => return format!("you were grounded on a face that is too steep, on {value} ticks in all"),
         "apex" => format!("the top of your jump was {value} too {}", side("low", "high")),
         "bob" => format!("your feet began to move up or down, by {value} in all"),
         "climb" => format!("you started up something that is too steep, and got {value} high"),

@@ -52,7 +52,8 @@ fn plan(station: &str) -> Option<Plan> {
         ),
         "slope-rest" => (&[&[], &[Lane(1)], &[Lane(2)]], &[pace, size]),
         "slope-slide" => (&[&[], &[Hz(30)], &[Hz(120)]], &[hz]),
-        "downhill" | "stairs-down" => (&[&[], &[Hz(40)], &[Hz(120), Pace(0.8)]], &[pace, size]),
+        "downhill" => (&[&[], &[Hz(40)], &[Hz(120), Pace(0.8)], &[MaxSlope(35.0)]], &[pace, size]),
+        "stairs-down" => (&[&[], &[Hz(40)], &[Hz(120), Pace(0.8)]], &[pace, size]),
         "jump-height" => {
             (&[&[], &[Hz(30), JumpSpeed(5.5)], &[Hz(240), Gravity(16.0)], &[JumpAgain(4)]], &[hz, gravity, jump_speed])
         }
