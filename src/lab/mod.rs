@@ -132,9 +132,13 @@ impl Lab {
         if let Task::Controller { .. } = self.task { &LABS[1..3] } else { &[] }
     }
 
+    fn checks_and_extras(&self) -> impl Iterator<Item = &'static Check> + use<> {
+        self.checks.iter().chain(self.extras())
+    }
+
     /// The check or the extra that has this `id`.
     fn check(&self, id: &str) -> Option<&'static Check> {
-        self.checks.iter().chain(self.extras()).find(|check| check.id == id)
+        self.checks_and_extras().find(|check| check.id == id)
     }
 
     fn points(&self) -> u32 {

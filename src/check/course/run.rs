@@ -84,10 +84,14 @@ impl<'a> Span<'a> {
 
     /// The `measure` of the span, at the first tick by which it is over its limit. It must never shrink as time passes.
     pub fn growing(self, measure: impl Fn(Span) -> Measure) -> Measure {
+        let whole = measure(self);
+        if whole.passed() {
+            return whole;
+        }
         let up_to = |ticks: usize| Span { frames: &self.frames[..=ticks], commands: &self.commands[..ticks] };
         let within_limit =
             Vec::from_iter(0..self.commands.len()).partition_point(|&ticks| measure(up_to(ticks)).passed());
-        measure(self).at(&self.frames[within_limit])
+        whole.at(&self.frames[within_limit])
     }
 
     /// The frame that ends the first tick whose move and wished move are `wanted`, or else the last frame.

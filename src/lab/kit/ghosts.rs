@@ -31,7 +31,7 @@ impl Ghosts {
             path.into_iter().map(|feet| feet.to_array().map(|metres| (metres * 1000.0).round() as i32)).collect()
         };
         let paths = |check| lab.variations().map(|variation| path(check, variation)).collect();
-        Self(lab.checks.iter().chain(lab.extras()).map(|check| (check.id.to_owned(), paths(check))).collect())
+        Self(lab.checks_and_extras().map(|check| (check.id.to_owned(), paths(check))).collect())
     }
 
     #[cfg(feature = "view")]

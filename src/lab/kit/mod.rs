@@ -3,6 +3,7 @@
 //! This file is a kit on disk: its `lab.toml`, the student's files, and the state that its commands keep between runs.
 
 pub(super) mod answers;
+pub(super) mod archive;
 pub(super) mod code;
 pub(super) mod compile;
 pub(super) mod dispatch;

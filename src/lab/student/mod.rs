@@ -227,17 +227,19 @@ impl CurrentLab {
     /// Runs the checks, and finds the one that is `named`, or else the first that fails.
     fn focus(&self, named: Option<&str>) -> Result<Focus, LabError> {
         let lab = self.lab;
-        let known = || Vec::from_iter(lab.checks.iter().chain(lab.extras()).map(|check| check.id)).join(", ");
+        let known = || Vec::from_iter(lab.checks_and_extras().map(|check| check.id)).join(", ");
         let find =
             |name: &str| lab.check(name).ok_or_else(|| LabError::NoSuchCheck { name: name.to_owned(), known: known() });
         let named = named.map(find).transpose()?;
         let Some((program, report)) = self.run_checks(Purpose::Checks)? else { return Ok(Focus::DoesNotCompile) };
-        if let Some(check) = named {
+        let mut rows = report.rows(lab).chain(report.extra_rows(lab));
+        let row = rows.find(|(check, failure)| named.map_or(failure.is_some(), |named| named.id == check.id));
+        Ok(match (row, named) {
+            (Some((check, failure)), _) => Focus::Check(check, failure.cloned()),
             // The report has no check beyond full marks until all the others pass.
-            return Ok(Focus::Check(check, run_check(&program, check, self.seed)?));
-        }
-        let first = report.rows(lab).chain(report.extra_rows(lab)).find(|(_, failure)| failure.is_some());
-        Ok(first.map_or(Focus::AllPass, |(check, failure)| Focus::Check(check, failure.cloned())))
+            (None, Some(check)) => Focus::Check(check, run_check(&program, check, self.seed)?),
+            (None, None) => Focus::AllPass,
+        })
     }
 
     /// Brings up to date the results of the labs that this one's window borrows from, and says what it will lack.

@@ -1,20 +1,18 @@
 //! `cargo lab submit`: one zip to hand in, which the grader's own reader has read back.
 
-use std::fs::{self, File};
-use std::io::{self, Cursor, ErrorKind, Write};
+use std::fs;
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use console::style;
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
 use super::print::indented;
 use super::summary::Standing;
 use crate::lab::grading::{Reader, SUBMISSION_STEM, Submission};
 use crate::lab::kit::compile::{Errors, encoding_error};
 use crate::lab::kit::report::printable;
-use crate::lab::kit::{CONFIG_FILE, Kit, answers};
+use crate::lab::kit::{CONFIG_FILE, Kit, answers, archive};
 use crate::lab::{LABS, Lab, LabError};
 use crate::level::text;
 
@@ -25,17 +23,14 @@ pub fn submit(kit: &Kit, lab: Option<usize>, out: Option<&Path>) -> Result<ExitC
     let labs = lab.map(Lab::numbered).transpose()?.map_or(LABS, std::slice::from_ref);
     let path = out.map_or_else(|| Ok(unused_name(&kit.root)), checked_name)?;
     let files = read_files(kit, labs)?;
-    let zip = zipped(&files)?;
+    let zip = archive::zipped(files.iter().map(|(name, bytes)| (name, bytes)))?;
     let submission = read_back(kit, labs, &files, &zip)?;
     let standings = labs.iter().map(|lab| Ok((lab, Standing::of(kit, lab, Errors::Kept)?)));
     let standings: Vec<_> = standings.collect::<Result<_, LabError>>()?;
     if read_files(kit, labs)? != files {
         return Err(LabError::file(&kit.root, "a file changed while it was checked", "Run `cargo lab submit` again"));
     }
-    File::create_new(&path).and_then(|mut file| file.write_all(&zip)).map_err(|cause| match cause.kind() {
-        ErrorKind::AlreadyExists => LabError::exists(&path),
-        _ => LabError::unwritable(&path, cause),
-    })?;
+    archive::write_new(&path, &zip)?;
 
     let mut out = io::stdout().lock();
     let names: Vec<_> = files.iter().map(|(name, _)| name.as_str()).collect();
@@ -91,15 +86,6 @@ fn read_files(kit: &Kit, labs: &[Lab]) -> Result<Files, LabError> {
         }
     }
     Ok(files)
-}
-
-fn zipped(files: &Files) -> io::Result<Vec<u8>> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        zip.start_file(name, SimpleFileOptions::default())?;
-        zip.write_all(bytes)?;
-    }
-    Ok(zip.finish()?.into_inner())
 }
 
 /// `zip` as the grader sees it. It is an error if the grader would not find each lab's file as it is in `files`.

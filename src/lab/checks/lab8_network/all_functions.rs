@@ -8,7 +8,7 @@ use super::replaying::RECOVERY;
 use super::seats::{paddock, wrong_rider};
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::trial::Trial;
-use crate::sim::{EventKind, Input};
+use crate::sim::Input;
 
 /// The ticks on which both press for the horse, on which the line dies, and on which it comes back.
 const PRESS: u64 = SETTLED;
@@ -28,8 +28,7 @@ pub fn play(trial: &mut Trial) -> Result<(), Failure> {
     let game = Game::play(trial, place, &(tables + &horse), &[you, other], last);
     game.show_seen(trial, |frame| Some(frame.feet))?;
 
-    let has_jumped = game.host.iter().flat_map(|tick| &tick.frame.events).any(|event| event.kind == EventKind::Jumped);
-    let lost_jump = (!has_jumped).then(|| (alive, "your jump was lost with its packet".to_owned()));
+    let lost_jump = (!game.has_jump()).then(|| (alive, "your jump was lost with its packet".to_owned()));
     let lost_place = game.first_misprediction(alive + RECOVERY).map(|(tick, metres)| {
         (tick, format!("long after an outage, you still drew yourself {metres:.2} m from where the host had you"))
     });

@@ -14,7 +14,7 @@ use crate::lab::kit::trial::Trial;
 use crate::level::{Change, Level};
 use crate::net::rules::TickInput;
 use crate::net::{Client, Conditions, Host, HostOptions, JoinOptions, MemoryNetwork, PlayedTick};
-use crate::sim::{Body, Command, Frame, Input, TickRate};
+use crate::sim::{Body, Command, EventKind, Frame, Input, TickRate};
 
 pub const YOU: &str = "you";
 pub const OTHER: &str = "other";
@@ -34,7 +34,7 @@ pub struct Player<'a> {
     pub spawn: Vec3,
     pub lag: Duration,
     /// The player's own ticks on which its line loses every packet, both ways.
-    pub outages: Vec<Range<u64>>,
+    pub outage: Range<u64>,
     /// The input for each of the host's ticks.
     pub keys: Box<dyn Fn(u64) -> Input + 'a>,
 }
@@ -43,12 +43,11 @@ impl<'a> Player<'a> {
     /// A player with 200 ms of lag, or somewhat more or less.
     pub fn new(name: &'static str, spawn: Vec3, rng: &mut Rng, keys: impl Fn(u64) -> Input + 'a) -> Self {
         let lag = Duration::from_secs_f32(rng.vary(0.2, 0.16, 0.24));
-        Self { name, spawn, lag, outages: Vec::new(), keys: Box::new(keys) }
+        Self { name, spawn, lag, outage: 0..0, keys: Box::new(keys) }
     }
 
-    pub fn with_outage(mut self, ticks: Range<u64>) -> Self {
-        self.outages.push(ticks);
-        self
+    pub fn with_outage(self, outage: Range<u64>) -> Self {
+        Self { outage, ..self }
     }
 }
 
@@ -88,7 +87,7 @@ impl Game {
         for _ in 0..PATIENCE.as_millis() / STEP.as_millis() {
             game.host.extend(host.update(STEP));
             for (player, (client, tick)) in players.iter().zip(&mut clients) {
-                let is_out = player.outages.iter().any(|outage| outage.contains(&(*tick + 1)));
+                let is_out = player.outage.contains(&(*tick + 1));
                 client.conditions = Conditions::new(player.lag, Duration::ZERO, f32::from(is_out));
                 let keys = |next| {
                     *tick = next;
@@ -109,6 +108,11 @@ impl Game {
     /// What the host decided for a body on `tick`.
     pub fn truth(&self, tick: u64, name: &str) -> Option<&Body> {
         self.host.get(tick as usize)?.frame.body(name)
+    }
+
+    /// Whether anyone jumped on the host.
+    pub fn has_jump(&self) -> bool {
+        self.host.iter().flat_map(|tick| &tick.frame.events).any(|event| event.kind == EventKind::Jumped)
     }
 
     /// The ticks that the first player saw, from `first` on.

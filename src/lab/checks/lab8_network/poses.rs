@@ -2,8 +2,8 @@
 
 use parry3d::math::{Pose, Rotation, Vec3};
 
-use super::game::{Game, OTHER, Player, SETTLED, YOU, idle};
-use super::states::first_jerk;
+use super::game::{Game, Player, SETTLED, YOU, idle};
+use super::states::{first_jerk, watch_a_walk};
 use crate::lab::checks::common::{BARRIER, MOVER, SAME_PLACE, THICKNESS, format_point, pose_of};
 use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
@@ -11,7 +11,6 @@ use crate::lab::kit::rng::Rng;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
 use crate::lab::kit::trial::Trial;
 use crate::net::rules::Sample;
-use crate::sim::Input;
 
 const FERRY: &str = "ferry";
 const CRATE: &str = "crate";
@@ -34,11 +33,7 @@ enum Frames {
 }
 
 pub fn blend(trial: &mut Trial) -> Result<(), Failure> {
-    let place = trial.rng.place();
-    let you = Player::new(YOU, place + Vec3::Z * 3.0, &mut trial.rng, idle);
-    let other = Player::new(OTHER, place, &mut trial.rng, |_| Input::walking(Vec3::X * 3.0));
-    let game = Game::play(trial, place, "", &[you, other], 2 * SETTLED + 15);
-    game.show_seen(trial, |frame| Some(frame.body(OTHER)?.position))?;
+    let game = watch_a_walk(trial, 2 * SETTLED + 15, 0..0)?;
     if let Some((tick, text)) = first_jerk(&game, SETTLED + 15) {
         return Err(trial.fail_at(tick, diagnose(&trial.student), text));
     }

@@ -46,12 +46,17 @@ pub fn earliest(trial: &mut Trial) -> Result<(), Failure> {
     ask(&trial.student, &[], None)
 }
 
-/// A horse with one saddle at `place`, and the spawns of two who want it. The first is nearer in every other variation.
+/// How far the two players stand from the horse. The first is nearer in every other variation.
+fn distances(variation: usize) -> [f32; 2] {
+    if variation.is_multiple_of(2) { [NEAR, FAR] } else { [FAR, NEAR] }
+}
+
+/// A horse with one saddle at `place`, and the spawns of two who want it.
 pub fn paddock(place: Vec3, variation: usize, rng: &mut Rng) -> (String, [Vec3; 2]) {
     let horse = format!(
         "[[mount]]\nname = \"horse\"\nspawn = {place}\nradius = 0.6\nheight = 2\nslots = [[0, 0.75, 0]]\ncontroller = \"rapier\"\n"
     );
-    let [yours, others] = if variation.is_multiple_of(2) { [NEAR, FAR] } else { [FAR, NEAR] };
+    let [yours, others] = distances(variation);
     let side = Vec3::X * rng.sign();
     (horse, [place + side * yours, place - side * others])
 }
@@ -60,7 +65,7 @@ pub fn paddock(place: Vec3, variation: usize, rng: &mut Rng) -> (String, [Vec3; 
 pub fn wrong_rider(game: &Game, variation: usize) -> Option<String> {
     let last = &game.host.last()?.frame;
     let rides = |name| last.body(name).is_some_and(|body| body.seat.is_some());
-    let [yours, others] = if variation.is_multiple_of(2) { [NEAR, FAR] } else { [FAR, NEAR] };
+    let [yours, others] = distances(variation);
     let rider = if rides(YOU) {
         "you"
     } else if rides(OTHER) {

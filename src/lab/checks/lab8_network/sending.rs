@@ -9,7 +9,7 @@ use crate::lab::kit::guard::Student;
 use crate::lab::kit::report::Failure;
 use crate::lab::kit::transcript::{self, DIAGNOSIS};
 use crate::lab::kit::trial::Trial;
-use crate::sim::{EventKind, Input};
+use crate::sim::Input;
 
 /// The ticks of the inputs in each direct question, and what the host has acknowledged.
 const QUESTIONS: [(Range<u64>, u64); 8] = [
@@ -41,7 +41,7 @@ fn jump_in_an_outage(trial: &mut Trial) -> Result<(), Failure> {
     let you = Player::new(YOU, place, &mut trial.rng, keys).with_outage(outage.clone());
     let game = Game::play(trial, place, "", &[you], last);
     game.show_host(trial)?;
-    if game.host.iter().flat_map(|tick| &tick.frame.events).any(|event| event.kind == EventKind::Jumped) {
+    if game.has_jump() {
         return Ok(());
     }
     let text = format!(

@@ -1,5 +1,7 @@
 //! The checks of `states_around`.
 
+use std::ops::Range;
+
 use parry3d::math::Vec3;
 
 use super::game::{Game, OTHER, Player, SETTLED, YOU, idle, tick_length};
@@ -23,7 +25,7 @@ const SAME_MOMENT: f64 = 0.001;
 const LATE: u64 = 1 << 36;
 
 pub fn between(trial: &mut Trial) -> Result<(), Failure> {
-    let game = watch_a_walk(trial, 0)?;
+    let game = watch_a_walk(trial, 3 * SETTLED, 0..0)?;
     if let Some((tick, text)) = first_jerk(&game, SETTLED + 15) {
         return Err(trial.fail_at(tick, diagnose(&trial.student), text));
     }
@@ -39,7 +41,7 @@ pub fn between(trial: &mut Trial) -> Result<(), Failure> {
 }
 
 pub fn ends(trial: &mut Trial) -> Result<(), Failure> {
-    let game = watch_a_walk(trial, 60)?;
+    let game = watch_a_walk(trial, 3 * SETTLED, 2 * SETTLED..u64::MAX)?;
     let drawn: Vec<_> =
         game.seen_from(SETTLED).iter().filter_map(|it| Some((it.tick, it.body(OTHER)?.position))).collect();
     let stride = SPEED * tick_length();
@@ -54,10 +56,10 @@ pub fn ends(trial: &mut Trial) -> Result<(), Failure> {
     ask(&trial.student, &[(&[10, 13, 16], &moments), (&[13], &moments), (&[10, 10, 16, 16], &moments)])
 }
 
-/// Another player walks along +X. The watcher's line is dead for the last `dead` ticks.
-fn watch_a_walk(trial: &mut Trial, dead: u64) -> Result<Game, Failure> {
-    let (place, last) = (trial.rng.place(), 3 * SETTLED);
-    let you = Player::new(YOU, place + Vec3::Z * 3.0, &mut trial.rng, idle).with_outage(last + 30 - dead..2 * last);
+/// Another player walks along +X up to the tick `last`. The watcher's line is dead during the `outage`.
+pub fn watch_a_walk(trial: &mut Trial, last: u64, outage: Range<u64>) -> Result<Game, Failure> {
+    let place = trial.rng.place();
+    let you = Player::new(YOU, place + Vec3::Z * 3.0, &mut trial.rng, idle).with_outage(outage);
     let other = Player::new(OTHER, place, &mut trial.rng, |_| Input::walking(Vec3::X * SPEED));
     let game = Game::play(trial, place, "", &[you, other], last);
     game.show_seen(trial, |frame| Some(frame.body(OTHER)?.position))?;

@@ -1,15 +1,13 @@
 //! Writes a project as a folder or a zip, and never over a file that is there.
 
 use std::fs::{self, File};
-use std::io::{self, Cursor, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
-
 use super::Files;
 use crate::lab::LabError;
+use crate::lab::kit::archive;
 
 /// The date of the engine's files: the start of 2020. Cargo then reuses its build of the same engine.
 const ENGINE_DATE: Duration = Duration::from_secs(1_577_836_800);
@@ -36,15 +34,5 @@ pub fn write_folder(folder: &Path, files: &Files) -> Result<(), LabError> {
 }
 
 pub fn write_zip(path: &Path, files: &Files) -> Result<(), LabError> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        let mode = if bytes.starts_with(b"#!/") { 0o755 } else { 0o644 };
-        zip.start_file(name, SimpleFileOptions::default().unix_permissions(mode)).map_err(io::Error::from)?;
-        zip.write_all(bytes)?;
-    }
-    let bytes = zip.finish().map_err(io::Error::from)?.into_inner();
-    File::create_new(path).and_then(|mut file| file.write_all(&bytes)).map_err(|cause| match cause.kind() {
-        io::ErrorKind::AlreadyExists => LabError::exists(path),
-        _ => LabError::unwritable(path, cause),
-    })
+    archive::write_new(path, &archive::zipped(files)?)
 }
