@@ -43,9 +43,12 @@ fn main() -> Result<()> {
 
     println!("{:<22} {:>12} {:>9} {:>14} {:>12}", "level", "first frame", "frames/s", "cost of a slab", "peak memory");
     let mut slab_rate = None;
-    for (name, level) in
-        [("one slab", &*slab), ("playground", Path::new("playground")), ("million triangles", &terrain)]
-    {
+    for (name, level) in [
+        ("one slab", &*slab),
+        ("playground", Path::new("playground")),
+        ("crowd", Path::new("crowd")),
+        ("million triangles", &terrain),
+    ] {
         let output = Command::new(std::env::current_exe()?).arg("--measure").arg(level).output()?;
         let figures: Vec<f64> = String::from_utf8(output.stdout)?.split_whitespace().flat_map(str::parse).collect();
         let [first, rate, megabytes] = figures[..] else { return Err(String::from_utf8(output.stderr)?.into()) };

@@ -1,20 +1,51 @@
 //! An open bus with four rows of two seats, facing -Z, and the named nodes that make it a vehicle.
 
-use parry3d::glamx::DAffine3;
+use parry3d::glamx::{DAffine3, DVec3};
 use serde_json::{Value, json};
 
 use crate::palette::*;
-use crate::sketch::{Sketch, rectangle, ring, v};
+use crate::sketch::{Sketch, circle, rectangle, ring, v};
 
 /// The Z of each row's passengers.
 const ROWS: [f64; 4] = [-1.25, 0.0, 1.25, 2.5];
 const FLOOR: f64 = 0.5;
 const HALF_WIDTH: f64 = 1.1;
 const WHEEL_RADIUS: f64 = 0.44;
+const AXLES: [f64; 2] = [-2.35, 2.1];
 
+/// That of the wheels which the simulation gives a vehicle of this size, so that the drawn ones roll true.
+const TURNING_WHEEL_RADIUS: f64 = 0.4;
+
+/// The bus as one mesh.
 pub fn draw(sketch: &mut Sketch) {
+    floor(sketch, HALF_WIDTH, [-3.1, 3.2]);
+    body(sketch, wheel);
+}
+
+/// The same bus with wheels that turn: a name, a place and a sketch for each node.
+pub fn with_turning_wheels() -> Vec<(String, DVec3, Sketch)> {
+    let mut parts = vec![("bus".to_owned(), DVec3::ZERO, Sketch::default())];
+    // It is narrow between the front wheels, so that they have room to steer.
+    floor(&mut parts[0].2, 0.7, [-3.1, -1.9]);
+    floor(&mut parts[0].2, HALF_WIDTH, [-1.9, 3.2]);
+    body(&mut parts[0].2, |_, _, _| {});
+    for (axle, z) in ["front", "rear"].into_iter().zip(AXLES) {
+        for (name, side) in [("left", -1.0), ("right", 1.0)] {
+            let mut sketch = Sketch::default();
+            spoked_wheel(&mut sketch, side);
+            parts.push((format!("wheel_{axle}_{name}"), v(1.05 * side, TURNING_WHEEL_RADIUS, z), sketch));
+        }
+    }
+    parts
+}
+
+fn floor(sketch: &mut Sketch, half_width: f64, z: [f64; 2]) {
+    sketch.topped_block([NAVY, PLANK], [-half_width, half_width], [0.36, FLOOR], z);
+}
+
+/// `wheel` draws one on a side, at a Z.
+fn body(sketch: &mut Sketch, wheel: fn(&mut Sketch, f64, f64)) {
     let across = [-HALF_WIDTH, HALF_WIDTH];
-    sketch.topped_block([NAVY, PLANK], across, [0.36, FLOOR], [-3.1, 3.2]);
     sketch.block(CORAL, across, [FLOOR, 1.45], [-2.05, -1.9]);
     sketch.block(CORAL, across, [FLOOR, 1.35], [3.08, 3.2]);
     for z in [-3.25, 3.15] {
@@ -27,7 +58,7 @@ pub fn draw(sketch: &mut Sketch) {
     }
     for side in [-1.0, 1.0] {
         flank(sketch, side);
-        for z in [-2.35, 2.1] {
+        for z in AXLES {
             wheel(sketch, side, z);
         }
     }
@@ -75,10 +106,26 @@ fn wheel(sketch: &mut Sketch, side: f64, z: f64) {
     });
 }
 
-/// The nodes that follow node 0, the mesh. The first of them has the entry boxes as its children.
-pub fn nodes() -> Vec<Value> {
+fn spoked_wheel(sketch: &mut Sketch, side: f64) {
+    const SIDES: usize = 16;
+    sketch.within(DAffine3::from_rotation_z(-side * std::f64::consts::FRAC_PI_2), |sketch| {
+        let radius = TURNING_WHEEL_RADIUS;
+        sketch.lathe(
+            NAVY,
+            [0.0; 2],
+            SIDES,
+            &[(0.0, -0.14), (radius, -0.14), (radius, 0.09), (0.33, 0.14), (0.25, 0.14)],
+        );
+        let [rim, hub] = [(0.25, 0.14), (0.08, 0.12)].map(|(radius, y)| ring(&circle([0.0; 2], radius, SIDES), y));
+        sketch.band(&[CREAM, CREAM, CORAL, CORAL, CREAM, CREAM, CREAM, CREAM], &rim, &hub);
+        sketch.lathe(GOLD, [0.0; 2], SIDES, &[(0.08, 0.12), (0.0, 0.18)]);
+    });
+}
+
+/// The nodes that follow those of the meshes, from the index `first`. That one has the entry boxes as its children.
+pub fn nodes(first: usize) -> Vec<Value> {
     let roles = (0..8).map(|role| (role, [-1.0, 1.0][role % 2], ROWS[role / 2]));
-    let mut nodes = vec![json!({ "name": "entryboxes", "children": (2..10).collect::<Vec<_>>() })];
+    let mut nodes = vec![json!({ "name": "entryboxes", "children": (first + 1..first + 9).collect::<Vec<_>>() })];
     nodes.extend(roles.clone().map(|(role, side, z)| {
         json!({ "name": format!("entrybox{role}"), "translation": [1.9 * side, 1.5, z], "scale": [0.8, 0.8, 0.625] })
     }));

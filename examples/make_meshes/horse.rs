@@ -8,7 +8,26 @@ use crate::sketch::{Sketch, rectangle, ring, v};
 /// A slice across a body part: the Z and Y of its middle, its half width and half height, and its lean in degrees.
 type Slice = [f64; 5];
 
+/// Of each leg: its X, the Z of its thigh, knee and hoof, and the half depth of its thigh.
+pub const LEGS: [(f64, [f64; 3], f64); 4] = [
+    (-0.18, [-0.42, -0.45, -0.43], 0.09),
+    (-0.19, [0.68, 0.82, 0.78], 0.13),
+    (0.18, [-0.42, -0.45, -0.43], 0.09),
+    (0.19, [0.68, 0.82, 0.78], 0.13),
+];
+
 pub fn draw(sketch: &mut Sketch) {
+    barrel(sketch);
+    neck(sketch);
+    tail(sketch);
+    head(sketch);
+    for (x, z, thigh) in LEGS {
+        leg(sketch, x, z, thigh);
+    }
+    tack(sketch);
+}
+
+pub fn barrel(sketch: &mut Sketch) {
     let barrel = [
         [1.0, 1.12, 0.1, 0.13, 0.0],
         [0.85, 1.08, 0.29, 0.3, 0.0],
@@ -18,6 +37,9 @@ pub fn draw(sketch: &mut Sketch) {
         [-0.7, 1.06, 0.14, 0.2, 0.0],
     ];
     loft(sketch, CHESTNUT, &barrel);
+}
+
+pub fn neck(sketch: &mut Sketch) {
     loft(
         sketch,
         CHESTNUT,
@@ -28,16 +50,13 @@ pub fn draw(sketch: &mut Sketch) {
         BARK,
         &[[-0.22, 1.34, 0.03, 0.04, 40.0], [-0.52, 1.62, 0.05, 0.1, 45.0], [-0.8, 1.9, 0.04, 0.07, 30.0]],
     );
-    loft(sketch, BARK, &[[1.3, 0.52, 0.02, 0.02, 80.0], [1.2, 0.85, 0.09, 0.1, 70.0], [0.97, 1.26, 0.04, 0.05, 40.0]]);
-    head(sketch);
-    for side in [-1.0, 1.0] {
-        leg(sketch, 0.18 * side, [-0.42, -0.45, -0.43], 0.09);
-        leg(sketch, 0.19 * side, [0.68, 0.82, 0.78], 0.13);
-    }
-    tack(sketch);
 }
 
-fn head(sketch: &mut Sketch) {
+pub fn tail(sketch: &mut Sketch) {
+    loft(sketch, BARK, &[[1.3, 0.52, 0.02, 0.02, 80.0], [1.2, 0.85, 0.09, 0.1, 70.0], [0.97, 1.26, 0.04, 0.05, 40.0]]);
+}
+
+pub fn head(sketch: &mut Sketch) {
     let face = [[-0.76, 1.83, 0.07, 0.08, -30.0], [-0.93, 1.75, 0.125, 0.16, -30.0], [-1.16, 1.57, 0.085, 0.1, -35.0]];
     loft(sketch, CHESTNUT, &face);
     loft(sketch, CREAM, &[face[2], [-1.26, 1.49, 0.07, 0.08, -35.0]]);
@@ -51,8 +70,7 @@ fn head(sketch: &mut Sketch) {
     }
 }
 
-/// `z` is that of the thigh, the knee and the hoof.
-fn leg(sketch: &mut Sketch, x: f64, z: [f64; 3], thigh: f64) {
+pub fn leg(sketch: &mut Sketch, x: f64, z: [f64; 3], thigh: f64) {
     let square =
         |z: f64, y: f64, half: f64| ring(&rectangle([x - half.min(0.1), x + half.min(0.1)], [z - half, z + half]), y);
     sketch.hull([CHESTNUT; 2], &square(z[1], 0.5, 0.055), &square(z[0], 0.98, thigh + 0.03));
@@ -61,7 +79,7 @@ fn leg(sketch: &mut Sketch, x: f64, z: [f64; 3], thigh: f64) {
     sketch.hull([NAVY; 2], &square(z[2] - 0.015, 0.0, 0.075), &square(z[2], 0.09, 0.06));
 }
 
-fn tack(sketch: &mut Sketch) {
+pub fn tack(sketch: &mut Sketch) {
     sketch.block(TEAL, [-0.335, 0.335], [1.0, 1.2], [-0.25, 0.78]);
     sketch.block(GOLD, [-0.34, 0.34], [0.95, 1.0], [-0.25, 0.78]);
     sketch.hull(

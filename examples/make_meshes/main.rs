@@ -12,6 +12,7 @@ mod park;
 mod plaza;
 mod props;
 mod rides;
+mod rigged;
 mod signs;
 mod sketch;
 mod stations;
@@ -21,6 +22,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
+use parry3d::glamx::DVec3;
 use sketch::Sketch;
 
 /// A model's name, and what draws it.
@@ -64,8 +66,17 @@ fn files() -> Vec<(PathBuf, String)> {
     });
     let mut bus = Sketch::default();
     bus::draw(&mut bus);
-    let bus = ("bus.gltf".to_owned(), gltf::document(&bus, "bus", bus::nodes()));
-    files.chain([bus]).map(|(name, text)| (folder.join(name), text)).collect()
+    let coach = bus::with_turning_wheels();
+    let documents = [
+        ("bus", format!("{:#}\n", gltf::document(&[("bus".into(), DVec3::ZERO, bus)], bus::nodes(1)))),
+        ("coach", gltf::compact(&gltf::document(&coach, bus::nodes(coach.len())))),
+        ("hiker", rigged::document(&rigged::hiker::model(), "hiker")),
+        ("steed", rigged::document(&rigged::steed::model(), "steed")),
+    ];
+    files
+        .chain(documents.map(|(name, text)| (format!("{name}.gltf"), text)))
+        .map(|(name, text)| (folder.join(name), text))
+        .collect()
 }
 
 fn main() -> std::io::Result<()> {

@@ -51,6 +51,10 @@ pub fn play_script(level: &Level, ticking: &arguments::Ticking, most_ticks: Opti
     for (tick, command) in (1..=ticks).zip(scene_commands(level, ticking.hz)) {
         // A screenshot shows what the controller saw on the last tick.
         simulation.set_probing(tick == ticks);
+        // It also shows what the walkers have been doing for the last second.
+        if tick == ticks.saturating_sub(ticking.hz.hz().into()).max(1) {
+            simulation.track_gaits();
+        }
         simulation.step(&command);
         let frame = simulation.frame();
         write(&command, &frame)?;

@@ -7,17 +7,19 @@ use parry3d::glamx::Affine3A;
 use parry3d::math::{Pose, Vec3};
 use parry3d::shape::SharedShape;
 
-use super::appearance::Models;
+use super::appearance::{Models, Purpose};
 use super::error::{LoadError, ReadError, quoted};
 use super::scene::values::LENGTH;
 use super::scene::{BoxSpec, MOUNT_HEIGHT, MOUNT_RADIUS, Names, PLAYER};
-use super::{Appearance, Npc, Platform, Scene, Solid, built_in, figure, vehicle};
+use super::{Appearance, Npc, Platform, Scene, Solid, Volume, figure, vehicle};
 
 pub fn complete(scene: &mut Scene, names: &Names, models: &mut Models) -> Result<(), LoadError> {
     scene.npcs.iter_mut().chain(&mut scene.players).try_for_each(|npc| complete_npc(npc, models))?;
-    scene.platforms.iter_mut().try_for_each(|platform| complete_platform(platform, models))?;
+    for (index, platform) in scene.platforms.iter_mut().enumerate() {
+        scene.volumes.extend(complete_platform(platform, index, models)?);
+    }
     for item in &mut scene.items {
-        item.size = fit_box(&item.spec, item.size, &mut item.appearance, models)?;
+        item.size = fit_box(&item.spec, item.size, &mut item.appearance, Purpose::Item, models)?;
     }
     scene.vehicles.iter_mut().try_for_each(|each| vehicle::complete(each, models))?;
     check_riders(scene, names).and_then(|()| check_holders(scene, names)).map_err(|error| error.in_file(models.scene))
@@ -38,34 +40,43 @@ fn complete_npc(npc: &mut Npc, models: &mut Models) -> Result<(), LoadError> {
         spec.height.get_or_insert(MOUNT_HEIGHT);
         spec.keep_proportions.get_or_insert(true);
     }
-    let standard = if is_horse { built_in::HORSE } else { built_in::FIGURE };
-    (npc.appearance.mesh, npc.appearance.transform) = figure::fit(&mut npc.character, standard, models)?;
+    let colour = npc.appearance.colour;
+    npc.appearance = Appearance { colour, ..figure::fit(&mut npc.character, is_horse, models)? };
     Ok(())
 }
 
-fn complete_platform(platform: &mut Platform, models: &mut Models) -> Result<(), LoadError> {
+/// Returns the volumes of its model.
+fn complete_platform(platform: &mut Platform, index: usize, models: &mut Models) -> Result<Vec<Volume>, LoadError> {
     let size = platform.shape.compute_local_aabb().extents();
-    let half = fit_box(&platform.spec, size, &mut platform.appearance, models)? / 2.0;
+    let half = fit_box(&platform.spec, size, &mut platform.appearance, Purpose::Platform, models)? / 2.0;
     let Some(source) = &platform.spec.mesh else {
         platform.shape = SharedShape::cuboid(half.x, half.y, half.z);
-        return Ok(());
+        return Ok(Vec::new());
     };
-    let Appearance { mesh, transform, .. } = &platform.appearance;
-    models.count(mesh)?;
-    platform.shape = mesh
-        .to_shape(|point| transform.transform_point3(point))
-        .map_err(|error| source.error_in(models.scene, ReadError::damaged(error.to_string())))?;
-    Ok(())
+    let (model, transform, scene) =
+        (models.get(source, Purpose::Platform)?, platform.appearance.transform, models.scene);
+    models.count(&model.solid)?;
+    let shape = model.solid.to_shape(|point| transform.transform_point3(point));
+    platform.shape = shape.map_err(|error| source.error_in(scene, ReadError::damaged(error.to_string())))?;
+    let mut warn = |text: &str| models.files.warn(source.path(), text);
+    let volumes = model.volumes.iter().map(|volume| Volume::of_model(volume, transform, Some(index), &mut warn));
+    volumes.collect::<Result<_, _>>().map_err(|error| source.error_in(scene, error))
 }
 
 /// Centres a body's model and stretches it to the body's size, which is returned.
-fn fit_box(spec: &BoxSpec, default: Vec3, appearance: &mut Appearance, models: &mut Models) -> Result<Vec3, LoadError> {
+fn fit_box(
+    spec: &BoxSpec,
+    default: Vec3,
+    appearance: &mut Appearance,
+    purpose: Purpose,
+    models: &mut Models,
+) -> Result<Vec3, LoadError> {
     let Some(source) = &spec.mesh else {
         let size = spec.size.unwrap_or(default);
         appearance.transform = Affine3A::from_scale(size);
         return Ok(size);
     };
-    let model = models.get(source)?;
+    let model = models.get(source, purpose)?;
     let own = model.bounds.extents();
     if !LENGTH.contains(own.max_element().into()) {
         let cause = format!("it is {} m across", own.max_element());

@@ -7,10 +7,10 @@ use include_dir::{Dir, include_dir};
 pub const PLAYGROUND: &str = include_str!("../../scenes/playground.toml");
 
 /// The model of a character that names no mesh.
-pub const FIGURE: &str = "figure.obj";
+pub const FIGURE: &str = "hiker.gltf";
 
 /// The model of a mount that names no mesh.
-pub const HORSE: &str = "horse.obj";
+pub const HORSE: &str = "steed.gltf";
 
 macro_rules! embed {
     ($folder:literal, $name:literal) => {
@@ -22,7 +22,10 @@ macro_rules! embed {
 const FILES: &[(&str, &[u8])] = &[
     embed!("meshes", "figure.mtl"),
     embed!("meshes", "figure.obj"),
+    embed!("meshes", "hiker.gltf"),
+    embed!("meshes", "steed.gltf"),
     embed!("meshes", "bus.gltf"),
+    embed!("meshes", "coach.gltf"),
     embed!("meshes", "ferry.mtl"),
     embed!("meshes", "ferry.obj"),
     embed!("meshes", "horse.mtl"),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::error::{ReadError, quoted};
+use super::formats::Usage;
 use super::paths::{self, Listings};
 use super::{AssetSource, limits, origin};
 
@@ -23,10 +24,20 @@ pub struct Files {
     pub paths_read: BTreeSet<PathBuf>,
     /// The hash of each file that was read and may hold geometry.
     pub hashes: BTreeMap<PathBuf, u64>,
+    /// The objects whose names were followed.
+    pub named: Vec<NamedObject>,
     listings: Listings,
     textures: HashMap<PathBuf, Result<Arc<[u8]>, ReadError>>,
     texture_bytes: u64,
     warnings: BTreeSet<String>,
+}
+
+/// An object of a model, and what its name did.
+#[derive(Clone, Debug)]
+pub struct NamedObject {
+    pub file: PathBuf,
+    pub name: String,
+    pub usage: Usage,
 }
 
 impl Files {
@@ -118,6 +129,22 @@ impl Files {
     /// Warns that `file` is drawn without something that it asks for.
     pub fn warn_without(&mut self, file: &Path, what: &str, error: &ReadError) {
         self.warn(file, &format!("drawn without {what}: {}. {}", error.cause, error.remedy));
+    }
+
+    /// Notes what the names in a model did or, if they were not `followed` for some reason, warns of that.
+    pub fn note_names(&mut self, file: &Path, named: &[(String, Usage)], followed: Result<(), &str>) {
+        match (followed, named.first()) {
+            (Err(reason), Some((name, _))) => {
+                let text =
+                    format!("names such as {} are ignored, because {reason}. All is drawn and solid.", quoted(name));
+                self.warn(file, &text);
+            }
+            _ => self.named.extend(named.iter().cloned().map(|(name, usage)| NamedObject {
+                file: file.into(),
+                name,
+                usage,
+            })),
+        }
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = String> {

@@ -1,7 +1,6 @@
 //! The fixed world: a scene's meshes and boxes, placed, and turned into shapes.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
 
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::glamx::Affine3A;
@@ -10,10 +9,10 @@ use parry3d::shape::{Cuboid, SharedShape};
 
 use super::error::{LoadError, ReadError};
 use super::files::Files;
-use super::formats::{self, Model};
+use super::formats::{self, Model, Reading};
 use super::mesh::{Batches, Mesh, Part};
 use super::scene::{BoxEntry, MeshEntry, SceneFile};
-use super::{Solid, Surface, Up, advice, limits};
+use super::{Solid, Surface, Up, Volume, advice, limits};
 
 /// A triangle whose height is under this fraction of its longest side is a line, as far as `f32` can tell.
 const THINNEST: f64 = 2.0 * f32::EPSILON as f64;
@@ -36,6 +35,8 @@ pub struct Summary {
 pub(super) struct Geometry {
     pub drawn: Mesh,
     pub solids: Vec<Solid>,
+    /// Those that names in the models ask for.
+    pub volumes: Vec<Volume>,
     pub bounds: Option<Aabb>,
     pub summary: Summary,
     /// The place of the first empty glTF node that is named `spawn`.
@@ -43,12 +44,26 @@ pub(super) struct Geometry {
 }
 
 impl Geometry {
-    pub fn build(file: &SceneFile, files: &mut Files) -> Result<Self, LoadError> {
+    pub fn build(file: &SceneFile, files: &mut Files, follows_names: bool) -> Result<Self, LoadError> {
+        let mut followed = if follows_names { Ok(()) } else { Err(formats::OLD_RECORDING) };
+        let mut models = load_models(file, files, follows_names)?;
+        let solid_models = || file.meshes.iter().zip(&models).filter(|(entry, _)| entry.solid).map(|(_, model)| model);
+        let has_other_solids = !file.boxes.is_empty() || !file.scene.platforms.is_empty();
+        let is_emptied = |model: &Model| model.solid.triangle_count() == 0;
+        if !has_other_solids && solid_models().count() > 0 && solid_models().all(is_emptied) {
+            followed = Err(formats::NOTHING_SOLID);
+            models = load_models(file, files, false)?;
+        }
+
         let mut geometry = Self::default();
-        let mut drawn = Batches::default();
-        for (entry, model) in file.meshes.iter().zip(load_models(file, files)?) {
-            let mesh = geometry.add_model(entry, model).map_err(|error| entry.file.error_in(&file.path, error))?;
-            mesh.parts.into_iter().for_each(|part| drawn.add(part));
+        let (mut drawn, mut noted) = (Batches::default(), HashSet::new());
+        for (entry, model) in file.meshes.iter().zip(models) {
+            if entry.names && noted.insert(entry.file.path()) {
+                files.note_names(entry.file.path(), &model.named, followed);
+            }
+            let mesh =
+                geometry.add_model(entry, model, files).map_err(|error| entry.file.error_in(&file.path, error))?;
+            mesh.parts.into_iter().filter(|_| entry.visible).for_each(|part| drawn.add(part));
         }
         for entry in &file.boxes {
             drawn.add(geometry.add_box(entry));
@@ -57,21 +72,27 @@ impl Geometry {
         Ok(geometry)
     }
 
-    /// Adds a model's solid, and returns what is drawn for it.
-    fn add_model(&mut self, entry: &MeshEntry, model: Model) -> Result<Mesh, ReadError> {
+    /// Adds a model's solid and its volumes, and returns what is drawn for it.
+    fn add_model(&mut self, entry: &MeshEntry, model: Model, files: &mut Files) -> Result<Mesh, ReadError> {
         let transform = placement(entry);
         let marker = model.nodes.iter().find(|node| node.bounds.is_none() && node.name.eq_ignore_ascii_case("spawn"));
         let marked = marker.map(|node| transform.transform_point3(node.transform.translation.into()));
         self.marked_spawn = self.marked_spawn.or(marked);
 
-        let mut mesh = model.mesh.transformed(&transform);
-        mesh.points().chain(marked).try_for_each(check_within_reach)?;
-        mesh.parts.iter_mut().for_each(|part| self.drop_degenerate(part));
-        let shape = mesh.to_shape(|point| point).map_err(|_| {
-            ReadError::new("none of its triangles has any area", "Check the objects' scale in the editor, and --scale.")
-        })?;
-        self.add_solid(Pose::IDENTITY, shape, entry.surface);
-        Ok(mesh)
+        let [drawn, mut solid] = [model.drawn, model.solid].map(|mesh| mesh.transformed(&transform));
+        drawn.points().chain(solid.points()).chain(marked).try_for_each(check_within_reach)?;
+        for volume in &model.volumes {
+            self.volumes.push(Volume::of_model(volume, transform, None, |text| files.warn(entry.file.path(), text))?);
+        }
+        if entry.solid && solid.triangle_count() > 0 {
+            solid.parts.iter_mut().for_each(|part| self.drop_degenerate(part));
+            let shape = solid.to_shape(|point| point).map_err(|_| {
+                let remedy = "Check the objects' scale in the editor, and --scale.";
+                ReadError::new("none of its triangles has any area", remedy)
+            })?;
+            self.add_solid(Pose::IDENTITY, shape, entry.surface);
+        }
+        Ok(drawn)
     }
 
     /// Adds a box's solid, and returns what is drawn for it.
@@ -117,21 +138,26 @@ impl Geometry {
 }
 
 /// A model for each `[[mesh]]`. Each file is read once, and copied only when the whole scene is known to fit.
-fn load_models(file: &SceneFile, files: &mut Files) -> Result<Vec<Model>, LoadError> {
-    let mut first_use: HashMap<&Path, usize> = HashMap::new();
+fn load_models(file: &SceneFile, files: &mut Files, follows_names: bool) -> Result<Vec<Model>, LoadError> {
+    let (mut first_use, mut firsts) = (HashMap::new(), Vec::new());
     let mut models: Vec<Model> = Vec::new();
     let mut triangles = 0;
     for (index, entry) in file.meshes.iter().enumerate() {
-        let first = *first_use.entry(entry.file.path()).or_insert(index);
-        models.push(if first == index { formats::load(&entry.file, &file.path, files)? } else { Model::default() });
-        triangles += models[first].mesh.triangle_count() as u64;
+        let reading = Reading { names: follows_names && entry.names, rig: false };
+        let first = *first_use.entry((entry.file.path(), reading)).or_insert(index);
+        firsts.push(first);
+        models.push(if first == index {
+            formats::load(&entry.file, &file.path, files, reading)?
+        } else {
+            Model::default()
+        });
+        triangles += models[first].triangle_count() as u64;
         limits::check_triangles(triangles).map_err(|error| error.in_file(&file.path))?;
     }
-    for (index, entry) in file.meshes.iter().enumerate() {
-        let first = first_use[entry.file.path()];
-        if first != index {
-            models[index].mesh = models[first].mesh.clone();
-        }
+    for (index, first) in firsts.into_iter().enumerate().filter(|(index, first)| first != index) {
+        let Model { drawn, solid, volumes, .. } = &models[first];
+        models[index] =
+            Model { drawn: drawn.clone(), solid: solid.clone(), volumes: volumes.clone(), ..Model::default() };
     }
     Ok(models)
 }

@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::sync::Arc;
 
-use crate::trig;
 use parry3d::bounding_volume::Aabb;
 use parry3d::glamx::Affine3A;
 use parry3d::math::Vec3;
 use parry3d::shape::{SharedShape, TriMeshBuilderError};
+
+use super::animation::Influence;
+use super::material::{Alpha, Material, Sampler};
+use crate::trig;
 
 /// A model, in metres with Y up.
 #[derive(Clone, Debug, Default)]
@@ -30,18 +32,21 @@ pub struct Part {
     pub uvs: Vec<[f32; 2]>,
     /// A linear RGB colour for each vertex; or empty.
     pub colours: Vec<[f32; 3]>,
+    /// For each vertex, from 0 to 1; or empty, for 1.
+    pub(crate) opacities: Vec<f32>,
+    /// A normal for each vertex, of any length; or empty, for flat faces.
+    pub(crate) normals: Vec<Vec3>,
+    /// In a rig, the bones that move each vertex; otherwise empty.
+    pub(crate) influences: Vec<Influence>,
     /// What the part looks like.
     pub material: Material,
 }
 
-/// What a surface looks like.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Material {
-    /// Linear RGB, or `None` where the file gives no colour.
-    pub colour: Option<[f32; 3]>,
-    /// The bytes of a PNG, JPEG or WebP file. Only the window decodes them.
-    pub texture: Option<Arc<[u8]>>,
+impl Part {
+    /// Its positions and triangles alone.
+    pub(super) fn bare(&self) -> Self {
+        Self { positions: self.positions.clone(), triangles: self.triangles.clone(), ..Self::default() }
+    }
 }
 
 impl Mesh {
@@ -74,6 +79,10 @@ impl Mesh {
     pub(super) fn transformed(mut self, transform: &Affine3A) -> Self {
         for part in &mut self.parts {
             part.positions.iter_mut().for_each(|point| *point = transform.transform_point3(*point));
+            if !part.normals.is_empty() {
+                let for_normals = transform.matrix3.inverse().transpose();
+                part.normals.iter_mut().for_each(|normal| *normal = (for_normals * *normal).normalize_or_zero());
+            }
             // A mirror image would otherwise be inside out.
             if transform.matrix3.determinant() < 0.0 {
                 part.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
@@ -96,19 +105,38 @@ struct BatchKey {
     texture_address: Option<usize>,
     has_uvs: bool,
     has_colours: bool,
+    /// The sampler, the alpha, and whether there are opacities and normals. It is `None` for what is not drawn.
+    shading: Option<(Sampler, Alpha, bool, bool)>,
+}
+
+impl BatchKey {
+    fn of(part: &Part) -> Self {
+        let Material { colour, texture, sampler, alpha } = &part.material;
+        Self {
+            colour_bits: colour.map(|colour| colour.map(f32::to_bits)),
+            texture_address: texture.as_ref().map(|bytes| bytes.as_ptr().addr()),
+            has_uvs: !part.uvs.is_empty(),
+            has_colours: !part.colours.is_empty(),
+            shading: Some((*sampler, *alpha, !part.opacities.is_empty(), !part.normals.is_empty())),
+        }
+    }
 }
 
 impl Batches {
     pub fn add(&mut self, part: Part) {
+        self.add_to(BatchKey::of(&part), part);
+    }
+
+    /// Adds the triangles alone, to collide with. They are still grouped by colour and texture, because their order
+    /// decides ties between contacts, and so the bits of a recording.
+    pub fn add_bare(&mut self, part: &Part) {
+        self.add_to(BatchKey { shading: None, ..BatchKey::of(part) }, part.bare());
+    }
+
+    fn add_to(&mut self, key: BatchKey, part: Part) {
         if part.triangles.is_empty() {
             return;
         }
-        let key = BatchKey {
-            colour_bits: part.material.colour.map(|colour| colour.map(f32::to_bits)),
-            texture_address: part.material.texture.as_ref().map(|bytes| bytes.as_ptr().addr()),
-            has_uvs: !part.uvs.is_empty(),
-            has_colours: !part.colours.is_empty(),
-        };
         match self.by_key.entry(key) {
             Entry::Vacant(entry) => {
                 entry.insert(self.parts.len());
@@ -121,6 +149,9 @@ impl Batches {
                 batch.positions.extend(part.positions);
                 batch.uvs.extend(part.uvs);
                 batch.colours.extend(part.colours);
+                batch.opacities.extend(part.opacities);
+                batch.normals.extend(part.normals);
+                batch.influences.extend(part.influences);
             }
         }
     }

@@ -10,6 +10,7 @@
 //! ```
 
 mod advice;
+pub(crate) mod animation;
 mod appearance;
 mod assets;
 #[cfg(test)]
@@ -24,6 +25,7 @@ mod files;
 mod formats;
 mod geometry;
 mod limits;
+mod material;
 mod mesh;
 #[cfg(test)]
 mod network_tests;
@@ -57,7 +59,9 @@ pub use scene::{Change, Character, Setting};
 pub use solid::Solid;
 
 pub(crate) use appearance::Appearance;
-pub(crate) use mesh::{Material, Mesh, Part};
+pub(crate) use figure::OwnCharacter;
+pub(crate) use material::{Alpha, Filter, Material, Sampler, Wrap};
+pub(crate) use mesh::{Mesh, Part};
 pub(crate) use origin::Origin;
 pub(crate) use pack::Pack;
 pub(crate) use rng::Rng;
@@ -66,7 +70,7 @@ pub(crate) use scene::{MAX_NAME_LENGTH, Surface, Volume, VolumeKind, is_player_n
 
 use appearance::Models;
 use error::ReadError;
-use files::Files;
+use files::{Files, NamedObject};
 use geometry::{Geometry, Summary};
 use scene::SceneFile;
 
@@ -94,6 +98,10 @@ pub struct Level {
     /// How much geometry there is.
     #[doc(hidden)]
     pub summary: Summary,
+    /// What the names in its models did.
+    pub(crate) named: Vec<NamedObject>,
+    /// How the `[character]` is drawn.
+    pub(crate) appearance: Appearance,
     /// The settings and the moving bodies, with the overrides applied. A bare mesh gets the defaults.
     pub(crate) scene: Scene,
     /// Every file on disk that was read or looked for: when one changes, the level is out of date.
@@ -213,10 +221,12 @@ impl Level {
 
     fn assemble(name: &str, mut file: SceneFile, mut files: Files, origin: Origin) -> Result<Self, LoadError> {
         origin.overrides.apply(&mut file).map_err(|error| error.in_file(&file.path))?;
-        let geometry = Geometry::build(&file, &mut files)?;
-        let mut models = Models::new(&file.path, &mut files);
-        let (figure, fit) = figure::fit(&mut file.scene.character, built_in::FIGURE, &mut models)?;
-        let figure = Mesh::clone(&figure).transformed(&fit);
+        let follows_names = !origin.overrides.ignores_names;
+        let mut geometry = Geometry::build(&file, &mut files, follows_names)?;
+        file.scene.volumes.append(&mut geometry.volumes);
+        let mut models = Models::new(&file.path, &mut files, follows_names);
+        let appearance = figure::fit(&mut file.scene.character, false, &mut models)?;
+        let figure = Mesh::clone(&appearance.mesh).transformed(&appearance.transform);
         bodies::complete(&mut file.scene, &file.names, &mut models)?;
 
         let character = &file.scene.character;
@@ -238,10 +248,12 @@ impl Level {
             scenery: geometry.drawn,
             solids: geometry.solids,
             figure,
+            appearance,
             spawn,
             bounds: geometry.bounds.unwrap_or(Aabb::new(point, point)),
             summary: geometry.summary,
             warnings,
+            named: files.named,
             files: files.tried_on_disk.into_iter().collect(),
             source_files: [origin.path.clone()].into_iter().chain(files.paths_read).collect(),
             origin: origin.with_hashes(files.hashes),

@@ -21,6 +21,7 @@ pub(crate) struct Pack {
     spawn: Option<Vec3>,
     controller: Option<ControllerKind>,
     feel: Option<String>,
+    ignores_names: bool,
 }
 
 impl Pack {
@@ -40,14 +41,15 @@ impl Pack {
             spawn: level.spawn,
             controller: overrides.controller,
             feel: overrides.feel.clone(),
+            ignores_names: overrides.ignores_names,
         })
     }
 
     /// Loads the level from memory. No path in a pack leads to the disk.
     pub fn load(self) -> Result<Level, LoadError> {
-        let Self { name, path, scene, files, scale, up, spawn, controller, feel } = self;
+        let Self { name, path, scene, files, scale, up, spawn, controller, feel, ignores_names } = self;
         let source = files.map_or(AssetSource::BuiltIn, |files| AssetSource::Memory(files.into_iter().collect()));
-        let overrides = Overrides { scale, up, spawn, controller, feel };
+        let overrides = Overrides { scale, up, spawn, controller, feel, ignores_names };
         // The host may run Windows.
         let path = PathBuf::from(path.replace('\\', "/"));
         let spare_folder = Some(path.with_file_name(""));

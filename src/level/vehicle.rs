@@ -6,7 +6,7 @@ use parry3d::bounding_volume::Aabb;
 use parry3d::glamx::Affine3A;
 use parry3d::math::Vec3;
 
-use super::appearance::Models;
+use super::appearance::{Models, Purpose};
 use super::error::{LoadError, ReadError, quoted};
 use super::formats::NamedNode;
 use super::scene::SeatSpec;
@@ -36,12 +36,13 @@ pub fn complete(vehicle: &mut Vehicle, models: &mut Models) -> Result<(), LoadEr
         vehicle.chassis = chassis;
         return Ok(());
     };
-    let model = models.get(source)?;
+    let model = models.get(source, Purpose::Animated)?;
     let in_scene = |error| source.error_in(models.scene, error);
     vehicle.chassis =
         spec.size.map_or_else(|| chassis_of(model.bounds), |size| Ok(raised_box(size))).map_err(in_scene)?;
     vehicle.seats = seats_of(&model.nodes, &spec.seats).map_err(in_scene)?;
     vehicle.appearance.mesh = Arc::clone(&model.mesh);
+    vehicle.appearance.animation = model.animation.clone().filter(|animation| !animation.limbs.wheels.is_empty());
     Ok(())
 }
 

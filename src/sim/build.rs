@@ -67,6 +67,7 @@ pub fn build(
         roster: Roster::new(),
         pending_events: Vec::new(),
         appearances: appearances(level).collect(),
+        gaits: None,
         fingerprint: snapshot::fingerprint(level),
     })
 }
@@ -162,7 +163,7 @@ fn appearances(level: &Level) -> impl Iterator<Item = Appearance> {
     let things = platforms.iter().map(|platform| &platform.appearance).chain(items.iter().map(|item| &item.appearance));
     let others = walkers.chain(things).chain(vehicles.iter().map(|vehicle| &vehicle.appearance));
     let others = others.chain(players.iter().map(|player| &player.appearance));
-    [Appearance::of(level.figure.clone())].into_iter().chain(others.cloned())
+    [&level.appearance].into_iter().chain(others).cloned()
 }
 
 fn lowest_point(level: &Level, spawn: Vec3) -> f32 {

@@ -22,6 +22,7 @@ pub mod critters;
 mod error;
 mod event;
 mod frame;
+mod gait;
 mod loose;
 mod observe;
 mod players;
@@ -50,6 +51,7 @@ use critters::{Critters, Kind};
 pub use error::SimError;
 pub use event::{Event, EventKind};
 pub use frame::{Body, Frame, Mode};
+pub(crate) use gait::{Action, Begun, Gait, Gaits};
 use loose::Loose;
 use players::Roster;
 pub use players::{Admin, Input, PlayerId, RosterError};
@@ -90,6 +92,8 @@ pub struct Simulation {
     /// The events of each [`Admin`] since the last tick. They are the first events of the next.
     pending_events: Vec<Event>,
     appearances: Arc<[Appearance]>,
+    /// Only while a window asks for them. Nothing else depends on them, so a snapshot leaves them out.
+    gaits: Option<Gaits>,
     /// A hash of the level, which a snapshot must match.
     fingerprint: u64,
 }
@@ -164,6 +168,7 @@ impl Simulation {
         respawn_fallen(world, walkers, vehicles);
         critters.advance(world, walkers);
         walkers.update_triggers(world, walkers.ids());
+        self.advance_gaits();
     }
 
     /// Runs one tick, with an input for any players. One who has none stands still, and one who has left is ignored.

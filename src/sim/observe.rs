@@ -9,7 +9,7 @@ use super::vehicles::{Vehicle, Wheel};
 use super::walkers::{PlanId, Walker};
 use super::world::bodies::yaw_in;
 use super::world::space::is_wall;
-use super::{Body, BodyId, Frame, Hold, Mode, Passengers, PlayerId, Reference, Simulation, TickRate};
+use super::{Body, BodyId, BodyKind, Frame, Hold, Mode, Passengers, PlayerId, Reference, Simulation, TickRate};
 use crate::controller::Probe;
 use crate::level::{Appearance, Character, ControllerKind, Seat, Setting};
 
@@ -118,11 +118,15 @@ impl Simulation {
         self.world.bodies.get(id).map(|record| record.pose)
     }
 
-    /// A body's size as a fraction of what the scene gives it. A walker may crouch, or have its size changed.
+    pub(crate) fn kind_of(&self, id: BodyId) -> Option<BodyKind> {
+        self.world.bodies.get(id).map(|record| record.kind)
+    }
+
+    /// A body's size as a fraction of what the scene gives it. A walker may have its size changed.
     pub(crate) fn scale_of(&self, id: BodyId) -> Vec3 {
         self.walkers.get(id).map_or(Vec3::ONE, |walker| {
             Vec3::splat(walker.setting(Setting::Radius) / walker.plan.radius)
-                .with_y(walker.motor.hull().top / walker.plan.height)
+                .with_y(walker.setting(Setting::Height) / walker.plan.height)
         })
     }
 

@@ -428,6 +428,7 @@ impl<'a> App<'a> {
             return None;
         }
         ghosts::draw(&painter, &self.game);
+        self.view.ghosts = ghosts::figures(&self.game);
         let Self { game, view, auto_quality, config, .. } = self;
         let demonstration = config.demonstration.as_ref();
         if let Some(demonstration) = demonstration {

@@ -1,20 +1,21 @@
 //! Everything that moves: the model of each body, and where it is drawn.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use egui::ecolor::Hsva;
+use parry3d::bounding_volume::Aabb;
 use parry3d::glamx::Affine3A;
 use parry3d::math::{Pose, Rot3, Vec3};
 
-use super::render::{Instance, Model, Renderer, UploadWarning};
+use super::animation::Animator;
+use super::render::{Instance, Model, Uploader};
 use super::render_state::RenderState;
 use super::shapes;
 use super::viewpoint::Viewpoint;
-use crate::level::{CritterKind, Mesh};
-use crate::sim::{Body, BodyId, BodyKind, PlayerId, Simulation};
+use crate::level::{Appearance, CritterKind, Mesh};
+use crate::sim::{Body, BodyId, BodyKind, Gait, PlayerId, Simulation};
 
-/// How quickly a figure turns to face where it walks, and crouches, per second.
+/// How quickly a figure turns to face where it walks, per second.
 const TURN_RATE: f32 = 14.0;
 
 /// A ball that spans less than this angle gets the coarse model, in radians.
@@ -30,29 +31,44 @@ const CAGE: usize = 2;
 const WHEEL: usize = 3;
 const PLACEHOLDER: usize = 4;
 
+/// A run that is not the player's, drawn with the player's model.
+pub struct Ghost {
+    pub pose: Pose,
+    pub gait: Gait,
+    /// In linear RGB.
+    pub colour: [f32; 3],
+}
+
 pub struct BodyModels {
     models: Vec<Model>,
     /// The index in `models` of each of the level's meshes, by its address.
     by_mesh: HashMap<*const Mesh, usize>,
+    /// The same for the platforms that are drawn as they are collided with.
+    replaced: HashMap<BodyId, usize>,
+    /// What the player wears in place of the scene's model. It is 1 m tall.
+    own: Option<Appearance>,
     /// Where each body is drawn, by the index of its id.
     poses: Vec<Option<Pose>>,
-    /// The fraction of its size that each body is drawn at, by the index of its id. A crouch makes it lower.
-    scales: Vec<Vec3>,
 }
 
 impl BodyModels {
-    pub fn new(simulation: &Simulation, renderer: &Renderer, warnings: &mut Vec<UploadWarning>) -> Self {
-        let mut upload = |mesh: &Mesh| renderer.upload(mesh, warnings);
+    pub fn new(simulation: &Simulation, own: Option<&Appearance>, uploader: &mut Uploader) -> Self {
         let shapes = [shapes::ball(14), shapes::ball(5), shapes::cage(), shapes::wheel(), shapes::placeholder()];
-        let mut models: Vec<Model> = shapes.iter().map(&mut upload).collect();
+        let mut models: Vec<Model> = shapes.iter().map(|shape| uploader.upload(shape)).collect();
         let mut by_mesh = HashMap::new();
-        for appearance in simulation.appearances() {
-            by_mesh.entry(Arc::as_ptr(&appearance.mesh)).or_insert_with(|| {
-                models.push(upload(&appearance.mesh));
+        for mesh in simulation.appearances().iter().chain(own).map(Appearance::drawn_mesh) {
+            by_mesh.entry(std::ptr::from_ref(mesh)).or_insert_with(|| {
+                models.push(uploader.upload(mesh));
                 models.len() - 1
             });
         }
-        Self { models, by_mesh, poses: Vec::new(), scales: Vec::new() }
+        Self { models, by_mesh, replaced: HashMap::new(), own: own.cloned(), poses: Vec::new() }
+    }
+
+    /// Draws a platform with `model`, which is in the platform's own space.
+    pub fn replace(&mut self, platform: BodyId, model: Model) {
+        self.replaced.insert(platform, self.models.len());
+        self.models.push(model);
     }
 
     /// Where a body was last drawn.
@@ -68,10 +84,7 @@ impl BodyModels {
         let player = simulation.body(state.player);
         let all_bodies = || player.iter().chain(&state.latest.bodies);
         self.poses.resize(all_bodies().map(|body| body.id.index() + 1).max().unwrap_or(0), None);
-        self.scales.resize(self.poses.len(), Vec3::ONE);
         for body in all_bodies() {
-            let scale = &mut self.scales[body.id.index()];
-            *scale = simulation.scale_of(body.id).lerp(*scale, lag);
             let mut pose = state.pose_of(body);
             if body.id == state.player {
                 pose.translation = state.feet;
@@ -94,12 +107,14 @@ impl BodyModels {
     }
 
     /// The instances of each model. Once the nearest bodies have used up `triangles`, walkers get a placeholder.
+    /// The matrices of those that are posed are added to `bones`.
     pub fn instances(
         &self,
         state: RenderState,
         viewpoint: Viewpoint,
         shows_player: bool,
         mut triangles: usize,
+        bones: &mut Vec<Affine3A>,
     ) -> Vec<(&Model, Vec<Instance>)> {
         let simulation = state.simulation;
         let mut instances = vec![Vec::new(); self.models.len()];
@@ -107,15 +122,18 @@ impl BodyModels {
         let mut bodies: Vec<&Body> = player.iter().chain(&state.latest.bodies).filter(|body| body.visible).collect();
         bodies.sort_by_cached_key(|body| body.position.distance_squared(viewpoint.eye).to_bits());
 
-        for body in bodies {
-            let Some(appearance) = simulation.appearance(body.id).filter(|_| body.kind != BodyKind::Critter) else {
+        let pose_of = |id| self.pose(id);
+        let mut animator = Animator::new(state, self.own.as_ref(), &pose_of, bones);
+        for body in bodies.into_iter().filter(|body| body.kind != BodyKind::Critter) {
+            if let Some(&index) = self.replaced.get(&body.id) {
+                instances[index].push(Instance::new(placed(self.pose(body.id), Vec3::ONE)).marked_as_ground());
                 continue;
-            };
-            let Some(&index) = self.by_mesh.get(&Arc::as_ptr(&appearance.mesh)) else { continue };
-            let scale = self.scales.get(body.id.index()).copied().unwrap_or(Vec3::ONE);
-            let place = placed(self.pose(body.id), scale) * appearance.transform;
+            }
+            let Some(look) = animator.look_of(body.id) else { continue };
+            let Some(&index) = self.by_mesh.get(&std::ptr::from_ref(look.appearance.drawn_mesh())) else { continue };
             let (model, colour) = (&self.models[index], colour_of(simulation, body.id));
-            let (centre, reach) = model.bounds_at(place);
+            let bounds = look.appearance.animation.as_ref().map_or(model.bounds, |animation| animation.bounds);
+            let (centre, reach) = bounds_at(bounds, placed(self.pose(body.id), Vec3::ONE) * look.fit);
             if viewpoint.is_behind(centre, reach.length()) {
                 continue;
             }
@@ -125,13 +143,14 @@ impl BodyModels {
                 continue;
             }
             triangles = triangles.saturating_sub(model.triangles);
+            let instance = animator.instance(body.id, look);
             let instance = match colour {
-                Some(colour) if is_guest(simulation, body.id) => Instance::new(place).dyed(colour),
-                Some(colour) => model.paint(Instance::new(place), colour),
-                None => Instance::new(place),
+                Some(colour) if is_guest(simulation, body.id) => instance.dyed(colour),
+                Some(colour) => model.paint(instance, colour),
+                None => instance,
             };
             instances[index].push(if body.kind == BodyKind::Platform { instance.marked_as_ground() } else { instance });
-            if model.is_unpainted {
+            if model.is_unpainted && look.appearance.animation.is_none() {
                 let wheels = simulation.wheels(body.id).map(|wheel| (self.pose(body.id) * wheel.pose, wheel.radius));
                 let wheels = wheels.map(|(pose, radius)| Instance::new(placed(pose, Vec3::splat(radius))));
                 instances[WHEEL].extend(wheels.map(|wheel| wheel.tinted(TYRE)));
@@ -139,6 +158,20 @@ impl BodyModels {
         }
         self.add_critters(simulation, viewpoint, &mut instances);
         self.models.iter().zip(instances).filter(|(_, instances)| !instances.is_empty()).collect()
+    }
+
+    /// The player's model, with an instance for each of `ghosts`.
+    pub fn ghosts(
+        &self,
+        state: RenderState,
+        ghosts: &[Ghost],
+        bones: &mut Vec<Affine3A>,
+    ) -> Option<(&Model, Vec<Instance>)> {
+        let pose_of = |id| self.pose(id);
+        let mut animator = Animator::new(state, self.own.as_ref(), &pose_of, bones);
+        let look = animator.look_of(state.player)?;
+        let model = &self.models[*self.by_mesh.get(&std::ptr::from_ref(look.appearance.drawn_mesh()))?];
+        Some((model, ghosts.iter().map(|it| animator.ghost(look, it.pose, &it.gait).dyed(it.colour)).collect()))
     }
 
     fn add_critters(&self, simulation: &Simulation, viewpoint: Viewpoint, instances: &mut [Vec<Instance>]) {
@@ -186,4 +219,10 @@ pub fn fixed_to(simulation: &Simulation, id: BodyId) -> Option<Body> {
 
 pub fn placed(pose: Pose, scale: Vec3) -> Affine3A {
     Affine3A::from_scale_rotation_translation(scale, pose.rotation, pose.translation)
+}
+
+/// The centre of `bounds` at `place`, and its half size along its own axes.
+fn bounds_at(bounds: Aabb, place: Affine3A) -> (Vec3, Vec3) {
+    let scale = Vec3::from([0, 1, 2].map(|axis| place.matrix3.col(axis).length()));
+    (place.transform_point3(bounds.center()), bounds.half_extents() * scale)
 }

@@ -1,8 +1,9 @@
 //! Draws ghosts, each with its trail: the racers, the run before a what-if, a right answer, and the host's word.
 
-use egui::Color32;
-use parry3d::math::Vec3;
+use egui::{Color32, Rgba};
+use parry3d::math::{Pose, Vec3};
 
+use super::body_models::Ghost;
 use super::debug_draw::DebugDraw;
 use super::game::{Game, Trail};
 use super::render_state::RenderState;
@@ -32,21 +33,31 @@ fn colour_of(controller: ControllerKind) -> Color32 {
     }
 }
 
+fn trails(game: &Game) -> impl Iterator<Item = (&Trail, Color32)> {
+    let racers =
+        game.race.iter().flat_map(|race| &race.racers).map(|racer| (&racer.trail, colour_of(racer.controller)));
+    let answer = game.demo_trail.iter().filter(|demo_trail| !demo_trail.is_recording);
+    racers.chain(game.what_if.iter().map(|what_if| &what_if.old).chain(answer).map(|trail| (trail, PALE)))
+}
+
+/// The figures of those ghosts whose gaits are known. One that is where the player is would only cover the player.
+pub fn figures(game: &Game) -> Vec<Ghost> {
+    let (state, seconds) = (game.render_state(), game.simulation().rate().seconds_per_tick());
+    let figure = |(trail, colour): (&Trail, Color32)| {
+        let feet = trail.at(state.tick()).filter(|feet| feet.distance(state.feet) > state.size().0)?;
+        let (gait, [red, green, blue, _]) = (trail.gait_at(state.tick(), seconds)?, Rgba::from(colour).to_array());
+        Some(Ghost { pose: Pose::from_parts(feet, gait.facing), gait, colour: [red, green, blue] })
+    };
+    trails(game).filter_map(figure).collect()
+}
+
 pub fn draw(painter: &DebugDraw, game: &Game) {
     let ghosts = GhostPainter { painter, game };
     let own = |tick: usize| Some(game.timeline.samples().get(tick)?.position.feet);
     let state = game.render_state();
 
-    for (row, racer) in game.race.iter().flat_map(|race| &race.racers).enumerate() {
-        ghosts.ghost(&racer.trail, colour_of(racer.controller), row);
-    }
-    for trail in game
-        .what_if
-        .iter()
-        .map(|what_if| &what_if.old)
-        .chain(game.demo_trail.iter().filter(|demo_trail| !demo_trail.is_recording))
-    {
-        ghosts.ghost(trail, PALE, game.race.as_ref().map_or(0, |race| race.racers.len()));
+    for (row, (trail, colour)) in trails(game).enumerate() {
+        ghosts.ghost(trail, colour, row);
     }
     if !game.is_live() {
         ghosts.path(own, PRESENT);
@@ -87,7 +98,7 @@ impl GhostPainter<'_> {
     fn outline(&self, feet: Vec3, size: Option<[f32; 2]>, label: &str, colour: Color32, row: usize) {
         let character = &self.game.level.scene.character;
         let [radius, height] = size.unwrap_or([character.radius, character.height]);
-        self.painter.capsule(feet, radius, height, colour, 0.25);
+        self.painter.capsule(feet, radius, height, colour, 0.12);
         self.painter.tag(feet, row, label, colour);
     }
 

@@ -3,6 +3,7 @@
 // `app` does one frame when it is asked, and a shell asks: `desktop` has the window, the clock, the threads and the
 // files, and `browser` has a web page's. All else in this module works on any platform that has wgpu and egui.
 
+mod animation;
 mod app;
 mod body_models;
 #[cfg(any(all(feature = "web", target_family = "wasm"), test))]

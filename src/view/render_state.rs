@@ -5,7 +5,7 @@ use rapier3d::prelude::QueryPipeline;
 
 use crate::level::{Character, ControllerKind, Level, Setting};
 use crate::net::Picture;
-use crate::sim::{Body, BodyId, Frame, Mode, PlayerId, Simulation};
+use crate::sim::{Body, BodyId, Frame, Gait, Gaits, Mode, PlayerId, Simulation};
 
 #[derive(Clone, Copy)]
 pub struct RenderState<'a> {
@@ -22,6 +22,8 @@ pub struct RenderState<'a> {
     pub feet: Vec3,
     /// The part of `feet` that hides a correction from the host. What the player rides is drawn with it too.
     pub easing: Vec3,
+    /// Those of a game together, whose simulation does not run every walker.
+    gaits: Option<&'a Gaits>,
 }
 
 impl<'a> RenderState<'a> {
@@ -37,12 +39,15 @@ impl<'a> RenderState<'a> {
             None => level.spawn.unwrap_or_default(),
         };
         let player = latest.subject.unwrap_or(BodyId::PLAYER);
-        Self { level, simulation, latest, previous, alpha, player, feet, easing: Vec3::ZERO }
+        Self { level, simulation, latest, previous, alpha, player, feet, easing: Vec3::ZERO, gaits: None }
     }
 
-    pub fn of(Picture { level, simulation, previous, latest, fraction, easing }: Picture<'a>) -> Self {
+    pub fn of(
+        Picture { level, simulation, previous, latest, fraction, easing }: Picture<'a>,
+        gaits: &'a Gaits,
+    ) -> Self {
         let state = Self::between(level, simulation, (previous, latest), fraction);
-        Self { feet: state.feet + easing, easing, ..state }
+        Self { feet: state.feet + easing, easing, gaits: Some(gaits), ..state }
     }
 
     /// What the scene says of the player.
@@ -89,6 +94,21 @@ impl<'a> RenderState<'a> {
     /// The number of the tick, with its fraction.
     pub fn tick(&self) -> f64 {
         self.previous.tick as f64 + self.latest.tick.saturating_sub(self.previous.tick) as f64 * f64::from(self.alpha)
+    }
+
+    /// How long before `latest` the picture is, in seconds.
+    fn delay(&self) -> f32 {
+        (self.latest.time - self.previous.time).max(0.0) as f32 * (1.0 - self.alpha)
+    }
+
+    /// The seconds since tick 0.
+    pub fn time(&self) -> f64 {
+        self.latest.time - f64::from(self.delay())
+    }
+
+    pub fn gait(&self, walker: BodyId) -> Gait {
+        let together = self.gaits.and_then(|gaits| gaits.of(walker));
+        together.unwrap_or_else(|| self.simulation.gait(walker).earlier(self.delay()))
     }
 
     /// The offset of the drawn player from its position at `latest`.

@@ -1,11 +1,26 @@
-//! Built-in models, for bodies that have none of their own. All are white, and reach 1 m from their centres.
+//! Models that are made from shapes. Those for bodies that have none are white, and reach 1 m from their centres.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use parry3d::math::{Rot3, Vec3};
-use parry3d::shape::{Ball, Cuboid, Cylinder};
+use parry3d::math::{Pose, Rot3, Vec3};
+use parry3d::shape::{Ball, Cuboid, Cylinder, SharedShape};
 
 use crate::level::{Material, Mesh, Part};
+
+/// The linear colour of what is collided with.
+const SOLID: [f32; 3] = [0.4, 0.55, 0.75];
+
+/// Triangle meshes and boxes, as they are collided with.
+pub fn of_solids<'a>(solids: impl Iterator<Item = (Pose, &'a SharedShape)>) -> Mesh {
+    let parts = solids.filter_map(|(pose, shape)| {
+        let of_mesh = shape.as_trimesh().map(|mesh| (mesh.vertices().to_vec(), mesh.indices().to_vec()));
+        let (points, triangles) = of_mesh.or_else(|| Some(shape.as_cuboid()?.to_trimesh()))?;
+        let mut solid = part((points.into_iter().map(|point| pose * point).collect(), triangles), Rot3::IDENTITY);
+        solid.material.colour = Some(SOLID);
+        Some(solid)
+    });
+    Mesh { parts: parts.collect() }
+}
 
 pub fn ball(sides: u32) -> Mesh {
     Mesh { parts: vec![part(Ball::new(1.0).to_trimesh(sides, sides / 2), Rot3::IDENTITY)] }
@@ -43,5 +58,10 @@ pub fn placeholder() -> Mesh {
 
 fn part((positions, triangles): (Vec<Vec3>, Vec<[u32; 3]>), turn: Rot3) -> Part {
     let positions = positions.into_iter().map(|position| turn * position).collect();
-    Part { positions, triangles, material: Material { colour: Some([1.0; 3]), texture: None }, ..Part::default() }
+    Part {
+        positions,
+        triangles,
+        material: Material { colour: Some([1.0; 3]), ..Material::default() },
+        ..Part::default()
+    }
 }

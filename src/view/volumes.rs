@@ -41,7 +41,7 @@ fn of_kind<'a>(
 /// The water, as instances of a unit cube.
 pub fn water(state: RenderState, models: &BodyModels) -> Vec<Instance> {
     let cube = |(volume, pose): (&Volume, Pose)| Instance::new(placed(pose, volume.size)).tinted(WATER);
-    of_kind(state, models, VolumeKind::Water).map(cube).collect()
+    of_kind(state, models, VolumeKind::Water).filter(|(volume, _)| !volume.is_modelled).map(cube).collect()
 }
 
 /// Tints the whole picture while the camera is under water.
@@ -57,7 +57,7 @@ pub fn draw_under_water(painter: &DebugDraw, state: RenderState, models: &BodyMo
 /// The bars of the ladders, as instances of a unit cube. A ladder stands in the middle of its volume, across the wider side.
 pub fn ladders(state: RenderState, models: &BodyModels) -> Vec<Instance> {
     let mut bars = Vec::new();
-    for (volume, mut pose) in of_kind(state, models, VolumeKind::Ladder) {
+    for (volume, mut pose) in of_kind(state, models, VolumeKind::Ladder).filter(|(volume, _)| !volume.is_modelled) {
         let (width, height) = (volume.size.x.max(volume.size.z), volume.size.y);
         if volume.size.z > volume.size.x {
             pose.rotation *= Rot3::from_rotation_y(std::f32::consts::FRAC_PI_2);

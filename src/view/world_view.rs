@@ -1,16 +1,16 @@
 //! Draws a level, its bodies and the overlay. The window and screenshots both use it.
 
-use parry3d::math::Vec3;
+use parry3d::math::{Pose, Vec3};
 use parry3d::query::Ray;
 
-use super::body_models::{self, BodyModels};
+use super::body_models::{self, BodyModels, Ghost};
 use super::camera::{Camera, Target};
 use super::debug_draw::DebugDraw;
-use super::render::{DrawList, Gpu, Model, Output, Quality, Renderer, UploadWarning};
+use super::render::{DrawList, Gpu, Model, Output, Quality, Renderer, UploadWarning, Uploader};
 use super::render_state::RenderState;
 use super::viewpoint::Viewpoint;
 use super::{links, names, overlay, shapes, signs, volumes};
-use crate::level::{ControllerKind, Level, Setting};
+use crate::level::{ControllerKind, Level, OwnCharacter, Setting};
 use crate::sim::{BodyKind, Simulation};
 
 /// The figure is hidden when the camera is within this many of its radii, as it would fill the picture.
@@ -26,6 +26,8 @@ pub struct Layers {
     /// The index of the last probe that is drawn. With `None`, all are.
     pub last_probe: Option<usize>,
     pub slopes: bool,
+    /// Whether the level and its platforms are drawn as they are collided with.
+    pub solids: bool,
     pub signs: bool,
     /// Whether a lab's check places the character itself. Its capsule is then drawn, and no probes.
     pub bypasses_controller: bool,
@@ -35,35 +37,55 @@ pub struct WorldView {
     pub camera: Camera,
     pub layers: Layers,
     pub viewpoint: Viewpoint,
+    /// They are drawn in the next picture only.
+    pub ghosts: Vec<Ghost>,
+    /// The model that the player wears, from the next [`WorldView::set_level`] on.
+    pub own_character: Option<OwnCharacter>,
     renderer: Renderer,
     models: BodyModels,
     /// What volumes are drawn with.
     cube: Model,
+    /// Whether the solids are what is on the graphics device.
+    has_solids: bool,
 }
 
 impl WorldView {
     /// Uploads `level`, and adds to `warnings` what cannot be drawn.
     pub fn new(gpu: Gpu, level: &Level, simulation: &Simulation, warnings: &mut Vec<UploadWarning>) -> Self {
         let mut renderer = Renderer::new(gpu);
-        renderer.set_scenery(renderer.upload(&level.scenery, warnings));
+        let (models, cube) = upload(&mut renderer, level, simulation, (None, false), warnings);
         Self {
             camera: Camera::behind(level.scene.character.yaw),
-            layers: Layers { probes: true, last_probe: None, slopes: false, signs: true, bypasses_controller: false },
+            layers: Layers {
+                probes: true,
+                last_probe: None,
+                slopes: false,
+                solids: false,
+                signs: true,
+                bypasses_controller: false,
+            },
             viewpoint: Viewpoint::default(),
-            models: BodyModels::new(simulation, &renderer, warnings),
-            cube: renderer.upload(&shapes::unit_cube(), warnings),
+            ghosts: Vec::new(),
+            own_character: None,
+            models,
+            cube,
+            has_solids: false,
             renderer,
         }
     }
 
     pub fn set_level(&mut self, level: &Level, simulation: &Simulation, warnings: &mut Vec<UploadWarning>) {
-        self.renderer.set_scenery(self.renderer.upload(&level.scenery, warnings));
-        self.models = BodyModels::new(simulation, &self.renderer, warnings);
+        self.has_solids = self.layers.solids;
+        let choices = (self.own_character.as_ref(), self.has_solids);
+        (self.models, self.cube) = upload(&mut self.renderer, level, simulation, choices, warnings);
     }
 
     /// Moves the bodies and the camera, as `seconds` pass.
     pub fn update(&mut self, state: RenderState, seconds: f32) {
         let simulation = state.simulation;
+        if self.has_solids != self.layers.solids {
+            self.set_level(state.level, simulation, &mut Vec::new());
+        }
         self.models.update(state, seconds);
         let feet = state.latest.subject.map_or(state.feet, |player| self.models.pose(player).translation);
         let vehicle = body_models::fixed_to(simulation, state.player).filter(|root| root.kind == BodyKind::Vehicle);
@@ -97,12 +119,16 @@ impl WorldView {
     }
 
     pub fn draw(&mut self, output: Output, state: RenderState, quality: Quality) {
-        let mut bodies = self.models.instances(state, self.viewpoint, self.shows_figure(state), quality.triangles / 4);
+        let mut bones = Vec::new();
+        let (shows_player, triangles) = (self.shows_figure(state), quality.triangles / 4);
+        let mut bodies = self.models.instances(state, self.viewpoint, shows_player, triangles, &mut bones);
         bodies.push((&self.cube, volumes::ladders(state, &self.models)));
         let picture = DrawList {
             viewpoint: self.viewpoint,
             quality,
             bodies,
+            ghosts: self.models.ghosts(state, &std::mem::take(&mut self.ghosts), &mut bones),
+            bones,
             water: (&self.cube, volumes::water(state, &self.models)),
             blob: (ground_under(state), state.size().0 * 1.6),
             slope_limit: self.layers.slopes.then(|| state.simulation.setting_of(state.player, Setting::MaxSlope)),
@@ -139,6 +165,29 @@ impl WorldView {
         let nearest = state.up() * to_eye.dot(state.up()).clamp(0.0, height);
         !self.camera.first_person && nearest.distance(to_eye) > TOO_CLOSE * radius
     }
+}
+
+/// Gives the renderer its scenery. Returns the models of the bodies, and the cube.
+fn upload(
+    renderer: &mut Renderer,
+    level: &Level,
+    simulation: &Simulation,
+    (own_character, shows_solids): (Option<&OwnCharacter>, bool),
+    warnings: &mut Vec<UploadWarning>,
+) -> (BodyModels, Model) {
+    let own = own_character.map(|character| &character.appearance);
+    let meshes = simulation.appearances().iter().chain(own).map(|appearance| appearance.drawn_mesh());
+    let solids = shows_solids.then(|| shapes::of_solids(level.solids.iter().map(|solid| (solid.pose, &solid.shape))));
+    let scenery = solids.as_ref().unwrap_or(&level.scenery);
+    let mut uploader = Uploader::new(renderer, meshes.chain([scenery]), warnings);
+    let mut models = BodyModels::new(simulation, own, &mut uploader);
+    for (index, platform) in level.scene.platforms.iter().enumerate().filter(|_| shows_solids) {
+        let solid = shapes::of_solids([(Pose::IDENTITY, &platform.shape)].into_iter());
+        models.replace(simulation.platform_id(index), uploader.upload(&solid));
+    }
+    let (scenery, cube) = (uploader.upload(scenery), uploader.upload(&shapes::unit_cube()));
+    renderer.set_scenery(scenery);
+    (models, cube)
 }
 
 fn ground_under(state: RenderState) -> Vec3 {

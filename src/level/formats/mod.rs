@@ -1,7 +1,11 @@
 //! Mesh files.
 
 mod gltf;
+mod model;
 mod mtl;
+mod names;
+#[cfg(test)]
+mod names_tests;
 mod obj;
 mod polygon;
 mod stl;
@@ -10,49 +14,38 @@ mod tests;
 
 use std::path::Path;
 
-use parry3d::bounding_volume::Aabb;
-use parry3d::glamx::Affine3A;
 use parry3d::math::Vec3;
 
 use super::error::{LoadError, ReadError, quoted};
 use super::files::{self, Files};
 use super::scene::MeshRef;
-use super::{Mesh, assets, limits, text};
+use super::{assets, limits, text};
+pub use gltf::is_animated;
+pub use model::{Model, ModelVolume, NamedNode, Reading};
+pub use names::Usage;
 
-/// What a mesh file holds, in its own units and axes.
-#[derive(Default)]
-pub struct Model {
-    pub mesh: Mesh,
-    /// The nodes of a glTF file that have names.
-    pub nodes: Vec<NamedNode>,
-}
+/// Why names may be ignored.
+pub const OLD_RECORDING: &str = "a recording of format 1 was made without them";
+pub const NOTHING_SOLID: &str = "nothing solid would remain";
 
-pub struct NamedNode {
-    pub name: String,
-    /// From the node's space to the model's.
-    pub transform: Affine3A,
-    /// The box around the node's own mesh, in the model's space, if it has one.
-    pub bounds: Option<Aabb>,
-}
-
-/// Reads the mesh file that `scene` asks for. It has at least one triangle, and every vertex is finite.
-pub fn load(source: &MeshRef, scene: &Path, files: &mut Files) -> Result<Model, LoadError> {
+/// Reads the mesh file that `scene` asks for. It has at least one triangle, though its name may leave that out, and
+/// every vertex is finite.
+pub fn load(source: &MeshRef, scene: &Path, files: &mut Files, reading: Reading) -> Result<Model, LoadError> {
     let in_scene = |error| source.error_in(scene, error);
     let path = match source {
         MeshRef::Bare(path) => path.clone(),
         MeshRef::Named { name, .. } => files.resolve(scene, name).map_err(in_scene)?,
     };
     let bytes = files.read(&path, limits::MESH_BYTES).map_err(in_scene)?;
-    read(&bytes, &path, files).map_err(|error| error.in_file(&path))
+    read(&bytes, &path, files, reading).map_err(|error| error.in_file(&path))
 }
 
-fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Model, ReadError> {
+fn read(bytes: &[u8], path: &Path, files: &mut Files, reading: Reading) -> Result<Model, ReadError> {
     reject_other_formats(bytes)?;
-    let plain = |mesh| Model { mesh, nodes: Vec::new() };
     let model = match files::extension(path).as_str() {
-        "obj" => plain(obj::read(&text::with_plain_spaces(text::decode(bytes)), path, files)?),
-        "stl" => plain(stl::read(bytes)?),
-        "gltf" | "glb" => gltf::read(bytes, path, files)?,
+        "obj" => obj::read(&text::with_plain_spaces(text::decode(bytes)), path, files, reading)?,
+        "stl" => Model::plain(stl::read(bytes)?),
+        "gltf" | "glb" => gltf::read(bytes, path, files, reading)?,
         "txt" => {
             return Err(ReadError::new("its name ends in `.txt`, which says nothing of its format", assets::DROP_TXT));
         }
@@ -63,13 +56,13 @@ fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Model, ReadError
             ));
         }
     };
-    if model.mesh.triangle_count() == 0 {
+    if model.triangle_count() == 0 && model.named.is_empty() {
         return Err(ReadError::new(
             "it has no faces",
             "Export it again as a mesh, with the objects selected and visible.",
         ));
     }
-    if let Some(point) = model.mesh.points().find(|point| !point.is_finite()) {
+    if let Some(point) = model.points().find(|point| !point.is_finite()) {
         return Err(ReadError::damaged(format!("it has a vertex at {point}")));
     }
     Ok(model)

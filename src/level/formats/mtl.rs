@@ -73,7 +73,11 @@ pub fn materials(statements: &[String], names: &[&str], path: &Path, files: &mut
         };
         let texture = definition.texture.as_ref().and_then(|(library, name)| files.texture(library, name));
         // Exporters write a stand-in colour, often grey or black, beside a texture.
-        Material { colour: if texture.is_some() { Some([1.0; 3]) } else { definition.colour }, texture }
+        Material {
+            colour: if texture.is_some() { Some([1.0; 3]) } else { definition.colour },
+            texture,
+            ..Material::default()
+        }
     };
     names.iter().map(material).collect()
 }

@@ -2,18 +2,20 @@
 //!
 //! Not read with `tobj`, whose errors have no line, and which refuses decimal commas and skips statements in capitals.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::path::Path;
 
+use parry3d::glamx::Affine3A;
 use parry3d::math::Vec3;
 
+use super::model::{Model, Object, Reading, Sorter};
 use super::mtl;
+use super::names::{Names, Usage};
 use super::polygon::Triangulator;
 use crate::level::error::{ReadError, quoted};
 use crate::level::files::Files;
-use crate::level::mesh::{self, Material, Mesh, Part};
-use crate::level::{limits, text};
+use crate::level::{Material, Mesh, Part, limits, mesh, text};
 
 /// Stands for no index.
 const NONE: u32 = u32::MAX;
@@ -21,7 +23,7 @@ const NONE: u32 = u32::MAX;
 /// A channel above this is on a scale to 255. One just above 1 is only too bright.
 const BRIGHTEST_FRACTION: f32 = 2.0;
 
-pub fn read(text: &str, path: &Path, files: &mut Files) -> Result<Mesh, ReadError> {
+pub fn read(text: &str, path: &Path, files: &mut Files, reading: Reading) -> Result<Model, ReadError> {
     if text.bytes().take(1024).any(|byte| byte == 0) {
         return Err(ReadError::new(
             "it is binary, and OBJ is text",
@@ -46,7 +48,7 @@ pub fn read(text: &str, path: &Path, files: &mut Files) -> Result<Mesh, ReadErro
     }
     let names: Vec<&str> = obj.groups.iter().map(|group| &*group.material).collect();
     let materials = mtl::materials(&obj.libraries, &names, path, files);
-    obj.into_mesh(materials)
+    obj.into_model(materials, reading)
 }
 
 /// The statements of a file. Faces are resolved afterwards, since they may come before their vertices.
@@ -61,6 +63,8 @@ struct Obj {
     group_of_material: HashMap<String, usize>,
     current_group: usize,
     libraries: Vec<String>,
+    /// The `o` and `g` statements, in order.
+    labels: Vec<Label>,
     triangles: u64,
     short_faces: usize,
 }
@@ -70,6 +74,13 @@ struct Obj {
 struct Group {
     material: String,
     faces: Vec<Face>,
+}
+
+struct Label {
+    line: u32,
+    name: String,
+    /// The index of the label of the object that it is, or is in.
+    object: Option<usize>,
 }
 
 struct Face {
@@ -93,6 +104,12 @@ impl Obj {
             "vt" | "VT" | "Vt" => {
                 let mut next = || words.next().and_then(text::number).unwrap_or(0.0);
                 self.uvs.push([next(), 1.0 - next()]);
+            }
+            "o" | "O" | "g" | "G" => {
+                let is_object = keyword.eq_ignore_ascii_case("o");
+                let object =
+                    if is_object { Some(self.labels.len()) } else { self.labels.last().and_then(|it| it.object) };
+                self.labels.push(Label { line: number as u32, name: rest.to_owned(), object });
             }
             _ if keyword.eq_ignore_ascii_case("usemtl") => self.select(rest),
             _ if keyword.eq_ignore_ascii_case("mtllib") => self.libraries.push(rest.to_owned()),
@@ -143,25 +160,51 @@ impl Obj {
         });
     }
 
-    fn into_mesh(mut self, materials: Vec<Material>) -> Result<Mesh, ReadError> {
+    fn into_model(mut self, materials: Vec<Material>, reading: Reading) -> Result<Model, ReadError> {
         // Vertex colours are sRGB, from 0 to 1 or, from some scanners, to 255.
         let is_a_byte = |&channel: &f32| channel > BRIGHTEST_FRACTION && channel.is_finite();
         let full = if self.colours.as_flattened().iter().any(is_a_byte) { 255.0 } else { 1.0 };
         for channel in self.colours.as_flattened_mut() {
             *channel = mesh::linear((*channel / full).clamp(0.0, 1.0));
         }
-        let mut slots = vec![NONE; self.positions.len()];
-        let used = self.groups.iter().zip(materials).filter(|(group, _)| !group.faces.is_empty());
-        let parts = used.map(|(group, material)| self.part(group, material, &mut slots));
-        Ok(Mesh { parts: parts.collect::<Result<_, _>>()? })
+        let meanings = self.meanings();
+        let (mut slots, mut plain) = (vec![NONE; self.positions.len()], Mesh::default());
+        let mut objects: BTreeMap<usize, (Usage, Mesh)> = BTreeMap::new();
+        for (group, material) in self.groups.iter().zip(materials) {
+            let mut by_label: BTreeMap<Option<usize>, Vec<&Face>> = BTreeMap::new();
+            for face in &group.faces {
+                let last_label = self.labels.partition_point(|label| label.line < face.line).checked_sub(1);
+                let meaning = last_label.and_then(|label| meanings[label]);
+                meaning.inspect(|&(label, usage)| _ = objects.entry(label).or_insert((usage, Mesh::default())));
+                by_label.entry(meaning.filter(|_| reading.names).map(|(label, _)| label)).or_default().push(face);
+            }
+            for (label, faces) in by_label {
+                let mesh = label.and_then(|label| objects.get_mut(&label)).map_or(&mut plain, |(_, mesh)| mesh);
+                mesh.parts.push(self.part(&faces, material.clone(), &mut slots)?);
+            }
+        }
+        let (mut model, mut sorter) = (Model::plain(plain), Sorter::default());
+        for (label, (usage, mesh)) in objects {
+            let name = &self.labels[label].name;
+            model.named.push((name.clone(), usage));
+            sorter.add(Object { name, usage, is_visible: true, mesh, transform: Affine3A::IDENTITY });
+        }
+        Ok(sorter.finish(model))
+    }
+
+    /// For each label whose name says something, or whose object's does: the label that says it, and what.
+    fn meanings(&self) -> Vec<Option<(usize, Usage)>> {
+        let names = Names::new(self.labels.iter().map(|label| &*label.name));
+        let meaning = |label: usize| Some((label, names.usage(&self.labels.get(label)?.name)?));
+        (0..self.labels.len()).map(|label| meaning(label).or_else(|| meaning(self.labels[label].object?))).collect()
     }
 
     /// `slots` is all `NONE` before and after. In between, it says where each of the file's vertices is in the part.
-    fn part(&self, group: &Group, material: Material, slots: &mut [u32]) -> Result<Part, ReadError> {
+    fn part(&self, faces: &[&Face], material: Material, slots: &mut [u32]) -> Result<Part, ReadError> {
         let mut part = Part { material, ..Part::default() };
         let mut triangulator = Triangulator::default();
         let (mut indices, mut points) = (Vec::new(), Vec::new());
-        for face in &group.faces {
+        for face in faces {
             let on_line = |error: ReadError| error.on_line(face.line as usize);
             indices.clear();
             points.clear();
@@ -173,7 +216,7 @@ impl Obj {
                 part.triangles.push([indices[a as usize], indices[b as usize], indices[c as usize]]);
             }
         }
-        for corner in group.faces.iter().flat_map(|face| self.corners_of(face)) {
+        for corner in faces.iter().flat_map(|face| self.corners_of(face)) {
             slots[corner.position as usize] = NONE;
         }
         Ok(part)

@@ -1,14 +1,16 @@
 //! The `[character]` table.
 
 use parry3d::math::Vec3;
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
+use serde_json::{Map, json};
 
 use super::values::{
     ANGLE, BODY_LENGTH, CLIMB, COORDINATE, FRACTION, FROM_ONE, FROM_ZERO, GRACE, MASS, OFFSET, Range, SLOPE, SPEED,
     Xyz, controller, shown_default, whole,
 };
 use super::{Lines, MeshRef, Names, Weapon};
+use crate::level::animation::{ClipNames, Role};
 use crate::level::error::ReadError;
 use crate::level::{ControllerKind, limits};
 
@@ -123,18 +125,29 @@ pub struct Character {
 pub(in crate::level) struct FigureSpec {
     /// The model, with Y up, facing -Z. It is centred, stood on its lowest point and scaled to `radius` and `height`.
     pub mesh: Option<MeshRef>,
-    /// Turns the model, in degrees. Most glTF characters face +Z, and need 180.
-    #[schemars(transform = ANGLE)]
-    pub mesh_yaw: f32,
-    /// Scales the model by `height` alone, so that a long animal may reach beyond its `radius`.
-    #[schemars(transform = shown_default(false))]
+    /// Turns the model, in degrees. Most glTF characters face +Z, and need 180 unless they have a walk clip to show it.
+    #[schemars(transform = ANGLE, transform = shown_default(0))]
+    pub mesh_yaw: Option<f32>,
+    /// Scales the model by `height` alone, so that a long animal may reach beyond its `radius`. By default, only a model
+    /// with a skin or clips, and the horse, keep their proportions.
     pub keep_proportions: Option<bool>,
+    /// Takes the `radius` and `height` that are left out from the model's standing pose, and not from the pose that it
+    /// was modelled in, whose arms are often stretched out.
+    pub standing_size: bool,
+    /// The model's clip for each role that is named here, in place of the one that its name suggests.
+    #[schemars(schema_with = "clip_names")]
+    pub clips: ClipNames,
     /// In metres. By default, half of the model's width or depth, whichever is greater.
     #[schemars(transform = BODY_LENGTH)]
     pub radius: Option<f32>,
     /// From the feet to the top, in metres. By default, the model's.
     #[schemars(transform = BODY_LENGTH)]
     pub height: Option<f32>,
+}
+
+fn clip_names(_: &mut SchemaGenerator) -> Schema {
+    let key = |role: Role| (role.to_string(), json!({"type": "string", "description": "The name of a clip."}));
+    json_schema!({"type": "object", "properties": Map::from_iter(Role::ALL.map(key))})
 }
 
 impl Default for Character {
@@ -179,6 +192,11 @@ impl Default for Character {
 }
 
 impl Character {
+    /// Whether the scene gives the walker a model.
+    pub(crate) fn has_own_model(&self) -> bool {
+        self.spec.mesh.is_some()
+    }
+
     /// `name` is that of the walker.
     pub(super) fn finish(&mut self, lines: &Lines, names: &mut Names, name: &str) -> Result<(), ReadError> {
         self.radius = self.spec.radius.unwrap_or(self.radius);

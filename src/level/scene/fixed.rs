@@ -72,8 +72,21 @@ pub struct MeshEntry {
     #[serde(default)]
     #[schemars(with = "Xyz", transform = COORDINATE)]
     pub position: Vec3,
+    /// Whether it is drawn. A mesh that is only solid is an invisible wall, or stands in for a finer one.
+    #[serde(default = "yes")]
+    pub visible: bool,
+    /// Whether it is collided with.
+    #[serde(default = "yes")]
+    pub solid: bool,
+    /// Whether the names of its objects, such as `Grass-nocol` and `UCX_Wall_00`, say what is drawn and what is solid.
+    #[serde(default = "yes")]
+    pub names: bool,
     #[serde(flatten)]
     pub surface: Surface,
+}
+
+fn yes() -> bool {
+    true
 }
 
 fn up_axis(_: &mut SchemaGenerator) -> Schema {

@@ -190,7 +190,16 @@ impl SceneFile {
     /// A scene that holds one mesh and nothing else.
     pub fn of_mesh(path: &Path) -> Self {
         let (file, surface) = (MeshRef::Bare(path.to_owned()), Surface::default());
-        let mesh = MeshEntry { file, scale: None, up: None, position: Vec3::ZERO, surface };
+        let mesh = MeshEntry {
+            file,
+            scale: None,
+            up: None,
+            position: Vec3::ZERO,
+            visible: true,
+            solid: true,
+            names: true,
+            surface,
+        };
         Self { path: path.to_owned(), meshes: vec![mesh], ..Self::default() }
     }
 

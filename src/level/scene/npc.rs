@@ -75,6 +75,5 @@ impl NpcTable {
 pub(super) fn show_mount_defaults(mounts: &mut Schema) {
     if let Some(keys) = mounts.pointer_mut("/items/properties") {
         keys["slots"]["default"] = json!([SADDLE]);
-        keys["keep_proportions"]["default"] = json!(null);
     }
 }

@@ -1,5 +1,6 @@
 //! The `[[volume]]` table.
 
+use parry3d::glamx::{Affine3A, EulerRot, Mat3};
 use parry3d::math::{Pose, Vec3};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
@@ -8,6 +9,11 @@ use super::fixed::box_pose;
 use super::values::{ANGLE, COORDINATE, LENGTH, Xyz, choice};
 use super::{Lines, Platform};
 use crate::level::error::{ReadError, did_you_mean, quoted};
+use crate::level::formats::ModelVolume;
+use crate::level::limits;
+
+/// The box of a flat object, such as a ladder that is only a picture, is made this thick, in metres.
+const THINNEST: f32 = 0.02;
 
 /// A box that is never solid, and that a walker can be in.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -39,6 +45,9 @@ pub struct Volume {
     /// The index of that platform.
     #[serde(skip)]
     pub platform: Option<usize>,
+    /// Whether it is the box of an object in a model. That object is drawn in its place.
+    #[serde(skip)]
+    pub is_modelled: bool,
 }
 
 /// The kinds of [`Volume`].
@@ -62,6 +71,44 @@ impl Volume {
     /// In the world, or on its platform.
     pub fn pose(&self) -> Pose {
         box_pose(self.center, self.rotation)
+    }
+
+    /// The box of an object in a model that is put in place by `placement`, in the world or on a `platform`.
+    pub(in crate::level) fn of_model(
+        source: &ModelVolume,
+        placement: Affine3A,
+        platform: Option<usize>,
+        mut warn: impl FnMut(&str),
+    ) -> Result<Self, ReadError> {
+        let transform = placement * source.transform;
+        // The nearest turn to what may be a mirror or a shear.
+        let x = Vec3::from(transform.x_axis).normalize_or(Vec3::X);
+        let y = Vec3::from(transform.y_axis).reject_from_normalized(x).normalize_or(x.any_orthonormal_vector());
+        let turn = Mat3::from_cols(x, y, x.cross(y));
+        let size = (turn.transpose() * Mat3::from(transform.matrix3)).abs() * source.bounds.extents();
+        let center = transform.transform_point3(source.bounds.center());
+        if !(center.abs() + size).cmple(Vec3::splat(2.0 * limits::COORDINATE as f32)).all() {
+            return Err(ReadError::damaged(format!("the volume {} is out of reach", quoted(&source.name))));
+        }
+        if source.kind == VolumeKind::Water && (turn.abs() * size).y < THINNEST {
+            warn(&format!(
+                "{} is flat, so nobody can swim in it. Make it a box down to the bed.",
+                quoted(&source.name)
+            ));
+        }
+        let (z, y, x) = turn.to_euler(EulerRot::ZYX);
+        Ok(Self {
+            name: source.name.clone(),
+            kind: source.kind,
+            center,
+            size: size.max(Vec3::splat(THINNEST)),
+            rotation: Vec3::new(x, y, z).map(f32::to_degrees),
+            toward: None,
+            down: None,
+            on: None,
+            platform,
+            is_modelled: true,
+        })
     }
 
     pub(super) fn finish(mut self, lines: &Lines, platforms: &[Platform]) -> Result<Self, ReadError> {

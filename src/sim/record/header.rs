@@ -9,9 +9,11 @@ use super::paths::{absolute, portable, relative};
 use crate::level::{AssetSource, Level, Origin, Overrides, ParseChoiceError, paths};
 use crate::sim::{RateError, TickRate};
 
-/// The versions of the recording format: that of a game alone, and the one that adds a host's players.
+/// The versions of the recording format. The first is that of a game alone, in which the names in models mean nothing.
+/// The second adds a host's players. The third is that of a game alone in a level whose names were followed.
 pub const SOLO: u32 = 1;
 pub const HOSTED: u32 = 2;
+pub const SOLO_WITH_NAMES: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
 pub struct Header {
@@ -52,7 +54,7 @@ impl Header {
         };
         Self {
             surefoot: "recording".into(),
-            format: SOLO,
+            format: if level.named.is_empty() { SOLO } else { SOLO_WITH_NAMES },
             made_by: env!("CARGO_PKG_VERSION").into(),
             name: level.name.clone(),
             hz: rate.hz(),
@@ -84,6 +86,7 @@ impl Header {
             spawn: spawn.map(Into::into),
             controller: controller.as_deref().map(str::parse).transpose()?,
             feel: feel.clone(),
+            ignores_names: self.format == SOLO,
         };
         let places = self.places(source, file);
         let has_the_meshes = |path: &&PathBuf| {

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use super::error::{Cause, Damage};
-use super::header::{HOSTED, Header, SOLO};
+use super::header::{HOSTED, Header, SOLO, SOLO_WITH_NAMES};
 use super::line::Line;
 use super::players::Cast;
 use super::{PlayersTick, Position, RecordError, Timeline};
@@ -140,7 +140,7 @@ impl Ticks {
             }
             _ => return Err(RecordError::new(&self.path, Cause::NotARecording)),
         };
-        if json["format"] != SOLO && json["format"] != HOSTED {
+        if !(SOLO..=SOLO_WITH_NAMES).any(|format| json["format"] == format) {
             return Err(RecordError::new(&self.path, Cause::Format(json["format"].clone())));
         }
         serde_json::from_value(json).map_err(|cause| self.damaged(cause))

@@ -102,6 +102,7 @@ fn scene_of(level: &Level) -> Result<Table, toml::de::Error> {
     for mesh in tables(&mut scene, "mesh") {
         mesh.extend(overrides.scale.map(|scale| ("scale".into(), number(scale))));
         mesh.extend(overrides.up.map(|up| ("up".into(), up.to_string().into())));
+        mesh.extend(overrides.ignores_names.then(|| ("names".into(), false.into())));
     }
     scene.entry("character").or_insert(Table::new().into());
     for kind in ["character", "npc", "mount"] {

@@ -263,3 +263,22 @@ fn a_recording_in_format_2_still_opens_whole() {
     }
     assert!(controllers.contains(&ControllerKind::Rapier) && simulation.tick() == 20);
 }
+
+#[test]
+fn names_in_a_model_count_in_a_recording_of_format_3_and_not_in_one_of_format_1() {
+    let folder = TempDir::new().unwrap();
+    let mesh = folder.path().join("garden.obj");
+    fs::write(&mesh, format!("{FLOOR}o Hedge-nocol\nv -9 0 -2\nv 9 0 -2\nv 0 9 -2\nf 5 6 7\n")).unwrap();
+    for (ignores_names, format, gets_past) in [(false, 3, true), (true, 1, false)] {
+        let level = Level::load(&mesh, &Overrides { spawn: Some(Vec3::ZERO), ignores_names, ..Overrides::default() });
+        let level = level.unwrap();
+        let (timeline, frames) = played(&level, [Command::walking(Vec3::NEG_Z * 4.0); 60]);
+        assert_eq!(frames[60].feet.z < -2.0, gets_past);
+
+        let path = saved(&folder, &level, &timeline, 0);
+        assert!(fs::read_to_string(&path).unwrap().contains(&format!("\"format\":{format},")));
+        assert_eq!(replayed(&path).len(), 61);
+        let warnings = Recording::open(&path).unwrap().level.warnings;
+        assert_eq!(warnings.iter().any(|warning| warning.contains("format 1")), ignores_names);
+    }
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{PlayersTick, Sample};
-use crate::sim::{Admin, Command, Frame, Input, PlayerId, RosterError, Simulation};
+use crate::sim::{Admin, BodyId, Command, Frame, Gait, Input, PlayerId, RosterError, Simulation};
 
 /// Ticks between copies of the world at first. It doubles whenever the copies outgrow their memory.
 const FIRST_SPACING: usize = 30;
@@ -21,6 +21,8 @@ pub struct Timeline {
     players: BTreeMap<usize, PlayersTick>,
     /// One for each tick that has been simulated, from tick 0.
     samples: Vec<Sample>,
+    /// The first player's, for the same ticks; or none, if the simulation does not track gaits.
+    gaits: Vec<Gait>,
     /// The world at the last of those ticks.
     head: Simulation,
     /// The cursor and the world there, unless that is the head.
@@ -42,6 +44,7 @@ impl Timeline {
             commands: Vec::new(),
             players: BTreeMap::new(),
             samples,
+            gaits: Vec::from_iter(start.tracked_gait(BodyId::PLAYER)),
             head: start,
             behind: None,
             snapshots,
@@ -151,6 +154,7 @@ impl Timeline {
             self.head = simulation;
         }
         self.samples.truncate(cursor + 1);
+        self.gaits.truncate(cursor + 1);
         self.snapshots.truncate(cursor / self.spacing + 1);
         self.commands.truncate(cursor);
         self.players.split_off(&cursor);
@@ -163,6 +167,10 @@ impl Timeline {
 
     pub(crate) fn samples(&self) -> &[Sample] {
         &self.samples
+    }
+
+    pub(crate) fn gaits(&self) -> &[Gait] {
+        &self.gaits
     }
 
     /// The world at tick 0.
@@ -180,6 +188,7 @@ impl Timeline {
         let answers = play(&mut self.head, &self.commands[index], self.players.get(&index));
         let frame = self.head.frame();
         self.samples.push(Sample::of(&frame));
+        self.gaits.extend(self.head.tracked_gait(BodyId::PLAYER));
         if self.known().is_multiple_of(self.spacing) {
             self.snapshots.push(self.head.clone());
             if self.snapshots.len() > (SNAPSHOT_MEMORY / footprint(&self.head)).max(2) {

@@ -50,6 +50,10 @@ impl Tags {
         world
     }
 
+    pub fn surface_of(&self) -> Option<&Lookup<Surface>> {
+        self.surface_of.as_ref()
+    }
+
     pub fn has_volumes(&self) -> bool {
         self.volume_of.is_some()
     }

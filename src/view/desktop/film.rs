@@ -50,6 +50,11 @@ impl<'a> Film<'a> {
         Ok(Self { level, view, time: f64::NEG_INFINITY, screen })
     }
 
+    /// Makes `simulation` keep what its walkers have been doing, from which they are animated.
+    pub fn prepare(simulation: &mut Simulation) {
+        simulation.track_gaits();
+    }
+
     /// Draws the last tick of `simulation`, as red, green and blue for each pixel, row by row from the top.
     pub fn take(&mut self, simulation: &Simulation, shot: Shot) -> Vec<[u8; 3]> {
         let frame = simulation.frame();

@@ -69,6 +69,7 @@ impl Game {
     pub fn new(level: Level, rate: TickRate, method: &Arc<dyn Method>) -> Result<Self, SimError> {
         let mut simulation = Simulation::with_method(&level, rate, Arc::clone(method))?;
         simulation.set_probing(true);
+        simulation.track_gaits();
         let first = simulation.frame();
         Ok(Self {
             level,

@@ -2,8 +2,8 @@
 
 use super::{Deadline, Trail};
 use crate::level::{Change, ControllerKind};
-use crate::sim::Simulation;
 use crate::sim::record::Timeline;
+use crate::sim::{BodyId, Simulation};
 
 pub struct Racer {
     pub controller: ControllerKind,
@@ -24,7 +24,8 @@ impl Race {
             if controller != simulation.controller() {
                 simulation.set_controller(controller);
             }
-            let trail = Trail::new(controller.to_string(), timeline.cursor(), vec![simulation.feet()]);
+            let mut trail = Trail::new(controller.to_string(), timeline.cursor(), vec![simulation.feet()]);
+            trail.gaits.push(simulation.gait(BodyId::PLAYER));
             Racer { controller, trail, simulation }
         };
         Self { racers: controllers.into_iter().map(racer).collect() }
@@ -44,6 +45,7 @@ impl Race {
             for Racer { simulation, trail, .. } in &mut self.racers {
                 simulation.step(&command);
                 trail.feet.push(simulation.feet());
+                trail.gaits.push(simulation.gait(BodyId::PLAYER));
             }
         }
     }

@@ -4,8 +4,8 @@ use parry3d::math::Vec3;
 
 use super::Trail;
 use crate::level::Change;
-use crate::sim::Command;
 use crate::sim::record::Timeline;
+use crate::sim::{Command, Gait};
 
 /// At the end of the timeline there is nothing left to replay, so a what-if goes back this far, in seconds.
 const LOOK_BACK: f64 = 5.0;
@@ -14,6 +14,7 @@ pub struct WhatIf {
     /// The original run from the tick at which the what-if starts, resampled to the what-if's tick rate.
     pub old: Trail,
     old_feet: Vec<Vec3>,
+    old_gaits: Vec<Gait>,
     old_commands: Vec<Command>,
     old_hz: usize,
     /// The recording that the original run came from.
@@ -31,6 +32,7 @@ impl WhatIf {
         Self {
             old: Trail::new("before", from, Vec::new()),
             old_feet: samples[from..].iter().map(|sample| sample.position.feet).collect(),
+            old_gaits: timeline.gaits().iter().skip(from).copied().collect(),
             old_commands: timeline.commands()[from..].to_vec(),
             old_hz: timeline.simulation().rate().hz() as usize,
             recorded,
@@ -52,6 +54,7 @@ impl WhatIf {
         // A rate goes first, or the first tick would have the wrong length.
         self.changes.sort_by_key(|change| !matches!(change, Change::Rate(_)));
         self.old.feet = self.old_ticks().map_while(|tick| self.old_feet.get(tick).copied()).collect();
+        self.old.gaits = self.old_ticks().map_while(|tick| self.old_gaits.get(tick).copied()).collect();
     }
 
     /// The old commands with the changes at their start, and without any old change that would undo one.

@@ -8,6 +8,9 @@ use parry3d::glamx::{Mat4, Vec3};
 /// Small enough to cull well, and large enough that a million triangles take only a few hundred draw calls.
 const MOST_TRIANGLES: usize = 2048;
 
+/// The same for triangles that are blended. Those are drawn from back to front, one chunk at a time.
+const MOST_SORTED_TRIANGLES: usize = 32;
+
 /// A run of triangles that lie close together.
 pub struct Chunk {
     pub triangles: Range<u32>,
@@ -15,22 +18,31 @@ pub struct Chunk {
 }
 
 /// Reorders `triangles` into chunks, by recursive median splits along the longest axis.
-pub fn cut(triangles: &mut [[u32; 3]], position: &impl Fn(u32) -> Vec3) -> Vec<Chunk> {
+pub fn cut(triangles: &mut [[u32; 3]], position: &impl Fn(u32) -> Vec3, is_sorted: bool) -> Vec<Chunk> {
     let mut located: Vec<_> = triangles.iter().map(|&triangle| (position(triangle[0]), triangle)).collect();
     let mut chunks = Vec::new();
-    split(&mut located, 0, position, &mut chunks);
+    // However many there are, they take few draw calls.
+    let most =
+        if is_sorted { (triangles.len() / 256).clamp(MOST_SORTED_TRIANGLES, MOST_TRIANGLES) } else { MOST_TRIANGLES };
+    split(&mut located, 0, most, position, &mut chunks);
     triangles.iter_mut().zip(located).for_each(|(place, (_, triangle))| *place = triangle);
     chunks
 }
 
-fn split(run: &mut [(Vec3, [u32; 3])], start: u32, position: &impl Fn(u32) -> Vec3, chunks: &mut Vec<Chunk>) {
-    if run.len() > MOST_TRIANGLES {
+fn split(
+    run: &mut [(Vec3, [u32; 3])],
+    start: u32,
+    most: usize,
+    position: &impl Fn(u32) -> Vec3,
+    chunks: &mut Vec<Chunk>,
+) {
+    if run.len() > most {
         let axis = Aabb::from_points(run.iter().map(|&(corner, _)| corner)).extents().max_position();
         let middle = run.len() / 2;
         run.select_nth_unstable_by(middle, |a, b| a.0[axis].total_cmp(&b.0[axis]));
         let (low, high) = run.split_at_mut(middle);
-        split(low, start, position, chunks);
-        split(high, start + middle as u32, position, chunks);
+        split(low, start, most, position, chunks);
+        split(high, start + middle as u32, most, position, chunks);
     } else if !run.is_empty() {
         let bounds = Aabb::from_points(run.iter().flat_map(|(_, triangle)| triangle.map(position)));
         chunks.push(Chunk { triangles: start..start + run.len() as u32, bounds });
@@ -67,7 +79,7 @@ mod tests {
         let position = |index: u32| Vec3::new((index * 7919 % 1000) as f32, 0.0, (index % 97) as f32);
         let original: Vec<[u32; 3]> = (0..10_000).map(|first| [first, first + 1, first + 2]).collect();
         let mut triangles = original.clone();
-        let chunks = cut(&mut triangles, &position);
+        let chunks = cut(&mut triangles, &position, false);
 
         let mut found = Vec::new();
         for chunk in &chunks {

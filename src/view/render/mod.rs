@@ -12,6 +12,8 @@ mod sun;
 mod targets;
 mod texture;
 mod uniforms;
+mod upload;
+mod vertex;
 
 use std::ops::Range;
 
@@ -19,17 +21,19 @@ use parry3d::glamx::Affine3A;
 use parry3d::math::Vec3;
 
 use super::viewpoint::Viewpoint;
-use crate::level::Mesh;
+use crate::level::Sampler;
 use chunks::Chunk;
 pub use gpu::Gpu;
-use model::Batch;
-pub use model::{Instance, Model, UploadWarning};
+pub use model::Model;
+use model::{Batch, Coverage, Shading};
 use pipelines::{PipelineKey, Pipelines};
 pub use quality::{AutoQuality, PRESETS, Quality};
 use sun::{Sun, TOWARD_SUN};
 use targets::Targets;
 pub use texture::blank as blank_texture;
 use uniforms::{View, ViewBuffer};
+pub use upload::{UploadWarning, Uploader};
+pub use vertex::Instance;
 
 /// The draw distance while the triangle budget is not used up, in metres.
 const MAX_DRAW_DISTANCE: f32 = 400.0;
@@ -46,6 +50,10 @@ pub struct DrawList<'a> {
     pub quality: Quality,
     /// What moves: each model, and its instances.
     pub bodies: Vec<(&'a Model, Vec<Instance>)>,
+    /// A model, and instances of it that are drawn as ghosts.
+    pub ghosts: Option<(&'a Model, Vec<Instance>)>,
+    /// The matrices of the instances that are posed.
+    pub bones: Vec<Affine3A>,
     /// A model and its instances, which are drawn last, and can be seen through.
     pub water: (&'a Model, Vec<Instance>),
     /// The ground under the character, and the radius of its shadow there.
@@ -80,16 +88,12 @@ impl Renderer {
         Self {
             uniforms: ViewBuffer::new(&pipelines),
             sun: Sun::new(&pipelines, sun_map_size),
-            no_image: pipelines.bind_image(&blank, wgpu::AddressMode::Repeat),
-            scenery: Model::new(&Mesh::default(), &pipelines, &mut Vec::new()),
+            no_image: pipelines.bind_image(&blank, Sampler::default()),
+            scenery: Model::default(),
             pipelines,
             targets: None,
             fog_distance: None,
         }
-    }
-
-    pub fn upload(&self, mesh: &Mesh, warnings: &mut Vec<UploadWarning>) -> Model {
-        Model::new(mesh, &self.pipelines, warnings)
     }
 
     pub fn set_scenery(&mut self, scenery: Model) {
@@ -112,18 +116,26 @@ impl Renderer {
         self.fog_distance = Some(fog_distance);
         self.uniforms.write(&self.pipelines.gpu, &self.view(list, aspect, fog_distance));
 
+        let bones = self.pipelines.bind_bones(&texture::of_bones(&self.pipelines.gpu, &list.bones));
         let fitting = self.targets.take().filter(|targets| targets.fit(size, quality));
         let targets = fitting.unwrap_or_else(|| Targets::new(&self.pipelines, size, quality));
         targets.draw(output.encoder, &self.pipelines, output.view, |pass| {
             pass.set_bind_group(0, &self.uniforms.group, &[]);
             pass.set_bind_group(1, &self.sun.group, &[]);
             pass.set_vertex_buffer(1, instances.slice(..));
-            self.draw_bodies(pass, list);
-            for (batch, chunk) in chunks {
-                self.draw_chunk(pass, list, (batch, chunk), 0..1);
+            pass.set_bind_group(3, &bones, &[]);
+            let (bodies, scenery) = (body_draws(list), chunks.iter().map(|&chunk| (chunk, 0..1)));
+            // Near surfaces go first, so that they hide the rest. Those that are seen through go last, far ones first.
+            let all = || bodies.iter().cloned().chain(scenery.clone());
+            for ((batch, chunk), copies) in all().filter(|((batch, _), _)| !batch.is_blended()) {
+                self.draw_chunk(pass, list, (batch, chunk), batch.shading, copies);
             }
             pass.set_pipeline(&self.pipelines.get(PipelineKey::Sky { samples: quality.samples }));
             pass.draw(0..3, 0..1);
+            self.draw_ghosts(pass, list);
+            for ((batch, chunk), copies) in all().filter(|((batch, _), _)| batch.is_blended()).rev() {
+                self.draw_chunk(pass, list, (batch, chunk), batch.shading, copies);
+            }
             self.draw_water(pass, list);
         });
         self.targets = Some(targets);
@@ -146,20 +158,18 @@ impl Renderer {
         }
     }
 
-    fn draw_bodies(&self, pass: &mut wgpu::RenderPass, list: &DrawList) {
-        let mut first = 1;
-        for (model, copies) in list.bodies.iter().filter(|(_, copies)| !copies.is_empty()) {
-            let end = first + copies.len() as u32;
-            for batch in &model.batches {
-                batch.chunks.iter().for_each(|chunk| self.draw_chunk(pass, list, (batch, chunk), first..end));
-            }
-            first = end;
+    fn draw_ghosts(&self, pass: &mut wgpu::RenderPass, list: &DrawList) {
+        let Some((model, copies)) = list.ghosts.as_ref().filter(|(_, copies)| !copies.is_empty()) else { return };
+        let first = index_after(list.bodies.iter());
+        for (batch, chunk) in chunks_of(model) {
+            let shading = Shading { coverage: Coverage::Ghostly, ..batch.shading };
+            self.draw_chunk(pass, list, (batch, chunk), shading, first..first + copies.len() as u32);
         }
     }
 
     fn draw_water(&self, pass: &mut wgpu::RenderPass, list: &DrawList) {
         let (model, copies) = &list.water;
-        let first = 1 + list.bodies.iter().map(|(_, copies)| copies.len() as u32).sum::<u32>();
+        let first = index_after(list.bodies.iter().chain(&list.ghosts));
         for batch in model.batches.iter().filter(|_| !copies.is_empty()) {
             pass.set_pipeline(&self.pipelines.get(PipelineKey::Water { samples: list.quality.samples }));
             batch.bind(pass);
@@ -167,10 +177,17 @@ impl Renderer {
         }
     }
 
-    fn draw_chunk(&self, pass: &mut wgpu::RenderPass, list: &DrawList, (batch, chunk): BatchChunk, copies: Range<u32>) {
+    fn draw_chunk(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        list: &DrawList,
+        (batch, chunk): BatchChunk,
+        shading: Shading,
+        copies: Range<u32>,
+    ) {
         let Quality { samples, sun_shadows, .. } = list.quality;
-        let (textured, tint_by_slope) = (batch.texture.is_some(), list.slope_limit.is_some());
-        pass.set_pipeline(&self.pipelines.get(PipelineKey::Surface { textured, sun_shadows, tint_by_slope, samples }));
+        let tint_by_slope = list.slope_limit.is_some();
+        pass.set_pipeline(&self.pipelines.get(PipelineKey::Surface { shading, sun_shadows, tint_by_slope, samples }));
         pass.set_bind_group(2, batch.texture.as_ref().unwrap_or(&self.no_image), &[]);
         batch.bind(pass);
         chunk.draw(pass, copies);
@@ -179,10 +196,30 @@ impl Renderer {
 
 type BatchChunk<'a> = (&'a Batch, &'a Chunk);
 
-/// The scenery's instance, and then those of the bodies in order, and of the water.
+fn chunks_of(model: &Model) -> impl Iterator<Item = BatchChunk<'_>> {
+    model.batches.iter().flat_map(|batch| batch.chunks.iter().map(move |chunk| (batch, chunk)))
+}
+
+/// Each chunk of the bodies' models, with the indices of its instances.
+fn body_draws<'a>(list: &DrawList<'a>) -> Vec<(BatchChunk<'a>, Range<u32>)> {
+    let (mut draws, mut first) = (Vec::new(), 1);
+    for (model, copies) in list.bodies.iter().filter(|(_, copies)| !copies.is_empty()) {
+        let end = first + copies.len() as u32;
+        draws.extend(chunks_of(model).map(|chunk| (chunk, first..end)));
+        first = end;
+    }
+    draws
+}
+
+/// The index of the instance that follows the scenery's and these.
+fn index_after<'a>(models: impl Iterator<Item = &'a (&'a Model, Vec<Instance>)>) -> u32 {
+    1 + models.map(|(_, copies)| copies.len() as u32).sum::<u32>()
+}
+
+/// The scenery's instance, and then those of the bodies in order, of the ghosts, and of the water.
 fn upload_instances(gpu: &Gpu, list: &DrawList) -> wgpu::Buffer {
     let mut instances = vec![Instance::new(Affine3A::IDENTITY).marked_as_ground()];
-    instances.extend(list.bodies.iter().chain([&list.water]).flat_map(|(_, copies)| copies));
+    instances.extend(list.bodies.iter().chain(&list.ghosts).chain([&list.water]).flat_map(|(_, copies)| copies));
     gpu.buffer(bytemuck::cast_slice(&instances), wgpu::BufferUsages::VERTEX)
 }
 
@@ -190,8 +227,8 @@ fn upload_instances(gpu: &Gpu, list: &DrawList) -> wgpu::Buffer {
 fn nearest_in_view(scenery: &Model, viewpoint: Viewpoint, aspect: f32, budget: usize) -> (Vec<BatchChunk<'_>>, f32) {
     let clip = viewpoint.clip_from_relative(aspect);
     let distance = |(_, chunk): &BatchChunk| chunk.distance_from(viewpoint.eye);
-    let all = scenery.batches.iter().flat_map(|batch| batch.chunks.iter().map(move |chunk| (batch, chunk)));
-    let mut visible: Vec<BatchChunk> = all.filter(|(_, chunk)| chunk.may_be_seen(viewpoint.eye, clip)).collect();
+    let mut visible: Vec<BatchChunk> =
+        chunks_of(scenery).filter(|(_, chunk)| chunk.may_be_seen(viewpoint.eye, clip)).collect();
     visible.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
 
     let mut triangles = 0;

@@ -6,7 +6,9 @@ use std::collections::HashMap;
 use wgpu::{BindGroup, BindGroupLayout, BindingResource, BindingType, CompareFunction, RenderPipeline};
 
 use super::Gpu;
-use super::model::{Instance, Vertex};
+use super::model::{Coverage, Shading};
+use super::vertex::{Instance, Skin, Vertex};
+use crate::level::{Filter, Sampler, Wrap};
 
 /// Depth is reversed, so nearer is greater. That spreads the precision of a float evenly over any distance.
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
@@ -14,10 +16,10 @@ pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 /// What a pipeline draws.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum PipelineKey {
-    Surface { textured: bool, sun_shadows: bool, tint_by_slope: bool, samples: u32 },
+    Surface { shading: Shading, sun_shadows: bool, tint_by_slope: bool, samples: u32 },
     Sky { samples: u32 },
     Water { samples: u32 },
-    SunDepth,
+    SunDepth { is_cut_out: bool },
     Stretch,
 }
 
@@ -27,6 +29,7 @@ pub struct Pipelines {
     view_layout: BindGroupLayout,
     sun_layout: BindGroupLayout,
     image_layout: BindGroupLayout,
+    bones_layout: BindGroupLayout,
     compiled: RefCell<HashMap<PipelineKey, RenderPipeline>>,
 }
 
@@ -56,6 +59,7 @@ impl Pipelines {
                     BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
                 ],
             ),
+            bones_layout: layout(&gpu, &[texture(wgpu::TextureSampleType::Float { filterable: false })]),
             compiled: RefCell::default(),
             gpu,
         }
@@ -71,32 +75,54 @@ impl Pipelines {
 
     pub fn bind_sun(&self, depth: &wgpu::TextureView) -> BindGroup {
         let compare = Some(CompareFunction::GreaterEqual);
-        let sampler = self.gpu.device.create_sampler(&wgpu::SamplerDescriptor { compare, ..smooth_sampler() });
+        let sampler = self.gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            compare,
+            ..describe(Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() })
+        });
         bind(&self.gpu, &self.sun_layout, [BindingResource::TextureView(depth), BindingResource::Sampler(&sampler)])
     }
 
-    pub fn bind_image(&self, image: &wgpu::TextureView, edges: wgpu::AddressMode) -> BindGroup {
-        let descriptor = wgpu::SamplerDescriptor { address_mode_u: edges, address_mode_v: edges, ..smooth_sampler() };
-        let sampler = self.gpu.device.create_sampler(&descriptor);
+    pub fn bind_image(&self, image: &wgpu::TextureView, sampler: Sampler) -> BindGroup {
+        let sampler = self.gpu.device.create_sampler(&describe(sampler));
         bind(&self.gpu, &self.image_layout, [BindingResource::TextureView(image), BindingResource::Sampler(&sampler)])
+    }
+
+    pub fn bind_bones(&self, bones: &wgpu::TextureView) -> BindGroup {
+        bind(&self.gpu, &self.bones_layout, [BindingResource::TextureView(bones)])
     }
 
     fn compile(&self, key: PipelineKey) -> RenderPipeline {
         let gpu = &self.gpu;
-        let (view, sun, image) = (Some(&self.view_layout), Some(&self.sun_layout), Some(&self.image_layout));
-        let meshes: &[_] = &[Some(Vertex::LAYOUT), Some(Instance::LAYOUT)];
+        let [view, sun, image, bones] =
+            [&self.view_layout, &self.sun_layout, &self.image_layout, &self.bones_layout].map(Some);
+        let rigs: &[_] = &[Some(Vertex::LAYOUT), Some(Instance::LAYOUT), Some(Skin::LAYOUT)];
+        let meshes = &rigs[..2];
         let (groups, buffers, place, shade, samples): (&[_], &[_], _, _, _) = match key {
-            PipelineKey::Surface { samples, .. } => (&[view, sun, image], meshes, "place", Some("shade"), samples),
+            PipelineKey::Surface { shading, samples, .. } => {
+                let shade = Some(if shading.coverage == Coverage::CutOut { "shade_cut_out" } else { "shade" });
+                let (buffers, place) = if shading.skinned { (rigs, "place_skinned") } else { (meshes, "place") };
+                (&[view, sun, image, bones], buffers, place, shade, samples)
+            }
             PipelineKey::Sky { samples } => (&[view], &[], "place_sky", Some("shade_sky"), samples),
             PipelineKey::Water { samples } => (&[view], meshes, "place", Some("shade_water"), samples),
-            PipelineKey::SunDepth => (&[view], meshes, "place", None, 1),
+            PipelineKey::SunDepth { is_cut_out: false } => (&[view], meshes, "place", None, 1),
+            PipelineKey::SunDepth { is_cut_out: true } => (&[view, None, image], meshes, "place", Some("cut_out"), 1),
             PipelineKey::Stretch => (&[image], &[], "place", Some("shade"), 1),
         };
-        let switches = match key {
-            PipelineKey::Surface { textured, sun_shadows, tint_by_slope, .. } => [textured, sun_shadows, tint_by_slope],
-            _ => [false; 3],
+        let (Shading { textured, smooth, coverage, .. }, sun_shadows, tint_by_slope) = match key {
+            PipelineKey::Surface { shading, sun_shadows, tint_by_slope, .. } => (shading, sun_shadows, tint_by_slope),
+            PipelineKey::Water { .. } => (Shading { coverage: Coverage::Blended, ..Shading::default() }, false, false),
+            _ => Default::default(),
         };
-        let constants = ["TEXTURED", "SUN_SHADOWS", "TINT_BY_SLOPE"].into_iter().zip(switches.map(f64::from));
+        let constants = [
+            ("TEXTURED", textured),
+            ("SMOOTH", smooth),
+            ("BLENDED", coverage == Coverage::Blended),
+            ("GHOSTLY", coverage == Coverage::Ghostly),
+            ("SUN_SHADOWS", sun_shadows),
+            ("TINT_BY_SLOPE", tint_by_slope),
+        ];
+        let constants = constants.into_iter().map(|(name, is_on)| (name, f64::from(is_on)));
         let (module, constants) = match key {
             PipelineKey::Stretch => (gpu.shader(include_str!("../../../shaders/stretch.wgsl")), vec![]),
             _ => (self.level_shader.clone(), constants.collect()),
@@ -104,7 +130,8 @@ impl Pipelines {
         let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
 
         let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: groups, ..Default::default() };
-        let blend = matches!(key, PipelineKey::Water { .. }).then_some(wgpu::BlendState::ALPHA_BLENDING);
+        let blend =
+            matches!(coverage, Coverage::Blended | Coverage::Ghostly).then_some(wgpu::BlendState::ALPHA_BLENDING);
         let targets = [Some(wgpu::ColorTargetState { blend, ..gpu.surface_format.into() })];
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
@@ -118,13 +145,16 @@ impl Pipelines {
             fragment: shade.map(|shade| wgpu::FragmentState {
                 module: &module,
                 entry_point: Some(shade),
-                targets: &targets,
+                targets: if matches!(key, PipelineKey::SunDepth { .. }) { &[] } else { &targets },
                 compilation_options,
             }),
-            primitive: Default::default(),
+            primitive: wgpu::PrimitiveState {
+                cull_mode: (coverage == Coverage::Ghostly).then_some(wgpu::Face::Back),
+                ..Default::default()
+            },
             depth_stencil: (key != PipelineKey::Stretch).then(|| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
-                depth_write_enabled: Some(!matches!(key, PipelineKey::Sky { .. } | PipelineKey::Water { .. })),
+                depth_write_enabled: Some(!matches!(key, PipelineKey::Sky { .. }) && coverage != Coverage::Blended),
                 depth_compare: Some(CompareFunction::GreaterEqual),
                 stencil: Default::default(),
                 bias: Default::default(),
@@ -136,9 +166,25 @@ impl Pipelines {
     }
 }
 
-fn smooth_sampler() -> wgpu::SamplerDescriptor<'static> {
-    let linear = wgpu::FilterMode::Linear;
-    wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() }
+fn describe(sampler: Sampler) -> wgpu::SamplerDescriptor<'static> {
+    let [address_mode_u, address_mode_v] = sampler.wrap.map(|wrap| match wrap {
+        Wrap::Repeat => wgpu::AddressMode::Repeat,
+        Wrap::Mirror => wgpu::AddressMode::MirrorRepeat,
+        Wrap::Clamp => wgpu::AddressMode::ClampToEdge,
+    });
+    let [mag_filter, min_filter] = [sampler.magnify, sampler.minify].map(|filter| match filter {
+        Filter::Nearest => wgpu::FilterMode::Nearest,
+        Filter::Linear => wgpu::FilterMode::Linear,
+    });
+    let mut descriptor =
+        wgpu::SamplerDescriptor { address_mode_u, address_mode_v, mag_filter, min_filter, ..Default::default() };
+    match sampler.mipmap {
+        // Less than half a level keeps to the first, and still tells shrinking from enlarging.
+        None => descriptor.lod_max_clamp = 0.25,
+        Some(Filter::Nearest) => {}
+        Some(Filter::Linear) => descriptor.mipmap_filter = wgpu::MipmapFilterMode::Linear,
+    }
+    descriptor
 }
 
 fn layout(gpu: &Gpu, types: &[BindingType]) -> BindGroupLayout {

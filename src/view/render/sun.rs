@@ -2,7 +2,7 @@
 
 use parry3d::glamx::{Mat3, Mat4, Vec3};
 
-use super::model::Model;
+use super::model::{Coverage, Model};
 use super::pipelines::{DEPTH_FORMAT, PipelineKey, Pipelines, begin_pass};
 use super::texture;
 use super::uniforms::{View, ViewBuffer};
@@ -72,10 +72,12 @@ impl Sun {
         );
 
         let mut pass = begin_pass(encoder, None, Some(&self.depth));
-        pass.set_pipeline(&pipelines.get(PipelineKey::SunDepth));
         pass.set_bind_group(0, &self.uniforms.group, &[]);
         pass.set_vertex_buffer(1, instances.slice(..));
-        for batch in &scenery.batches {
+        for batch in scenery.batches.iter().filter(|batch| !batch.is_blended()) {
+            let cut_out = batch.texture.as_ref().filter(|_| batch.shading.coverage == Coverage::CutOut);
+            pass.set_pipeline(&pipelines.get(PipelineKey::SunDepth { is_cut_out: cut_out.is_some() }));
+            pass.set_bind_group(2, cut_out, &[]);
             batch.bind(&mut pass);
             for chunk in batch.chunks.iter().filter(|chunk| chunk.may_be_seen(centre, map)) {
                 chunk.draw(&mut pass, 0..1);

@@ -3,6 +3,7 @@
 use super::pipelines::{DEPTH_FORMAT, PipelineKey, Pipelines, begin_pass};
 use super::quality::Quality;
 use super::texture;
+use crate::level::{Sampler, Wrap};
 
 pub struct Targets {
     made_for: ([u32; 2], Quality),
@@ -19,7 +20,7 @@ impl Targets {
         let format = gpu.surface_format;
         let small = (size != window).then(|| {
             let picture = texture::target(gpu, size, format, 1);
-            let group = pipelines.bind_image(&picture, wgpu::AddressMode::ClampToEdge);
+            let group = pipelines.bind_image(&picture, Sampler { wrap: [Wrap::Clamp; 2], ..Sampler::default() });
             (picture, group)
         });
         Self {

@@ -11,7 +11,7 @@ use super::render_state::RenderState;
 use super::ui::Notice;
 use crate::level::{Level, LoadError};
 use crate::net::{Client, HostError, JoinError, Picture, Progress, Statistics};
-use crate::sim::{Frame, Input};
+use crate::sim::{Frame, Gaits, Input};
 use practice::Practice;
 
 /// A practice is run in steps of at most this long, so that a slow picture adds no lag to its line.
@@ -36,6 +36,7 @@ pub struct Together {
     /// The oldest first.
     pub readings: VecDeque<Statistics>,
     since_reading: f32,
+    gaits: Gaits,
     practice: Option<Practice>,
     /// The input from the keys. Its presses wait here for the next tick, which may be some frames away.
     keys: Input,
@@ -58,8 +59,8 @@ pub struct News {
 impl Together {
     pub fn new(mut client: Client) -> Self {
         client.probe();
-        let (end, readings, practice, keys, names) = Default::default();
-        Self { client, end, readings, since_reading: 0.0, practice, keys, round: 0, level_path: None, names }
+        let (end, readings, practice, keys, names, gaits) = Default::default();
+        Self { client, end, readings, since_reading: 0.0, gaits, practice, keys, round: 0, level_path: None, names }
     }
 
     /// Plays the level of `state` with a host and a bot in this program.
@@ -73,7 +74,7 @@ impl Together {
 
     /// `None` until the level has arrived.
     pub fn render_state(&self) -> Option<RenderState<'_>> {
-        self.client.picture().map(RenderState::of)
+        self.client.picture().map(|picture| RenderState::of(picture, &self.gaits))
     }
 
     /// Runs the ticks that fall due in `seconds`.
@@ -89,6 +90,9 @@ impl Together {
             Err(error) => self.end = Some(error),
         }
         self.take_reading(seconds);
+        if let Some(picture) = self.client.picture() {
+            self.gaits.advance(picture.simulation, seconds);
+        }
         news.has_new_level = std::mem::replace(&mut self.round, self.client.round()) != self.round;
         if let Some(Picture { level, .. }) = self.client.picture().filter(|_| news.has_new_level) {
             self.names = None;

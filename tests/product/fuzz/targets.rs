@@ -115,6 +115,16 @@ fn gltf() {
 }
 
 #[test]
+fn skins_and_clips() {
+    let mut horse: Value = serde_json::from_slice(&files("meshes", "steed", ".gltf")[0]).unwrap();
+    horse["animations"].as_array_mut().unwrap().truncate(2);
+    let read = |path: &Path| load(&path.with_file_name("rider.toml")).is_some_and(|level| level.warnings.is_empty());
+    let mut target = Target { read, ..target("a.gltf", vec![horse.to_string().into()], mutate::json) };
+    target.beside.push(("rider.toml", "character = { mesh = 'a.gltf', spawn = [0, 0, 0], radius = 0.3 }".into()));
+    target.fuzz();
+}
+
+#[test]
 fn draco() {
     target("draco.glb", files("tests/fixtures", "draco", ".glb"), mutate::glb).fuzz();
 }

@@ -1,4 +1,4 @@
-//! The base colours and textures of a glTF file. Nothing in them stops a load.
+//! The base colours, textures and opacity of a glTF file. Nothing in them stops a load.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -7,15 +7,16 @@ use std::sync::Arc;
 use parry3d::glamx::Affine2;
 
 use super::container::{self, Container};
-use super::schema::{Image, TextureUse};
-use crate::level::Material;
+use super::schema::{Document, Image, TextureUse};
 use crate::level::error::{ReadError, quoted};
 use crate::level::files::Files;
+use crate::level::{Alpha, Filter, Material, Sampler, Wrap};
 
 /// A material, and how its texture is mapped.
 #[derive(Default)]
 pub struct MaterialInfo {
     pub material: Material,
+    pub opacity: Option<f32>,
     /// The number in the name of the `TEXCOORD_n` attribute.
     pub uv_set: u32,
     pub uv_transform: Affine2,
@@ -28,19 +29,48 @@ pub fn read(container: &Container, path: &Path, files: &mut Files) -> Vec<Materi
     let infos = materials.map(|material| {
         let surface = material.extensions.glossy.as_ref().unwrap_or(&material.pbr_metallic_roughness);
         let colour = surface.base_color_factor.first_chunk().map(|rgb| rgb.map(|channel| channel.clamp(0.0, 1.0)));
-        let Some(used) = &surface.base_color_texture else {
-            return MaterialInfo { material: Material { colour, texture: None }, ..MaterialInfo::default() };
+        let alpha = match material.alpha_mode.as_str() {
+            "MASK" => Alpha::Mask((material.alpha_cutoff.unwrap_or(0.5) * 255.0).round() as u8),
+            "BLEND" => Alpha::Blend,
+            _ => Alpha::Opaque,
         };
-        let texture = images.texture(used);
-        let layout = &used.extensions.transform;
-        let scale = layout.scale.unwrap_or([1.0; 2]);
-        MaterialInfo {
-            material: Material { colour: colour.or(texture.as_ref().map(|_| [1.0; 3])), texture },
-            uv_set: layout.tex_coord.unwrap_or(used.tex_coord),
-            uv_transform: Affine2::from_scale_angle_translation(scale.into(), -layout.rotation, layout.offset.into()),
+        let opacity = surface.base_color_factor.get(3).copied();
+        let mut info =
+            MaterialInfo { material: Material { colour, alpha, ..Material::default() }, opacity, ..Default::default() };
+        if let Some(used) = &surface.base_color_texture {
+            let layout = &used.extensions.transform;
+            let scale = layout.scale.unwrap_or([1.0; 2]);
+            info.material.texture = images.texture(used);
+            info.material.colour = colour.or(info.material.texture.as_ref().map(|_| [1.0; 3]));
+            info.material.sampler = sampler_of(used, &container.document).unwrap_or_default();
+            info.uv_set = layout.tex_coord.unwrap_or(used.tex_coord);
+            info.uv_transform =
+                Affine2::from_scale_angle_translation(scale.into(), -layout.rotation, layout.offset.into());
         }
+        info
     });
     infos.collect()
+}
+
+/// The numbers are OpenGL's.
+fn sampler_of(used: &TextureUse, document: &Document) -> Option<Sampler> {
+    use Filter::{Linear, Nearest};
+    let source = document.samplers.get(document.textures.get(used.index)?.sampler? as usize)?;
+    let wrap = [source.wrap_s, source.wrap_t].map(|code| match code as u32 {
+        33071 => Wrap::Clamp,
+        33648 => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    });
+    let magnify = if source.mag_filter as u32 == 9728 { Nearest } else { Linear };
+    let (minify, mipmap) = match source.min_filter as u32 {
+        9728 => (Nearest, None),
+        9729 => (Linear, None),
+        9984 => (Nearest, Some(Nearest)),
+        9986 => (Nearest, Some(Linear)),
+        9987 => (Linear, Some(Linear)),
+        _ => (magnify, Some(Nearest)),
+    };
+    Some(Sampler { wrap, magnify, minify, mipmap })
 }
 
 /// Reads each image once, however many materials use it.

@@ -5,6 +5,7 @@
 //! counted before any array is copied.
 
 mod accessor;
+mod clips;
 #[cfg(test)]
 mod compression_tests;
 mod container;
@@ -14,54 +15,95 @@ mod materials;
 mod meshopt;
 mod nodes;
 mod primitive;
+mod rig;
 mod schema;
 #[cfg(test)]
 mod tests;
 mod unpacking;
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use parry3d::bounding_volume::BoundingVolume;
 
-use super::{Model, NamedNode};
-use crate::level::error::ReadError;
+use super::model::{Model, NamedNode, Object, Reading, Sorter};
+use crate::level::animation::Rig;
+use crate::level::error::{ReadError, quoted};
 use crate::level::files::Files;
-use crate::level::mesh::Batches;
 use crate::level::{Mesh, limits};
 use container::Container;
 use nodes::{Instances, Placed};
 use primitive::Primitive;
 
-pub fn read(bytes: &[u8], path: &Path, files: &mut Files) -> Result<Model, ReadError> {
+/// The extensions that are read, or that change only what is not drawn here anyway, such as lights.
+const KNOWN_EXTENSIONS: [&str; 11] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_node_visibility",
+    "KHR_texture_transform",
+];
+
+pub fn read(bytes: &[u8], path: &Path, files: &mut Files, reading: Reading) -> Result<Model, ReadError> {
     let container = Container::open(bytes, path, files)?;
+    for name in container.document.extensions_required.iter().filter(|name| !KNOWN_EXTENSIONS.contains(&name.as_str()))
+    {
+        let remedy = "Parts of it may be missing or wrong: export it without that extension.";
+        files.warn(path, &format!("it needs the extension {}, which surefoot does not read. {remedy}", quoted(name)));
+    }
     let placed = nodes::place(&container.document)?;
     let shapes = open_shapes(&placed, &container)?;
     let infos = materials::read(&container, path, files);
 
-    let mut slots = Vec::new();
-    let mut meshes = BTreeMap::new();
-    for (index, shape) in shapes.into_iter().filter(|(_, shape)| shape.triangles > 0) {
-        let parts = shape.primitives.iter().map(|primitive| primitive.read(&infos, &container, &mut slots));
-        meshes.insert(index, Mesh { parts: parts.collect::<Result<_, _>>()? });
-    }
+    let read_meshes = |with_skin| {
+        let (mut meshes, mut slots) = (BTreeMap::new(), Vec::new());
+        for (&index, shape) in shapes.iter().filter(|(_, shape)| shape.triangles > 0) {
+            let parts = shape.primitives.iter().map(|it| it.read(&infos, &container, &mut slots, with_skin));
+            meshes.insert(index, Mesh { parts: parts.collect::<Result<_, ReadError>>()? });
+        }
+        Ok::<_, ReadError>(meshes)
+    };
+    let meshes = read_meshes(false)?;
 
-    let mut batches = Batches::default();
-    let mut nodes = Vec::new();
+    let (mut model, mut sorter) = (Model::default(), Sorter::default());
+    let mut named = HashSet::new();
     for place in placed.iter().flatten() {
         let mut bounds = None;
         if let Some(mesh) = place.node.mesh.and_then(|index| meshes.get(&index)) {
-            let instances = Instances::of(place, &placed, &container)?;
-            for index in 0..instances.count() {
-                let instance = mesh.clone().transformed(&instances.transform(index));
-                bounds = instance.bounds().into_iter().chain(bounds).reduce(|a, b| a.merged(&b));
-                instance.parts.into_iter().filter(|_| !place.hidden).for_each(|part| batches.add(part));
+            let (instances, is_visible) = (Instances::of(place, &placed, &container)?, place.is_visible);
+            let (name, usage) = place.usage_if(reading.names);
+            for transform in (0..instances.count()).map(|index| instances.transform(index)) {
+                let added = sorter.add(Object { name, usage, is_visible, mesh: mesh.clone(), transform });
+                bounds = added.into_iter().chain(bounds).reduce(|a, b| a.merged(&b));
             }
+            model.named.extend(place.usage.filter(|&(name, _)| named.insert(name)).map(|(name, it)| (name.into(), it)));
         }
-        nodes.extend(place.node.name.clone().map(|name| NamedNode { name, transform: place.transform, bounds }));
+        model.nodes.extend(place.node.name.clone().map(|name| NamedNode { name, transform: place.transform, bounds }));
     }
-    Ok(Model { mesh: batches.finish(), nodes })
+    if reading.rig && rig::is_rigged(&container) {
+        match read_meshes(true).and_then(|meshes| rig::read(&container, &placed, &meshes, reading.names)) {
+            Ok((rig, joint_of)) => {
+                model.rig = Some(Arc::new(Rig { clips: clips::read(&container, &joint_of, path, files), ..rig }));
+            }
+            Err(error) => files.warn_without(path, "animation", &error),
+        }
+    }
+    Ok(sorter.finish(model))
+}
+
+/// Whether the file has a skin or clips. It reads no triangle.
+pub fn is_animated(path: &Path, files: &mut Files) -> bool {
+    let Ok(bytes) = files.read(path, limits::MESH_BYTES) else { return false };
+    Container::open(&bytes, path, files)
+        .is_ok_and(|it| !it.document.skins.is_empty() || !it.document.animations.is_empty())
 }
 
 /// A mesh that has been checked but not yet read.

@@ -1,12 +1,15 @@
 //! One primitive of a glTF mesh, as triangles.
 
+use parry3d::math::Vec3;
+
 use super::accessor::Accessor;
 use super::container::Container;
 use super::draco::Unpacked;
 use super::materials::MaterialInfo;
 use super::schema;
-use crate::level::Part;
+use crate::level::animation::Influence;
 use crate::level::error::ReadError;
+use crate::level::{Alpha, Part};
 
 const TRIANGLES: u32 = 4;
 const STRIP: u32 = 5;
@@ -46,7 +49,13 @@ impl<'a> Primitive<'a> {
 
     /// Reads only the vertices that are used, since many primitives may share one large array.
     /// `slots` is scratch space that is kept between calls.
-    pub fn read(&self, infos: &[MaterialInfo], container: &Container, slots: &mut Vec<u32>) -> Result<Part, ReadError> {
+    pub fn read(
+        &self,
+        infos: &[MaterialInfo],
+        container: &Container,
+        slots: &mut Vec<u32>,
+        with_skin: bool,
+    ) -> Result<Part, ReadError> {
         let (triangles, used) = self.triangles(slots)?;
         let plain = MaterialInfo::default();
         let info = self.source.material.and_then(|index| infos.get(index)).unwrap_or(&plain);
@@ -56,12 +65,28 @@ impl<'a> Primitive<'a> {
         if let Some(colours) = self.attribute("COLOR_0", 3, container)? {
             part.colours = used.iter().map(|&vertex| colours.get(vertex)).collect();
         }
+        // Neither changes the triangles, so a damaged one is only left out.
+        if let Ok(Some(normals)) = self.attribute("NORMAL", 3, container) {
+            part.normals = used.iter().map(|&vertex| Vec3::from(normals.get(vertex)).normalize_or_zero()).collect();
+        }
+        if part.material.alpha != Alpha::Opaque {
+            let (base, colours) = (info.opacity.unwrap_or(1.0), self.attribute("COLOR_0", 4, container).ok().flatten());
+            let opacity = |&vertex: &usize| base * colours.as_ref().map_or(1.0, |it| it.get::<4>(vertex)[3]);
+            part.opacities = used.iter().map(opacity).collect();
+        }
         match self.attribute(&format!("TEXCOORD_{}", info.uv_set), 2, container)? {
             Some(uvs) if part.material.texture.is_some() => {
                 let uv = |&vertex: &usize| info.uv_transform.transform_point2(uvs.get::<2>(vertex).into()).to_array();
                 part.uvs = used.iter().map(uv).collect();
             }
             _ => part.material.texture = None,
+        }
+        if with_skin && let Some(joints) = self.attribute("JOINTS_0", 4, container)? {
+            let weights = self.attribute("WEIGHTS_0", 4, container)?;
+            let weights = weights.filter(|weights| weights.count.min(joints.count) >= self.positions.count);
+            let weights = weights.ok_or_else(|| ReadError::damaged("a skin lacks the weights of some vertices"))?;
+            let bones = |vertex| joints.get(vertex).map(|joint| joint as u16);
+            part.influences = used.iter().map(|&at| Influence { bones: bones(at), weights: weights.get(at) }).collect();
         }
         Ok(part)
     }

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 
 use crate::level::error::ReadError;
 
@@ -30,6 +32,9 @@ objects! {
         materials: Vec<Material>,
         textures: Vec<Texture>,
         images: Vec<Image>,
+        #[serde(deserialize_with = "or_default")] samplers: Vec<Sampler>,
+        #[serde(deserialize_with = "or_default")] extensions_required: Vec<String>,
+        #[serde(deserialize_with = "or_default")] animations: Vec<Value>,
     }
     struct Scene { nodes: Vec<usize> }
     struct Node {
@@ -43,7 +48,11 @@ objects! {
         scale: Option<[f32; 3]>,
         extensions: NodeExtensions,
     }
-    struct NodeExtensions { #[serde(rename = "EXT_mesh_gpu_instancing")] instancing: Option<Instancing> }
+    struct NodeExtensions {
+        #[serde(rename = "EXT_mesh_gpu_instancing")] instancing: Option<Instancing>,
+        #[serde(rename = "KHR_node_visibility", deserialize_with = "or_default")] visibility: Visibility,
+    }
+    struct Visibility { visible: Option<bool> }
     struct Instancing { attributes: InstanceAttributes }
     struct InstanceAttributes {
         #[serde(rename = "TRANSLATION")] translation: Option<usize>,
@@ -51,7 +60,11 @@ objects! {
         #[serde(rename = "SCALE")] scale: Option<usize>,
     }
     struct Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
-    struct Mesh { primitives: Vec<Primitive> }
+    struct Animation { channels: Vec<Channel>, samplers: Vec<Keys> }
+    struct Channel { sampler: usize, target: Target }
+    struct Target { node: Option<usize>, path: String }
+    struct Keys { input: usize, output: usize, interpolation: Option<String> }
+    struct Mesh { #[serde(deserialize_with = "or_default")] name: Option<String>, primitives: Vec<Primitive> }
     struct Primitive {
         attributes: HashMap<String, usize>,
         indices: Option<usize>,
@@ -88,7 +101,12 @@ objects! {
     struct Buffer { uri: Option<String>, extensions: BufferExtensions }
     struct BufferExtensions { #[serde(rename = "KHR_meshopt_compression", alias = "EXT_meshopt_compression")] meshopt: MeshoptFallback }
     struct MeshoptFallback { fallback: bool }
-    struct Material { pbr_metallic_roughness: Surface, extensions: MaterialExtensions }
+    struct Material {
+        pbr_metallic_roughness: Surface,
+        #[serde(deserialize_with = "or_default")] alpha_mode: String,
+        #[serde(deserialize_with = "or_default")] alpha_cutoff: Option<f32>,
+        extensions: MaterialExtensions,
+    }
     struct MaterialExtensions { #[serde(rename = "KHR_materials_pbrSpecularGlossiness")] glossy: Option<Surface> }
     struct Surface {
         #[serde(alias = "diffuseFactor")] base_color_factor: Vec<f32>,
@@ -97,10 +115,20 @@ objects! {
     struct TextureUse { index: usize, tex_coord: u32, extensions: TextureUseExtensions }
     struct TextureUseExtensions { #[serde(rename = "KHR_texture_transform")] transform: TextureTransform }
     struct TextureTransform { offset: [f32; 2], rotation: f32, scale: Option<[f32; 2]>, tex_coord: Option<u32> }
-    struct Texture { source: Option<usize>, extensions: TextureExtensions }
+    struct Texture {
+        source: Option<usize>,
+        #[serde(deserialize_with = "or_default")] sampler: Option<f32>,
+        extensions: TextureExtensions,
+    }
+    struct Sampler { mag_filter: f32, min_filter: f32, wrap_s: f32, wrap_t: f32 }
     struct TextureExtensions { #[serde(rename = "EXT_texture_webp")] webp: Alternative }
     struct Alternative { source: Option<usize> }
     struct Image { name: Option<String>, uri: Option<String>, buffer_view: Option<usize> }
+}
+
+/// For a key that does not change the triangles. A wrong value there is no reason to refuse a file.
+fn or_default<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(deserializer: D) -> Result<T, D::Error> {
+    Ok(T::deserialize(Value::deserialize(deserializer)?).unwrap_or_default())
 }
 
 /// Follows an index into one of the document's lists. `kind` names what the list holds.

@@ -44,6 +44,9 @@ fn manual() -> BTreeMap<String, String> {
 /// The row of a key. Every walker takes the keys of `[character]`, and every script those of `[[script]]`.
 fn row_of<'a>(manual: &'a BTreeMap<String, String>, path: &str) -> Option<&'a String> {
     let key = ["player.", "npc.", "mount.", "crowd."].iter().find_map(|walker| path.strip_prefix(walker));
+    if path.contains(".clips.") {
+        return manual.get("character.clips");
+    }
     manual.get(path).or_else(|| manual.get(&format!("character.{}", key?))).or_else(|| manual.get(key?))
 }
 
