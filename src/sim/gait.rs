@@ -8,11 +8,10 @@ use super::{BodyId, BodyKind, Mode, Simulation};
 use crate::level::{ControllerKind, Setting};
 use crate::trig;
 
-/// The paces, in body heights a second, between which standing turns into a walk, a walk into a run, and a run into a
-/// sprint. For someone 1.8 m tall, those are up to 0.5 m/s, about 2 m/s, and about 6 m/s.
-const WALK: [f32; 2] = [0.0, 0.28];
-const RUN: [f32; 2] = [0.95, 1.4];
-const SPRINT: [f32; 2] = [2.8, 3.7];
+/// The paces, in body heights a second, from which a walker takes full steps, runs, and sprints. For someone 1.8 m tall
+/// those are 0.5, 2.2 and 5.9 m/s.
+const FULL_WALK: f32 = 0.28;
+const FASTER: [f32; 2] = [1.2, 3.25];
 
 /// The time in which the pace and the heading follow a sudden change, in seconds.
 const SMOOTHING: f32 = 0.07;
@@ -67,6 +66,9 @@ pub(crate) struct Gait {
     pub facing: Rotation,
     /// Its speed over what it moves on, smoothed, in body heights a second.
     pace: f32,
+    /// How far it has faded into running or faster, and into sprinting. At a steady pace each is 0 or 1, because feet
+    /// skate in a mixture of two gaits.
+    faster: [f32; 2],
     /// How far it has gone at a walk, at a run and at a sprint, in metres. Each clip covers its own in its own strides.
     pub distances: [f64; 3],
     /// How fast the sum of those grows, in m/s.
@@ -84,6 +86,7 @@ impl Default for Gait {
             actions,
             facing: Rotation::IDENTITY,
             pace: 0.0,
+            faster: [0.0; 2],
             distances: [0.0; 3],
             speed: 0.0,
             heading: 0.0,
@@ -105,9 +108,8 @@ struct Observation {
 impl Gait {
     /// How much of standing, walking, running and sprinting there is in it. They add up to 1.
     pub fn blend(&self) -> [f32; 4] {
-        let [walk, run, sprint] =
-            [WALK, RUN, SPRINT].map(|[low, high]| ((self.pace - low) / (high - low)).clamp(0.0, 1.0));
-        [1.0 - walk, walk - run, run - sprint, sprint]
+        let (moving, [run, sprint]) = ((self.pace / FULL_WALK).min(1.0), self.faster);
+        [1.0 - moving, moving * (1.0 - run), moving * (run - sprint), moving * sprint]
     }
 
     /// As it was a fraction of a tick ago.
@@ -150,10 +152,13 @@ impl Gait {
         }
         let follow = (seconds / SMOOTHING).min(1.0);
         self.pace += (speed.abs() / height - self.pace) * follow;
+        for (faded, from) in self.faster.iter_mut().zip(FASTER) {
+            *faded += (f32::from(speed.abs() > from * height) - *faded) * follow;
+        }
         self.heading += (heading - self.heading) * follow;
         self.facing = self.facing.lerp(facing, follow);
         // A slow walk is blended with standing, which shortens its steps. So it keeps the cadence of a full one.
-        self.speed = if speed == 0.0 { 0.0 } else { direction * speed.abs().max(WALK[1] * height) };
+        self.speed = if speed == 0.0 { 0.0 } else { direction * speed.abs().max(FULL_WALK * height) };
         if action == Action::Climb {
             self.speed = speed;
         }
@@ -222,6 +227,7 @@ impl Simulation {
     fn observe(&self, walker: &Walker) -> Observation {
         let (record, posture) = (&self.world.bodies[walker.id], walker.motor.posture());
         let seat = self.world.references.fixed(walker.id).map(|held| self.world.bodies[held.to].kind);
+        let is_in_air = posture.mode == Mode::Air;
         let action = match (seat, posture.mode) {
             (Some(BodyKind::Walker), _) => Action::Ride,
             (Some(_), _) => Action::Sit,
@@ -234,14 +240,17 @@ impl Simulation {
             (_, Mode::Air) => Action::Fall,
             _ => Action::Upright,
         };
-        let velocity = record.velocity - self.ground_velocity(walker, posture.grounded);
+        // Some controllers report the velocity that they were asked for, even at a wall. A replica has nothing else.
+        let moved = (record.pose.translation - record.before.translation) / self.world.seconds();
+        let velocity = if walker.motor.replicated.is_some() || is_in_air { record.velocity } else { moved };
+        let velocity = velocity - self.ground_velocity(walker, posture.grounded);
         let facing = record.pose.rotation;
         Observation { action, velocity: facing.inverse() * velocity, facing, height: walker.setting(Setting::Height) }
     }
 
     /// The velocity of the deck and the conveyor that carry a walker.
     fn ground_velocity(&self, walker: &Walker, is_grounded: bool) -> Vec3 {
-        let (world, pose) = (&self.world, self.world.bodies[walker.id].pose);
+        let (world, pose) = (&self.world, self.world.bodies[walker.id].before);
         let deck = world.references.carriers(walker.id).next().map(|deck| &world.bodies[deck]);
         let mut velocity = deck.map_or(Vec3::ZERO, |deck| match deck.kind {
             BodyKind::Platform => deck.displacement_at(pose.translation) / world.seconds(),

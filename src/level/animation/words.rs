@@ -4,7 +4,7 @@
 pub struct Words(Vec<String>);
 
 /// What may follow a stem.
-const ENDINGS: [&str; 8] = ["", "e", "s", "es", "ed", "ing", "cycle", "loop"];
+const ENDINGS: [&str; 7] = ["", "s", "d", "ed", "ing", "cycle", "loop"];
 
 impl Words {
     /// What comes before a `|` is the name of an armature, and is left out.
@@ -36,7 +36,11 @@ impl Words {
 }
 
 fn is_form_of(word: &str, stem: &str) -> bool {
-    let stem = stem.strip_suffix('e').unwrap_or(stem);
-    word.strip_prefix(stem)
-        .is_some_and(|rest| ENDINGS.contains(&rest) || rest.strip_prefix(&stem[stem.len() - 1..]) == Some("ing"))
+    let (start, last) = stem.split_at(stem.len() - 1);
+    // `ride` loses its last letter before `ing`, and `run` doubles its own.
+    let is_respelled = word
+        .strip_suffix("ing")
+        .and_then(|it| it.strip_prefix(start))
+        .is_some_and(|rest| if last == "e" { rest.is_empty() } else { rest == last.repeat(2) });
+    is_respelled || word.strip_prefix(stem).is_some_and(|rest| ENDINGS.contains(&rest))
 }

@@ -38,15 +38,14 @@ pub fn plant(posture: &mut Posture, ground: Ground, weight: f32) {
     let mut targets = Vec::new();
     let (mut lowest, mut most_shift) = (f32::INFINITY, f32::INFINITY);
     for (leg, on_flat) in legs.iter().zip(on_flat) {
-        let lift = on_flat[0].y.min(on_flat[1].y);
+        let lift = on_flat[0].y.min(on_flat[1].y).max(0.0);
         let planted = weight * (1.0 - ease(lift / (LIFTED * height)));
         if let Some((_, normal)) = ground(posture.place_of(leg.ankle)).filter(|_| legs.len() <= 2) {
             posture.turn(leg.ankle, Quat::IDENTITY.slerp(Quat::from_rotation_arc(Vec3::Y, normal), planted));
         }
         // How far the foot must rise, or may sink, to touch the ground with its heel or its toe.
         let gaps = sole_of(posture, leg).into_iter().filter_map(|point| Some(ground(point)?.0 - point.y));
-        let rise =
-            gaps.reduce(f32::max).map_or(0.0, |gap| (planted * (gap + lift)).max(weight * (gap + lift.min(0.0))));
+        let rise = gaps.reduce(f32::max).map_or(0.0, |gap| (planted * (gap + lift)).max(weight * gap));
         let target = posture.place_of(leg.ankle) + Vec3::Y * rise;
 
         let (hip, length) = (posture.place_of(leg.hip), posture.length_of(leg));
