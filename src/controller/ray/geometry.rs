@@ -1,10 +1,9 @@
 //! A ray and an upright cylinder against one triangle, box or capsule.
 
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
-use parry3d::math::{Vec2, Vec3};
+use parry3d::math::{Pose, Vec2, Vec3};
 use parry3d::query::{PointQuery, Ray, RayCast};
-use parry3d::shape::Triangle;
-use rapier3d::prelude::Collider;
+use parry3d::shape::{AxisMask, Shape, Triangle, Voxels};
 
 use super::Waist;
 
@@ -14,7 +13,7 @@ pub const SEAM: f32 = 0.0001;
 /// A ray this close to parallel with a triangle only grazes it: the sine of about half a degree.
 const GRAZING: f32 = 0.01;
 
-/// The triangles of a box, as indices into [`Aabb::vertices`].
+/// The triangles of a box, as indices into [`Aabb::vertices`]: two for each of [`BOX_FACES`].
 const BOX_TRIANGLES: [[usize; 3]; 12] = [
     [0, 1, 2],
     [0, 2, 3],
@@ -30,15 +29,23 @@ const BOX_TRIANGLES: [[usize; 3]; 12] = [
     [1, 6, 5],
 ];
 
+const BOX_FACES: [AxisMask; 6] =
+    [AxisMask::Z_NEG, AxisMask::Z_POS, AxisMask::Y_NEG, AxisMask::Y_POS, AxisMask::X_NEG, AxisMask::X_POS];
+
 /// Visits, in world space, the triangles of a mesh or a box whose local bounds are `near`. False for other shapes.
-pub fn visit_triangles(collider: &Collider, near: impl Fn(&Aabb) -> bool, mut visit: impl FnMut([Vec3; 3])) -> bool {
-    let mut visit_local = |triangle: [Vec3; 3]| visit(triangle.map(|corner| collider.position() * corner));
-    if let Some(mesh) = collider.shape().as_trimesh() {
+pub fn visit_triangles(
+    shape: &dyn Shape,
+    pose: &Pose,
+    near: impl Fn(&Aabb) -> bool,
+    mut visit: impl FnMut([Vec3; 3]),
+) -> bool {
+    let mut visit_local = |triangle: [Vec3; 3]| visit(triangle.map(|corner| pose * corner));
+    if let Some(mesh) = shape.as_trimesh() {
         for index in mesh.bvh().leaves(|node| near(&node.aabb())) {
             let Triangle { a, b, c } = mesh.triangle(index);
             visit_local([a, b, c]);
         }
-    } else if let Some(cuboid) = collider.shape().as_cuboid() {
+    } else if let Some(cuboid) = shape.as_cuboid() {
         let corners = cuboid.local_aabb().vertices();
         let triangles = BOX_TRIANGLES.iter().map(|indices| indices.map(|index| corners[index]));
         triangles.filter(|triangle| near(&Aabb::from_points(*triangle))).for_each(visit_local);
@@ -46,6 +53,15 @@ pub fn visit_triangles(collider: &Collider, near: impl Fn(&Aabb) -> bool, mut vi
         return false;
     }
     true
+}
+
+/// Visits, in their own space, the triangles on the outside of the voxels in `region`.
+pub fn visit_voxel_faces(voxels: &Voxels, region: &Aabb, mut visit: impl FnMut([Vec3; 3])) {
+    for voxel in voxels.voxels_intersecting_local_aabb(region).filter(|voxel| !voxel.state.is_empty()) {
+        let corners = Aabb::from_half_extents(voxel.center, voxels.voxel_size() / 2.0).vertices();
+        let faces = BOX_TRIANGLES.chunks(2).zip(BOX_FACES).filter(|(_, face)| voxel.state.free_faces().contains(*face));
+        faces.flat_map(|(pair, _)| pair).for_each(|indices| visit(indices.map(|index| corners[index])));
+    }
 }
 
 /// Whether `ray` could hit something inside `bounds`.
@@ -104,17 +120,17 @@ pub fn depth_in_triangle(waist: Waist, triangle: [Vec3; 3]) -> f32 {
 }
 
 /// The depth of a waist whose centre is inside a box, which is solid where a mesh is only a surface. Otherwise zero.
-pub fn depth_inside_box(waist: Waist, collider: &Collider) -> f32 {
-    let Some(cuboid) = collider.shape().as_cuboid() else { return 0.0 };
-    let centre = collider.position().inverse_transform_point(waist.centre);
+pub fn depth_inside_box(waist: Waist, shape: &dyn Shape, pose: &Pose) -> f32 {
+    let Some(cuboid) = shape.as_cuboid() else { return 0.0 };
+    let centre = pose.inverse_transform_point(waist.centre);
     let to_nearest_face = (cuboid.half_extents - centre.abs()).min_element();
     if to_nearest_face > 0.0 { waist.shape.radius + to_nearest_face } else { 0.0 }
 }
 
-/// The depth of `waist` in another character, from the side. `None` if `collider` is no upright capsule.
-pub fn depth_in_upright_capsule(waist: Waist, collider: &Collider) -> Option<f32> {
-    let capsule = collider.shape().as_capsule()?;
-    let [a, b] = [capsule.segment.a, capsule.segment.b].map(|end| collider.position() * end - waist.centre);
+/// The depth of `waist` in another character, from the side. `None` if `shape` is no upright capsule.
+pub fn depth_in_upright_capsule(waist: Waist, shape: &dyn Shape, pose: &Pose) -> Option<f32> {
+    let capsule = shape.as_capsule()?;
+    let [a, b] = [capsule.segment.a, capsule.segment.b].map(|end| pose * end - waist.centre);
     if (a - b).with_y(0.0).length() > SEAM {
         return None;
     }

@@ -277,3 +277,56 @@ proptest! {
         }
     }
 }
+
+/// One of each kind of shape, as a wall whose face is at x = 1 and that leaves the ground under it alone.
+fn walls() -> Vec<(&'static str, ColliderBuilder)> {
+    use parry3d::math::IVector;
+    use parry3d::shape::{Cuboid, SharedShape};
+
+    let corners = |half: f32| Cuboid::new(Vec3::splat(half)).local_aabb().vertices();
+    let cells: Vec<_> = (0..64).map(|i| IVector::new(i % 4 - 2, i / 4 % 4 - 2, i / 16 - 2)).collect();
+    let voxels = SharedShape::voxels(Vec3::splat(0.5), &cells);
+    let flat = parry3d::utils::Array2::new(3, 3, vec![0.0; 9]);
+    let (a, b, c) = (Vec3::new(-1.0, -1.0, -2.0), Vec3::new(-1.0, -1.0, 2.0), Vec3::new(-1.0, 2.0, 0.0));
+    let (left, right) = (Vec3::new(-1.0, 0.0, -1.0), Vec3::new(-1.0, 0.0, 1.0));
+    let solids = [
+        ("ball", ColliderBuilder::ball(1.0)),
+        ("round cuboid", ColliderBuilder::round_cuboid(0.9, 0.9, 0.9, 0.1)),
+        ("cylinder", ColliderBuilder::cylinder(1.0, 1.0)),
+        ("round cylinder", ColliderBuilder::round_cylinder(0.9, 0.9, 0.1)),
+        ("cone", ColliderBuilder::cone(100.0, 2.0)),
+        ("lying capsule", ColliderBuilder::capsule_z(1.0, 1.0)),
+        ("hull", ColliderBuilder::convex_hull(&corners(1.0)).unwrap()),
+        ("round hull", ColliderBuilder::round_convex_hull(&corners(0.9), 0.1).unwrap()),
+        ("triangle", ColliderBuilder::triangle(a, b, c)),
+        ("segment", ColliderBuilder::segment(left, right)),
+        ("polyline", ColliderBuilder::polyline(vec![left, right, Vec3::Z], None)),
+        ("voxels", ColliderBuilder::new(voxels.clone())),
+        ("compound", ColliderBuilder::compound(vec![(Pose::IDENTITY, SharedShape::cuboid(1.0, 1.0, 1.0))])),
+        ("compound of voxels", ColliderBuilder::compound(vec![(Pose::IDENTITY, voxels)])),
+    ];
+    let on_its_side = Pose::new(Vec3::X, Vec3::Z * std::f32::consts::FRAC_PI_2);
+    let sheets = [
+        ("height field", ColliderBuilder::heightfield(flat, Vec3::splat(8.0)).position(on_its_side)),
+        ("half space", ColliderBuilder::new(SharedShape::halfspace(Vec3::Y)).position(on_its_side)),
+    ];
+    solids.map(|(name, solid)| (name, solid.translation(Vec3::new(2.0, 0.9, 0.0)))).into_iter().chain(sheets).collect()
+}
+
+#[test]
+fn the_waist_meets_every_kind_of_shape() {
+    for (name, wall) in walls() {
+        let mut walker = Walker::new(Vec3::ZERO, [floor(), wall]);
+        let refusal = walker.walk(Vec3::X * STRIDE, 60);
+        assert!(matches!(refusal, Some(Refusal::Wall { .. })), "{name}: {refusal:?}");
+        assert!((0.6..0.71).contains(&walker.state.feet.x), "{name}: {}", walker.state.feet);
+    }
+}
+
+#[test]
+fn a_waist_that_starts_in_voxels_walks_out() {
+    let (_, voxels) = walls().into_iter().find(|(name, _)| *name == "voxels").unwrap();
+    let mut walker = Walker::new(Vec3::X * 2.1, [floor(), voxels]);
+    assert_eq!(walker.walk(Vec3::NEG_X * STRIDE, 40), None);
+    assert!(walker.state.feet.x < 0.0, "{}", walker.state.feet);
+}

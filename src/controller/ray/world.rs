@@ -5,6 +5,7 @@ use std::cell::Cell;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::math::{Pose, Vec3};
 use parry3d::query::{self, Ray};
+use parry3d::shape::{Shape, TypedShape};
 use rapier3d::prelude::{Collider, QueryPipeline};
 
 use super::Waist;
@@ -53,7 +54,7 @@ impl<'a> World<'a> {
         for collider in self.colliders(|bounds| geometry::ray_may_hit(&ray, bounds)) {
             let local = ray.inverse_transform_by(collider.position());
             let near = |bounds: &Aabb| geometry::ray_may_hit(&local, bounds);
-            let has_triangles = geometry::visit_triangles(collider, near, |triangle| {
+            let has_triangles = geometry::visit_triangles(collider.shape(), collider.position(), near, |triangle| {
                 if let Some(point) = geometry::ray_crosses(&ray, triangle) {
                     add(point);
                 }
@@ -86,22 +87,9 @@ impl<'a> World<'a> {
             }
         };
 
-        let pose = Pose::from_translation(centre);
-        let around = shape.aabb(&pose).loosened(SEAM);
+        let around = shape.aabb(&Pose::from_translation(centre)).loosened(SEAM);
         for collider in self.colliders(|bounds| bounds.intersects(&around)) {
-            let local = around.transform_by(&collider.position().inverse());
-            let near = |bounds: &Aabb| bounds.intersects(&local);
-            let has_triangles = geometry::visit_triangles(collider, near, |triangle| {
-                add(geometry::depth_in_triangle(waist, triangle), Some(triangle));
-            });
-            if has_triangles {
-                add(geometry::depth_inside_box(waist, collider), None);
-            } else if let Some(depth) = geometry::depth_in_upright_capsule(waist, collider) {
-                add(depth, None);
-            } else if let Ok(Some(contact)) = query::contact(&pose, &shape, collider.position(), collider.shape(), 0.0)
-            {
-                add(-contact.dist, None);
-            }
+            visit_depths(waist, &around, collider.shape(), collider.position(), &mut add);
         }
         deepest
     }
@@ -127,5 +115,53 @@ impl<'a> World<'a> {
             let (collider, handle) = colliders.get_unknown_gen(leaf)?;
             (collider.is_enabled() && filter.test(bodies, handle, collider)).then_some(collider)
         })
+    }
+}
+
+/// Calls `add` with the depth of `waist` in each part of `shape` that is `around` it, and that part if it is a triangle.
+fn visit_depths(
+    waist: Waist,
+    around: &Aabb,
+    shape: &dyn Shape,
+    pose: &Pose,
+    add: &mut dyn FnMut(f32, Option<[Vec3; 3]>),
+) {
+    let local = around.transform_by(&pose.inverse());
+    let mut add_triangle = |triangle| add(geometry::depth_in_triangle(waist, triangle), Some(triangle));
+    let mut add_local = |triangle: [Vec3; 3]| add_triangle(triangle.map(|corner| pose * corner));
+    match shape.as_typed_shape() {
+        TypedShape::TriMesh(_) | TypedShape::Cuboid(_) => {
+            geometry::visit_triangles(shape, pose, |bounds| bounds.intersects(&local), add_triangle);
+            add(geometry::depth_inside_box(waist, shape, pose), None);
+        }
+        TypedShape::Triangle(triangle) => add_local(*triangle.vertices()),
+        TypedShape::HeightField(field) => {
+            field.map_elements_in_local_aabb(&local, &mut |_, triangle| add_local(*triangle.vertices()))
+        }
+        TypedShape::Voxels(voxels) => {
+            geometry::visit_voxel_faces(voxels, &local, add_local);
+            // As deep as in a face that passes through its centre, so that no step on the way out is deeper.
+            let cell = voxels.voxel_at_point(pose.inverse_transform_point(waist.centre));
+            if voxels.voxel_state(cell).is_some_and(|state| !state.is_empty()) {
+                add(waist.shape.radius, None);
+            }
+        }
+        // With the two the other way round, parry misplaces the half space.
+        TypedShape::HalfSpace(_) => {
+            let contact = query::contact(pose, shape, &Pose::from_translation(waist.centre), &waist.shape, 0.0);
+            add(contact.ok().flatten().map_or(0.0, |contact| -contact.dist), None);
+        }
+        TypedShape::Compound(compound) => {
+            for index in compound.bvh().intersect_aabb(&local) {
+                let (offset, part) = &compound.shapes()[index as usize];
+                visit_depths(waist, around, &**part, &(pose * offset), add);
+            }
+        }
+        _ => {
+            let contact =
+                || query::contact(&Pose::from_translation(waist.centre), &waist.shape, pose, shape, 0.0).ok()?;
+            let depth = geometry::depth_in_upright_capsule(waist, shape, pose).or_else(|| Some(-contact()?.dist));
+            add(depth.unwrap_or(0.0), None);
+        }
     }
 }
