@@ -9,10 +9,11 @@ use rapier3d::prelude::ColliderHandle;
 
 use super::critters::{Critters, Kind};
 use super::loose::Loose;
+use super::placing::place_walkers;
 use super::players::Roster;
-use super::riding::{exit, take_starting_seat};
+use super::riding::take_starting_seat;
 use super::vehicles::Vehicles;
-use super::walkers::{Control, Plan, PlanId, Walker, Walkers};
+use super::walkers::{Control, Plan, PlanId, Walkers};
 use super::world::World;
 use super::world::items::Items;
 use super::world::platforms::{self, Platform};
@@ -129,31 +130,6 @@ fn start_references(world: &mut World, walkers: &mut Walkers, items: &mut Items)
     if walkers.iter().any(|walker| walker.starts_on.is_some()) {
         world.space.rebuild();
     }
-}
-
-/// A walker with no spawn of its own stands beside the one before it.
-fn place_walkers(world: &mut World, walkers: &mut Walkers) -> Result<(), InputError> {
-    let is_unplaced = |walker: &&Walker| walker.plan.spawn.is_none() && walker.starts_on.is_none();
-    let unplaced: Vec<BodyId> = walkers.iter().skip(1).filter(is_unplaced).map(|walker| walker.id).collect();
-    for &id in &unplaced {
-        world.set_solid(id, false);
-    }
-    let mut neighbour = BodyId::PLAYER;
-    for id in unplaced {
-        let beside = walkers[neighbour].spawn;
-        let spots = exit::spots_around(world, walkers, neighbour, &walkers[id], beside);
-        let spawn = spots.iter().rev().find(|spot| spot.has_ground && spot.is_clear).map_or(beside, |spot| spot.feet);
-        walkers[id].spawn = spawn;
-        walkers.teleport(world, id, spawn)?;
-        world.set_solid(id, true);
-        neighbour = id;
-    }
-    for id in walkers.ids() {
-        if world.references.fixed(id).is_none() {
-            walkers.teleport(world, id, walkers[id].spawn)?;
-        }
-    }
-    Ok(())
 }
 
 /// In the order of the bodies' ids, and then that of each `[[player]]`.

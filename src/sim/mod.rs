@@ -25,6 +25,7 @@ mod frame;
 mod gait;
 mod loose;
 mod observe;
+mod placing;
 mod players;
 mod prediction;
 mod rate;

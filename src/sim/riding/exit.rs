@@ -110,13 +110,8 @@ pub fn is_occupied(world: &World, walker: &Walker, feet: Vec3) -> bool {
 /// It is not behind a wall, and is on the ground if possible. With none, it is `spawn`.
 pub fn clear_spot_beside(world: &World, walker: &Walker, spawn: Vec3) -> Vec3 {
     let (hull, basis) = (walker.motor.hull(), walker.motor.basis());
-    let (start, waist) = (Place { feet: spawn, basis }, spawn + basis.up() * (hull.top / 2.0));
     let offsets = (1..=SPAWN_RINGS).flat_map(|number| ring(number as f32 * (2.0 * hull.radius + CLEARANCE)));
-    let offsets = offsets.map(|offset| basis.to_world(offset));
-    let in_sight =
-        offsets.filter(|&offset| world.space.walls().cast_ray(&Ray::new(waist, offset), 1.0, false).is_none());
-    let spots =
-        in_sight.map(|offset| test_spot(world, walker, walker.id, start, waist + offset, hull.top / 2.0 + MAX_DROP));
+    let spots = offsets.filter_map(|offset| spot_beside(world, walker, spawn, basis.to_world(offset)));
     let mut in_the_air = None;
     for spot in spots.filter(|spot| spot.is_clear) {
         if spot.has_ground {
@@ -125,6 +120,14 @@ pub fn clear_spot_beside(world: &World, walker: &Walker, spawn: Vec3) -> Vec3 {
         in_the_air.get_or_insert(spot.feet);
     }
     in_the_air.unwrap_or(spawn)
+}
+
+/// The spot at `offset` from `feet`, unless a wall is in between.
+pub fn spot_beside(world: &World, walker: &Walker, feet: Vec3, offset: Vec3) -> Option<Spot> {
+    let (hull, basis) = (walker.motor.hull(), walker.motor.basis());
+    let (start, waist) = (Place { feet, basis }, feet + basis.up() * (hull.top / 2.0));
+    let is_in_sight = world.space.walls().cast_ray(&Ray::new(waist, offset), 1.0, false).is_none();
+    is_in_sight.then(|| test_spot(world, walker, walker.id, start, waist + offset, hull.top / 2.0 + MAX_DROP))
 }
 
 /// The spot that is at most `depth` under `above`. With no ground there, it is in the air at the height of `start`.
