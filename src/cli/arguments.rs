@@ -68,7 +68,7 @@ pub enum Subcommand {
 
 #[derive(Args)]
 pub struct Play {
-    /// A scene (.toml), a mesh (.obj, .gltf, .glb, .stl) or the name of a built-in scene [default: playground]
+    /// A scene (.toml), a mesh (.obj, .gltf, .glb, .stl, or a .zip of one) or the name of a built-in scene [default: playground]
     pub level: Option<PathBuf>,
     #[command(flatten)]
     pub loading: Loading,

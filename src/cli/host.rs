@@ -120,7 +120,7 @@ impl Server {
         Ok(Self {
             host,
             rate: *rate,
-            trace: trace.as_deref().map(Trace::create).transpose()?,
+            trace: trace.as_deref().map(|path| Trace::create(path, record.is_some())).transpose()?,
             trace_path: trace.clone(),
             recording: record.map(start_recording).transpose()?,
             ticks_left: arguments.seconds.map_or(u64::MAX, |seconds| rate.ticks_in(seconds)),

@@ -102,7 +102,7 @@ pub fn join(arguments: &Arguments) -> Result<ExitCode, Error> {
 
 fn play_script(script: &[ScriptEntry], arguments: &Arguments) -> Result<(), Error> {
     let mut client = arguments.connect()?;
-    let mut trace = arguments.trace.as_deref().map(Trace::create).transpose()?;
+    let mut trace = arguments.trace.as_deref().map(|path| Trace::create(path, false)).transpose()?;
     let (mut player, bar) = (ScriptPlayer::default(), ProgressBar::new_spinner());
     let mut ending = "The script has ended";
     let played = run(|elapsed| {
@@ -134,7 +134,7 @@ fn play_script(script: &[ScriptEntry], arguments: &Arguments) -> Result<(), Erro
     let statistics = client.statistics();
     let (round_trip, corrections) = (statistics.round_trip.as_millis(), statistics.corrections);
     let report = format!("{ending}{place}. Round trip: {round_trip} ms. Corrections: {corrections}.");
-    Ok(output::print_report(arguments.trace.as_deref(), report)?)
+    output::print_report(arguments.trace.as_deref(), report)
 }
 
 fn describe(progress: Progress) -> String {

@@ -73,13 +73,13 @@ pub fn is_standard_output(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// Prints for people to read: on standard output, unless the trace goes there.
-pub fn print_report(trace: Option<&Path>, text: String) -> io::Result<()> {
-    if trace.is_some_and(is_standard_output) {
+/// Prints for people to read: on standard output, unless the trace goes there. If nobody reads, the command goes on.
+pub fn print_report(trace: Option<&Path>, text: String) -> Result<(), Error> {
+    ignore_closed_pipe(if trace.is_some_and(is_standard_output) {
         writeln!(io::stderr(), "{text}")
     } else {
         writeln!(io::stdout(), "{text}")
-    }
+    })
 }
 
 /// Ignores a closed pipe, as with `| head`, so that the command still exits with the status of its result.

@@ -17,6 +17,6 @@ pub fn play(arguments: &arguments::Play) -> Result<ExitCode, Error> {
     }
     let notice = format!("No window, as {NO_WINDOW}: here is a scripted tour of the playground instead.");
     output::print_report(arguments.ticking.trace.as_deref(), notice)?;
-    run::play_script(&level, &arguments.ticking, None)?;
+    run::play_script(&level, &arguments.ticking, None, false)?;
     Ok(ExitCode::SUCCESS)
 }

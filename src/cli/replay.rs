@@ -4,9 +4,8 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use super::output::{self, ignore_closed_pipe};
 use super::trace::Trace;
-use super::{Error, arguments, print_to_stderr, progress};
+use super::{Error, arguments, output, print_to_stderr, progress};
 use crate::sim::Command;
 use crate::sim::record::{Position, Recording, save_as_scene};
 
@@ -33,7 +32,8 @@ pub fn replay(arguments: &arguments::Replay) -> Result<ExitCode, Error> {
 }
 
 fn check(recording: &mut Recording, arguments: &arguments::Replay) -> Result<ExitCode, Error> {
-    let mut trace = arguments.trace.as_deref().map(Trace::create).transpose()?;
+    // The verdict is its other output.
+    let mut trace = arguments.trace.as_deref().map(|path| Trace::create(path, true)).transpose()?;
     let mut simulation = recording.simulation()?;
     let spinner = progress::spinner(format!("Replaying {}", arguments.file.display()));
     let (mut last, mut difference) = (None, None);
@@ -42,7 +42,7 @@ fn check(recording: &mut Recording, arguments: &arguments::Replay) -> Result<Exi
         tick.play(&mut simulation);
         let frame = simulation.frame();
         if let Some(trace) = &mut trace {
-            ignore_closed_pipe(trace.write(&frame))?;
+            trace.write(&frame)?;
         }
         difference = tick.position.and_then(|recorded| recorded.difference(&Position::of(&frame)));
         last = tick.position.map(|_| tick.number).or(last);
@@ -52,7 +52,7 @@ fn check(recording: &mut Recording, arguments: &arguments::Replay) -> Result<Exi
     }
     spinner.finish_and_clear();
     if let Some(trace) = &mut trace {
-        ignore_closed_pipe(trace.flush())?;
+        trace.flush()?;
     }
 
     let file = arguments.file.display();
@@ -65,7 +65,7 @@ fn check(recording: &mut Recording, arguments: &arguments::Replay) -> Result<Exi
         (None, []) => format!("the same, bit for bit, up to its last tick, {last}"),
         (None, changed) => format!("no tick differs, but the level does, in {}", changed.join(", ")),
     };
-    ignore_closed_pipe(output::print_report(arguments.trace.as_deref(), format!("{file}: {verdict}")))?;
+    output::print_report(arguments.trace.as_deref(), format!("{file}: {verdict}"))?;
     Ok(if difference.is_none() && recording.changed_meshes.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

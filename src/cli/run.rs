@@ -15,11 +15,11 @@ pub fn run(arguments: &arguments::Run) -> Result<ExitCode, Error> {
         print_to_stderr(format_args!("note: {} has no [[script]], so the character only spawns", level.name));
     }
     match &arguments.screenshot {
-        None => drop(play_script(&level, &arguments.ticking, arguments.ticks)?),
+        None => drop(play_script(&level, &arguments.ticking, arguments.ticks, false)?),
         #[cfg(feature = "view")]
         Some(path) => {
             super::window::check_screenshot_path(path)?;
-            let simulation = play_script(&level, &arguments.ticking, arguments.ticks)?;
+            let simulation = play_script(&level, &arguments.ticking, arguments.ticks, true)?;
             super::window::save_screenshot(path, &level, &simulation, arguments.look)?;
         }
         #[cfg(not(feature = "view"))]
@@ -29,10 +29,16 @@ pub fn run(arguments: &arguments::Run) -> Result<ExitCode, Error> {
 }
 
 /// Plays the script to its end or for `most_ticks`, and prints the summary.
-pub fn play_script(level: &Level, ticking: &arguments::Ticking, most_ticks: Option<u64>) -> Result<Simulation, Error> {
+pub fn play_script(
+    level: &Level,
+    ticking: &arguments::Ticking,
+    most_ticks: Option<u64>,
+    for_screenshot: bool,
+) -> Result<Simulation, Error> {
     let mut simulation = Simulation::new(level, ticking.hz)?;
     let record = ticking.record_path()?;
-    let mut trace = ticking.trace.as_deref().map(Trace::create).transpose()?;
+    let has_other_output = for_screenshot || record.is_some();
+    let mut trace = ticking.trace.as_deref().map(|path| Trace::create(path, has_other_output)).transpose()?;
     let mut summary = Summary::new(simulation.frame());
     let mut recorder = record.map(|path| Recorder::create(path, level, ticking.hz, "")).transpose()?;
     let mut write = |command: &Command, frame: &Frame| -> Result<(), Error> {

@@ -10,34 +10,44 @@ use crate::sim::Frame;
 
 /// Writes frames as JSON Lines.
 pub struct Trace {
-    writer: BufWriter<Box<dyn Write + Send>>,
+    /// `None` once its reader has gone.
+    writer: Option<Writer>,
     /// `None` for standard output.
     path: Option<Box<Path>>,
+    has_other_output: bool,
 }
 
+type Writer = BufWriter<Box<dyn Write + Send>>;
+
 impl Trace {
-    pub fn create(path: &Path) -> Result<Self, Error> {
+    /// A closed pipe, as with `| head`, ends the command, unless that `has_other_output`. Then it ends only the trace.
+    pub fn create(path: &Path, has_other_output: bool) -> Result<Self, Error> {
         if is_standard_output(path) {
-            return Ok(Self { writer: BufWriter::new(Box::new(io::stdout())), path: None });
+            return Ok(Self { writer: Some(BufWriter::new(Box::new(io::stdout()))), path: None, has_other_output });
         }
         check_replaceable(path, OutputKind::Trace)?;
         let file = File::create(path).map_err(|cause| cannot_write(path, cause))?;
-        Ok(Self { writer: BufWriter::new(Box::new(file)), path: Some(path.into()) })
+        Ok(Self { writer: Some(BufWriter::new(Box::new(file))), path: Some(path.into()), has_other_output })
     }
 
     pub fn write(&mut self, frame: &Frame) -> Result<(), Error> {
-        let written = serde_json::to_writer(&mut self.writer, frame).map_err(io::Error::from);
-        written.and_then(|()| self.writer.write_all(b"\n")).map_err(|cause| self.error(cause))
+        self.attempt(|writer| {
+            serde_json::to_writer(&mut *writer, frame)?;
+            writer.write_all(b"\n")
+        })
     }
 
     pub fn flush(&mut self) -> Result<(), Error> {
-        self.writer.flush().map_err(|cause| self.error(cause))
+        self.attempt(Writer::flush)
     }
 
-    fn error(&self, cause: io::Error) -> Error {
-        match &self.path {
-            Some(path) => cannot_write(path, cause),
-            None => Error::Output(cause),
+    fn attempt(&mut self, work: impl FnOnce(&mut Writer) -> io::Result<()>) -> Result<(), Error> {
+        match (self.writer.as_mut().map_or(Ok(()), work), &self.path) {
+            (Ok(()), _) => {}
+            (Err(cause), _) if cause.kind() == io::ErrorKind::BrokenPipe && self.has_other_output => self.writer = None,
+            (Err(cause), Some(path)) => return Err(cannot_write(path, cause)),
+            (Err(cause), None) => return Err(Error::Output(cause)),
         }
+        Ok(())
     }
 }

@@ -14,7 +14,7 @@ use super::trace::Trace;
 use super::{Error, arguments};
 use crate::level::Level;
 use crate::net::Client;
-use crate::sim::record::Recording;
+use crate::sim::record::{self, Recording};
 use crate::sim::{Frame, Simulation};
 use crate::view::{self, Look, Options, ViewError};
 
@@ -69,7 +69,7 @@ pub fn host(server: Server, client: Client, level: Level, arguments: &arguments:
 }
 
 fn open_traced(level: Level, options: Options, trace: Option<&Path>) -> Result<ExitCode, Error> {
-    let mut trace = trace.map(Trace::create).transpose()?;
+    let mut trace = trace.map(|path| Trace::create(path, options.record.is_some())).transpose()?;
     let mut traced = Ok(());
     let on_frame = |frames: &[Frame]| {
         if let Some(trace) = &mut trace {
@@ -91,5 +91,5 @@ pub fn check_screenshot_path(path: &Path) -> Result<(), Error> {
 
 pub fn save_screenshot(path: &Path, level: &Level, simulation: &Simulation, look: Option<Vec3>) -> Result<(), Error> {
     let look = look.map(|look| Look::new(look.x, look.y, look.z));
-    std::fs::write(path, view::screenshot(level, simulation, look)?).map_err(|cause| cannot_write(path, cause))
+    record::replace(path, &view::screenshot(level, simulation, look)?).map_err(|cause| cannot_write(path, cause))
 }

@@ -113,7 +113,11 @@ impl Arguments {
             let marks = Marks { results: results.collect::<Result<_, LabError>>()?, submission, seed: self.seed };
             let changes = table.add(&marks)?;
             let line = if self.json { marks.for_gradescope().to_string() } else { printable(&marks.summary()) };
-            bar.suspend(|| writeln!(io::stdout(), "{line}").and_then(|()| tell("note", &changes)))?;
+            match bar.suspend(|| writeln!(io::stdout(), "{line}").and_then(|()| tell("note", &changes))) {
+                // A reader that leaves, as `| head` does, must not cut the table short.
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe && self.csv.is_some() => {}
+                printed => printed?,
+            }
             bar.inc(1);
         }
         bar.finish_and_clear();

@@ -1,6 +1,5 @@
 //! Packs files into a zip, and writes that without replacing any file.
 
-use std::fs::File;
 use std::io::{self, Cursor, ErrorKind, Write};
 use std::path::Path;
 
@@ -8,6 +7,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::lab::LabError;
+use crate::sim::record;
 
 /// The bytes of a zip with these names and contents. Scripts are marked as programs.
 pub fn zipped<'a>(files: impl IntoIterator<Item = (&'a String, &'a Vec<u8>)>) -> io::Result<Vec<u8>> {
@@ -21,7 +21,7 @@ pub fn zipped<'a>(files: impl IntoIterator<Item = (&'a String, &'a Vec<u8>)>) ->
 }
 
 pub fn write_new(path: &Path, zip: &[u8]) -> Result<(), LabError> {
-    File::create_new(path).and_then(|mut file| file.write_all(zip)).map_err(|cause| match cause.kind() {
+    record::write_new(path, zip).map_err(|cause| match cause.kind() {
         ErrorKind::AlreadyExists => LabError::exists(path),
         _ => LabError::unwritable(path, cause),
     })

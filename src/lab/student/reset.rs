@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use crate::lab::kit::{Kit, stub_file};
 use crate::lab::{Lab, LabError};
+use crate::sim::record::{replace, write_new};
 
 pub fn reset(kit: &Kit, lab: &Lab) -> Result<ExitCode, LabError> {
     writeln!(io::stdout(), "{}", restore(kit, lab)?)?;
@@ -23,7 +24,7 @@ fn restore(kit: &Kit, lab: &Lab) -> Result<String, LabError> {
         Err(cause) if cause.kind() == ErrorKind::NotFound => String::new(),
         Err(cause) => return Err(LabError::file(&path, cause, "Move it away, and try again")),
     };
-    let written = fs::create_dir_all(path.parent().unwrap_or(&kit.root)).and_then(|()| fs::write(&path, stub));
+    let written = fs::create_dir_all(path.parent().unwrap_or(&kit.root)).and_then(|()| replace(&path, &stub));
     written.map_err(|cause| LabError::unwritable(&path, cause))?;
     Ok(format!("{file} is as it was at the start.{kept}"))
 }
@@ -33,7 +34,8 @@ fn keep(root: &Path, file: &str, old: &[u8]) -> Result<String, LabError> {
     let mut number = 1;
     loop {
         let name = format!("{file}.old-{number}");
-        match File::create_new(root.join(&name)).and_then(|mut copy| copy.write_all(old).and_then(|()| copy.sync_all()))
+        match write_new(&root.join(&name), old)
+            .and_then(|()| File::options().write(true).open(root.join(&name))?.sync_all())
         {
             Ok(()) => return Ok(name),
             Err(cause) if cause.kind() == ErrorKind::AlreadyExists => number += 1,

@@ -26,6 +26,7 @@ mod paths;
 mod players;
 mod reader;
 mod sample;
+mod saving;
 mod script;
 #[cfg(test)]
 mod tests;
@@ -37,6 +38,9 @@ pub(crate) use paths::unused_path;
 pub(crate) use players::PlayersTick;
 pub(crate) use reader::{Recording, Tick};
 pub(crate) use sample::{Position, Sample};
+#[cfg(feature = "lab")]
+pub(crate) use saving::replace;
+pub(crate) use saving::write_new;
 pub(crate) use script::save_as_scene;
 #[cfg(any(all(feature = "web", target_family = "wasm"), test))]
 pub(crate) use script::scene_with_files;

@@ -1,7 +1,6 @@
 //! Turns a recording into a scene with a script, which makes a bug into a test.
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::Path;
 
 use toml::{Table, Value};
@@ -9,7 +8,7 @@ use toml::{Table, Value};
 use super::error::Cause;
 use super::line::Keys;
 use super::paths::{portable, relative};
-use super::{RecordError, unused_path};
+use super::{RecordError, unused_path, write_new};
 use crate::level::{Change, Level, Origin};
 use crate::sim::{Command, TickRate};
 
@@ -24,8 +23,10 @@ pub(crate) fn save_as_scene(
     if path.symlink_metadata().is_ok() {
         return Err(RecordError::new(path, Cause::Exists));
     }
-    move_paths(&mut scene.table, &level.origin, path)
-        .and_then(|()| File::create_new(path)?.write_all(scene.text(path).as_bytes()))
+    let copies = unused_path(&path.with_extension("meshes"));
+    move_paths(&mut scene.table, &level.origin, path, &copies)
+        .and_then(|()| write_new(path, scene.text(path).as_bytes()))
+        .inspect_err(|_| drop(fs::remove_dir_all(&copies)))
         .map(|()| scene.command(path))
         .map_err(|cause| RecordError::unwritable(path, cause))
 }
@@ -159,14 +160,13 @@ fn script(commands: &[Command], rate: TickRate) -> Vec<Value> {
     commands.chunk_by(|earlier, later| earlier.without_presses() == *later).map(entry).collect()
 }
 
-/// Makes the scene's paths start from `file`. Compiled-in meshes are copied to a folder beside it.
-fn move_paths(scene: &mut Table, origin: &Origin, file: &Path) -> std::io::Result<()> {
-    let copies = unused_path(&file.with_extension("meshes"));
+/// Makes the scene's paths start from `file`. Compiled-in meshes are copied to the new folder `copies`.
+fn move_paths(scene: &mut Table, origin: &Origin, file: &Path, copies: &Path) -> std::io::Result<()> {
     for name in mesh_names(scene) {
         let mut mesh = origin.resolve(name);
         if origin.source.is_built_in() {
             mesh = copies.join(mesh.file_name().unwrap_or_default());
-            fs::create_dir_all(&copies)?;
+            fs::create_dir_all(copies)?;
             for copy in [mesh.clone(), mesh.with_extension("mtl")] {
                 origin.source.held(&copy).map_or(Ok(()), |bytes| fs::write(&copy, bytes))?;
             }

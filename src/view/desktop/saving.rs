@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::sim::record::{RecordError, Recorder, Tape, save_as_scene, unused_path};
+use crate::sim::record::{RecordError, Recorder, Tape, save_as_scene, unused_path, write_new};
 use crate::view::game::Game;
 
 /// The recording that `--record` asked for. Each further level, or version of it, gets a numbered file.
@@ -40,7 +40,7 @@ fn tape(path: &Path, game: &Game) -> Result<Tape, RecordError> {
 /// Returns a message for the user.
 pub fn save_clip(game: &Game) -> Result<String, RecordError> {
     let path = unused_path(&game.file_name("rec"));
-    std::fs::write(&path, game.clip(&path)?).map_err(|cause| RecordError::unwritable(&path, cause))?;
+    write_new(&path, &game.clip(&path)?).map_err(|cause| RecordError::unwritable(&path, cause))?;
     Ok(format!("Saved. To see it again: surefoot replay {}", path.display()))
 }
 
