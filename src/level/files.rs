@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::error::{ReadError, quoted};
 use super::formats::Usage;
 use super::paths::{self, Listings};
-use super::{AssetSource, limits, origin};
+use super::{AssetSource, MemoryFiles, limits, origin};
 
 /// More warnings than this are only counted: nobody reads about a thousand missing textures.
 const WARNINGS_SHOWN: usize = 12;
@@ -43,6 +43,22 @@ pub struct NamedObject {
 impl Files {
     pub fn new(source: AssetSource) -> Self {
         Self { source, ..Self::default() }
+    }
+
+    /// Runs `read` on the files of an archive. Their warnings, names and images count as this level's.
+    pub fn within<T>(
+        &mut self,
+        files: MemoryFiles,
+        spare_folder: Option<PathBuf>,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let mut inner =
+            Self { spare_folder, texture_bytes: self.texture_bytes, ..Self::new(AssetSource::Memory(files)) };
+        let result = read(&mut inner);
+        self.texture_bytes = inner.texture_bytes;
+        self.warnings.append(&mut inner.warnings);
+        self.named.append(&mut inner.named);
+        result
     }
 
     /// Reads a whole file of at most `limit` bytes.
@@ -123,7 +139,8 @@ impl Files {
     }
 
     pub fn warn(&mut self, file: &Path, text: &str) {
-        self.warnings.insert(format!("{}: {text}", file.display()));
+        // The name may come from a zip.
+        self.warnings.insert(format!("{}: {text}", file.to_string_lossy().replace(char::is_control, " ")));
     }
 
     /// Warns that `file` is drawn without something that it asks for.

@@ -4,6 +4,8 @@ use super::error::ReadError;
 
 /// The size of a mesh file, of all of a glTF file's buffers together, and of what they unpack to.
 pub const MESH_BYTES: u64 = 1 << 30;
+/// The size of everything in a zip, unpacked.
+pub const ZIP_BYTES: u64 = 512 << 20;
 /// The size of a scene file, and of all of an OBJ file's material files together.
 pub const SCENE_BYTES: u64 = 16 << 20;
 /// The size of an image file.

@@ -12,6 +12,7 @@
 mod advice;
 pub(crate) mod animation;
 mod appearance;
+mod archive;
 mod assets;
 #[cfg(test)]
 mod assets_tests;
@@ -58,7 +59,10 @@ pub use overrides::Overrides;
 pub use scene::{Change, Character, Setting};
 pub use solid::Solid;
 
+pub(crate) use advice::Advice;
 pub(crate) use appearance::Appearance;
+#[cfg(any(all(feature = "web", target_family = "wasm"), test))]
+pub(crate) use archive::{UnpackError, Unpacker};
 pub(crate) use figure::OwnCharacter;
 pub(crate) use material::{Alpha, Filter, Material, Sampler, Wrap};
 pub(crate) use mesh::{Mesh, Part};
@@ -104,6 +108,9 @@ pub struct Level {
     pub(crate) appearance: Appearance,
     /// The settings and the moving bodies, with the overrides applied. A bare mesh gets the defaults.
     pub(crate) scene: Scene,
+    /// The scale and the up axis that its warnings advise.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the window does not offer it yet"))]
+    pub(crate) advice: Advice,
     /// Every file on disk that was read or looked for: when one changes, the level is out of date.
     pub(crate) files: Vec<PathBuf>,
     source_files: Vec<PathBuf>,
@@ -111,8 +118,8 @@ pub struct Level {
 }
 
 impl Level {
-    /// Loads a scene (`.toml`) or a bare mesh (`.obj`, `.gltf`, `.glb` or `.stl`) or, where there is no such file, the
-    /// built-in scene of that name.
+    /// Loads a scene (`.toml`) or a bare mesh (`.obj`, `.gltf`, `.glb`, `.stl`, or a `.zip` of one) or, where there
+    /// is no such file, the built-in scene of that name.
     ///
     /// ```
     /// use surefoot::level::{Level, Overrides};
@@ -230,11 +237,16 @@ impl Level {
         bodies::complete(&mut file.scene, &file.names, &mut models)?;
 
         let character = &file.scene.character;
-        let spawn = character.spawn.or(geometry.marked_spawn).or_else(|| spawn::find(&geometry.solids, character));
-        let spawn = spawn.or_else(|| spawn::find(&bodies::platform_solids(&file.scene), character));
+        let given = character.spawn.or(geometry.marked_spawn);
+        let on_platforms = || spawn::find(&bodies::platform_solids(&file.scene), character);
+        let found = given.is_none().then(|| spawn::find(&geometry.solids, character).or_else(on_platforms)).flatten();
+        let found = found.map(|found| if file.scene.script.is_empty() { found } else { found.for_script() });
+        let spawn = given.or(found.map(|found| found.feet));
         let spawn = spawn.or_else(|| file.scene.players.iter().find_map(|player| player.character.spawn));
 
-        let mut warnings = advice::on_units_and_axes(&file, &geometry, character.height);
+        let (advice, mut warnings) = advice::on_units_and_axes(&file, &geometry.solids);
+        // The spawn is not worth choosing until the scale and the axis are right.
+        warnings.extend(found.filter(|_| advice == Advice::default()).and_then(|found| found.warning()));
         if spawn.is_none() {
             warnings.push(advice::NOWHERE_TO_STAND.to_owned());
         }
@@ -253,6 +265,7 @@ impl Level {
             bounds: geometry.bounds.unwrap_or(Aabb::new(point, point)),
             summary: geometry.summary,
             warnings,
+            advice,
             named: files.named,
             files: files.tried_on_disk.into_iter().collect(),
             source_files: [origin.path.clone()].into_iter().chain(files.paths_read).collect(),
@@ -263,7 +276,7 @@ impl Level {
 
 /// Whether a file is of a kind that [`Level::load`] opens.
 pub(crate) fn is_level(path: &Path) -> bool {
-    ["obj", "gltf", "glb", "stl", "toml"].contains(&files::extension(path).as_str())
+    ["obj", "gltf", "glb", "stl", "zip", "toml"].contains(&files::extension(path).as_str())
 }
 
 fn read_scene(source: &AssetSource, path: &Path) -> Result<String, ReadError> {

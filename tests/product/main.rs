@@ -14,6 +14,7 @@ mod lab;
 mod lab_proof;
 mod mixed;
 mod network;
+mod nothing_lost;
 mod package;
 mod piles;
 #[cfg(feature = "deterministic")]

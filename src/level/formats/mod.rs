@@ -1,5 +1,6 @@
 //! Mesh files.
 
+mod foreign;
 mod gltf;
 mod model;
 mod mtl;
@@ -11,6 +12,9 @@ mod polygon;
 mod stl;
 #[cfg(test)]
 mod tests;
+mod zipped;
+#[cfg(test)]
+mod zipped_tests;
 
 use std::path::Path;
 
@@ -37,10 +41,14 @@ pub fn load(source: &MeshRef, scene: &Path, files: &mut Files, reading: Reading)
         MeshRef::Named { name, .. } => files.resolve(scene, name).map_err(in_scene)?,
     };
     let bytes = files.read(&path, limits::MESH_BYTES).map_err(in_scene)?;
+    if files::extension(&path) == "zip" {
+        return zipped::read(&bytes, &path, files, reading);
+    }
     read(&bytes, &path, files, reading).map_err(|error| error.in_file(&path))
 }
 
 fn read(bytes: &[u8], path: &Path, files: &mut Files, reading: Reading) -> Result<Model, ReadError> {
+    foreign::reject(path, files)?;
     reject_other_formats(bytes)?;
     let model = match files::extension(path).as_str() {
         "obj" => obj::read(&text::with_plain_spaces(text::decode(bytes)), path, files, reading)?,
@@ -78,8 +86,8 @@ pub fn reject_other_formats(bytes: &[u8]) -> Result<(), ReadError> {
         Err(ReadError::new("it is a web page, not a level", "Download the raw file, not the page that shows it."))
     } else if begins(b"{\\rtf") {
         Err(ReadError::new("it is rich text (RTF)", "Save it as plain text."))
-    } else if begins(b"PK\x03\x04") || begins(b"\x1f\x8b\x08") {
-        Err(ReadError::new("it is a compressed archive", "Unpack it, and open the .glb, .gltf, .obj or .stl inside."))
+    } else if [&b"PK\x03\x04"[..], b"\x1f\x8b\x08", b"7z\xbc\xaf", b"Rar!\x1a"].into_iter().any(begins) {
+        Err(ReadError::new("it is a compressed archive", "Unpack it, and open the model inside, if it has one."))
     } else {
         Ok(())
     }

@@ -21,10 +21,14 @@ pub struct Hit {
     pub normal: Vec3,
 }
 
+#[derive(Clone)]
 pub struct SolidQuery<'a> {
     solids: &'a [Solid],
     bvh: Bvh,
     pub bounds: Aabb,
+    /// Whether the triangles that leave `bounds` are left out.
+    is_cropped: bool,
+    is_inside_out: bool,
     tests: Cell<usize>,
 }
 
@@ -32,7 +36,29 @@ impl<'a> SolidQuery<'a> {
     pub fn new(solids: &'a [Solid]) -> Option<Self> {
         let boxes: Vec<Aabb> = solids.iter().map(|solid| solid.shape.compute_aabb(&solid.pose)).collect();
         let bounds = boxes.iter().copied().reduce(|a, b| a.merged(&b))?;
-        Some(Self { solids, bvh: Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes), bounds, tests: Cell::new(0) })
+        let bvh = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
+        Some(Self { solids, bvh, bounds, is_cropped: false, is_inside_out: false, tests: Cell::new(0) })
+    }
+
+    /// The same solids, for another search.
+    pub fn with_new_budget(&self) -> Self {
+        Self { tests: Cell::new(0), ..self.clone() }
+    }
+
+    /// Only the triangles that are wholly in `bounds`.
+    pub fn cropped(&self, bounds: Aabb) -> Self {
+        Self { bounds, is_cropped: true, ..self.with_new_budget() }
+    }
+
+    /// With every face flipped.
+    pub fn inside_out(&self) -> Self {
+        Self { is_inside_out: true, ..self.with_new_budget() }
+    }
+
+    fn as_seen(&self, triangle: Triangle) -> Option<Triangle> {
+        let Triangle { a, b, c } = triangle;
+        let is_kept = !self.is_cropped || self.bounds.contains(&triangle.local_aabb());
+        is_kept.then(|| if self.is_inside_out { Triangle::new(a, c, b) } else { triangle })
     }
 
     pub fn is_over_budget(&self) -> bool {
@@ -40,7 +66,7 @@ impl<'a> SolidQuery<'a> {
     }
 
     pub fn for_each_triangle(&self, visit: impl FnMut(Triangle)) {
-        self.solids.iter().flat_map(Solid::triangles).for_each(visit);
+        self.solids.iter().flat_map(Solid::triangles).filter_map(|triangle| self.as_seen(triangle)).for_each(visit);
     }
 
     /// Every surface on the vertical line through `point`, from `below` under it to `above` over it, lowest first.
@@ -59,13 +85,25 @@ impl<'a> SolidQuery<'a> {
 
     /// The first surface within `reach` along a unit direction.
     pub fn cast(&self, origin: Vec3, direction: Vec3, reach: f32) -> Option<Hit> {
+        self.cast_at(origin, direction, reach, |_| true)
+    }
+
+    /// The same, through every triangle that is not `wanted`.
+    pub fn cast_at(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        reach: f32,
+        wanted: impl Fn(&Triangle) -> bool,
+    ) -> Option<Hit> {
         let ray = Ray::new(origin, direction);
         let reach = Cell::new(reach);
         let mut first = None;
         self.for_each_in(
             |aabb| aabb.intersects_local_ray(&ray, reach.get()),
             |triangle| {
-                if let Some(distance) = triangle.cast_local_ray(&ray, reach.get(), false) {
+                if let Some(distance) = triangle.cast_local_ray(&ray, reach.get(), false).filter(|_| wanted(&triangle))
+                {
                     reach.set(distance);
                     first = Some(Hit { point: ray.point_at(distance), normal: normal(&triangle) });
                 }
@@ -93,7 +131,9 @@ impl<'a> SolidQuery<'a> {
     fn for_each_in(&self, wanted: impl Fn(&Aabb) -> bool, mut visit: impl FnMut(Triangle)) {
         let mut counted = |triangle| {
             self.tests.set(self.tests.get() + 1);
-            visit(triangle);
+            if let Some(triangle) = self.as_seen(triangle) {
+                visit(triangle);
+            }
         };
         for index in self.bvh.leaves(|node| wanted(&node.aabb())) {
             let solid = &self.solids[index as usize];

@@ -15,7 +15,7 @@ const STRIDES: usize = 6;
 /// The room that the character needs, as a multiple of its radius.
 const CLEARANCE: f32 = 1.15;
 /// Surfaces closer than this, in metres, are at one height: above `f32` rounding at 100 km.
-const SAME_HEIGHT: f32 = 0.02;
+pub const SAME_HEIGHT: f32 = 0.02;
 /// A surface whose normal has less than this of Y is a wall; one whose normal has less than this sideways is flat.
 const UPRIGHT: f32 = 0.05;
 /// Nobody starts on ground that is steeper than this, in degrees, whatever they can climb.
@@ -26,6 +26,8 @@ const SLOPE_SLACK: f32 = 0.1;
 const MOST_GAPS: f32 = 32.0;
 /// The floors under a spot that are looked at, to tell whether it is on a roof.
 const FLOORS_BELOW: usize = 4;
+/// The least openness of ground that is worth starting on: about that of a corridor 2 m wide.
+const ROOMY: f32 = 0.45;
 
 /// What is over a spot.
 #[derive(Clone, Copy, PartialEq)]
@@ -100,6 +102,23 @@ impl<'a> SpotTester<'a> {
         } else {
             Cover::Buried
         }
+    }
+
+    pub fn is_under_sky(&self, feet: Vec3) -> bool {
+        self.query.column(feet, -SAME_HEIGHT, f32::INFINITY).is_empty()
+    }
+
+    /// Whether there are walls on nearly every side. Under the sky they must be upright, so that a valley has none.
+    pub fn is_walled(&self, feet: Vec3) -> bool {
+        let (waist, is_roofed) = (feet + Vec3::Y * self.character.height / 2.0, !self.is_under_sky(feet));
+        let is_wall = |hit: Hit| is_roofed || hit.normal.y.abs() < UPRIGHT;
+        let mut gaps =
+            directions().filter(|&direction| !self.query.cast(waist, direction, f32::MAX).is_some_and(is_wall));
+        gaps.nth(DIRECTIONS / 6).is_none()
+    }
+
+    pub fn is_roomy(&self, feet: Vec3) -> bool {
+        self.free_space(feet).openness >= ROOMY
     }
 
     /// Whether one could also stand somewhere straight below a point.

@@ -1,14 +1,14 @@
 //! The files that a user gives the page, and those that it gives back. All of them stay in the browser's memory.
 
 use std::cmp::Reverse;
-use std::io::{self, Cursor, Read, Write};
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
+use zip::ZipWriter;
 use zip::result::{ZipError, ZipResult};
 use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
 
-use crate::level::{AssetSource, Level, LoadError, MemoryFiles, Overrides, is_level};
+use crate::level::{AssetSource, Level, LoadError, MemoryFiles, Overrides, UnpackError, Unpacker, is_level};
 use crate::sim::record::{RecordError, Recording, SIGNATURE, scene_with_files};
 use crate::view::game::Game;
 use crate::view::shell::Save;
@@ -29,11 +29,7 @@ pub enum UploadError {
 }
 
 /// The files of one drop or one pick.
-pub struct Upload {
-    files: MemoryFiles,
-    /// How many more bytes it may hold.
-    room: u64,
-}
+pub struct Upload(Unpacker);
 
 #[expect(clippy::large_enum_variant, reason = "it is taken apart as soon as it is made")]
 pub enum Opened {
@@ -43,63 +39,41 @@ pub enum Opened {
 
 impl Upload {
     pub fn with_room(room: u64) -> Self {
-        Self { files: MemoryFiles::default(), room }
+        Self(Unpacker::with_room(room))
     }
 
     /// Adds a file or, for a zip, the files in it.
     pub fn add(&mut self, path: &str, bytes: &[u8]) -> Result<(), UploadError> {
         let added = if path.to_lowercase().ends_with(".zip") {
-            self.unpack(Path::new(path), bytes)
+            self.0.add_zip(&Path::new(path).with_file_name(""), bytes)
         } else {
-            self.read(Path::new(path), bytes).map_err(ZipError::Io)
+            self.0.add_file(Path::new(path), bytes)
         };
         added.map_err(|cause| match cause {
-            ZipError::Io(cause) if cause.kind() == io::ErrorKind::FileTooLarge => UploadError::TooLarge(path.into()),
-            cause => UploadError::Zip(path.into(), cause),
+            UnpackError::TooLarge => UploadError::TooLarge(path.into()),
+            UnpackError::Zip(cause) => UploadError::Zip(path.into(), cause),
         })
-    }
-
-    fn unpack(&mut self, path: &Path, bytes: &[u8]) -> ZipResult<()> {
-        let mut zip = ZipArchive::new(Cursor::new(bytes))?;
-        for index in 0..zip.len() {
-            let entry = zip.by_index(index)?;
-            if let Some(name) = entry.enclosed_name().filter(|_| entry.is_file()) {
-                self.read(&path.with_file_name("").join(name), entry)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn read(&mut self, path: &Path, file: impl Read) -> io::Result<()> {
-        // macOS puts a `._castle.obj` beside each `castle.obj` that it packs.
-        if path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._")) {
-            return Ok(());
-        }
-        let mut bytes = Vec::new();
-        let length = file.take(self.room + 1).read_to_end(&mut bytes)?;
-        self.room = self.room.checked_sub(length as u64).ok_or(io::ErrorKind::FileTooLarge)?;
-        self.files.insert(path, bytes);
-        Ok(())
     }
 
     /// A recording, or a texture that was forgotten, joins the `earlier` files. A level replaces them.
     pub fn finish(self, earlier: &mut MemoryFiles) -> Vec<String> {
-        let mut new = openable(&self.files);
+        let files = self.0.files;
+        let mut new = openable(&files);
         if new.iter().any(|path| is_level(Path::new(path))) {
             *earlier = MemoryFiles::default();
         }
         // A level looks beside itself for a file that is not where it says.
         for level in openable(earlier) {
-            for (path, bytes) in self.files.iter().filter(|(path, _)| is_companion(path)) {
+            for (path, bytes) in files.iter().filter(|(path, _)| is_companion(path)) {
                 let name = Path::new(path).file_name().unwrap_or_default();
                 earlier.insert(Path::new(&level).with_file_name(name), bytes.clone());
             }
         }
-        self.files.iter().for_each(|(path, bytes)| earlier.insert(path, bytes.clone()));
+        files.iter().for_each(|(path, bytes)| earlier.insert(path, bytes.clone()));
         let others: Vec<_> = openable(earlier).into_iter().filter(|path| !new.contains(path)).collect();
         // With nothing else to open, the loader says what is wrong with this file.
-        if new.is_empty() && (others.is_empty() || !self.files.iter().any(|(path, _)| is_companion(path))) {
-            new.extend(self.files.iter().map(|(path, _)| path.to_owned()).min_by_key(|path| is_companion(path)));
+        if new.is_empty() && (others.is_empty() || !files.iter().any(|(path, _)| is_companion(path))) {
+            new.extend(files.iter().map(|(path, _)| path.to_owned()).min_by_key(|path| is_companion(path)));
         }
         [new, others].concat()
     }
