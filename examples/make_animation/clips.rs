@@ -21,8 +21,8 @@ pub struct Clip {
     filmed: Vec<(&'static str, Move)>,
 }
 
-pub fn all() -> [Clip; 6] {
-    [steps(), ledges(), pool(), planet(), ferry(), bus()]
+pub fn all() -> [Clip; 7] {
+    [steps(), ledges(), ladder(), pool(), planet(), ferry(), bus()]
 }
 
 fn steps() -> Clip {
@@ -42,34 +42,39 @@ fn ledges() -> Clip {
     let (south, caption) = ([0.0, 4.0], "The sweep controller runs, jumps and mantles");
     let leap = (caption, jumping(walk(1.15, south)));
     Clip {
-        eye: Vec3::new(27.6, 3.6, 20.2),
-        target: Vec3::new(33.0, 2.9, 23.6),
-        lead_in: vec![to_sweep(), teleport(32.0, 0.0, 18.2), walk(0.2, south)],
-        filmed: vec![(caption, walk(0.7, south)), leap, leap],
+        eye: Vec3::new(40.2, 3.0, 20.6),
+        target: Vec3::new(34.4, 2.9, 23.4),
+        lead_in: vec![to_sweep(), teleport(34.4, 0.0, 18.6), walk(0.3, south)],
+        filmed: vec![(caption, walk(0.5, south)), leap, leap],
+    }
+}
+
+fn ladder() -> Clip {
+    Clip {
+        eye: Vec3::new(29.6, 6.2, 26.0),
+        target: Vec3::new(26.0, 5.9, 28.6),
+        lead_in: vec![to_sweep(), teleport(26.0, 0.0, 27.5), walk(2.0, [0.0, 4.0])],
+        filmed: vec![("It climbs", walk(1.5, [0.0, 4.0]))],
     }
 }
 
 fn pool() -> Clip {
-    let (west, caption) = ([-4.0, 0.0], "It climbs, falls and swims");
+    let to_the_bank = [-3.0, 2.4];
     Clip {
-        eye: Vec3::new(20.5, 4.6, 21.2),
-        target: Vec3::new(22.4, 2.9, 29.0),
-        lead_in: vec![to_sweep(), teleport(26.0, 0.0, 27.5), walk(2.1, [0.0, 4.0])],
-        filmed: vec![
-            (caption, walk(1.55, [0.0, 4.0])),
-            (caption, walk(0.4, west)),
-            (caption, jumping(walk(3.6, west))),
-        ],
+        eye: Vec3::new(19.6, 2.3, 36.6),
+        target: Vec3::new(18.6, 0.1, 31.8),
+        lead_in: vec![to_sweep(), teleport(22.0, -1.5, 29.9), walk(0.7, to_the_bank)],
+        filmed: vec![("It swims", walk(2.5, to_the_bank))],
     }
 }
 
 fn planet() -> Clip {
-    let (on, caption) = ([-0.5, 4.5], "Its up is its own");
+    let on = [0.8, 4.5];
     Clip {
-        eye: Vec3::new(25.0, 9.5, 42.5),
-        target: Vec3::new(36.0, 8.2, 38.5),
-        lead_in: vec![to_sweep(), teleport(35.0, 11.8, 37.0), walk(0.3, on)],
-        filmed: vec![(caption, walk(2.6, on))],
+        eye: Vec3::new(45.0, 10.4, 42.6),
+        target: Vec3::new(36.0, 8.9, 39.8),
+        lead_in: vec![to_sweep(), teleport(37.0, 11.8, 37.0), walk(0.3, on)],
+        filmed: vec![("Its up is its own", walk(2.2, on))],
     }
 }
 
@@ -77,8 +82,8 @@ fn ferry() -> Clip {
     let ride_to_the_landing = [walk(3.45, [0.0, -4.0]), walk(2.5, [-4.0, 0.0]), walk(9.3, [0.0; 2])];
     let caption = "A rider on a horse on a ferry";
     Clip {
-        eye: Vec3::new(-28.5, 2.9, -49.8),
-        target: Vec3::new(-25.2, 1.2, -57.0),
+        eye: Vec3::new(-26.6, 3.0, -50.6),
+        target: Vec3::new(-25.4, 1.4, -57.0),
         lead_in: [&[teleport(-6.0, 0.0, -42.0), press_use()][..], &ride_to_the_landing].concat(),
         filmed: vec![(caption, walk(1.25, [-8.0, 0.0])), (caption, walk(1.5, [0.0; 2]))],
     }
@@ -91,8 +96,8 @@ fn bus() -> Clip {
         (seconds, command)
     };
     Clip {
-        eye: Vec3::new(0.5, 3.4, -63.0),
-        target: Vec3::new(6.8, 0.9, -57.0),
+        eye: Vec3::new(14.6, 3.0, -61.0),
+        target: Vec3::new(8.6, 0.8, -56.4),
         lead_in: vec![teleport(6.2, 0.0, -52.25), press_use(), drive(0.6, [0.45, 0.0])],
         filmed: vec![("A bus, with a seat for each of eight", drive(2.2, [0.45, 0.35]))],
     }
@@ -162,7 +167,7 @@ mod tests {
     fn each_clip_shows_what_its_captions_say() {
         let level = Level::playground(&Overrides::default()).unwrap();
         let start = Simulation::new(&level, TickRate::default()).unwrap();
-        let [steps, ledges, pool, planet, ferry, bus] = all().map(|clip| {
+        let [steps, ledges, ladder, pool, planet, ferry, bus] = all().map(|clip| {
             let mut pictured = Vec::new();
             clip.play(start.clone(), |simulation, _| pictured.push(simulation.clone()));
             pictured
@@ -173,8 +178,8 @@ mod tests {
             modes.iter().all(|&mode| clip.iter().any(|it| it.frame().mode == mode))
         };
         assert!(shows(&ledges, &[Mode::Ground, Mode::Air, Mode::Mantle]));
-        assert!(shows(&pool, &[Mode::Ladder, Mode::Air, Mode::Swim]));
-        assert!((planet.last().unwrap().frame().basis * Vec3::Y).y < -0.5);
+        assert!(shows(&ladder, &[Mode::Ladder]) && shows(&pool, &[Mode::Swim]));
+        assert!((planet.last().unwrap().frame().basis * Vec3::Y).y < -0.3);
         let driven = bus.last().unwrap().frame();
         assert!(driven.seat == Some(0) && driven.velocity.length() > 3.0);
 

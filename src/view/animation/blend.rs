@@ -1,6 +1,6 @@
 //! Which clips play for a gait, how much of each, and how far on each is.
 
-use parry3d::glamx::Affine3A;
+use parry3d::glamx::{Affine3A, Vec3};
 
 use crate::level::animation::{Animation, Motion, Playback, Role};
 use crate::sim::{Action, Begun, Gait};
@@ -106,19 +106,19 @@ impl Figure<'_> {
 
     /// How far the body goes in one cycle of a role's clip, in metres.
     fn stride(&self, role: Role) -> f32 {
-        // In lengths of the body: the least, the usual and the most. Beyond those the legs would be a blur, or in slow
+        // In lengths of the model: the least, the usual and the most. Beyond those the legs would be a blur, or in slow
         // motion, and it is better that they skate.
         let [least, usual, most] = match role {
+            Role::Climb => return 0.5 * self.height(),
+            Role::Swim => return 1.4 * self.height(),
             Role::Run => [0.45, 1.3, 1.6],
             Role::Sprint => [0.75, 2.0, 2.4],
-            Role::Climb => [0.5; 3],
-            Role::Swim => [1.4; 3],
             _ => [0.2, 0.6, 0.9],
         };
-        let extents = self.fit.transform_vector3(self.animation.bounds.extents()).abs();
+        let size = self.animation.bounds.extents();
         let measured = self.animation.motion(role).and_then(|motion| motion.stride);
-        let stride = measured.map_or(usual * extents.y, |stride| self.fit.transform_vector3(stride).length());
-        stride.min(most * extents.y.max(extents.z)).max(least * extents.y)
+        let stride = measured.map_or(usual * size.y, Vec3::length).min(most * size.max_element()).max(least * size.y);
+        stride * self.fit.z_axis.length()
     }
 
     /// How long a clip lasts. One that is a single pose is given a moment.
