@@ -53,6 +53,7 @@ pub fn host(server: Server, client: Client, level: Level, arguments: &arguments:
             path: arguments.level.clone().filter(|path| path.is_file()),
             overrides: arguments.loading.overrides(),
             client: Some(client),
+            remembers_settings: true,
             on_reload: Some(Box::new(|level| lock().reload(level))),
             on_frame: Box::new(
                 |_| if thread.is_finished() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) },
@@ -77,7 +78,7 @@ fn open_traced(level: Level, options: Options, trace: Option<&Path>) -> Result<E
         }
         if traced.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    view::open(level, Options { on_frame: Box::new(on_frame), ..options })?;
+    view::open(level, Options { on_frame: Box::new(on_frame), remembers_settings: true, ..options })?;
     traced.map(|()| ExitCode::SUCCESS)
 }
 

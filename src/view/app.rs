@@ -9,13 +9,14 @@ use parry3d::math::Vec3;
 use super::camera::Camera;
 use super::game::{Game, Trail};
 use super::input::{Input, UiFocus};
+use super::preferences::{Remembered, Store};
 use super::ray_hints::RayHints;
 use super::render::{AutoQuality, Gpu};
 use super::render_state::RenderState;
 use super::shell::{Event, Save, Shell};
 use super::together::{News, Together};
 use super::trace_clock::TraceClock;
-use super::ui::{CardData, Cards, Notice};
+use super::ui::{self, CardData, Cards, Device, Notice};
 use super::world_view::WorldView;
 use super::{Checklist, Demonstration, Lesson, controls, ghosts};
 use crate::controller::ray::{Method, Standard};
@@ -33,6 +34,8 @@ pub struct Config<'a> {
     pub checklist: Option<Box<dyn FnMut() -> Checklist + 'a>>,
     pub demonstration: Option<Demonstration>,
     pub client: Option<Client>,
+    /// Where the user's preferences are remembered.
+    pub store: Option<Box<dyn Store>>,
 }
 
 impl Default for Config<'_> {
@@ -45,6 +48,7 @@ impl Default for Config<'_> {
             checklist: None,
             demonstration: None,
             client: None,
+            store: None,
         }
     }
 }
@@ -80,12 +84,14 @@ pub struct App<'a> {
 
 impl<'a> App<'a> {
     pub fn new(game: Game, gpu: Gpu, mut config: Config<'a>) -> Self {
+        let (preferences, damage) = Remembered::load(config.store.take());
         let mut auto_quality = AutoQuality::new(gpu.is_software);
-        auto_quality.automatic = !config.keep_quality;
+        auto_quality.automatic = !config.keep_quality && preferences.now.preset().is_none();
+        auto_quality.preset = preferences.now.preset().unwrap_or(auto_quality.preset);
         let mut warnings = Vec::new();
         let mut app = Self {
             view: WorldView::new(gpu, &game.level, game.simulation(), &mut warnings),
-            cards: Cards::new(Notice::warnings(&game.level.warnings, &warnings)),
+            cards: Cards::new(Notice::warnings(&game.level.warnings, &warnings), preferences),
             together: config.client.take().map(Together::new),
             input: Input::default(),
             hints: RayHints::default(),
@@ -96,32 +102,57 @@ impl<'a> App<'a> {
         };
         app.start_lesson();
         app.start_playback();
+        if let Some(damage) = damage {
+            let earlier = app.cards.notice.take().map(|notice| format!("\n\n{}", notice.text));
+            app.show_notice(Notice::error(damage + &earlier.unwrap_or_default()));
+        }
         app
     }
 
     /// Does one frame, `seconds` after the last one. `events` are those that came in between.
     pub fn frame(&mut self, seconds: f32, events: &[Event], shell: &mut impl Shell) -> FrameOutcome {
         if !shell.is_hidden() {
-            self.auto_quality.record_frame(seconds);
+            self.auto_quality.record_frame(seconds, shell.refresh_interval());
         }
         let typing = shell.has_keyboard() && shell.ui().text_edit_focused();
-        let focus = UiFocus { typing, pointer_on_panel: shell.pointer_is_on_a_panel() };
-        let ui_events = self.input.read(events, focus, seconds);
+        let focus = UiFocus { typing, is_on_a_panel: &|pointer| ui::is_on_a_panel(shell.ui(), pointer) };
+        let ui_events = self.input.read(events, focus, &self.cards.preferences.now, seconds);
+        // With the mouse captured, Escape only frees it.
+        let quit = self.input.pressed(Key::Escape) && !self.input.is_captured;
+        self.handle_capture(events, shell);
         self.handle_keys(shell);
 
         let ticks = self.advance(seconds, shell);
         self.show_hints(&ticks, seconds);
 
         self.view.update(render_state(&self.game, &self.together), seconds);
-        self.cards.has_keyboard = shell.has_keyboard();
+        self.cards.device = self.device(shell);
         let mut save = None;
         shell.lay_out(ui_events, |context| save = self.lay_out(context, seconds));
         if let Some(what) = save {
             self.save(what, shell);
         }
+        self.remember_preferences(shell);
         let state = render_state(&self.game, &self.together);
         shell.present(|output| self.view.draw(output, state, self.auto_quality.quality()));
-        FrameOutcome { ticks, quit: self.input.pressed(Key::Escape) }
+        FrameOutcome { ticks, quit }
+    }
+
+    /// Goes on with the same game and the same view on another graphics device.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn change_gpu(&mut self, gpu: Gpu) {
+        let RenderState { level, simulation, .. } = self.render_state();
+        let view = WorldView::new(gpu, level, simulation, &mut Vec::new());
+        let old = std::mem::replace(&mut self.view, view);
+        self.view.camera = old.camera;
+        self.view.layers = old.layers;
+    }
+
+    /// The game alone, if its timeline has something that the user did and that a recording can hold.
+    pub fn game_worth_saving(&self) -> Option<&Game> {
+        let was_played = self.game.timeline.commands().iter().any(|&command| command != Command::default());
+        Some(&self.game)
+            .filter(|game| was_played && !game.is_spectating() && game.controller() != ControllerKind::Custom)
     }
 
     pub fn level(&self) -> &Level {
@@ -297,9 +328,48 @@ impl<'a> App<'a> {
         }
     }
 
+    fn handle_capture(&mut self, events: &[Event], shell: &mut impl Shell) {
+        if events.contains(&Event::CaptureRefused) {
+            self.show_notice(Notice::info("The mouse was not captured. Click again, or drag to look around."));
+        }
+        let wants_capture = &mut self.cards.preferences.now.capture_mouse;
+        // A finger cannot be captured.
+        if shell.has_keyboard()
+            && let Some(captures) = controls::capture_request(&mut self.input, wants_capture)
+        {
+            shell.capture_mouse(captures);
+        }
+    }
+
+    fn device(&self, shell: &impl Shell) -> Device {
+        if self.input.uses_gamepad {
+            Device::Gamepad
+        } else if !shell.has_keyboard() {
+            Device::Touch
+        } else if self.input.is_captured {
+            Device::CapturedMouse
+        } else if self.cards.preferences.now.capture_mouse {
+            Device::MouseToCapture
+        } else {
+            Device::Keyboard
+        }
+    }
+
+    fn remember_preferences(&mut self, shell: &impl Shell) {
+        let AutoQuality { automatic, preset, .. } = self.auto_quality;
+        self.cards.preferences.now.set_preset((!automatic).then_some(preset));
+        // A slider is saved when it is let go.
+        if !shell.ui().egui_is_using_pointer()
+            && let Err(error) = self.cards.preferences.save_if_changed()
+        {
+            self.show_notice(Notice::error(error));
+        }
+    }
+
     fn handle_keys(&mut self, shell: &mut impl Shell) {
         controls::view_keys(&self.input, &mut self.view, render_state(&self.game, &self.together));
         self.cards.shown ^= self.input.pressed(Key::H);
+        self.cards.preferences.now.show_more ^= self.input.pressed(Key::I) && !self.is_restricted();
         let may_practise = !(self.is_restricted() || self.has_joined() || self.game.is_spectating());
         if self.input.pressed(Key::L) && may_practise {
             self.toggle_practice();
@@ -416,7 +486,7 @@ impl<'a> App<'a> {
     /// Lays out the overlay and the panels. Returns what a save button asked for.
     fn lay_out(&mut self, context: &egui::Context, seconds: f32) -> Option<Save> {
         let painter = self.view.draw_overlay(context, render_state(&self.game, &self.together));
-        let (checklist, is_restricted) = (self.config.checklist.as_mut().map(|it| it()), self.is_restricted());
+        let checklist = self.config.checklist.as_mut().map(|it| it());
         if let Some(together) = &mut self.together {
             let shows_ghost = self.view.layers.probes && !self.view.camera.first_person;
             if let Some((state, feet)) =
@@ -434,7 +504,7 @@ impl<'a> App<'a> {
         if let Some(demonstration) = demonstration {
             demonstration.draw_waist(&painter, game);
         }
-        let data = CardData { game, view, auto_quality, checklist, demonstration, is_restricted };
+        let data = CardData { game, view, auto_quality, checklist, demonstration, lesson: config.lesson.as_ref() };
         self.cards.show(context, data, seconds)
     }
 }

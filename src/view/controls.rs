@@ -64,6 +64,19 @@ pub fn view_keys(input: &Input, view: &mut WorldView, state: RenderState) {
     }
 }
 
+/// Whether to capture the mouse or to free it, if either is due. M switches the option, `wants_capture`.
+pub fn capture_request(input: &mut Input, wants_capture: &mut bool) -> Option<bool> {
+    if input.pressed(Key::M) {
+        *wants_capture ^= true;
+        Some(*wants_capture)
+    } else if input.is_captured {
+        (input.pressed(Key::Escape) || input.lost_focus).then_some(false)
+    } else {
+        // The click that captures the mouse does not fire.
+        (*wants_capture && std::mem::take(&mut input.clicked)).then_some(true)
+    }
+}
+
 /// The keys of a game alone. In a game together they only get an explanation.
 pub const SOLO_KEYS: [Key; 9] =
     [Key::P, Key::Comma, Key::Period, Key::OpenBracket, Key::CloseBracket, Key::N, Key::B, Key::K, Key::T];

@@ -1,4 +1,4 @@
-//! The window, and screenshots. This is the only code that knows kiss3d, wgpu or egui.
+//! The window, and screenshots. This is the only code that knows kiss3d, winit, wgpu or egui.
 
 // `app` does one frame when it is asked, and a shell asks: `desktop` has the window, the clock, the threads and the
 // files, and `browser` has a web page's. All else in this module works on any platform that has wgpu and egui.
@@ -15,12 +15,14 @@ mod debug_draw;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
 mod game;
+mod gamepad;
 mod ghosts;
 mod input;
 mod lesson;
 mod links;
 mod names;
 mod overlay;
+mod preferences;
 mod ray_hints;
 mod render;
 mod render_state;
@@ -76,6 +78,10 @@ pub enum ViewError {
          driver is installed. On Debian and Ubuntu: apt install mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6"
     )]
     Graphics(String),
+    /// The graphics failed while the window was open, and did not come back. The message says what was saved.
+    #[doc(hidden)]
+    #[error("{0}")]
+    GraphicsLost(String),
 }
 
 /// Called after each picture with the ticks that it brought. `Break` closes the window.
@@ -98,6 +104,8 @@ pub struct Options<'a> {
     /// Do not lower the quality of the picture when frames are slow. It is for the benchmark.
     #[doc(hidden)]
     pub keep_quality: bool,
+    /// Whether to read and write the user's settings. Only our own commands do.
+    pub(crate) remembers_settings: bool,
     /// Where to write a recording of the timeline. A file that is there is replaced.
     pub(crate) record: Option<PathBuf>,
     /// See [`OnFrame`].
@@ -124,6 +132,7 @@ impl Default for Options<'_> {
             overrides: Overrides::default(),
             start_script: false,
             keep_quality: false,
+            remembers_settings: false,
             record: None,
             on_frame: Box::new(|_| ControlFlow::Continue(())),
             method: Arc::new(Standard),

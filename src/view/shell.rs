@@ -1,13 +1,14 @@
 //! What the app needs from the platform that it runs on. `desktop` and `browser` are the two shells.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parry3d::math::Vec2;
 
 use super::game::Game;
+use super::gamepad::Gamepad;
 use super::render::Output;
-use crate::sim::record::RecordError;
+use crate::sim::record::{RecordError, clip};
 
 /// A clock, a surface to draw on, and a place to save to.
 pub trait Shell {
@@ -18,8 +19,11 @@ pub trait Shell {
     /// The state of the panels, as the last [`Shell::lay_out`] left it.
     fn ui(&self) -> &egui::Context;
 
-    /// Whether the pointer is over a panel, or drags something in one.
-    fn pointer_is_on_a_panel(&self) -> bool;
+    /// Asks for the mouse to be captured, or frees it. [`Event::Captured`] or [`Event::CaptureRefused`] answers.
+    fn capture_mouse(&mut self, captures: bool);
+
+    /// The time between the display's pictures in seconds, if that is known.
+    fn refresh_interval(&self) -> Option<f32>;
 
     /// Whether the user has keys to press, and not only a touch screen.
     fn has_keyboard(&self) -> bool {
@@ -27,9 +31,7 @@ pub trait Shell {
     }
 
     /// Whether nothing is drawn. The time that a frame takes then says nothing about the graphics.
-    fn is_hidden(&self) -> bool {
-        false
-    }
+    fn is_hidden(&self) -> bool;
 
     /// Runs one egui pass on `events`, in which `fill` lays out the panels and the overlay.
     fn lay_out(&mut self, events: Vec<egui::Event>, fill: impl FnOnce(&egui::Context));
@@ -56,32 +58,48 @@ pub trait Shell {
 pub enum Save {
     /// The last half minute, as a recording.
     Recording,
+    /// All of it, as a recording.
+    WholeRecording,
     /// All of it, as a scene with a script.
     Scene,
+}
+
+impl Save {
+    /// This much of `game`, as a recording for the file at `path`.
+    pub fn recording(self, game: &Game, path: &Path) -> Result<Vec<u8>, RecordError> {
+        if self == Self::Recording { game.clip(path) } else { clip(path, &game.level, &game.timeline, 0) }
+    }
 }
 
 /// Something that the user did.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
-    /// A key, named by its place on a US keyboard, so that WASD is ZQSD on a French one. A key that is held sends
-    /// further presses as the keyboard repeats it.
+    /// A key went down or up. It is named by its place on a US keyboard, so that WASD is ZQSD on a French one.
     Key { key: egui::Key, pressed: bool },
-    /// A key that has no name in egui was pressed or released.
-    UnnamedKey,
+    /// The keyboard repeated a key that is held.
+    KeyRepeated(egui::Key),
     /// A character was typed.
     Text(char),
     /// The pointer moved to this position, in points from the top left.
     PointerMoved(egui::Pos2),
+    /// The mouse itself moved right and down, by so many of its counts. It does so even when the pointer cannot.
+    MouseMoved(Vec2),
+    /// The mouse was captured, or is free again.
+    Captured(bool),
+    /// The system did not let the mouse be captured.
+    CaptureRefused,
     /// A mouse button was pressed or released.
     Button { is_primary: bool, pressed: bool },
     /// A wheel or a trackpad scrolled: by `delta` for the panels, and by `notches` of a wheel for the zoom.
     Scroll { delta: egui::Vec2, notches: f32 },
-    /// A stick is held this far to the right and forward, each from -1 to 1.
+    /// The stick of a touch screen is held this far to the right and forward, each from -1 to 1.
     #[cfg_attr(
         not(any(all(feature = "web", target_family = "wasm"), test)),
         expect(dead_code, reason = "only a touch screen has one")
     )]
     Stick(Vec2),
+    /// What is held on the gamepads. `None` while there is none, or another window has the focus.
+    Gamepad(Option<Gamepad>),
     /// The keyboard went to another window.
     FocusLost,
 }

@@ -8,10 +8,10 @@ use crate::lab::files_in;
 const MANUAL: &str = include_str!("../../docs/architecture.md");
 
 /// The libraries that only `view` may know.
-const GRAPHICS: [&str; 3] = ["kiss3d", "wgpu", "egui"];
+const GRAPHICS: [&str; 4] = ["kiss3d", "winit", "wgpu", "egui"];
 
 /// What only a shell may use in `view`: the clock, threads, files, the environment and the desktop's window.
-const PLATFORM: [&str; 18] = [
+const PLATFORM: [&str; 20] = [
     "Instant",
     "SystemTime",
     "thread",
@@ -23,6 +23,8 @@ const PLATFORM: [&str; 18] = [
     "env",
     "process",
     "kiss3d",
+    "winit",
+    "gilrs",
     // The calls of other modules that reach the disk.
     "Level::load",
     "Disk",

@@ -12,12 +12,21 @@ use crate::support::{Folder, Outcome, THIS_BUILD, frames, under_wine};
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A process that ends with the test.
-struct Running(Child);
+pub struct Running(Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();
+    }
+}
+
+#[track_caller]
+pub fn wait_until(what: &str, holds: impl Fn() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !holds() {
+        assert!(Instant::now() < deadline, "waited in vain for {what}");
+        std::thread::sleep(Duration::from_millis(30));
     }
 }
 
@@ -42,14 +51,27 @@ impl Desktop {
 
     /// Opens the window, and waits until it ticks. It is that of the Windows build, if one is named.
     pub fn open(&mut self, arguments: &str) {
-        self.folder.write("trace.jsonl", "");
-        let program = under_wine().unwrap_or(THIS_BUILD.into());
-        let mut command = self.folder.command_of(&program, &format!("{arguments} --trace trace.jsonl"));
-        command.env("DISPLAY", &self.display).env_remove("SSH_CONNECTION");
-        self.surefoot = Some(Running(command.spawn().unwrap()));
-        self.wait_for("the first tick", |frame| frame["tick"].as_u64() > Some(0) && frame.get("feet").is_some());
+        self.launch(arguments, &[]);
         // The tests point at places on the screen, and Wine leaves room for a title bar.
         self.xdotool("search --name surefoot windowmove 0 0 windowfocus --sync");
+    }
+
+    /// The same with more `variables` in its environment, and wherever the window lands.
+    pub fn launch(&mut self, arguments: &str, variables: &[(&str, String)]) {
+        self.folder.write("trace.jsonl", "");
+        self.seen = 0;
+        let program = under_wine().unwrap_or(THIS_BUILD.into());
+        let mut command = self.folder.command_of(&program, &format!("{arguments} --trace trace.jsonl"));
+        command.env("DISPLAY", &self.display).env_remove("SSH_CONNECTION").envs(variables.iter().cloned());
+        self.surefoot = Some(Running(command.spawn().unwrap()));
+        self.wait_for("the first tick", |frame| frame["tick"].as_u64() > Some(0) && frame.get("feet").is_some());
+    }
+
+    /// Starts another program on this display.
+    pub fn start(&self, program: &str, arguments: &str) -> Running {
+        let mut command = self.folder.command_of(program.as_ref(), arguments);
+        command.env("DISPLAY", &self.display).stdout(Stdio::null()).stderr(Stdio::null());
+        Running(command.spawn().unwrap_or_else(|_| panic!("{program} is not installed")))
     }
 
     pub fn tool(&self, program: &str, arguments: &str) -> String {

@@ -58,7 +58,8 @@ impl Folder {
         let mut command = Command::new(program);
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("SSH_CONNECTION", "none");
-        command.env("XDG_RUNTIME_DIR", self.0.path());
+        // The last two are where the window's settings go.
+        command.envs(["XDG_RUNTIME_DIR", "XDG_CONFIG_HOME", "APPDATA"].map(|name| (name, self.0.path())));
         command
     }
 

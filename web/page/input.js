@@ -22,10 +22,13 @@ export function listenToKeys(page) {
     if (event.metaKey) page.focus_lost();
     if (event.ctrlKey || event.metaKey || event.altKey || /^F\d+$/.test(event.code)) return;
     event.preventDefault();
-    page.key(event.code, true);
+    // A key that went down in another window or tab arrives here as a repeat.
+    if (event.repeat) page.key_repeated(event.code);
+    else page.key(event.code, true);
     if ([...event.key].length === 1) page.text(event.key);
-    // Tab belongs to the game, so this is the keyboard's way out of it.
-    if (event.code === "Escape") document.querySelector(/** @type {"button"} */ ("header button:not([hidden])"))?.focus();
+    // Tab belongs to the game, so this is the keyboard's way out of it. With the pointer locked, it only frees that.
+    if (event.code !== "Escape" || document.pointerLockElement) return;
+    document.querySelector(/** @type {"button"} */ ("header button:not([hidden])"))?.focus();
   });
   addEventListener("keyup", (event) => page.key(event.code, false));
 }
@@ -55,6 +58,7 @@ export function listenToPointers(page) {
   };
 
   canvas.addEventListener("pointerdown", (event) => {
+    if (document.pointerLockElement) return page.button(event.button === 0, true);
     canvas.setPointerCapture(event.pointerId);
     canvas.focus({ preventScroll: true });
     down.set(event.pointerId, event);
@@ -68,6 +72,7 @@ export function listenToPointers(page) {
     page.button(event.button === 0, true);
   });
   canvas.addEventListener("pointermove", (event) => {
+    if (document.pointerLockElement) return page.mouse_moved(event.movementX, event.movementY);
     const before = spread();
     if (down.has(event.pointerId)) down.set(event.pointerId, event);
     if (before > 0 && spread() > 0) page.scroll(0, 0, Math.log(spread() / before) / Math.log(PINCH_PER_NOTCH));
@@ -77,6 +82,8 @@ export function listenToPointers(page) {
     down.delete(event.pointerId);
     if (drag?.pointerId === event.pointerId) endDrag();
   });
+  document.addEventListener("pointerlockchange", () => page.captured(document.pointerLockElement !== null));
+  document.addEventListener("pointerlockerror", () => page.capture_refused());
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener(
     "wheel",
@@ -87,4 +94,18 @@ export function listenToPointers(page) {
     },
     { passive: false },
   );
+}
+
+/**
+ * Locks or frees the pointer, if the last frame asked for that.
+ * @param {Page} page
+ */
+export function followCaptureRequest(page) {
+  const captures = page.take_capture_request();
+  if (captures === undefined) return;
+  // Safari on a tablet has no pointer lock.
+  if (!canvas.requestPointerLock) return page.capture_refused();
+  // A refusal also comes as `pointerlockerror`, in browsers that return a promise and in those that do not.
+  if (captures) Promise.resolve(canvas.requestPointerLock()).catch(() => {});
+  else document.exitPointerLock();
 }

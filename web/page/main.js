@@ -2,7 +2,8 @@
 
 import { canvas, hasFailed, showGame } from "./document.js";
 import { listenToFiles, openFile, save } from "./files.js";
-import { listenToKeys, listenToPointers, onFocusLost } from "./input.js";
+import { pollGamepads } from "./gamepad.js";
+import { followCaptureRequest, listenToKeys, listenToPointers, onFocusLost } from "./input.js";
 import { Joining } from "./joining.js";
 import { Menu } from "./menu.js";
 import { start } from "./program.js";
@@ -20,7 +21,9 @@ function frame(now = performance.now()) {
   lastFrame = Math.max(now, lastFrame);
   // Asked each frame, since nothing tells a page that it has moved to a screen of another density.
   page.resize(canvas.clientWidth, canvas.clientHeight, devicePixelRatio);
+  pollGamepads(page);
   const download = page.frame(seconds, document.hidden);
+  followCaptureRequest(page);
   if (download) save(download);
   joining.afterFrame();
   menu.followController();

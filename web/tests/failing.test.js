@@ -5,7 +5,7 @@ import path from "node:path";
 import { after, afterEach, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { setting, startRig } from "./rig.js";
+import { setting, startRig, until } from "./rig.js";
 
 /** @import { Page } from "playwright-core" */
 
@@ -58,5 +58,16 @@ test("a page that is opened as a file, or without JavaScript, says what to do", 
 test("graphics that are lost get a sentence", async () => {
   const page = await rig.open("?scene=cliff");
   await page.evaluate("canvas.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()");
-  assert.match(await sentence(page), /taken the graphics away/);
+  assert.match(await sentence(page), /taken the graphics away.*Reload the page\.$/);
+});
+
+test("a run is saved when the graphics are lost", async () => {
+  const page = await rig.open("?scene=cliff");
+  await page.keyboard.down("d");
+  await until(page, ({ velocity }) => velocity[0] !== 0);
+  const saving = page.waitForEvent("download");
+  await page.evaluate("canvas.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()");
+  assert.match(await sentence(page), /in your downloads as cliff-clip\.rec/);
+  await (await saving).saveAs(rig.file("lost.rec"));
+  rig.run("replay", "lost.rec", "--check");
 });

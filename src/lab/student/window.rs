@@ -120,7 +120,7 @@ fn open<'a>(level: Level, options: Options<'a>, source: ChecklistSource<'a>) -> 
         }
         checklist.clone()
     };
-    let options = Options { checklist: Some(Box::new(refreshed)), ..options };
+    let options = Options { checklist: Some(Box::new(refreshed)), remembers_settings: true, ..options };
     view::open(level, options).map_err(|error| LabError::Window(error.to_string()))
 }
 

@@ -37,8 +37,9 @@ pub struct Canvas {
     panels: Renderer,
     /// What the last egui pass drew.
     shapes: Vec<egui::epaint::ClippedShape>,
-    /// Where the pointer was last seen. A finger has no place before it presses, so egui learns that a frame too late.
-    pub pointer: Option<egui::Pos2>,
+    /// Whether the page is to lock the pointer or to free it.
+    pub capture_request: Option<bool>,
+    pub refresh_interval: Option<f32>,
     pub is_hidden: bool,
     pub has_keyboard: bool,
     pub download: Option<Download>,
@@ -71,7 +72,8 @@ impl Canvas {
             pixels_per_point: 1.0,
             ui,
             shapes: Vec::new(),
-            pointer: None,
+            capture_request: None,
+            refresh_interval: None,
             is_hidden: false,
             has_keyboard: true,
             download: None,
@@ -120,9 +122,12 @@ impl Shell for Canvas {
         &self.ui
     }
 
-    fn pointer_is_on_a_panel(&self) -> bool {
-        let layer = self.pointer.and_then(|pointer| self.ui.layer_id_at(pointer));
-        layer.is_some_and(|layer| layer.order != egui::Order::Background)
+    fn capture_mouse(&mut self, captures: bool) {
+        self.capture_request = Some(captures);
+    }
+
+    fn refresh_interval(&self) -> Option<f32> {
+        self.refresh_interval
     }
 
     fn has_keyboard(&self) -> bool {

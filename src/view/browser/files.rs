@@ -111,10 +111,10 @@ pub fn open(files: &MemoryFiles, path: &str, overrides: &Overrides) -> Result<Op
 /// The name and the bytes of a file to download, and a message for the user.
 pub fn download(game: &Game, what: Save) -> Result<(PathBuf, Vec<u8>, String), RecordError> {
     match what {
-        Save::Recording => {
+        Save::Recording | Save::WholeRecording => {
             let name = game.file_name("rec");
             let message = format!("Saved as {} in your downloads. Drop it here to see it again.", name.display());
-            Ok((name.clone(), game.clip(&name)?, message))
+            Ok((name.clone(), what.recording(game, &name)?, message))
         }
         Save::Scene => {
             let (name, timeline) = (game.file_name("zip"), &game.timeline);

@@ -8,6 +8,8 @@ mod canvas;
 mod files;
 #[cfg(all(feature = "web", target_family = "wasm"))]
 mod page;
+#[cfg(all(feature = "web", target_family = "wasm"))]
+mod storage;
 #[cfg(test)]
 mod tests;
 

@@ -11,12 +11,14 @@ use web_sys::HtmlCanvasElement;
 use super::address::{self, DEFAULT_SCENE};
 use super::canvas::{Canvas, Download};
 use super::files::{self, Opened, Upload};
+use super::storage::LocalStorage;
 use crate::level::{Level, MemoryFiles, Overrides};
 use crate::net::{Client, JoinOptions, MemoryNetwork, MemoryPort, Transport};
 use crate::sim::{SimError, TickRate};
 use crate::view::app::{App, Config};
 use crate::view::game::Game;
-use crate::view::shell::Event;
+use crate::view::gamepad::Gamepad;
+use crate::view::shell::{Event, Save, Shell};
 use crate::view::ui::Notice;
 use crate::view::{backdrop, read_recording};
 
@@ -71,6 +73,17 @@ impl Page {
         self.canvas.download.take()
     }
 
+    /// The time between the display's pictures, in seconds.
+    pub fn set_refresh_interval(&mut self, seconds: f32) {
+        self.canvas.refresh_interval = Some(seconds);
+    }
+
+    /// The whole timeline as a recording, if the user has played. It needs no graphics.
+    pub fn rescue(&mut self) -> Option<Download> {
+        self.canvas.save(self.app.game_worth_saving()?, Save::WholeRecording).ok()?;
+        self.canvas.download.take()
+    }
+
     /// The newest tick, as a line of a trace.
     pub fn trace_line(&self) -> Result<String, JsError> {
         Ok(serde_json::to_string(self.app.render_state().latest)?)
@@ -102,7 +115,12 @@ impl Page {
 impl Page {
     /// `code` is a `KeyboardEvent`'s.
     pub fn key(&mut self, code: &str, pressed: bool) {
-        self.events.push(egui::Key::from_name(code).map_or(Event::UnnamedKey, |key| Event::Key { key, pressed }));
+        self.events.extend(egui::Key::from_name(code).map(|key| Event::Key { key, pressed }));
+    }
+
+    /// The keyboard repeated a key that is held.
+    pub fn key_repeated(&mut self, code: &str) {
+        self.events.extend(egui::Key::from_name(code).map(Event::KeyRepeated));
     }
 
     /// A character was typed.
@@ -112,7 +130,6 @@ impl Page {
 
     /// The mouse or a finger is here.
     pub fn pointer_moved(&mut self, x: f32, y: f32) {
-        self.canvas.pointer = Some(egui::pos2(x, y));
         self.events.push(Event::PointerMoved(egui::pos2(x, y)));
     }
 
@@ -129,6 +146,36 @@ impl Page {
     /// The stick is held this far to the right and forward, each from -1 to 1.
     pub fn stick(&mut self, right: f32, forward: f32) {
         self.events.push(Event::Stick(Vec2::new(right, forward)));
+    }
+
+    /// Whether the last frame asked for the pointer to be locked, or to be freed.
+    pub fn take_capture_request(&mut self) -> Option<bool> {
+        self.canvas.capture_request.take()
+    }
+
+    /// The pointer was locked, or is free again.
+    pub fn captured(&mut self, is_captured: bool) {
+        self.events.push(Event::Captured(is_captured));
+    }
+
+    /// The browser did not lock the pointer.
+    pub fn capture_refused(&mut self) {
+        self.events.push(Event::CaptureRefused);
+    }
+
+    /// The mouse moved right and down while the pointer is locked.
+    pub fn mouse_moved(&mut self, x: f32, y: f32) {
+        self.events.push(Event::MouseMoved(Vec2::new(x, y)));
+    }
+
+    /// What is held on the gamepads, in the standard layout: four `axes` of each, and a bit for each of its `buttons`.
+    pub fn gamepads(&mut self, axes: &[f32], buttons: &[u16]) {
+        let pads = axes.as_chunks().0.iter().zip(buttons).map(|(&[x, y, right_x, right_y], &buttons)| Gamepad {
+            left_stick: Vec2::new(x, -y),
+            right_stick: Vec2::new(right_x, -right_y),
+            buttons,
+        });
+        self.events.push(Event::Gamepad(pads.reduce(Gamepad::merged)));
     }
 
     /// Lets go of every key.
@@ -263,5 +310,6 @@ impl Page {
 }
 
 fn new_app(level: Level, rate: TickRate, config: Config<'static>, canvas: &Canvas) -> Result<App<'static>, SimError> {
+    let config = Config { store: Some(Box::new(LocalStorage)), ..config };
     Ok(App::new(Game::new(level, rate, &config.method)?, canvas.gpu.clone(), config))
 }

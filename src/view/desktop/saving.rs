@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::sim::record::{RecordError, Recorder, Tape, save_as_scene, unused_path, write_new};
 use crate::view::game::Game;
+use crate::view::shell::Save;
 
 /// The recording that `--record` asked for. Each further level, or version of it, gets a numbered file.
 pub struct RunningRecording {
@@ -38,9 +39,9 @@ fn tape(path: &Path, game: &Game) -> Result<Tape, RecordError> {
 }
 
 /// Returns a message for the user.
-pub fn save_clip(game: &Game) -> Result<String, RecordError> {
+pub fn save_recording(game: &Game, what: Save) -> Result<String, RecordError> {
     let path = unused_path(&game.file_name("rec"));
-    write_new(&path, &game.clip(&path)?).map_err(|cause| RecordError::unwritable(&path, cause))?;
+    write_new(&path, &what.recording(game, &path)?).map_err(|cause| RecordError::unwritable(&path, cause))?;
     Ok(format!("Saved. To see it again: surefoot replay {}", path.display()))
 }
 

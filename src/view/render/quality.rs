@@ -6,6 +6,12 @@ const TOO_SLOW: f32 = 1.0 / 30.0;
 /// Frames faster than this leave room for a better quality, in seconds.
 const FAST_ENOUGH: f32 = 1.0 / 50.0;
 
+/// A limit is missed only by this factor, since frames that wait for a display come a little early and late.
+const MARGIN: f32 = 1.08;
+
+/// No display is slower than this, in seconds. A system that says so is mistaken.
+const SLOWEST_DISPLAY: f32 = 1.0 / 23.0;
+
 /// How long frames are timed before each decision, in seconds.
 const PERIOD: f32 = 1.5;
 
@@ -79,7 +85,8 @@ impl AutoQuality {
         self.frames.clear();
     }
 
-    pub fn record_frame(&mut self, seconds: f32) {
+    /// `refresh_interval` is the display's, in seconds. No frame can come sooner, however cheap it is.
+    pub fn record_frame(&mut self, seconds: f32, refresh_interval: Option<f32>) {
         self.frames.push(seconds);
         if self.frames.len() < FEWEST_FRAMES || self.frames.iter().sum::<f32>() < PERIOD {
             return;
@@ -88,8 +95,9 @@ impl AutoQuality {
         let median = self.frames[self.frames.len() / 2];
         self.frames.clear();
         self.median = Some(median);
-        self.fast_periods = if median < FAST_ENOUGH { self.fast_periods + 1 } else { 0 };
-        if self.automatic && median > TOO_SLOW {
+        let display = refresh_interval.filter(|&interval| interval < SLOWEST_DISPLAY).unwrap_or_default();
+        self.fast_periods = if median < FAST_ENOUGH.max(display * MARGIN) { self.fast_periods + 1 } else { 0 };
+        if self.automatic && median > TOO_SLOW.max(display) * MARGIN {
             self.preset = (self.preset + 1).min(PRESETS.len() - 1);
         } else if self.automatic && self.preset > self.best_preset && self.fast_periods >= self.fast_periods_needed {
             // Each try waits longer than the last, so that the picture does not keep flipping.
@@ -107,11 +115,31 @@ mod tests {
     #[test]
     fn slow_frames_lower_the_quality_while_they_last_and_one_stall_does_not() {
         let mut auto_quality = AutoQuality::new(false);
-        std::iter::once(4.0).chain([0.016; 300]).for_each(|seconds| auto_quality.record_frame(seconds));
+        std::iter::once(4.0).chain([0.016; 300]).for_each(|seconds| auto_quality.record_frame(seconds, None));
         assert_eq!(auto_quality.quality(), BEST);
-        (0..300).for_each(|_| auto_quality.record_frame(0.1));
+        (0..300).for_each(|_| auto_quality.record_frame(0.1, None));
         assert_eq!(auto_quality.preset, PRESETS.len() - 1);
-        (0..3000).for_each(|_| auto_quality.record_frame(0.016));
+        (0..3000).for_each(|_| auto_quality.record_frame(0.016, None));
+        assert_eq!(auto_quality.quality(), BEST);
+    }
+
+    #[test]
+    fn a_slow_display_is_not_taken_for_a_slow_card() {
+        for (hertz, is_reported) in [(30.0, true), (29.97, false), (25.0, true), (23.976, true)] {
+            let (mut auto_quality, interval) = (AutoQuality::new(false), 1.0_f32 / hertz);
+            for jitter in [0.98, 1.01, 1.03].repeat(300) {
+                auto_quality.record_frame(interval * jitter, is_reported.then_some(interval));
+                assert_eq!(auto_quality.quality(), BEST, "at {hertz} Hz");
+            }
+        }
+    }
+
+    #[test]
+    fn on_a_slow_display_missed_pictures_still_lower_the_quality_and_it_comes_back() {
+        let (mut auto_quality, interval) = (AutoQuality::new(false), 1.0 / 30.0);
+        (0..60).for_each(|_| auto_quality.record_frame(2.0 * interval, Some(interval)));
+        assert_ne!(auto_quality.quality(), BEST);
+        (0..900).for_each(|_| auto_quality.record_frame(interval, Some(interval)));
         assert_eq!(auto_quality.quality(), BEST);
     }
 }

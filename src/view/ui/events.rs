@@ -26,6 +26,14 @@ pub fn for_egui(event: Event, pointer: Option<Pos2>, typing: bool) -> Option<egu
         Event::Key { key, pressed } if typing && EDITING_KEYS.contains(&key) => {
             egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }
         }
+        Event::KeyRepeated(key) => return for_egui(Event::Key { key, pressed: true }, pointer, typing),
+        Event::Captured(true) => egui::Event::PointerGone,
         _ => return None,
     })
+}
+
+/// Whether a press at `pointer` is for the panels. While a menu is open any press is, since that closes the menu.
+pub fn is_on_a_panel(context: &egui::Context, pointer: Pos2) -> bool {
+    let layer = context.layer_id_at(pointer);
+    layer.is_some_and(|layer| layer.order != egui::Order::Background) || egui::Popup::is_any_open(context)
 }

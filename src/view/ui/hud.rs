@@ -1,10 +1,9 @@
-//! The head-up display: where the character is, and the keys.
+//! The head-up display: where the character is, and the plates that cards and panels stand on.
 
 use std::time::Duration;
 
 use egui::{Align2, Color32, RichText, Ui};
 
-use crate::level::{ControllerKind, Setting};
 use crate::sim::Mode;
 use crate::view::game::Game;
 use crate::view::render_state::RenderState;
@@ -24,66 +23,6 @@ pub const TEXT: Color32 = Color32::from_rgb(222, 227, 234);
 pub const GOOD: Color32 = Color32::from_rgb(120, 225, 150);
 pub const CAUTION: Color32 = Color32::from_rgb(255, 208, 110);
 pub const BAD: Color32 = Color32::from_rgb(255, 135, 125);
-
-/// The kind of game that the keys are listed for.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Playing {
-    Alone,
-    /// In a kit's window, which keeps to this controller.
-    Restricted(ControllerKind),
-    Together,
-    /// Together with a host and a bot in this program.
-    Practice,
-    /// The same, in a kit's window.
-    RestrictedPractice,
-}
-
-impl Playing {
-    fn can_jump(self) -> bool {
-        self != Self::Restricted(ControllerKind::Ray)
-    }
-
-    /// Whether the player may crouch, dash, use things and fire.
-    fn has_moves(self) -> bool {
-        self.can_jump() && !self.is_custom()
-    }
-
-    fn is_custom(self) -> bool {
-        self == Self::Restricted(ControllerKind::Custom)
-    }
-
-    fn has_timeline(self) -> bool {
-        matches!(self, Self::Alone | Self::Restricted(_))
-    }
-}
-
-/// A key, what it does, and whether it does that in a kind of game.
-type Key = (&'static str, &'static str, fn(Playing) -> bool);
-
-const KEYS: &[Key] = &[
-    ("WASD", "walk", |_| true),
-    ("Shift", "run", |_| true),
-    ("Tab", "controller", |playing| !matches!(playing, Playing::Restricted(_) | Playing::RestrictedPractice)),
-    ("Space", "jump", Playing::can_jump),
-    ("C", "crouch", Playing::has_moves),
-    ("X", "dash", Playing::has_moves),
-    ("E", "use", Playing::has_moves),
-    ("F", "fire", Playing::has_moves),
-    ("R", "respawn", |_| true),
-    ("drag", "look", |_| true),
-    ("scroll", "zoom", |_| true),
-    ("V", "first\u{a0}person", |_| true),
-    ("G", "slopes", |_| true),
-    ("O", "overlay", |_| true),
-    ("B", "race", |playing| playing == Playing::Alone || playing.is_custom()),
-    ("L", "lag", |playing| playing == Playing::Alone),
-    ("L", "play\u{a0}alone", |playing| playing == Playing::Practice),
-    (",\u{a0}.", "step", Playing::has_timeline),
-    ("[\u{a0}]", "slow\u{a0}motion", Playing::has_timeline),
-    ("K", "save", |playing| playing.has_timeline() && !playing.is_custom()),
-    ("T", "tour", Playing::has_timeline),
-    ("H", "hide", |_| true),
-];
 
 pub fn set_style(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
@@ -116,11 +55,12 @@ pub fn is_small(context: &egui::Context) -> bool {
     size.x < SMALL_WINDOW.x || size.y < SMALL_WINDOW.y
 }
 
-/// The panel at the top right, which folds away and scrolls. In a small window it starts folded.
-pub fn panel(context: &egui::Context, title: &str, fill: impl FnOnce(&mut Ui)) {
+/// The panel at the top right, which folds away and scrolls. In a small window it never `starts_open`.
+pub fn panel(context: &egui::Context, title: &str, starts_open: bool, fill: impl FnOnce(&mut Ui)) {
     let heading = RichText::new(title).size(16.0).color(Color32::WHITE);
     card(context, title, Align2::RIGHT_TOP, 0.0, |ui| {
-        egui::CollapsingHeader::new(heading).default_open(!is_small(context)).show_unindented(ui, |ui| {
+        let header = egui::CollapsingHeader::new(heading).id_salt(starts_open);
+        header.default_open(starts_open && !is_small(context)).show_unindented(ui, |ui| {
             let tallest = context.viewport_rect().height() - 70.0;
             ui.set_width(PANEL_WIDTH);
             // A finger reaches egui as a mouse, so dragging has to be allowed for both.
@@ -141,15 +81,21 @@ pub fn card(context: &egui::Context, name: &str, place: Align2, inset: f32, fill
     card.response.rect.height() + MARGIN / 2.0
 }
 
-pub fn status(ui: &mut Ui, state: RenderState, frames_per_second: Option<f32>, bypasses_controller: bool) {
+/// The level, and what moves the character.
+pub fn title(ui: &mut Ui, state: RenderState, bypasses_controller: bool) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-    let (frame, controller) = (state.latest, state.controller());
-    let [x, y, z] = frame.feet.to_array();
-    let speed = frame.velocity.reject_from_normalized(state.up()).length();
-    let rate = frames_per_second.map(|rate| format!(", {rate:.0} frames/s")).unwrap_or_default();
+    let controller = state.controller();
     let mover =
         if bypasses_controller { "moved by one function".to_owned() } else { format!("{controller} controller") };
     ui.label(RichText::new(format!("{} · {mover}", state.level.name)).size(16.0).color(Color32::WHITE));
+}
+
+/// Where the character is, and how it moves.
+pub fn figures(ui: &mut Ui, state: RenderState, frames_per_second: Option<f32>, bypasses_controller: bool) {
+    let frame = state.latest;
+    let [x, y, z] = frame.feet.to_array();
+    let speed = frame.velocity.reject_from_normalized(state.up()).length();
+    let rate = frames_per_second.map(|rate| format!(", {rate:.0} frames/s")).unwrap_or_default();
     if frame.subject.is_none() {
         return;
     }
@@ -160,9 +106,14 @@ pub fn status(ui: &mut Ui, state: RenderState, frames_per_second: Option<f32>, b
     let footing = if frame.grounded { "grounded" } else { "not grounded" };
     let mode = if matches!(frame.mode, Mode::Ground | Mode::Air) { String::new() } else { format!("{}, ", frame.mode) };
     ui.label(format!("{speed:.1} m/s, {mode}{footing}{rate}"));
-    if state.simulation.critters().next().is_some() || frame.health != state.character().health {
-        let line = format!("health {}    score {}", frame.health, state.simulation.score());
-        ui.label(RichText::new(line).size(16.0).color(GOOD));
+}
+
+/// Health and score, once either has changed. If `is_eager`, wherever there are critters that could change them.
+pub fn score(ui: &mut Ui, state: RenderState, is_eager: bool) {
+    let (health, score) = (state.latest.health, state.simulation.score());
+    let has_changed = health != state.character().health || score != 0;
+    if state.latest.subject.is_some() && (has_changed || is_eager && state.simulation.critters().next().is_some()) {
+        ui.label(RichText::new(format!("health {health}    score {score}")).size(16.0).color(GOOD));
     }
 }
 
@@ -190,32 +141,6 @@ pub fn swatch(ui: &mut Ui, colour: Color32, fill: impl FnOnce(&mut Ui)) {
         ui.painter().rect_filled(square, 2.0, colour);
         fill(ui);
     });
-}
-
-/// Lists the keys that do something for the player of `state`.
-pub fn keys(ui: &mut Ui, playing: Playing, state: Option<RenderState>) {
-    let lacks = |setting| state.is_some_and(|state| state.moved_setting(setting) == 0.0);
-    let is_idle = |key: &str| (key == "C" && lacks(Setting::CrouchHeight)) || (key == "X" && lacks(Setting::DashSpeed));
-    let mut line = egui::text::LayoutJob::default();
-    let format = |colour| egui::TextFormat::simple(egui::FontId::proportional(13.0), colour);
-    for (key, does, _) in KEYS.iter().filter(|(key, _, works)| works(playing) && !is_idle(key)) {
-        line.append(key, 0.0, format(CAUTION));
-        line.append(&format!("\u{a0}{does}    "), 0.0, format(TEXT));
-    }
-    ui.label(line);
-}
-
-/// What E would do now, or else the keys of the mode that the player is in.
-pub fn prompt(state @ RenderState { simulation, player, .. }: RenderState) -> Option<egui::WidgetText> {
-    let is_overturned = simulation.carriers(player).any(|carrier| simulation.is_overturned(carrier));
-    let put_right = if is_overturned { "    Q: put it back on its wheels" } else { "" };
-    let text = match (state.moved_mode(), simulation.prompt(player)) {
-        (Mode::Swim, _) => "C: dive    Space: rise, and jump out".to_owned(),
-        (_, Some(prompt)) => format!("E: {prompt}{put_right}"),
-        (Mode::Ladder, _) => "E: up    C: down    Space: let go".to_owned(),
-        _ => return None,
-    };
-    Some(RichText::new(text).size(17.0).color(CAUTION).into())
 }
 
 pub fn crosshair(context: &egui::Context) {

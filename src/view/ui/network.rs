@@ -79,18 +79,16 @@ pub fn progress(context: &egui::Context, together: &Together) {
     });
 }
 
-/// `speed` is the walking speed, in m/s.
-pub fn panel(context: &egui::Context, together: &mut Together, speed: &mut f32) {
-    hud::panel(context, "Network", |ui| {
-        let most = together.render_state().map_or(*speed, |state| state.character().max_speed);
-        ui.add(Slider::new(speed, 0.0..=most).text("speed").suffix(" m/s").clamping(egui::SliderClamping::Edits));
-        ui.separator();
-        line(ui, together);
-        ui.separator();
-        techniques(ui, together);
-        ui.separator();
-        plots(ui, together);
-    });
+/// The sections of the panel. `speed` is the walking speed, in m/s.
+pub fn sections(ui: &mut Ui, together: &mut Together, speed: &mut f32) {
+    let most = together.render_state().map_or(*speed, |state| state.character().max_speed);
+    ui.add(Slider::new(speed, 0.0..=most).text("speed").suffix(" m/s").clamping(egui::SliderClamping::Edits));
+    ui.separator();
+    line(ui, together);
+    ui.separator();
+    techniques(ui, together);
+    ui.separator();
+    plots(ui, together);
 }
 
 fn line(ui: &mut Ui, together: &mut Together) {

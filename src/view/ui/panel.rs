@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use egui::{Slider, Ui};
 
-use super::{energy, hud};
+use super::energy;
 use crate::level::{Change, ControllerKind, Setting};
 use crate::sim::TickRate;
 use crate::view::game::Game;
@@ -40,11 +40,7 @@ pub struct Panel<'a> {
 }
 
 impl Panel<'_> {
-    pub fn show(&mut self, context: &egui::Context) {
-        hud::panel(context, "Settings", |ui| self.sections(ui));
-    }
-
-    fn sections(&mut self, ui: &mut Ui) {
+    pub fn sections(&mut self, ui: &mut Ui) {
         self.any_controller(ui);
         if self.game.controller() == ControllerKind::Ray {
             self.ray_controller(ui);

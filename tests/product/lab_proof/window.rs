@@ -11,7 +11,8 @@ use crate::desktop::Desktop;
 fn open(kit: &Kit, desktop: &Desktop, arguments: &str, sign: &str) -> Running {
     let display = desktop.tool("printenv", "DISPLAY");
     let mut command = kit.command(arguments);
-    let running = Running::start(command.env("DISPLAY", display.trim()).env("XDG_RUNTIME_DIR", kit.0.path("")));
+    command.envs(["XDG_RUNTIME_DIR", "XDG_CONFIG_HOME"].map(|name| (name, desktop.folder.path(""))));
+    let running = Running::start(command.env("DISPLAY", display.trim()));
     running.wait_for(sign);
     desktop.tool("timeout", &format!("{} xdotool search --sync --onlyvisible --name surefoot", PATIENCE.as_secs()));
     desktop.xdotool("search --name surefoot windowfocus --sync");

@@ -1,10 +1,14 @@
 //! The window and screenshots. `.ci/run` installs what these need and runs them.
 
+mod linux;
+
 use serde_json::Value;
 
 use crate::desktop::Desktop;
 use crate::network::Hosting;
-use crate::support::{Folder, Outcome, ROOM, feet, frames, has_event};
+use crate::support::{Folder, ROOM, feet, frames, has_event};
+
+const FIELD: &str = "character.spawn = [0, 0, 0]\nbox = [{ center = [0, -1, 0], size = [2000, 2, 2000] }]";
 
 fn speed(frame: &Value) -> f64 {
     frame["velocity"][0].as_f64().unwrap().hypot(frame["velocity"][2].as_f64().unwrap())
@@ -12,9 +16,7 @@ fn speed(frame: &Value) -> f64 {
 
 fn on_open_ground() -> Desktop {
     let mut desktop = Desktop::new();
-    desktop
-        .folder
-        .write("field.toml", "character.spawn = [0, 0, 0]\nbox = [{ center = [0, -1, 0], size = [2000, 2, 2000] }]");
+    desktop.folder.write("field.toml", FIELD);
     desktop.open("field.toml");
     desktop
 }
@@ -90,10 +92,28 @@ fn the_panel_turns_a_rule_off() {
     desktop.open("room.toml");
     desktop.xdotool("keydown w");
     desktop.wait_for("the wall", |frame| has_event(frame, "wall_rollback"));
+    desktop.xdotool("mousemove 1070 28 click 1");
+    desktop.wait_ticks(30);
     desktop.xdotool("mousemove 940 245");
     desktop.wait_ticks(30);
     desktop.xdotool("click 1");
     desktop.wait_for("a walk through the wall", |frame| feet(frame)[2] < -4.0);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_click_fires_on_the_level_and_not_on_a_panel() {
+    let mut desktop = on_open_ground();
+    // The pointer arrives and clicks within one frame.
+    for _ in 0..3 {
+        desktop.xdotool("mousemove 500 300");
+        desktop.wait_ticks(10);
+        desktop.xdotool("mousemove 1070 28 mousedown 1 mouseup 1");
+        desktop.wait_ticks(20);
+    }
+    assert!(!desktop.folder.read("trace.jsonl").contains("fired"));
+    desktop.xdotool("mousemove 500 300 mousedown 1 mouseup 1");
+    desktop.wait_for("a shot", |frame| has_event(frame, "fired"));
 }
 
 #[test]
@@ -154,14 +174,6 @@ fn a_screenshot_shows_the_levels_colours_and_the_refusal() {
     };
     assert!(share_of(2) > 0.1, "the blue wall covers {}", share_of(2));
     assert!(share_of(0) > 0.005, "the red refusal covers {}", share_of(0));
-}
-
-#[test]
-#[ignore = "needs the X11 libraries"]
-fn a_display_that_is_not_there_is_an_error_and_no_panic() {
-    let folder = Folder::new();
-    let absent = folder.path("no-such-display");
-    Outcome::of(folder.command("play playground").env("WAYLAND_DISPLAY", absent)).assert_refused(&["display"]);
 }
 
 #[test]
