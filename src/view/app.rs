@@ -146,6 +146,10 @@ impl<'a> App<'a> {
         let old = std::mem::replace(&mut self.view, view);
         self.view.camera = old.camera;
         self.view.layers = old.layers;
+        if old.own_character.is_some() {
+            self.view.own_character = old.own_character;
+            self.show_level(None);
+        }
     }
 
     /// The game alone, if its timeline has something that the user did and that a recording can hold.

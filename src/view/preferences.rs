@@ -12,6 +12,8 @@ pub const DEAD_ZONE: RangeInclusive<f32> = 0.0..=0.6;
 /// The `quality` that follows the frame rate.
 const AUTOMATIC: &str = "automatic";
 
+const PLAIN_TABLE: &str = "the preferences are a plain table";
+
 const HEADER: &str = "# surefoot writes this file afresh when you change a setting in its window.\n";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +56,13 @@ impl Preferences {
 
     pub fn set_preset(&mut self, preset: Option<usize>) {
         self.quality = preset.map_or(AUTOMATIC, |preset| PRESETS[preset].0).into();
+    }
+
+    /// These, with whatever changed from `before` to `after`.
+    fn with_changes(&self, before: &Self, after: &Self) -> Self {
+        let [mut table, before, after] = [self, before, after].map(|it| toml::Table::try_from(it).expect(PLAIN_TABLE));
+        table.extend(after.into_iter().filter(|(key, value)| before.get(key) != Some(value)));
+        table.try_into().expect(PLAIN_TABLE)
     }
 
     fn parse(text: &str) -> Result<Self, Problem> {
@@ -124,16 +133,20 @@ impl Remembered {
         if self.now == self.stored {
             return Ok(());
         }
-        self.stored = self.now.clone();
-        // The user may have edited the file since it was loaded.
-        self.read()?;
-        self.overwrite()
+        let before = std::mem::replace(&mut self.stored, self.now.clone());
+        // The user or another window may have changed the store since it was loaded.
+        let latest = self.read()?;
+        self.write(&latest.with_changes(&before, &self.now))
     }
 
     /// Writes the preferences, whatever the store holds.
     pub fn overwrite(&mut self) -> Result<(), String> {
+        self.write(&self.now.clone())
+    }
+
+    fn write(&mut self, preferences: &Preferences) -> Result<(), String> {
         let Some(store) = &self.store else { return Ok(()) };
-        let text = toml::to_string(&self.now).expect("the preferences are a plain table");
+        let text = toml::to_string(preferences).expect(PLAIN_TABLE);
         store.write(&format!("{HEADER}{text}")).map_err(|cause| {
             format!(
                 "{}: cannot write it: {cause}\nUntil it can be written, settings are not remembered.",
@@ -228,6 +241,16 @@ mod tests {
             remembered.overwrite().unwrap();
             assert!(!remembered.is_damaged && load(&memory).0.now.show_more);
         }
+    }
+
+    #[test]
+    fn an_edit_that_is_made_while_the_window_is_open_is_kept() {
+        let memory = Memory::default();
+        let (mut remembered, _) = load(&memory);
+        memory.replace("dead_zone = 0.3".into());
+        remembered.now.invert_look = true;
+        remembered.save_if_changed().unwrap();
+        assert_eq!(load(&memory).0.now, Preferences { dead_zone: 0.3, ..remembered.now });
     }
 
     #[test]

@@ -16,7 +16,8 @@ const joining = new Joining(page, menu, frame);
 let lastFrame = performance.now();
 
 function frame(now = performance.now()) {
-  if (hasFailed()) return;
+  // The event that tells of lost graphics comes later. Drawing before it would panic, and the run could not be saved.
+  if (hasFailed() || canvas.getContext("webgl2")?.isContextLost()) return;
   const seconds = Math.max(now - lastFrame, 0) / 1000;
   lastFrame = Math.max(now, lastFrame);
   // Asked each frame, since nothing tells a page that it has moved to a screen of another density.

@@ -1,6 +1,7 @@
 //! Gamepads on Windows and macOS, through gilrs.
 
-use gilrs::{Axis, Button as Theirs, Gilrs, GilrsBuilder};
+use gilrs::ev::filter::axis_dpad_to_button;
+use gilrs::{Axis, Button as Theirs, Filter, Gilrs, GilrsBuilder};
 use parry3d::math::Vec2;
 
 use crate::view::gamepad::{Button, Gamepad};
@@ -29,13 +30,16 @@ pub struct Gamepads(Option<Gilrs>);
 
 impl Gamepads {
     pub fn new() -> Self {
-        Self(GilrsBuilder::new().with_force_feedback(false).build().ok())
+        // The default filters would add a dead zone to the user's own.
+        let builder = GilrsBuilder::new().with_default_filters(false).set_update_state(false);
+        Self(builder.with_force_feedback(false).build().ok())
     }
 
     pub fn poll(&mut self) -> Option<Gamepad> {
         let gilrs = self.0.as_mut()?;
-        // Reading the events brings each gamepad's state up to date.
-        while gilrs.next_event().is_some() {}
+        while let Some(event) = gilrs.next_event().filter_ev(&axis_dpad_to_button, gilrs) {
+            gilrs.update(&event);
+        }
         gilrs.gamepads().map(|(_, pad)| state_of(pad)).reduce(Gamepad::merged)
     }
 }
