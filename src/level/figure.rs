@@ -111,6 +111,8 @@ impl OwnCharacter {
         if !(["gltf", "glb"].contains(&files::extension(path).as_str()) && formats::is_animated(path, &mut files)) {
             return None;
         }
+        // A page is given files one by one, without their folders.
+        files.spare_folder = Some(path.with_file_name(""));
         let model = SharedModel::read(&MeshRef::Bare(path.into()), path, &mut files, Purpose::Animated, true).ok()?;
         let animation = model.animation.filter(|animation| animation.is_character())?;
         // glTF says that a model faces +Z.

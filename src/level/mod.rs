@@ -109,7 +109,6 @@ pub struct Level {
     /// The settings and the moving bodies, with the overrides applied. A bare mesh gets the defaults.
     pub(crate) scene: Scene,
     /// The scale and the up axis that its warnings advise.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the window does not offer it yet"))]
     pub(crate) advice: Advice,
     /// Every file on disk that was read or looked for: when one changes, the level is out of date.
     pub(crate) files: Vec<PathBuf>,

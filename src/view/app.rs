@@ -20,7 +20,7 @@ use super::ui::{self, CardData, Cards, Device, Notice};
 use super::world_view::WorldView;
 use super::{Checklist, Demonstration, Lesson, controls, ghosts};
 use crate::controller::ray::{Method, Standard};
-use crate::level::{ControllerKind, Level};
+use crate::level::{ControllerKind, Level, Overrides, OwnCharacter};
 use crate::net::{Client, JoinError};
 use crate::sim::record::{RecordError, Timeline};
 use crate::sim::{Command, EventKind, Frame, SimError, TickRate, script_commands};
@@ -59,6 +59,8 @@ pub struct FrameOutcome {
     pub ticks: Vec<Frame>,
     /// Whether the user asked to quit.
     pub quit: bool,
+    /// What the user asked to have the level loaded again with.
+    pub reopen_with: Option<Overrides>,
 }
 
 /// Why a new game starts. In all but an opened level, the character stays where it was.
@@ -135,7 +137,7 @@ impl<'a> App<'a> {
         self.remember_preferences(shell);
         let state = render_state(&self.game, &self.together);
         shell.present(|output| self.view.draw(output, state, self.auto_quality.quality()));
-        FrameOutcome { ticks, quit }
+        FrameOutcome { ticks, quit, reopen_with: self.cards.placement.request.take() }
     }
 
     /// Goes on with the same game and the same view on another graphics device.
@@ -146,10 +148,29 @@ impl<'a> App<'a> {
         let old = std::mem::replace(&mut self.view, view);
         self.view.camera = old.camera;
         self.view.layers = old.layers;
-        if old.own_character.is_some() {
-            self.view.own_character = old.own_character;
-            self.show_level(None);
+        if let Some(character) = old.own_character {
+            self.put_on(character);
         }
+    }
+
+    /// Draws the player with a model of the user's, in this level and the next.
+    pub fn wear(&mut self, character: OwnCharacter) {
+        let message =
+            format!("You are now {}. To keep it, name it as the `mesh` of a scene's [character].", character.name);
+        let notice = Notice::warnings(&character.warnings, &[]).unwrap_or(Notice::success(message));
+        self.put_on(character);
+        self.show_notice(notice);
+    }
+
+    /// The same, with no message.
+    pub fn put_on(&mut self, character: OwnCharacter) {
+        self.view.own_character = Some(character);
+        self.show_level(None);
+    }
+
+    #[cfg(all(feature = "web", target_family = "wasm"))]
+    pub fn take_own_character(&mut self) -> Option<OwnCharacter> {
+        self.view.own_character.take()
     }
 
     /// The game alone, if its timeline has something that the user did and that a recording can hold.

@@ -58,6 +58,7 @@ pub fn view_keys(input: &Input, view: &mut WorldView, state: RenderState) {
     camera.zoom_by(input.zoom());
     camera.first_person ^= input.pressed(Key::V);
     layers.slopes ^= input.pressed(Key::G);
+    layers.solids ^= input.pressed(Key::J);
     layers.probes ^= input.pressed(Key::O);
     if input.pressed(Key::R) {
         camera.yaw = state.character().yaw.to_radians();

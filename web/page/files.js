@@ -25,7 +25,6 @@ export function listenToFiles(page, menu) {
   /** @param {() => Promise<Found[]>} find */
   const open = async (find) => {
     if (document.body.dataset.state !== "playing") return;
-    if (button.hidden) return page.show_error("Only the host can open another level.");
     showProgress("Reading your files…");
     try {
       await upload(page, menu, await find());

@@ -129,10 +129,10 @@ impl Skeleton {
         pose.turns[self.body] = turn(15.0 - 23.0 * t, 0.0, 0.0);
         pose.turns[self.neck] = turn(-25.0 + 25.0 * t, 0.0, 0.0);
         pose.turns[self.tail] = turn(-30.0 - 40.0 * t, 0.0, 0.0);
-        for leg in 0..4 {
-            let is_front = place_at_rest(leg).z < 0.0;
+        for (leg, (x, z, _)) in LEGS.into_iter().enumerate() {
+            let is_front = z[0] < 0.0;
             let [from, to] = if is_front { [[0.7, -0.1], [0.05, -0.25]] } else { [[0.0, 0.4], [0.45, 0.0]] };
-            let shift = v(0.0, from[0], from[1]).lerp(v(0.0, to[0], to[1]), t) + DVec3::Z * LEGS[leg].0 * 0.25;
+            let shift = v(0.0, from[0], from[1]).lerp(v(0.0, to[0], to[1]), t) + DVec3::Z * x * 0.25;
             self.place_hoof(pose, leg, place_at_rest(leg) + shift);
         }
     }

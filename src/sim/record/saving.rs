@@ -6,10 +6,8 @@ use std::path::Path;
 
 /// Writes a file where there is none. After an error there is none either, so that a retry can work.
 pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = File::create_new(path)?;
-    let written = file.write_all(bytes);
-    // Windows does not remove an open file at once.
-    drop(file);
+    // The file is closed by the end of this statement. Windows does not remove an open one at once.
+    let written = File::create_new(path)?.write_all(bytes);
     written.inspect_err(|_| drop(fs::remove_file(path)))
 }
 

@@ -8,7 +8,9 @@ use zip::ZipWriter;
 use zip::result::{ZipError, ZipResult};
 use zip::write::SimpleFileOptions;
 
-use crate::level::{AssetSource, Level, LoadError, MemoryFiles, Overrides, UnpackError, Unpacker, is_level};
+use crate::level::{
+    AssetSource, Level, LoadError, MemoryFiles, Overrides, OwnCharacter, UnpackError, Unpacker, is_level,
+};
 use crate::sim::record::{RecordError, Recording, SIGNATURE, scene_with_files};
 use crate::view::game::Game;
 use crate::view::shell::Save;
@@ -35,6 +37,7 @@ pub struct Upload(Unpacker);
 pub enum Opened {
     Level(Level),
     Recording(Recording),
+    Character(OwnCharacter),
 }
 
 impl Upload {
@@ -103,6 +106,9 @@ pub fn open(files: &MemoryFiles, path: &str, overrides: &Overrides) -> Result<Op
     let (source, file) = (AssetSource::Memory(files.clone()), Path::new(path));
     if is_recording(path, files.get(path).unwrap_or_default()) {
         return Ok(Opened::Recording(Recording::open_from(&source, file)?));
+    }
+    if let Some(character) = OwnCharacter::load(&source, file) {
+        return Ok(Opened::Character(character));
     }
     // Files that are picked one by one lose their folders.
     Ok(Opened::Level(Level::from_file(&source, file, overrides, Some(file.with_file_name("")))?))

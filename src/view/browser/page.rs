@@ -12,10 +12,10 @@ use super::address::{self, DEFAULT_SCENE};
 use super::canvas::{Canvas, Download};
 use super::files::{self, Opened, Upload};
 use super::storage::LocalStorage;
-use crate::level::{Level, MemoryFiles, Overrides};
+use crate::level::{Level, MemoryFiles, Origin, Overrides};
 use crate::net::{Client, JoinOptions, MemoryNetwork, MemoryPort, Transport};
 use crate::sim::{SimError, TickRate};
-use crate::view::app::{App, Config};
+use crate::view::app::{App, Config, Start};
 use crate::view::game::Game;
 use crate::view::gamepad::Gamepad;
 use crate::view::shell::{Event, Save, Shell};
@@ -69,7 +69,10 @@ impl Page {
     /// Does one frame, `seconds` after the last. A hidden page draws nothing. Returns a file that the user has saved.
     pub fn frame(&mut self, seconds: f32, is_hidden: bool) -> Option<Download> {
         self.canvas.is_hidden = is_hidden;
-        self.app.frame(seconds.max(0.0), &std::mem::take(&mut self.events), &mut self.canvas);
+        let outcome = self.app.frame(seconds.max(0.0), &std::mem::take(&mut self.events), &mut self.canvas);
+        if let Some(Err(error)) = outcome.reopen_with.map(|overrides| self.reopen(overrides)) {
+            self.app.show_load_error(error);
+        }
         self.canvas.download.take()
     }
 
@@ -248,10 +251,10 @@ impl Page {
         std::mem::replace(&mut self.upload, Upload::with_room(files::MAX_BYTES)).finish(&mut self.files)
     }
 
-    /// Opens a level or a recording that was uploaded.
+    /// Opens a level or a recording that was uploaded. A character is worn, and that gives `false`: the level stays.
     pub fn open_file(&mut self, path: &str) -> bool {
         let opened = self.try_open_file(path);
-        opened.map_err(|error| self.app.show_load_error(error)).is_ok()
+        opened.map_err(|error| self.app.show_load_error(error)) == Ok(true)
     }
 }
 
@@ -290,18 +293,33 @@ impl Page {
 
 impl Page {
     fn show(&mut self, level: Level, rate: TickRate, config: Config<'static>) -> Result<(), SimError> {
-        self.app = new_app(level, rate, config, &self.canvas)?;
+        let mut old = std::mem::replace(&mut self.app, new_app(level, rate, config, &self.canvas)?);
+        if let Some(character) = old.take_own_character() {
+            self.app.put_on(character);
+        }
         Ok(())
     }
 
-    fn try_open_file(&mut self, path: &str) -> Result<(), Box<dyn Error>> {
+    fn try_open_file(&mut self, path: &str) -> Result<bool, Box<dyn Error>> {
         let (level, rate, demonstration) = match files::open(&self.files, path, &self.overrides)? {
+            Opened::Character(character) => {
+                self.app.wear(character);
+                return Ok(false);
+            }
+            _ if self.app.has_joined() => return Err("Only the host can open another level.".into()),
             Opened::Level(level) => (level.for_window(), TickRate::default(), None),
             Opened::Recording(recording) => {
                 read_recording(recording).map(|(level, rate, shown)| (level, rate, Some(shown)))?
             }
         };
-        Ok(self.show(level, rate, Config { demonstration, ..Config::default() })?)
+        self.show(level, rate, Config { demonstration, ..Config::default() })?;
+        Ok(true)
+    }
+
+    fn reopen(&mut self, overrides: Overrides) -> Result<(), Box<dyn Error>> {
+        let level = self.app.level();
+        let level = Origin { overrides, ..level.origin.clone() }.load(&level.name)?;
+        Ok(self.app.start_level(level, Start::Opened, &mut self.canvas)?)
     }
 
     fn report<T>(&mut self, result: Result<T, impl Display>) -> bool {

@@ -1,11 +1,11 @@
-//! Loads levels off the window's thread: one that is dropped on it, and the open one whenever it is saved.
+//! Loads off the window's thread: a level or a character that is dropped on it, and the open level whenever it is saved.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 
 use super::watcher::Watcher;
-use crate::level::{Level, LoadError, Overrides};
+use crate::level::{AssetSource, Level, LoadError, Overrides, OwnCharacter};
 
 /// A level file, and the flags to load it with.
 #[derive(Clone, Debug)]
@@ -18,7 +18,14 @@ pub struct Source {
 pub struct Loaded {
     pub source: Source,
     pub is_reload: bool,
-    pub level: Result<Level, LoadFailure>,
+    pub content: Result<Content, LoadFailure>,
+}
+
+/// What a file turned out to be.
+#[expect(clippy::large_enum_variant, reason = "it is taken apart as soon as it arrives")]
+pub enum Content {
+    Level(Level),
+    Character(OwnCharacter),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -32,7 +39,7 @@ pub enum LoadFailure {
 struct Load {
     source: Source,
     is_reload: bool,
-    thread: JoinHandle<Result<Level, LoadError>>,
+    thread: JoinHandle<Result<Content, LoadError>>,
 }
 
 #[derive(Default)]
@@ -73,20 +80,38 @@ impl Loader {
         }
 
         let Load { source, is_reload, thread } = self.loading.take_if(|load| load.thread.is_finished())?;
-        let level = match thread.join() {
-            Ok(level) => level.map_err(LoadFailure::Level),
+        let content = match thread.join() {
+            Ok(content) => content.map_err(LoadFailure::Level),
             Err(_) => Err(LoadFailure::Panicked(source.path.clone())),
         };
-        if let Some((_, watcher)) = self.open.as_ref().filter(|_| is_reload && level.is_err()) {
+        if let Some((_, watcher)) = self.open.as_ref().filter(|_| is_reload && content.is_err()) {
             let folders = BTreeSet::from_iter(watcher.paths.iter().filter_map(|file| file.parent()));
             self.neighbours.get_or_insert_with(|| Watcher::new(folders.into_iter().map(Path::to_owned).collect()));
         }
-        Some(Loaded { source, is_reload, level })
+        Some(Loaded { source, is_reload, content })
     }
 
     fn start(&mut self, source: Source, is_reload: bool) {
         let Source { path, overrides } = source.clone();
-        self.loading =
-            Some(Load { source, is_reload, thread: std::thread::spawn(move || Level::load(&path, &overrides)) });
+        // The open level stays a level, whatever it holds.
+        let is_new = self.open.as_ref().is_none_or(|(open, _)| open.path != path);
+        let load = move || match is_new.then(|| OwnCharacter::load(&AssetSource::Disk, &path)).flatten() {
+            Some(character) => Ok(Content::Character(character)),
+            None => Level::load(&path, &overrides).map(Content::Level),
+        };
+        self.loading = Some(Load { source, is_reload, thread: std::thread::spawn(load) });
     }
+}
+
+#[cfg(test)]
+#[test]
+fn a_dropped_model_is_a_character_if_it_is_animated_and_otherwise_a_level() {
+    let is_character = |name: &str| {
+        let mut loader = Loader::default();
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("meshes").join(name);
+        loader.open(Source { path, overrides: Overrides::default() });
+        let loaded = std::iter::repeat_with(|| loader.poll()).flatten().next().unwrap();
+        matches!(loaded.content.unwrap(), Content::Character(_))
+    };
+    assert_eq!(["steed.gltf", "coach.gltf", "horse.obj"].map(is_character), [true, false, false]);
 }

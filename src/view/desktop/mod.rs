@@ -31,7 +31,7 @@ use crate::sim::record::RecordError;
 pub use film::{Film, Shot};
 use gamepads::Gamepads;
 use graphics::Graphics;
-use loader::{Loaded, Loader, Source};
+use loader::{Content, Loaded, Loader, Source};
 use saving::RunningRecording;
 pub use screenshot::{Look, SCREENSHOT_SIGNATURE, screenshot};
 use settings_file::SettingsFile;
@@ -149,7 +149,10 @@ impl Desktop<'_> {
         let mut events = self.window.poll_events();
         events.push(Event::Gamepad(self.gamepads.poll().filter(|_| self.window.has_focus)));
         self.load_levels(app);
-        let outcome = app.frame(seconds, &events, self);
+        let mut outcome = app.frame(seconds, &events, self);
+        if let Some(overrides) = outcome.reopen_with.take() {
+            self.loader.open(Source { path: app.level().origin.path.clone(), overrides });
+        }
         self.update_title(app.level());
         outcome
     }
@@ -209,18 +212,19 @@ impl Desktop<'_> {
         // A model's materials and textures are often dropped along with it.
         let dropped = std::mem::take(&mut self.window.dropped_files);
         if let Some(path) = dropped.iter().find(|path| is_level(path)).or(dropped.first()) {
-            if app.has_joined() && self.on_reload.is_none() {
-                return app.show_notice(Notice::info("Only the host can open another level."));
-            }
             self.loader.open(Source { path: path.clone(), overrides: self.overrides_for_drops.clone() });
         }
         if let Some(path) = self.loader.busy_with() {
             app.show_notice(Notice::info(format!("Loading {}…", path.display())));
         }
-        let Some(Loaded { source, is_reload, level }) = self.loader.poll() else { return };
+        let Some(Loaded { source, is_reload, content }) = self.loader.poll() else { return };
         let start = if is_reload { Start::Reloaded } else { Start::Opened };
-        let level = match level {
-            Ok(level) => level.for_window(),
+        let level = match content {
+            Ok(Content::Character(character)) => return app.wear(character),
+            _ if app.has_joined() && self.on_reload.is_none() => {
+                return app.show_notice(Notice::info("Only the host can open another level."));
+            }
+            Ok(Content::Level(level)) => level.for_window(),
             Err(error) => return app.show_load_error(error),
         };
         let files = level.files.clone();

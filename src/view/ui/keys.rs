@@ -100,6 +100,7 @@ impl Situation<'_> {
             ((!self.first_person).then_some(zoom), "zoom"),
             (key(Key::M, true), if device == Device::Keyboard { "mouse\u{a0}look" } else { "drag\u{a0}to\u{a0}look" }),
             (key(Key::G, true), "slopes"),
+            (key(Key::J, true), "solids"),
             (key(Key::O, true), "overlay"),
             (key(Key::B, is_alone && self.can_race), "race"),
             (key(Key::L, !self.is_restricted && is_alone), "lag"),

@@ -7,6 +7,7 @@ mod keys;
 mod network;
 mod notice;
 mod panel;
+mod placement;
 mod plot;
 mod preferences;
 mod stages;
@@ -26,6 +27,7 @@ pub use keys::Device;
 use keys::{Company, Situation};
 pub use notice::Notice;
 use panel::Panel;
+use placement::Placement;
 pub use stages::next as next_stage;
 pub use timeline::TIME_SCALES;
 
@@ -50,6 +52,7 @@ pub struct Cards {
     pub device: Device,
     pub notice: Option<Notice>,
     pub preferences: Remembered,
+    pub placement: Placement,
     /// The walking speed, in metres a second.
     pub speed: f32,
     energy: energy::History,
@@ -58,8 +61,8 @@ pub struct Cards {
 
 impl Cards {
     pub fn new(notice: Option<Notice>, preferences: Remembered) -> Self {
-        let (device, energy) = Default::default();
-        Self { shown: true, device, notice, preferences, speed: WALKING_SPEED, energy, last_stage: None }
+        let (device, energy, placement) = Default::default();
+        Self { shown: true, device, notice, preferences, placement, speed: WALKING_SPEED, energy, last_stage: None }
     }
 
     /// Lays the cards out, `seconds` after the last time.
@@ -69,11 +72,16 @@ impl Cards {
         let bypasses_controller = view.layers.bypasses_controller;
         // A lab and a paused game are there to be studied.
         let shows_more = lesson.is_some() || !game.is_live() || self.preferences.now.show_more;
+        // A recording or a check belongs to the level as it was.
+        let may_place = demonstration.is_none() && Placement::applies_to(&game.level);
         let (mut save, mut taken) = (None, 0.0);
         if self.shown {
             hud::card(context, "status", Align2::LEFT_TOP, 0.0, |ui| {
                 let state = game.render_state();
                 hud::title(ui, state, bypasses_controller);
+                if may_place {
+                    self.placement.show_advice(ui, state.level);
+                }
                 if shows_more {
                     hud::figures(ui, state, auto_quality.frames_per_second(), bypasses_controller);
                 }
@@ -96,6 +104,9 @@ impl Cards {
             if !bypasses_controller && !game.is_spectating() {
                 hud::panel(context, "Settings", lesson.is_some() || self.preferences.now.show_more, |ui| {
                     Panel { game, view, auto_quality, speed: &mut self.speed, energy: &self.energy }.sections(ui);
+                    if may_place {
+                        ui.collapsing("Scale and up", |ui| self.placement.show_controls(ui, &game.level));
+                    }
                     self.show_preferences(ui);
                 });
             }

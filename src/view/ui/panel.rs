@@ -135,6 +135,7 @@ impl Panel<'_> {
     fn view(&mut self, ui: &mut Ui) {
         ui.checkbox(&mut self.view.layers.probes, "what the controller sees (O)");
         ui.checkbox(&mut self.view.layers.slopes, "tint by slope (G)");
+        ui.checkbox(&mut self.view.layers.solids, "what is solid (J)");
         ui.checkbox(&mut self.view.camera.first_person, "first person (V)");
         ui.checkbox(&mut self.view.layers.signs, "signs");
         ui.checkbox(&mut self.auto_quality.automatic, "lower the quality when slow");
