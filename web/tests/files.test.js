@@ -1,6 +1,7 @@
 // Levels and recordings that are dropped, picked and downloaded.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, afterEach, test } from "node:test";
 import { fileURLToPath } from "node:url";
 
@@ -45,6 +46,22 @@ async function download(page, act) {
   await saved.saveAs(file);
   return file;
 }
+
+test("a dropped character is worn, and the level goes on", async () => {
+  const page = await rig.open("?scene=flat-floor");
+  /** @type {(red: number, green: number, blue: number) => boolean} */
+  const isMagenta = (red, green, blue) => red > 60 && blue > 60 && green < 20;
+  const hiker = JSON.parse(readFileSync(fileURLToPath(new URL("../../meshes/hiker.gltf", import.meta.url)), "utf8"));
+  hiker.materials[0].pbrMetallicRoughness.baseColorFactor = [1, 0, 1, 1];
+  delete hiker.meshes[0].primitives[0].attributes.COLOR_0;
+  const before = await afterTicks(page, 30);
+  assert.equal(await shareOfPixels(page, isMagenta), 0);
+
+  await drop(page, rig.file("hero.gltf", JSON.stringify(hiker)));
+  assert.ok((await afterTicks(page, 60)).tick > before.tick + 59);
+  await untilLevel(page, "flat-floor");
+  assert.ok((await shareOfPixels(page, isMagenta)) > 0.003, "no character");
+});
 
 test("a dropped folder opens with its texture, and nothing is sent anywhere", async () => {
   const page = await rig.open("?scene=cliff");

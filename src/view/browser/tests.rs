@@ -126,3 +126,10 @@ fn a_recording_without_its_meshes_names_the_one_that_is_missing() {
     let error = open(&mut MemoryFiles::default(), &[("bug.rec", &bytes)]).err().unwrap().to_string();
     assert!(error.starts_with("bug.rec") && error.contains("floor.obj"), "{error}");
 }
+
+#[test]
+fn an_uploaded_character_is_not_opened_as_a_level() {
+    let files = MemoryFiles::from_iter([("hero.gltf", &include_bytes!("../../../meshes/hiker.gltf")[..])]);
+    let opened = super::files::open(&files, "hero.gltf", &Overrides::default());
+    assert!(matches!(opened.unwrap(), Opened::Character(character) if character.name == "hero.gltf"));
+}
