@@ -43,7 +43,7 @@ fn ledges() -> Clip {
     let leap = (caption, jumping(walk(1.15, south)));
     Clip {
         eye: Vec3::new(40.2, 3.0, 20.6),
-        target: Vec3::new(34.4, 2.9, 23.4),
+        target: Vec3::new(34.4, 2.4, 23.2),
         lead_in: vec![to_sweep(), teleport(34.4, 0.0, 18.6), walk(0.3, south)],
         filmed: vec![(caption, walk(0.5, south)), leap, leap],
     }
@@ -51,10 +51,10 @@ fn ledges() -> Clip {
 
 fn ladder() -> Clip {
     Clip {
-        eye: Vec3::new(29.6, 6.2, 26.0),
-        target: Vec3::new(26.0, 5.9, 28.6),
-        lead_in: vec![to_sweep(), teleport(26.0, 0.0, 27.5), walk(2.0, [0.0, 4.0])],
-        filmed: vec![("It climbs", walk(1.5, [0.0, 4.0]))],
+        eye: Vec3::new(29.8, 5.4, 25.8),
+        target: Vec3::new(26.0, 5.2, 28.6),
+        lead_in: vec![to_sweep(), teleport(26.0, 0.0, 27.5), walk(1.7, [0.0, 4.0])],
+        filmed: vec![("It climbs", walk(1.4, [0.0, 4.0]))],
     }
 }
 
@@ -72,7 +72,7 @@ fn planet() -> Clip {
     let on = [0.8, 4.5];
     Clip {
         eye: Vec3::new(45.0, 10.4, 42.6),
-        target: Vec3::new(36.0, 8.9, 39.8),
+        target: Vec3::new(36.0, 9.3, 39.8),
         lead_in: vec![to_sweep(), teleport(37.0, 11.8, 37.0), walk(0.3, on)],
         filmed: vec![("Its up is its own", walk(2.2, on))],
     }

@@ -59,6 +59,11 @@ pub fn file(path: &Path) -> Option<&'static [u8]> {
     files().find(|(name, _)| wanted == *name).map(|(_, bytes)| bytes)
 }
 
+/// Whether every face of the model at `path` points outward. Those of the obstacle course include bare sheets.
+pub fn is_modelled_as_solids(path: &Path) -> bool {
+    FILES.iter().any(|(name, _)| path.file_name().is_some_and(|wanted| wanted == *name))
+}
+
 pub fn scene(wanted: &str) -> Option<&'static str> {
     let (_, bytes) = files().find(|(name, _)| name.strip_suffix(".toml") == Some(wanted))?;
     str::from_utf8(bytes).ok()

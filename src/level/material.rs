@@ -12,6 +12,8 @@ pub struct Material {
     pub texture: Option<Arc<[u8]>>,
     pub(crate) sampler: Sampler,
     pub(crate) alpha: Alpha,
+    /// Whether its back is known never to be seen. Leaving that out saves a software renderer a third of its work.
+    pub(crate) is_one_sided: bool,
 }
 
 /// What is done with a surface's opacity: that of its vertices times that of its texture.

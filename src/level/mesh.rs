@@ -50,6 +50,10 @@ impl Part {
 }
 
 impl Mesh {
+    pub(super) fn make_one_sided(&mut self) {
+        self.parts.iter_mut().for_each(|part| part.material.is_one_sided = true);
+    }
+
     /// The number of triangles in all parts.
     pub(crate) fn triangle_count(&self) -> usize {
         self.parts.iter().map(|part| part.triangles.len()).sum()
@@ -105,19 +109,19 @@ struct BatchKey {
     texture_address: Option<usize>,
     has_uvs: bool,
     has_colours: bool,
-    /// The sampler, the alpha, and whether there are opacities and normals. It is `None` for what is not drawn.
-    shading: Option<(Sampler, Alpha, bool, bool)>,
+    /// The sampler, the alpha, and whether it is one-sided and has opacities and normals. `None` for what is not drawn.
+    shading: Option<(Sampler, Alpha, [bool; 3])>,
 }
 
 impl BatchKey {
     fn of(part: &Part) -> Self {
-        let Material { colour, texture, sampler, alpha } = &part.material;
+        let Material { colour, texture, sampler, alpha, is_one_sided } = &part.material;
         Self {
             colour_bits: colour.map(|colour| colour.map(f32::to_bits)),
             texture_address: texture.as_ref().map(|bytes| bytes.as_ptr().addr()),
             has_uvs: !part.uvs.is_empty(),
             has_colours: !part.colours.is_empty(),
-            shading: Some((*sampler, *alpha, !part.opacities.is_empty(), !part.normals.is_empty())),
+            shading: Some((*sampler, *alpha, [*is_one_sided, !part.opacities.is_empty(), !part.normals.is_empty()])),
         }
     }
 }

@@ -30,7 +30,7 @@ pub struct Overrides {
     pub controller: Option<ControllerKind>,
     /// For a bare mesh that is played in a window: a scene with only a `[character]` table.
     pub(crate) feel: Option<String>,
-    /// For a recording of format 1: every object of a model is drawn and solid, whatever its name.
+    /// For a recording of format 1 or 2: every object of a model is drawn and solid, whatever its name.
     pub(crate) ignores_names: bool,
 }
 

@@ -30,6 +30,10 @@ use motion::Markers;
 const SOLE_HEIGHT: f32 = 0.08;
 const MOST_SOLES: usize = 128;
 
+/// Props and arms are left out of a model's size only if the rest has this fraction of its height. A robot may have a
+/// skin for its hands alone.
+const BODY_SPAN: f32 = 0.6;
+
 /// An error lists at most this many of a model's clips.
 const CLIPS_LISTED: usize = 100;
 
@@ -52,10 +56,9 @@ pub struct Animation {
 impl Animation {
     /// The clips in `named` win over those that are found by their names.
     pub(super) fn new(rig: Arc<Rig>, named: &ClipNames) -> Result<Self, ReadError> {
-        let mut own = BTreeMap::new();
-        for role in Role::ALL {
-            let given = named.get(&role).map(|name| clip_named(&rig, name)).transpose()?;
-            own.extend(given.or_else(|| role.find(rig.clips.iter().map(|clip| &*clip.name))).map(|clip| (role, clip)));
+        let mut own = clips_by_name(&rig);
+        for (&role, name) in named {
+            own.insert(role, clip_named(&rig, name)?);
         }
         let posed = |role| {
             let mut pose = rig.rest_pose();
@@ -65,7 +68,10 @@ impl Animation {
             rig.to_model_space(&pose)
         };
         let standing = posed(Role::Idle);
-        let body = body_vertices(&rig, own.contains_key(&Role::Idle));
+        let body = body_vertices(&rig, &standing, own.contains_key(&Role::Idle));
+        if body.is_empty() {
+            return Err(ReadError::new("none of it is drawn", "Check what its nodes are named, and which are hidden."));
+        }
         let points = |joints: &[Affine3A]| {
             let skin = rig.skin(joints);
             body.iter().map(move |(point, influence)| influence.apply(&skin, *point))
@@ -103,9 +109,8 @@ impl Animation {
     pub(super) fn is_character(&self) -> bool {
         let rig = &self.rig;
         let mut is_moved = vec![false; rig.joints.len()];
-        for role in [Role::Idle, Role::Walk, Role::Run] {
-            let clip = role.find(rig.clips.iter().map(|clip| &*clip.name));
-            for channel in clip.iter().flat_map(|&clip| &rig.clips[clip].channels) {
+        for (_, &clip) in clips_by_name(rig).range(..=Role::Run) {
+            for channel in &rig.clips[clip].channels {
                 is_moved[rig.subtree(channel.joint)].fill(true);
             }
         }
@@ -137,11 +142,25 @@ fn choose(own: &BTreeMap<Role, usize>, markers: &Markers) -> Vec<Motion> {
 }
 
 /// The vertices that say how large a character is.
-fn body_vertices(rig: &Rig, has_idle: bool) -> Vec<(Vec3, Influence)> {
-    let (is_arm, has_skin) = (limbs::arms(rig), rig.has_skin());
-    let is_body = |bone: &Bone| bone.is_skinned == has_skin && (has_idle || !is_arm[bone.joint]);
-    let body = rig.vertices().filter(|(_, influence)| is_body(rig.bone_of(influence)));
-    body.map(|(point, &influence)| (point, influence)).collect()
+fn body_vertices(rig: &Rig, standing: &[Affine3A], has_idle: bool) -> Vec<(Vec3, Influence)> {
+    let (skin, is_arm) = (rig.skin(standing), limbs::arms(rig));
+    let height = |vertices: &[(Vec3, Influence)]| {
+        let heights = vertices.iter().map(|(point, influence)| influence.apply(&skin, *point).y);
+        heights.clone().fold(f32::MIN, f32::max) - heights.fold(f32::MAX, f32::min)
+    };
+    let mut body: Vec<_> = rig.vertices().map(|(point, &influence)| (point, influence)).collect();
+    let filters: [&dyn Fn(&Bone) -> bool; 2] = [&|bone| bone.is_skinned, &|bone| has_idle || !is_arm[bone.joint]];
+    for is_body in filters {
+        let kept: Vec<_> = body.iter().copied().filter(|(_, influence)| is_body(rig.bone_of(influence))).collect();
+        if !kept.is_empty() && height(&kept) >= BODY_SPAN * height(&body) {
+            body = kept;
+        }
+    }
+    body
+}
+
+fn clips_by_name(rig: &Rig) -> BTreeMap<Role, usize> {
+    Role::find_all(rig.clips.iter().map(|clip| &*clip.name))
 }
 
 fn clip_named(rig: &Rig, name: &str) -> Result<usize, ReadError> {
@@ -149,7 +168,7 @@ fn clip_named(rig: &Rig, name: &str) -> Result<usize, ReadError> {
         let names: Vec<&str> = rig.clips.iter().take(CLIPS_LISTED).map(|clip| &*clip.name).collect();
         let listed = names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
         let remedy = match names[..] {
-            [] => "It has no clips: export it with its animations, or take `clips` out.".to_owned(),
+            [] => "It has no clips that can be played. Without `clips`, `surefoot inspect` says why.".to_owned(),
             _ => format!("{}Its clips are: {listed}.", did_you_mean(name, &names)),
         };
         ReadError::new(format!("it has no clip named {}", quoted(name)), remedy)

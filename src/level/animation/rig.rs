@@ -112,8 +112,4 @@ impl Rig {
     pub fn bone_of(&self, influence: &Influence) -> &Bone {
         &self.bones[usize::from(influence.bones[0])]
     }
-
-    pub fn has_skin(&self) -> bool {
-        self.bones.iter().any(|bone| bone.is_skinned)
-    }
 }

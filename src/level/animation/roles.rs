@@ -1,5 +1,6 @@
 //! What a clip can be for, and how it is recognised by its name.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -74,15 +75,16 @@ impl Role {
         ]
     };
 
-    /// The index of the name that suits this role best.
-    pub(super) fn find<'a>(self, names: impl Iterator<Item = &'a str>) -> Option<usize> {
+    /// For each role that one of the `names` suits, the index of the name that suits it best.
+    pub(super) fn find_all<'a>(names: impl Iterator<Item = &'a str>) -> BTreeMap<Self, usize> {
         let ranked = names.enumerate().filter_map(|(index, name)| {
             let words = Some(Words::of(name)).filter(|words| !words.have_any(UNWANTED))?;
             let phrases = PHRASES.iter().flat_map(|&(role, phrases)| phrases.iter().map(move |phrase| (role, phrase)));
             let (rank, (role, phrase)) = phrases.enumerate().find(|(_, (_, phrase))| words.have_all(phrase))?;
-            (role == self).then(|| (rank, words.letters_besides(phrase), index))
+            Some((rank, words.letters_besides(phrase), index, role))
         });
-        ranked.min().map(|(.., index)| index)
+        // The best comes last, and so stays in the map.
+        BTreeSet::from_iter(ranked).into_iter().rev().map(|(.., index, role)| (role, index)).collect()
     }
 
     /// The roles whose clips stand in for a missing one, best first. After them come the idle and the walk.
@@ -128,7 +130,8 @@ mod tests {
     use super::*;
 
     fn found(names: &[&'static str], roles: &[Role]) -> Vec<&'static str> {
-        roles.iter().map(|role| role.find(names.iter().copied()).map_or("", |index| names[index])).collect()
+        let found = Role::find_all(names.iter().copied());
+        roles.iter().map(|role| found.get(role).map_or("", |&index| names[index])).collect()
     }
 
     #[test]
@@ -154,8 +157,15 @@ mod tests {
             found(&pack, &[Idle, Walk, Run, Jump, Fall, Land, Sit, Swim]),
             ["Idle", "Walking_A", "Running_A", "Jump_Start", "Jump_Idle", "Jump_Land", "Sit_Chair_Idle", ""]
         );
-        let others =
-            ["RunRig|CrouchWalk", "RunRig|WALK", "Falling Idle", "swimming", "riding.001", "runcycle", "Runes"];
+        let others = [
+            "RunRig|CrouchWalk",
+            "RunRig|WALK|baselayer",
+            "Falling Idle",
+            "swimming",
+            "riding.001",
+            "runcycle",
+            "Runes",
+        ];
         assert_eq!(found(&others, &[CrouchWalk, Walk, Fall, Swim, Ride, Run]), others[..6]);
         assert_eq!(found(&["Runes", "Run_Attack", "Situation", "Island"], &[Run, Sit, Land]), ["", "", ""]);
     }

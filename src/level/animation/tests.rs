@@ -183,3 +183,29 @@ fn a_character_is_told_from_a_level_in_which_something_moves() {
     });
     assert!(!is_character(level_with_a_guard.to_string().as_bytes()));
 }
+
+#[test]
+fn a_rig_with_no_body_to_measure_loads() {
+    let changes: [fn(&mut Value); 3] = [
+        |document| document["nodes"][0]["name"] = json!("RoboticArm"),
+        |document| document["nodes"][16]["name"] = json!("Hero-colonly"),
+        |document| _ = document["meshes"][0]["primitives"][0]["attributes"].as_object_mut().unwrap().remove("JOINTS_0"),
+    ];
+    for change in changes {
+        let mut model = hiker(change);
+        keep_clips(&mut model, &["Walk"]);
+        assert_eq!(wearing(model.to_string(), "").unwrap().character().height, 1.8);
+    }
+}
+
+#[test]
+fn rigid_nodes_are_props_beside_a_whole_skin_and_the_body_beside_a_small_one() {
+    for (scale, height) in [(1.2, 1.8), (10.0, 18.0)] {
+        let model = hiker(|document| {
+            document["nodes"].as_array_mut().unwrap().push(json!({"mesh": 0, "scale": [scale, scale, scale]}));
+            document["scenes"][0]["nodes"].as_array_mut().unwrap().push(json!(17));
+        });
+        let standing = wearing(model.to_string(), "standing_size = true").unwrap().character().height;
+        assert!((standing - height).abs() < 0.03, "{standing}");
+    }
+}

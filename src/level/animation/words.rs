@@ -7,10 +7,10 @@ pub struct Words(Vec<String>);
 const ENDINGS: [&str; 7] = ["", "s", "d", "ed", "ing", "cycle", "loop"];
 
 impl Words {
-    /// What comes before a `|` is the name of an armature, and is left out.
+    /// What comes before the first `|` is the name of an armature, and is left out.
     pub fn of(name: &str) -> Self {
         let (mut spaced, mut previous) = (String::new(), ' ');
-        for letter in name.rsplit('|').next().unwrap_or(name).chars() {
+        for letter in name.split_once('|').map_or(name, |(_, rest)| rest).chars() {
             if letter.is_uppercase() && previous.is_lowercase() {
                 spaced.push(' ');
             }

@@ -17,19 +17,20 @@ mod zipped;
 mod zipped_tests;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use parry3d::math::Vec3;
 
 use super::error::{LoadError, ReadError, quoted};
 use super::files::{self, Files};
 use super::scene::MeshRef;
-use super::{assets, limits, text};
+use super::{Mesh, assets, built_in, limits, text};
 pub use gltf::is_animated;
 pub use model::{Model, ModelVolume, NamedNode, Reading};
 pub use names::Usage;
 
 /// Why names may be ignored.
-pub const OLD_RECORDING: &str = "a recording of format 1 was made without them";
+pub const OLD_RECORDING: &str = "a recording of format 1 or 2 was made without them";
 pub const NOTHING_SOLID: &str = "nothing solid would remain";
 
 /// Reads the mesh file that `scene` asks for. It has at least one triangle, though its name may leave that out, and
@@ -44,7 +45,12 @@ pub fn load(source: &MeshRef, scene: &Path, files: &mut Files, reading: Reading)
     if files::extension(&path) == "zip" {
         return zipped::read(&bytes, &path, files, reading);
     }
-    read(&bytes, &path, files, reading).map_err(|error| error.in_file(&path))
+    let mut model = read(&bytes, &path, files, reading).map_err(|error| error.in_file(&path))?;
+    if files.source.is_built_in() && built_in::is_modelled_as_solids(&path) {
+        let rig = model.rig.as_mut().and_then(Arc::get_mut).map(|rig| &mut rig.mesh);
+        rig.into_iter().chain([&mut model.drawn]).for_each(Mesh::make_one_sided);
+    }
+    Ok(model)
 }
 
 fn read(bytes: &[u8], path: &Path, files: &mut Files, reading: Reading) -> Result<Model, ReadError> {

@@ -64,6 +64,7 @@ impl fmt::Display for Usage {
 }
 
 /// The names in one file.
+#[derive(Default)]
 pub struct Names<'a> {
     /// Those of the objects that have a collision mesh.
     replaced: HashSet<&'a str>,

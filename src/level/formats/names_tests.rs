@@ -182,3 +182,23 @@ fn samplers_alpha_and_normals_are_read_and_wrong_ones_stop_no_load() {
     let wrong = with(json!("linear"), json!(7)).material;
     assert_eq!((wrong.sampler, wrong.alpha), Default::default());
 }
+
+#[test]
+fn a_collision_mesh_that_is_not_there_takes_the_place_of_nothing() {
+    let wall = json!({"name": "Wall", "mesh": 0});
+    for others in [
+        json!([wall, {"name": "UCX_Wall_00"}]),
+        json!([wall, {"name": "Drafts-noimp", "children": [2]}, {"name": "UCX_Wall_00", "mesh": 0}]),
+        json!([wall, {}, {"name": "UCX_Wall_00", "mesh": 0}]),
+    ] {
+        let level = load("a.glb", cubes(json!({"nodes": others, "scenes": [{"nodes": [0, 1]}]}))).unwrap();
+        assert!(level.summary.triangles == 12 && level.warnings.iter().all(|it| !it.contains("ignored")), "{others}");
+    }
+}
+
+#[test]
+fn an_obj_name_may_have_a_comment_or_company_and_what_is_left_out_has_no_groups_left() {
+    let names = ["Floor", "Grass-nocol # tall", "Leaves-nocol Trees", "Draft-noimp", "Blocker-colonly"];
+    let level = load("a.obj", as_obj(&names).replace("o Blocker", "g Blocker")).unwrap();
+    assert_eq!(fates(&level, 5), "BDD--");
+}

@@ -109,7 +109,11 @@ impl Obj {
                 let is_object = keyword.eq_ignore_ascii_case("o");
                 let object =
                     if is_object { Some(self.labels.len()) } else { self.labels.last().and_then(|it| it.object) };
-                self.labels.push(Label { line: number as u32, name: rest.to_owned(), object });
+                self.labels.push(Label {
+                    line: number as u32,
+                    name: rest.split(" #").next().unwrap_or(rest).trim_ascii().into(),
+                    object,
+                });
             }
             _ if keyword.eq_ignore_ascii_case("usemtl") => self.select(rest),
             _ if keyword.eq_ignore_ascii_case("mtllib") => self.libraries.push(rest.to_owned()),
@@ -195,8 +199,16 @@ impl Obj {
     /// For each label whose name says something, or whose object's does: the label that says it, and what.
     fn meanings(&self) -> Vec<Option<(usize, Usage)>> {
         let names = Names::new(self.labels.iter().map(|label| &*label.name));
-        let meaning = |label: usize| Some((label, names.usage(&self.labels.get(label)?.name)?));
-        (0..self.labels.len()).map(|label| meaning(label).or_else(|| meaning(self.labels[label].object?))).collect()
+        let meaning = |label: usize| {
+            let name = &self.labels[label].name;
+            // A face can be in several groups at once.
+            Some((label, names.usage(name).or_else(|| name.split(' ').find_map(Usage::of_suffix))?))
+        };
+        let inherited = |label: usize| {
+            let of_object = self.labels[label].object.and_then(meaning);
+            of_object.filter(|&(_, usage)| usage == Usage::LeftOut).or_else(|| meaning(label)).or(of_object)
+        };
+        (0..self.labels.len()).map(inherited).collect()
     }
 
     /// `slots` is all `NONE` before and after. In between, it says where each of the file's vertices is in the part.

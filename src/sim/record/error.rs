@@ -4,7 +4,7 @@ use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::header::{SOLO, SOLO_WITH_NAMES};
+use super::header::{NEWEST, SOLO};
 use crate::level::{LoadError, ParseChoiceError};
 use crate::sim::RateError;
 
@@ -25,7 +25,7 @@ pub(super) enum Cause {
     Unreadable(io::Error),
     #[error("it is not a recording")]
     NotARecording,
-    #[error("its format is {0}, and this version reads formats {SOLO} to {SOLO_WITH_NAMES}")]
+    #[error("its format is {0}, and this version reads formats {SOLO} to {NEWEST}")]
     Format(serde_json::Value),
     #[error("its level cannot be loaded: {}: {}", .0.file.display(), .0.cause)]
     Level(LoadError),

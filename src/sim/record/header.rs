@@ -9,16 +9,17 @@ use super::paths::{absolute, portable, relative};
 use crate::level::{AssetSource, Level, Origin, Overrides, ParseChoiceError, paths};
 use crate::sim::{RateError, TickRate};
 
-/// The versions of the recording format. The first is that of a game alone, in which the names in models mean nothing.
-/// The second adds a host's players. The third is that of a game alone in a level whose names were followed.
+/// The versions of the recording format: that of a game alone, and the one that adds a host's players. In those the
+/// names in models mean nothing. Each has a twin, [`WITH_NAMES`] higher, for a level whose names were followed.
 pub const SOLO: u32 = 1;
-pub const HOSTED: u32 = 2;
-pub const SOLO_WITH_NAMES: u32 = 3;
+const HOSTED: u32 = 2;
+const WITH_NAMES: u32 = 2;
+pub const NEWEST: u32 = HOSTED + WITH_NAMES;
 
 #[derive(Serialize, Deserialize)]
 pub struct Header {
     surefoot: String,
-    pub format: u32,
+    format: u32,
     made_by: String,
     pub name: String,
     hz: u32,
@@ -54,7 +55,7 @@ impl Header {
         };
         Self {
             surefoot: "recording".into(),
-            format: if level.named.is_empty() { SOLO } else { SOLO_WITH_NAMES },
+            format: if level.named.is_empty() { SOLO } else { SOLO + WITH_NAMES },
             made_by: env!("CARGO_PKG_VERSION").into(),
             name: level.name.clone(),
             hz: rate.hz(),
@@ -73,6 +74,15 @@ impl Header {
         }
     }
 
+    /// The same, for a host's recording.
+    pub fn hosted(self) -> Self {
+        Self { format: self.format - SOLO + HOSTED, ..self }
+    }
+
+    pub fn is_hosted(&self) -> bool {
+        [HOSTED, HOSTED + WITH_NAMES].contains(&self.format)
+    }
+
     pub fn rate(&self) -> Result<TickRate, RateError> {
         TickRate::new(self.hz)
     }
@@ -86,7 +96,7 @@ impl Header {
             spawn: spawn.map(Into::into),
             controller: controller.as_deref().map(str::parse).transpose()?,
             feel: feel.clone(),
-            ignores_names: self.format == SOLO,
+            ignores_names: self.format <= HOSTED,
         };
         let places = self.places(source, file);
         let has_the_meshes = |path: &&PathBuf| {

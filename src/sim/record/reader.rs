@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use super::error::{Cause, Damage};
-use super::header::{HOSTED, Header, SOLO, SOLO_WITH_NAMES};
+use super::header::{Header, NEWEST, SOLO};
 use super::line::Line;
 use super::players::Cast;
 use super::{PlayersTick, Position, RecordError, Timeline};
@@ -63,7 +63,7 @@ impl Recording {
     pub fn open_from(source: &AssetSource, path: &Path) -> Result<Self, RecordError> {
         let mut ticks = Ticks::open(source, path)?;
         let header = ticks.header()?;
-        ticks.cast = (header.format == HOSTED).then(Cast::new);
+        ticks.cast = header.is_hosted().then(Cast::new);
         let rate = header.rate().map_err(|error| ticks.damaged(error))?;
         let origin = header.origin(source, path).map_err(|error| ticks.damaged(error))?;
         let level = origin.load(&header.name).map_err(|error| RecordError::new(path, Cause::Level(error)))?;
@@ -140,7 +140,7 @@ impl Ticks {
             }
             _ => return Err(RecordError::new(&self.path, Cause::NotARecording)),
         };
-        if !(SOLO..=SOLO_WITH_NAMES).any(|format| json["format"] == format) {
+        if !(SOLO..=NEWEST).any(|format| json["format"] == format) {
             return Err(RecordError::new(&self.path, Cause::Format(json["format"].clone())));
         }
         serde_json::from_value(json).map_err(|cause| self.damaged(cause))

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::header::{HOSTED, Header};
+use super::header::Header;
 use super::line::Line;
 use super::players::Cast;
 use super::{Position, RecordError, Timeline};
@@ -90,8 +90,7 @@ pub(crate) struct HostRecorder {
 impl HostRecorder {
     /// Starts a recording at `path`, replacing any file there.
     pub fn create(path: &Path, level: &Level, rate: TickRate) -> Result<Self, RecordError> {
-        let mut header = Header::new(level, rate, "", path);
-        header.format = HOSTED;
+        let header = Header::new(level, rate, "", path).hosted();
         Ok(Self { recorder: Recorder::with_header(path, &header)?, cast: Cast::new() })
     }
 

@@ -162,7 +162,7 @@ impl Renderer {
         let Some((model, copies)) = list.ghosts.as_ref().filter(|(_, copies)| !copies.is_empty()) else { return };
         let first = index_after(list.bodies.iter());
         for (batch, chunk) in chunks_of(model) {
-            let shading = Shading { coverage: Coverage::Ghostly, ..batch.shading };
+            let shading = Shading { coverage: Coverage::Ghostly, one_sided: true, ..batch.shading };
             self.draw_chunk(pass, list, (batch, chunk), shading, first..first + copies.len() as u32);
         }
     }

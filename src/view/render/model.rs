@@ -13,6 +13,7 @@ pub struct Shading {
     /// Whether it has normals of its own. Without them, faces are flat.
     pub smooth: bool,
     pub skinned: bool,
+    pub one_sided: bool,
     pub coverage: Coverage,
 }
 
@@ -22,7 +23,7 @@ pub enum Coverage {
     Opaque,
     CutOut,
     Blended,
-    /// Only the nearest surface shows, and what is behind shows through it.
+    /// What is behind shows through it, but not its own far side.
     Ghostly,
 }
 

@@ -109,7 +109,7 @@ impl Pipelines {
             PipelineKey::SunDepth { is_cut_out: true } => (&[view, None, image], meshes, "place", Some("cut_out"), 1),
             PipelineKey::Stretch => (&[image], &[], "place", Some("shade"), 1),
         };
-        let (Shading { textured, smooth, coverage, .. }, sun_shadows, tint_by_slope) = match key {
+        let (Shading { textured, smooth, one_sided, coverage, .. }, sun_shadows, tint_by_slope) = match key {
             PipelineKey::Surface { shading, sun_shadows, tint_by_slope, .. } => (shading, sun_shadows, tint_by_slope),
             PipelineKey::Water { .. } => (Shading { coverage: Coverage::Blended, ..Shading::default() }, false, false),
             _ => Default::default(),
@@ -148,10 +148,7 @@ impl Pipelines {
                 targets: if matches!(key, PipelineKey::SunDepth { .. }) { &[] } else { &targets },
                 compilation_options,
             }),
-            primitive: wgpu::PrimitiveState {
-                cull_mode: (coverage == Coverage::Ghostly).then_some(wgpu::Face::Back),
-                ..Default::default()
-            },
+            primitive: wgpu::PrimitiveState { cull_mode: one_sided.then_some(wgpu::Face::Back), ..Default::default() },
             depth_stencil: (key != PipelineKey::Stretch).then(|| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
                 depth_write_enabled: Some(!matches!(key, PipelineKey::Sky { .. }) && coverage != Coverage::Blended),

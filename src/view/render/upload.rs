@@ -127,7 +127,13 @@ fn shading_of(part: &Part) -> Shading {
         Alpha::Mask(_) => Coverage::CutOut,
         Alpha::Blend => Coverage::Blended,
     };
-    Shading { textured: false, smooth: !part.normals.is_empty(), skinned: !part.influences.is_empty(), coverage }
+    Shading {
+        textured: false,
+        smooth: !part.normals.is_empty(),
+        skinned: !part.influences.is_empty(),
+        one_sided: part.material.is_one_sided,
+        coverage,
+    }
 }
 
 /// The longest side, a power of two, to which images of these `sizes` must be cut to fit the budget.

@@ -41,7 +41,19 @@ impl Placed<'_> {
 
 /// Where each of the document's nodes is, or `None` for one outside the scene. No depth can overflow the stack.
 pub fn place(document: &Document) -> Result<Vec<Option<Placed<'_>>>, ReadError> {
-    let names = Names::new(document.nodes.iter().filter_map(|node| node.name.as_deref()));
+    let placed = walk(document, &Names::default())?;
+    // Only a collision mesh that is really there takes the place of another.
+    let is_solid_only = |place: &&Placed| place.node.mesh.is_some() && place.usage_if(true).1 == Usage::SolidOnly;
+    let collision_meshes: Vec<&str> =
+        placed.iter().flatten().filter(is_solid_only).filter_map(|it| Some(it.usage?.0)).collect();
+    if collision_meshes.is_empty() {
+        return Ok(placed);
+    }
+    let others = placed.iter().flatten().filter(|place| place.usage.is_none()).filter_map(|it| it.node.name.as_deref());
+    walk(document, &Names::new(collision_meshes.iter().copied().chain(others)))
+}
+
+fn walk<'a>(document: &'a Document, names: &Names) -> Result<Vec<Option<Placed<'a>>>, ReadError> {
     let mut placed: Vec<Option<Placed>> = vec![None; document.nodes.len()];
     let mut pending: Vec<(usize, Option<usize>)> = roots(document)?.into_iter().map(|root| (root, None)).collect();
     for order in 0.. {
@@ -51,7 +63,7 @@ pub fn place(document: &Document) -> Result<Vec<Option<Placed<'_>>>, ReadError> 
         let is_marker = above.is_some_and(|above| above.is_marker) || node.name.as_deref() == Some(ENTRY_BOXES);
         let is_visible =
             above.is_none_or(|above| above.is_visible) && node.extensions.visibility.visible != Some(false);
-        let usage = usage_of(node, above, document, &names);
+        let usage = usage_of(node, above, document, names);
         if placed[index].replace(Placed { node, transform, is_marker, is_visible, usage, parent, order }).is_some() {
             return Err(ReadError::damaged(format!("node {index} is its own ancestor, or has two parents")));
         }
