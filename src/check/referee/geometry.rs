@@ -113,6 +113,17 @@ impl Triangle {
         changes_side.then(|| start + (end - start) * (before / (before - after))).filter(|&point| self.covers(point))
     }
 
+    /// Whether `point` is more than `distance` outside one of the edges, as seen from above.
+    pub fn is_beside(&self, point: Vector, distance: f64) -> bool {
+        let ([a, b, c], [x, _, z]) = (self.corners.map(|corner| corner.data.0[0]), point.data.0[0]);
+        let is_outside = |start: [f64; 3], end: [f64; 3]| {
+            let (along_x, along_z) = (end[0] - start[0], end[2] - start[2]);
+            let outside = along_x * (z - start[2]) - along_z * (x - start[0]);
+            outside > 0.0 && outside * outside > distance * distance * (along_x * along_x + along_z * along_z)
+        };
+        is_outside(a, b) || is_outside(b, c) || is_outside(c, a)
+    }
+
     pub fn nearest_to_point(&self, point: Vector) -> Vector {
         self.nearest_to_vertical_segment(point, 0.0).1
     }
@@ -155,5 +166,29 @@ impl Triangle {
     pub fn edges(&self) -> [(Vector, Vector); 3] {
         let [a, b, c] = self.corners;
         [(a, b), (b, c), (c, a)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_triangle_is_beside_only_a_segment_that_is_out_of_reach() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut rejected = 0;
+        for trial in 0..4000 {
+            let [a, b, mut c, bottom] = [(); 4].map(|()| Vector::from([(); 3].map(|()| 4.0 * rng.f64())));
+            if trial % 2 == 0 {
+                c = a + UP;
+            }
+            let triangle = Triangle::new([a, b, c], Surface::default()).unwrap();
+            if triangle.is_beside(bottom, 0.5) {
+                let (on_axis, point) = triangle.nearest_to_vertical_segment(bottom, 1.0);
+                assert!((on_axis - point).norm() > 0.5, "{triangle:?} {bottom}");
+                rejected += 1;
+            }
+        }
+        assert!(rejected > 1000, "{rejected}");
     }
 }

@@ -16,6 +16,7 @@ mod terrain;
 mod tests;
 mod volumes;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -86,6 +87,7 @@ pub struct Referee {
     body: CharacterShape,
     history: History,
     ticks_in_company: u64,
+    checks_support: bool,
 }
 
 impl fmt::Debug for Referee {
@@ -142,6 +144,7 @@ struct Motion<'a> {
     f32_spacing: f64,
     /// What the character touches at the end of the tick.
     contacts: &'a [Contact],
+    checks_support: bool,
 }
 
 impl Motion<'_> {
@@ -173,7 +176,14 @@ impl Referee {
             body,
             history,
             ticks_in_company: 0,
+            checks_support: true,
         }
+    }
+
+    /// The same referee, which does not ask whether `grounded` is right. On stairs, that is much of its work.
+    #[cfg(feature = "cli")]
+    pub(crate) fn ignoring_support(self) -> Self {
+        Self { checks_support: false, ..self }
     }
 
     /// How many ticks were not judged in full, because a platform or another body may have moved the character.
@@ -212,14 +222,14 @@ impl Referee {
     }
 
     fn judge_move(&mut self, command: &Command, frame: &Frame) -> Vec<FaultKind> {
-        let Self { terrain, volumes, moving_bodies, body, history, ticks_in_company } = self;
+        let Self { terrain, volumes, moving_bodies, body, history, ticks_in_company, checks_support } = self;
         let (basis, has_turned) = (to_turn(frame.basis), frame.basis != history.basis);
         let to_local = |vector: Vec3| basis.inverse_transform_vector(&to_f64(vector));
         let (to, f32_spacing) = (to_local(frame.feet), spacing_at(frame.feet));
         // After a turn, these are the feet of a capsule whose lower ball is where that of the last frame was.
         let swing = if has_turned { (to_turn(history.basis) * UP - basis * UP) * body.radius } else { Vector::zeros() };
         let from = basis.inverse_transform_vector(&(history.feet + swing));
-        let terrain = &seen_by(terrain, body, basis, [from, to]);
+        let terrain = &*seen_by(terrain, body, basis, [from, to]);
         let cannot_stand = |feet: Vector| {
             let overhead = terrain.contacts(body.full_capsule(feet, false), body.touch + f32_spacing);
             overhead.iter().any(|contact| contact.normal.y < 0.0 || contact.gap < -OVERLAP)
@@ -248,6 +258,7 @@ impl Referee {
             crouched,
             f32_spacing,
             contacts: &contacts,
+            checks_support: *checks_support,
         };
         history.feet = to_f64(frame.feet);
         history.basis = frame.basis;
@@ -335,14 +346,15 @@ impl History {
 }
 
 /// The level in a character's local frame, during a move of its feet. Only the sweep controller knows one-way floors.
-fn seen_by(terrain: &Terrain, body: &CharacterShape, basis: Turn, feet: [Vector; 2]) -> Terrain {
-    let terrain = terrain.clone().turned(basis);
-    if body.character.controller != ControllerKind::Sweep {
+fn seen_by<'a>(terrain: &'a Terrain, body: &CharacterShape, basis: Turn, feet: [Vector; 2]) -> Cow<'a, Terrain> {
+    let terrain =
+        if basis == Turn::identity() { Cow::Borrowed(terrain) } else { Cow::Owned(terrain.clone().turned(basis)) };
+    if body.character.controller != ControllerKind::Sweep || !terrain.has_one_way() {
         return terrain;
     }
     let [from, to] = feet.map(|feet| feet + UP * body.radius);
     let is_in_a_slab = terrain.is_in_a_slab(body.full_capsule(feet[0], false));
-    terrain.with_one_way(OneWay::FromAbove { from, to, radius: body.radius, is_in_a_slab })
+    Cow::Owned(terrain.into_owned().with_one_way(OneWay::FromAbove { from, to, radius: body.radius, is_in_a_slab }))
 }
 
 /// The distance between neighbouring `f32` positions at `position`.

@@ -7,7 +7,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
 use super::geometry::{UP, Vector, horizontal, nearest_on_segment, to_f32};
-use super::{FaultKind, Motion};
+use super::terrain::depth;
+use super::{FaultKind, Motion, OVERLAP};
 
 /// After this many cells, the search gives up and assumes that there is a way around.
 const LONGEST_SEARCH: usize = 200_000;
@@ -20,6 +21,10 @@ const NEIGHBOURS: [[i32; 3]; 6] = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0],
 /// Follows the bottom, the middle and the top of the body's axis. `range` is how far it could go horizontally.
 pub fn judge(motion: &Motion, range: f64) -> Option<FaultKind> {
     let capsule = motion.body.solid_capsule(Vector::zeros(), motion.crouched);
+    // A triangle that the axis went through is still within the move's length of it, and so is a deep contact.
+    if motion.displacement().norm() + depth(motion.contacts) < capsule.radius - OVERLAP {
+        return None;
+    }
     let could_bend = range + motion.displacement().y.abs() > capsule.radius;
     // Of a capsule that has turned, only the lower ball is known to have gone straight.
     let fractions: &[f64] = if motion.has_turned { &[0.0] } else { &[0.5, 0.0, 1.0] };

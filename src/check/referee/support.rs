@@ -26,6 +26,9 @@ pub struct Support {
 
 impl Support {
     pub fn judge(&mut self, motion: &Motion, could_jump: bool) -> Option<FaultKind> {
+        if !motion.checks_support {
+            return None;
+        }
         let rest = motion.contacts.iter().find(|contact| {
             contact.gap + motion.f32_spacing <= RESTING
                 && contact.normal.y >= motion.body.surely_walkable

@@ -93,6 +93,8 @@ pub struct Terrain {
     branches: Arc<[Bounds]>,
     /// From the frame of the queries to that of the triangles, if they differ.
     turn: Option<Turn>,
+    /// The box around the one-way triangles, if there are any.
+    one_way_bounds: Option<Arc<Bounds>>,
     one_way: OneWay,
 }
 
@@ -108,7 +110,15 @@ impl Terrain {
         let mut triangles: Vec<_> = shapes.into_iter().flat_map(triangles_of).collect();
         let mut branches = Vec::new();
         split(&mut triangles, 0, &mut branches);
-        Self { triangles: triangles.into(), branches: branches.into(), turn: None, one_way: OneWay::Solid }
+        let one_way = triangles.iter().filter(|triangle| triangle.surface.one_way);
+        let one_way_bounds = one_way.map(|triangle| triangle.bounds).reduce(Bounds::merged).map(Arc::new);
+        Self {
+            triangles: triangles.into(),
+            branches: branches.into(),
+            turn: None,
+            one_way_bounds,
+            one_way: OneWay::Solid,
+        }
     }
 
     /// The same triangles, for queries in a character's local frame, which `basis` takes to the world.
@@ -116,10 +126,17 @@ impl Terrain {
         Self { turn: (basis != Turn::identity()).then_some(basis), ..self }
     }
 
+    pub fn has_one_way(&self) -> bool {
+        self.one_way_bounds.is_some()
+    }
+
     /// Whether `capsule` is more than a touch inside a one-way triangle that could be a floor.
     pub fn is_in_a_slab(&self, capsule: Capsule) -> bool {
         let is_sunk = |contact: &Contact| contact.gap < -OVERLAP && contact.face.y.abs() > FRAC_1_SQRT_2;
-        self.contacts(capsule, 0.0).iter().any(|contact| contact.surface.one_way && is_sunk(contact))
+        let region = Bounds::around(capsule.bottom, capsule.bottom + UP * capsule.length, capsule.radius);
+        let is_near =
+            self.one_way_bounds.as_ref().is_some_and(|bounds| self.turn.is_some() || bounds.intersects(&region));
+        is_near && self.contacts(capsule, 0.0).iter().any(|contact| contact.surface.one_way && is_sunk(contact))
     }
 
     pub fn with_one_way(self, one_way: OneWay) -> Self {
@@ -154,7 +171,9 @@ impl Terrain {
         let mut contacts = Vec::new();
         self.search(&Bounds::around(bottom, bottom + UP * length, radius + reach), &mut |triangle| {
             let over_plane = triangle.height_of(bottom);
-            if over_plane.max(-over_plane - length * triangle.normal.y) > radius + reach {
+            if over_plane.max(-over_plane - length * triangle.normal.y) > radius + reach
+                || triangle.is_beside(bottom, radius + reach + ROUNDING)
+            {
                 return;
             }
             let (on_axis, point) = triangle.nearest_to_vertical_segment(bottom, length);
