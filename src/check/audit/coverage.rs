@@ -5,7 +5,6 @@ use parry3d::shape::Triangle;
 use serde::Serialize;
 
 use super::graph::SpotGraph;
-use super::query::LevelQuery;
 use super::world::BotWorld;
 use crate::level::{Level, Rng, Solid};
 
@@ -32,22 +31,22 @@ pub struct Coverage {
 impl Coverage {
     pub(super) fn of(world: &BotWorld, graph: &SpotGraph) -> Self {
         let area_of_sample = walkable_triangles(&world.level).map(|(_, area)| area).sum::<f64>() / SAMPLES;
-        let (query, mut rng) = (LevelQuery::of(&world.start), Rng(0));
+        let mut rng = Rng(0);
         let (mut standable_area, mut walked_area, mut unsampled) = (0.0, 0.0, 0.0);
         for (triangle, area) in walkable_triangles(&world.level) {
             unsampled += area;
             while unsampled >= area_of_sample {
                 unsampled -= area_of_sample;
                 let point = point_in(&triangle, &mut rng);
-                let is_walked = graph.covers(&graph.around(graph.column_of(point)), point);
+                let is_walked = graph.around(point).any(|spot| graph.covers(&graph.spots[spot], point, world));
                 // A face that is wound downward is a ceiling, unless a bot has shown otherwise.
-                if (is_walked || faces_up(&triangle)) && query.has_room(point, &world.params) {
+                if (is_walked || faces_up(&triangle)) && world.query.has_room(point) {
                     standable_area += area_of_sample;
                     walked_area += if is_walked { area_of_sample } else { 0.0 };
                 }
             }
         }
-        let spots = graph.spots.iter().filter(|spot| spot.rounds > 0).count();
+        let spots = graph.spots.iter().filter(|spot| spot.is_explored).count();
         Self {
             standable_area,
             walked_area,

@@ -1,43 +1,49 @@
-//! The level audit: bots go over all the ground that they can reach, and what goes wrong is grouped by place.
+//! The level audit: bots go over all the ground that they can reach, and what goes wrong is grouped by fault.
 //!
-//! A [`bot`] runs short [`task`]s from a spot. Wherever the bot comes to stand is a new spot in the [`graph`], and the
+//! A [`bot`] runs short [`task`]s from a spot. Wherever the bot comes to rest is a new spot in the [`graph`], and the
 //! [`search`] goes on until there are no new spots. A task depends on nothing that came before it, so tasks can run
-//! on any thread, and one task is all that a recording needs.
+//! on any thread, and one task is all that a recording needs. A place on one of the [`platforms`], at a moment of its
+//! cycle, is a spot too.
 //!
-//! A place on one of the [`platforms`], at a moment of its cycle, is a spot too. The [`rider`] runs the tasks that lead
-//! to and from those.
+//! [`holes`], [`traps`] and [`snags`] measure what the bots met, and [`wording`] puts it in an author's words.
 
+mod accepted;
 mod bot;
 mod coverage;
+mod draw;
 mod finding;
 mod graph;
 mod holes;
-mod map;
-mod near_miss;
 mod params;
 mod platforms;
 mod query;
-mod rider;
 mod search;
+mod snags;
 mod symptoms;
 mod task;
 mod traps;
+mod volumes;
+mod wording;
 mod world;
 
 use std::num::NonZero;
 use std::path::Path;
 
+use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::level::{ControllerKind, Level, LoadError};
 use crate::sim::record::{RecordError, Recorder};
 use crate::sim::{SimError, TickRate};
+pub(crate) use accepted::{AcceptedFile, Comparison, Entry};
 use bot::Bot;
 pub(crate) use coverage::Coverage;
+pub(crate) use draw::colour_of;
 pub(crate) use finding::Finding;
 use graph::SpotGraph;
 use search::Search;
 use task::Action;
+pub(crate) use wording::place;
 use world::BotWorld;
 
 /// How an audit is run.
@@ -84,12 +90,19 @@ impl Audit {
         let world = BotWorld::new(level, options)?;
         // More threads than batches would have nothing to do.
         let thread_pool = ThreadPoolBuilder::new().num_threads(options.threads.get().min(search::BATCHES)).build()?;
-        let Search { graph, mut incidents, ticks, .. } = thread_pool.install(|| Search::run(&world, progress))?;
-        for incident in traps::incidents(&graph, &world) {
-            incidents.add(incident);
-        }
-        let coverage = Coverage::of(&world, &graph);
-        Ok(Self { findings: incidents.into_findings(), coverage, ticks, world, graph, thread_pool })
+        let Search { graph, mut incidents, falls, ticks, .. } =
+            thread_pool.install(|| Search::run(&world, progress))?;
+        incidents.retain(|symptom| !snags::is_harmless(symptom, &graph, &world.params));
+        let (clusters, coverage) = thread_pool.join(
+            || [falls.into_holes(&world), traps::find(&graph, &world), incidents.into_clusters()].concat(),
+            || Coverage::of(&world, &graph),
+        );
+        Ok(Self { findings: Finding::list(clusters, &world.params), coverage, ticks, world, graph, thread_pool })
+    }
+
+    /// Compares the findings with those that are accepted.
+    pub fn compare(&self, accepted: &[Entry]) -> Comparison {
+        Comparison::new(accepted, &self.findings, self.world.params.radius)
     }
 
     /// The controller that the bots had.
@@ -99,15 +112,24 @@ impl Audit {
 
     /// The level from above, as a PNG file.
     pub fn map(&self) -> std::io::Result<Vec<u8>> {
-        self.thread_pool.install(|| map::draw(self))
+        self.thread_pool.install(|| draw::map::draw(self))
+    }
+
+    /// A picture of each of the `findings`, as PNG files.
+    pub fn pictures(&self, findings: &[&Finding]) -> std::io::Result<Vec<Vec<u8>>> {
+        let picture = |finding: &&Finding| {
+            let ticks = Bot::record_incident(&self.world, &finding.incidents.worst);
+            draw::picture::draw(self, finding, &Vec::from_iter(ticks.iter().map(|(_, position)| position.feet)))
+        };
+        self.thread_pool.install(|| findings.par_iter().map(picture).collect())
     }
 
     /// Writes a recording that shows `finding`, replacing any file at `path`.
     pub fn record(&self, finding: &Finding, path: &Path) -> Result<(), RecordError> {
-        let is_a_ride = matches!(finding.worst.task.action, Action::Ride(_));
+        let is_a_ride = matches!(finding.incidents.worst.task.action, Action::Ride(_));
         let level = if is_a_ride { &self.world.moving.level } else { &self.world.level };
         let mut recorder = Recorder::create(path, level, self.world.options.rate, &finding.to_string())?;
-        for (tick, (command, position)) in (0..).zip(Bot::record_incident(&self.world, &finding.worst)) {
+        for (tick, (command, position)) in (0..).zip(Bot::record_incident(&self.world, &finding.incidents.worst)) {
             recorder.write(tick, &command, Some(position))?;
         }
         recorder.flush()

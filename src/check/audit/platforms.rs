@@ -49,8 +49,8 @@ pub struct Deck {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Berth {
     pub deck: usize,
-    stop: usize,
-    cell: [i32; 2],
+    pub stop: usize,
+    pub cell: [i32; 2],
 }
 
 impl Deck {
@@ -81,6 +81,11 @@ impl Deck {
         let past = tick.saturating_sub(1) / self.cycle * self.cycle;
         let index = self.stops.partition_point(|stop| past + stop.tick < tick);
         (index, past + self.stops[index].tick)
+    }
+
+    /// The height of its centre at its highest stop.
+    pub fn highest(&self) -> f32 {
+        self.stops.iter().map(|stop| stop.pose.translation.y).fold(f32::NEG_INFINITY, f32::max)
     }
 
     /// The length of a cell's longer side.

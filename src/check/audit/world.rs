@@ -2,16 +2,18 @@
 
 use toml::{Table, Value};
 
-use super::near_miss::NEAR_MISS;
 use super::params::BotParams;
 use super::platforms::Platforms;
+use super::query::LevelQuery;
+use super::snags::WIDEST_MISS;
+use super::volumes::Volumes;
 use super::{AuditError, Options, coverage};
 use crate::check::{Referee, SceneReferee};
 use crate::level::{ControllerKind, Level, LoadError};
 use crate::sim::Simulation;
 
 /// The tables of a scene that are kept.
-const FIXED: [&str; 6] = ["format", "world", "character", "mesh", "box", "sign"];
+const FIXED: [&str; 7] = ["format", "world", "character", "mesh", "box", "volume", "sign"];
 
 /// The keys of `[character]` that are about other bodies.
 const ABOUT_OTHERS: [&str; 3] = ["riding", "seat", "weapon"];
@@ -20,10 +22,14 @@ pub struct BotWorld {
     pub level: Level,
     pub options: Options,
     pub params: BotParams,
+    pub query: LevelQuery,
+    pub volumes: Volumes,
     pub platforms: Platforms,
+    /// Feet that are below this height have fallen out of the level.
+    pub bottom: f32,
     /// Tick 0, which every bot starts from.
     pub start: Simulation,
-    /// The same, with a character that is smaller by [`NEAR_MISS`].
+    /// The same, with a character that is narrower and shorter by [`WIDEST_MISS`].
     pub slim_start: Simulation,
     pub referee: Referee,
     pub moving: MovingWorld,
@@ -62,12 +68,17 @@ impl BotWorld {
         let has_platforms = !moving.level.scene.platforms.is_empty();
         let level = if has_platforms { keeping(moving.level.clone(), scene, &[])? } else { moving.level.clone() };
 
-        let params = BotParams::new(&level.scene.character, coverage::upward_area(&level), options.most_spots);
+        let params = BotParams::new(&level.scene, coverage::upward_area(&level), options.most_spots);
         let start = Simulation::new(&level, options.rate)?;
+        let volumes = Volumes::new(&level.scene, &params);
+        let lowest = volumes.0.iter().map(|volume| volume.bounds.mins.y).fold(level.bounds.mins.y, f32::min);
         Ok(Self {
+            query: LevelQuery::new(&level.solids, params),
+            bottom: lowest - params.height,
+            volumes,
             platforms: Platforms::new(&moving.level.scene.platforms, &moving.start, &params),
-            slim_start: Simulation::new(&slimmed(level.clone(), NEAR_MISS * params.radius), options.rate)?,
-            referee: Referee::new(&level, &start.frame()),
+            slim_start: Simulation::new(&slimmed(level.clone(), WIDEST_MISS * params.radius / 2.0), options.rate)?,
+            referee: Referee::new(&level, &start.frame()).ignoring_support(),
             level,
             options,
             params,
@@ -89,6 +100,9 @@ fn keeping(mut level: Level, mut scene: Table, tables: &[&str]) -> Result<Level,
     scene.retain(|key, _| is_kept(key));
     if let Some(Value::Table(character)) = scene.get_mut("character") {
         character.retain(|key, _| !ABOUT_OTHERS.contains(&key));
+    }
+    if let Some(Value::Array(volumes)) = scene.get_mut("volume") {
+        volumes.retain(|volume| is_kept("platform") || volume.get("on").is_none());
     }
     let Level { name, mut origin, spawn, .. } = level;
     origin.scene = Some(scene.to_string().into());

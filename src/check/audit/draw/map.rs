@@ -1,14 +1,12 @@
 //! The map: the ground that was walked, the findings by number, and a key.
 
-mod canvas;
-mod ground;
-
 use parry3d::math::{Vec2, Vec3};
 
-use super::Audit;
-use super::finding::Kind;
-use canvas::{Canvas, Colour, TEXT};
-use ground::View;
+use super::canvas::{Canvas, Colour, TEXT};
+use super::ground::{self, View};
+use super::{BLACK, WATER, WHITE, colour_of};
+use crate::check::audit::task::Stance;
+use crate::check::audit::{Audit, Finding};
 
 /// In pixels: the border, the key's width and least height, one of its lines, and a numbered badge's radius.
 const MARGIN: f32 = 40.0;
@@ -22,9 +20,6 @@ const MOST_BADGES: usize = 99;
 /// Successive multiples of this angle, in radians, point every way and never repeat.
 const GOLDEN_ANGLE: f32 = 2.399_963;
 
-const WHITE: Colour = Colour::splat(255.0);
-const BLACK: Colour = Colour::splat(20.0);
-
 pub fn draw(audit: &Audit) -> std::io::Result<Vec<u8>> {
     let (view, corner) = (View::of(audit), Vec2::splat(MARGIN));
     let size = Vec2::new(view.size.x + KEY.x + MARGIN, view.size.y.max(KEY.y)) + 2.0 * MARGIN;
@@ -34,20 +29,6 @@ pub fn draw(audit: &Audit) -> std::io::Result<Vec<u8>> {
     draw_findings(&mut canvas, audit, |point| corner + view.pixel(point));
     draw_key(&mut canvas, audit, corner + Vec2::X * (view.size.x + MARGIN), size.y - MARGIN);
     canvas.into_png()
-}
-
-fn colour_of(kind: Kind) -> Colour {
-    Colour::from(match kind {
-        Kind::Hole => [205.0, 20.0, 30.0],
-        Kind::Trap => [130.0, 30.0, 170.0],
-        Kind::Crush => [40.0, 40.0, 40.0],
-        Kind::Through => [200.0, 30.0, 130.0],
-        Kind::Legs => [0.0, 110.0, 130.0],
-        Kind::Head => [30.0, 70.0, 200.0],
-        Kind::Steep => [130.0, 80.0, 30.0],
-        Kind::Snag => [215.0, 100.0, 0.0],
-        Kind::Jitter => [80.0, 90.0, 110.0],
-    })
 }
 
 /// Writes round coordinates along the top and the left.
@@ -73,7 +54,7 @@ fn draw_axes(canvas: &mut Canvas, view: &View, corner: Vec2) {
 
 fn draw_findings(canvas: &mut Canvas, audit: &Audit, pixel: impl Fn(Vec3) -> Vec2) {
     for finding in audit.findings.iter().rev() {
-        finding.places.iter().for_each(|&place| canvas.disc(pixel(place), 2.5, colour_of(finding.worst.symptom.kind)));
+        finding.incidents.places.iter().for_each(|&place| canvas.disc(pixel(place), 2.5, colour_of(finding.kind)));
     }
     let mut taken = Vec::from_iter(audit.world.level.spawn.map(&pixel));
     if let Some(&spawn) = taken.first() {
@@ -83,7 +64,7 @@ fn draw_findings(canvas: &mut Canvas, audit: &Audit, pixel: impl Fn(Vec3) -> Vec
     // A badge stands beside its finding, at the first free place of a spiral.
     let mut badges = Vec::new();
     for (number, finding) in (1..=MOST_BADGES).zip(&audit.findings) {
-        let (at, colour) = (pixel(finding.worst.symptom.at), colour_of(finding.worst.symptom.kind));
+        let (at, colour) = (pixel(finding.at), colour_of(finding.kind));
         let around = |turn: f32| at + Vec2::from_angle(turn * GOLDEN_ANGLE - 1.0) * BADGE * (4.0 + turn).sqrt();
         let is_free = |place: &Vec2| taken.iter().all(|other| other.distance(*place) > 2.0 * BADGE + 2.0);
         let place = (0..4 * MOST_BADGES).map(|turn| around(turn as f32)).find(is_free).unwrap_or(at);
@@ -113,13 +94,16 @@ fn draw_key(canvas: &mut Canvas, audit: &Audit, mut pen: Vec2, bottom: f32) {
     line(None, &format!("{} controller, seed {}", audit.controller(), audit.world.options.seed));
     line(Some(("", ground::LOW)), &format!("walked: {:.0} m²", audit.coverage.walked_area));
     line(Some(("", ground::HIGH)), "walked, higher up");
+    if audit.graph.spots.iter().any(|spot| spot.stance == Stance::Floating) {
+        line(Some(("", WATER)), "swum");
+    }
     line(Some(("", ground::UNWALKED)), "not walked");
     line(Some(("S", BLACK)), "the spawn");
     line(None, if audit.findings.is_empty() { "No findings" } else { "" });
     for (index, finding) in audit.findings.iter().enumerate() {
-        let (symptom, left) = (&finding.worst.symptom, audit.findings.len() - index - 1);
-        let text = format!("{} at {:.1}, {:.1}, {:.1}", symptom.kind, symptom.at.x, symptom.at.y, symptom.at.z);
-        if !line(Some((&(index + 1).to_string(), colour_of(symptom.kind))), &text) && left > 0 {
+        let (Finding { kind, at, .. }, left) = (finding, audit.findings.len() - index - 1);
+        let text = format!("{kind} at {:.1}, {:.1}, {:.1}", at.x, at.y, at.z);
+        if !line(Some((&(index + 1).to_string(), colour_of(*kind))), &text) && left > 0 {
             line(None, &format!("and {left} more"));
             break;
         }

@@ -2,22 +2,22 @@
 
 use parry3d::math::Vec3;
 
-use super::bot::{BotRun, LEAP, LONGEST_FALL, PAUSE, WalkResult, teleport};
-use super::finding::{Kind, Symptom};
-use super::platforms::Berth;
-use super::query::LevelQuery;
-use super::symptoms::SymptomDetector;
-use super::task::{Aim, Ride, Task};
-use super::world::BotWorld;
+use super::{BotRun, LEAP, LONGEST_FALL, PAUSE, WalkResult, teleport};
 use crate::check::SceneReferee;
+use crate::check::audit::finding::{Cause, Symptom};
+use crate::check::audit::params::WALK;
+use crate::check::audit::platforms::Berth;
+use crate::check::audit::symptoms::SymptomDetector;
+use crate::check::audit::task::{Aim, Footstep, Ride, Task};
+use crate::check::audit::world::BotWorld;
 use crate::sim::record::Position;
 use crate::sim::{Command, Frame, Mode, Simulation};
 
-/// A bot that is not aboard after this many seconds gives up.
+/// A bot that is not aboard, or not off its deck, after this many seconds gives up.
 const BOARDING: f32 = 1.5;
 
-/// A walk on a deck ends in the next cell or off the deck. It is given up after this many cells, and the bot's width.
-const WALK: f32 = 1.5;
+/// What faces down by more than this, in the Y of its normal, is a roof.
+const ROOF: f32 = 0.1;
 
 /// Where and when a ride has brought a bot.
 #[derive(Clone, Copy, Debug)]
@@ -65,17 +65,17 @@ impl<'a> Rider<'a> {
     pub fn run(&mut self, task: Task, ride: Ride) -> BotRun {
         // A teleport comes before the platforms move, so this puts the bot where it stood at the end of `ride.tick`.
         self.simulation.skip_to(ride.tick);
-        self.step(&teleport(task.start));
+        self.step(&teleport(task.start.feet));
         self.referee.restart(&self.frame);
 
         let walk = self.go(task.walk, ride);
-        self.hold(LONGEST_FALL, |_| Vec3::ZERO, |rider| rider.frame.grounded);
+        self.hold(LONGEST_FALL, |_| Vec3::ZERO, Self::has_landed);
         let aboard = self.ride_to_the_next_stop();
         let is_ashore = self.frame.grounded && self.deck().is_none() && !self.is_crushed();
-        let has_room = || LevelQuery::of(&self.world.start).has_room(self.frame.feet, &self.world.params);
-        let footsteps = Vec::from_iter((is_ashore && has_room()).then_some(self.frame.feet));
+        let is_a_spot = self.frame.mode == Mode::Swim || (is_ashore && self.world.query.has_room(self.frame.feet));
+        let footsteps = Vec::from_iter(is_a_spot.then_some(Footstep::upright(self.frame.feet)));
         let symptoms = std::mem::take(&mut self.detector).symptoms;
-        BotRun { task, footsteps, aboard, walk, fell_out: self.has_fallen_out(), symptoms }
+        BotRun { task, footsteps, aboard, walk, fell_out: self.has_fallen_out(), brink: None, symptoms }
     }
 
     /// Walks or jumps as the `ride` says.
@@ -90,11 +90,12 @@ impl<'a> Rider<'a> {
         };
         if ride.jump {
             self.tick(&Command { jump: true, jump_held: true, ..Command::walking(steer(self)) });
-            self.hold(LEAP, steer, |rider| rider.frame.grounded);
+            self.hold(LEAP, steer, Self::has_landed);
         }
         let has_arrived = match ride.aim {
             Aim::Deck(deck) => self.hold(BOARDING + params.run_up, steer, |rider| rider.berth_deck() == Some(deck)),
-            Aim::Heading if !ride.jump => {
+            Aim::Off if !ride.jump => self.hold(BOARDING + params.run_up, steer, |rider| rider.deck().is_none()),
+            Aim::NextCell => {
                 let size = self.deck().map_or(0.0, |(deck, _)| world.platforms.decks[deck].cell_size(params));
                 let cell_of =
                     |rider: &Self| rider.deck().map(|(deck, local)| world.platforms.berth(deck, local, 0, params));
@@ -103,7 +104,17 @@ impl<'a> Rider<'a> {
                     None => true,
                     cell => cell != first && rider.berth_deck().is_some(),
                 };
-                self.hold((WALK * size + 2.0 * params.radius) / params.speed + params.run_up, steer, has_arrived)
+                let has_arrived =
+                    self.hold((WALK * size + 2.0 * params.radius) / params.speed + params.run_up, steer, has_arrived);
+                // A ride in the middle of a cell says most about the whole of it.
+                let is_near_the_rim = |rider: &Self| {
+                    rider.deck().is_none_or(|(deck, local)| {
+                        let ahead = rider.frame.bodies[deck].rotation.inverse() * walk.normalize() * params.radius;
+                        !world.platforms.decks[deck].is_well_under(local + ahead, params)
+                    })
+                };
+                self.hold((size / params.speed - params.run_up).max(0.0) / 2.0, steer, is_near_the_rim);
+                has_arrived
             }
             _ => true,
         };
@@ -115,25 +126,32 @@ impl<'a> Rider<'a> {
         let (BotWorld { platforms, params, .. }, deck) = (self.world, self.berth_deck()?);
         let (_, stop) = platforms.decks[deck].next_stop(self.frame.tick);
         while self.frame.tick < stop && !self.is_crushed() && !self.has_fallen_out() {
-            let was_aboard = self.deck().is_some();
+            let aboard = self.deck();
             self.tick(&Command::default());
-            if was_aboard && self.is_crushed() {
-                let detail = format!("was crushed while it rode {}", platforms.decks[deck].name);
-                self.detector.record(Symptom { kind: Kind::Crush, at: self.frame.feet, size: 0.0, detail });
+            if let Some((deck, local)) = aboard.filter(|_| self.is_crushed()) {
+                self.detector.record(self.crush(deck, local.y));
             }
         }
-        self.hold(LONGEST_FALL, |_| Vec3::ZERO, |rider| rider.frame.grounded);
+        self.hold(LONGEST_FALL, |_| Vec3::ZERO, Self::has_landed);
         let (Frame { feet, tick, .. }, (now_on, local)) = (&self.frame, self.deck()?);
         let berth = platforms.berth(now_on, local, *tick, params);
         (!self.is_crushed()).then_some(Aboard { berth, feet: *feet, tick: *tick })
     }
 
+    /// The crush that the bot is in, after standing this far `above` the centre of a `deck`.
+    fn crush(&self, deck: usize, above: f32) -> Symptom {
+        let (BotWorld { platforms, params, query, .. }, at) = (self.world, self.frame.feet);
+        let overhead = query.contacts(at, params.radius / 2.0).into_iter().filter(|contact| contact.normal.y < -ROOF);
+        let roof = overhead.min_by(|a, b| a.gap.total_cmp(&b.gap));
+        let headroom = roof.map(|roof| (roof.point.y - platforms.decks[deck].highest() - above).max(0.0));
+        Symptom { at, cause: Cause::Crush { platform: platforms.decks[deck].name.clone(), headroom } }
+    }
+
     /// The platform that the bot stands on, and where its feet are in that platform's frame.
     fn deck(&self) -> Option<(usize, Vec3)> {
-        let (BotWorld { platforms, params, start, .. }, frame) = (self.world, &self.frame);
+        let (BotWorld { platforms, params, query, .. }, frame) = (self.world, &self.frame);
         // A platform that does not carry the bot is named in no frame.
-        let has_fixed_ground =
-            || LevelQuery::of(start).below(frame.feet + Vec3::Y * params.radius, 1.5 * params.radius).is_some();
+        let has_fixed_ground = || query.below(frame.feet + Vec3::Y * params.radius, 1.5 * params.radius).is_some();
         let stands_on = |index: usize| {
             let body = &frame.bodies[index];
             let local = body.rotation.inverse() * (frame.feet - body.position);
@@ -167,7 +185,7 @@ impl<'a> Rider<'a> {
     fn tick(&mut self, command: &Command) {
         self.step(command);
         for fault in self.referee.judge(command, &self.frame) {
-            self.detector.record_scene_fault(&fault, &self.world.params);
+            self.detector.record_scene_fault(&fault, self.world);
         }
     }
 
@@ -178,6 +196,10 @@ impl<'a> Rider<'a> {
         if let Some(recording) = &mut self.recording {
             recording.push((*command, Position::of(&self.frame)));
         }
+    }
+
+    fn has_landed(&self) -> bool {
+        self.frame.grounded || matches!(self.frame.mode, Mode::Swim | Mode::Ladder)
     }
 
     fn is_crushed(&self) -> bool {

@@ -1,10 +1,10 @@
-//! The few things that the map draws, on a tiny-skia pixmap: pixels, discs, lines and text.
+//! The few things that the audit draws, on a tiny-skia pixmap: pixels, discs, lines and text.
 
 use std::io;
 
 use ab_glyph::{Font, FontRef, OutlineCurve, ScaleFont};
 use parry3d::math::{Vec2, Vec3};
-use tiny_skia::{ColorU8, FillRule, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
+use tiny_skia::{ColorU8, FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 
 /// Red, green and blue, each from 0 to 255.
 pub type Colour = Vec3;
@@ -41,6 +41,19 @@ impl Canvas {
         if let Some(path) = path.finish() {
             let stroke = Stroke { width, ..Stroke::default() };
             self.pixmap.stroke_path(&path, &paint(colour), &stroke, TO_PIXEL_CENTRE, None);
+        }
+    }
+
+    /// A line with round ends, through which what is behind it shows: a capsule, as it is seen from any side.
+    pub fn capsule(&mut self, from: Vec2, to: Vec2, radius: f32, colour: Colour, opacity: u8) {
+        let mut path = PathBuilder::new();
+        path.move_to(from.x, from.y);
+        path.line_to(to.x, to.y);
+        let mut paint = Paint::default();
+        paint.set_color_rgba8(colour.x as u8, colour.y as u8, colour.z as u8, opacity);
+        if let Some(path) = path.finish() {
+            let stroke = Stroke { width: 2.0 * radius, line_cap: LineCap::Round, ..Stroke::default() };
+            self.pixmap.stroke_path(&path, &paint, &stroke, TO_PIXEL_CENTRE, None);
         }
     }
 
@@ -91,6 +104,7 @@ impl Canvas {
         let mut encoder = png::Encoder::new(&mut file, self.pixmap.width(), self.pixmap.height());
         // Every pixel is opaque, so premultiplied RGBA is plain RGBA.
         encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(png::Compression::Fast);
         let mut writer = encoder.write_header()?;
         writer.write_image_data(self.pixmap.data())?;
         writer.finish()?;

@@ -1,5 +1,11 @@
 //! `surefoot audit`, on levels with one planted fault each, and on clean ones.
 
+mod accepted;
+mod moves;
+mod wording;
+
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use crate::support::{Folder, feet, frames, has_event};
@@ -92,6 +98,14 @@ impl Audited {
     fn replay(&self, finding: &Value) -> Vec<Value> {
         let recording = finding["recording"].as_str().unwrap();
         frames(&self.folder.run(&format!("replay {recording} --check --trace -")).success())
+    }
+
+    /// Checks that there is one finding, of this `kind`, and that its detail and remedy have all these `words`.
+    #[track_caller]
+    fn says(&self, kind: &str, words: &[&str]) {
+        assert_eq!(self.kinds(), [kind], "{}", self.report);
+        let text = format!("{} {}", self.findings()[0]["detail"], self.findings()[0]["remedy"]);
+        assert!(words.iter().all(|words| text.contains(words)), "{words:?} are not all in {text}");
     }
 
     /// The height at which the recording of the one finding ends. That must be of this `kind`, within 1 m of `x`.
@@ -206,6 +220,7 @@ fn a_lift_that_rises_into_a_roof_is_a_crush() {
     let roof = |height: f64| floor() + &block([-1.0, height, -2.0], [3.0, height + 0.2, 2.0]) + lift;
     let audited = audit(&roof(4.0), "");
     audited.only("crush", 1.0);
+    audited.says("crush", &["lift", "with 1.00 m left", "raise the roof"]);
     assert!(audited.replay(&audited.findings()[0]).iter().any(|frame| has_event(frame, "crushed")));
     assert_eq!(audit(&roof(5.0), "").kinds(), [""; 0]);
 }
@@ -235,13 +250,15 @@ fn a_lintel_that_is_a_finger_too_low_is_a_snag() {
 fn the_ray_method_is_shown_where_it_is_defeated() {
     let crack = shore() + &block([0.1, -0.5, -2.0], [3.0, 0.0, 2.0]);
     let levels = [
-        ("head", 0.0, floor() + &block([0.0, 1.5, -2.0], [0.3, 4.0, 2.0])),
-        ("legs", 0.0, floor() + &block([0.0, 0.0, -2.0], [0.02, 0.6, 2.0])),
-        ("steep", 0.9, shore() + &ramp(50.0)),
-        ("snag", 0.0, crack),
+        ("head", 0.0, "1.50 m above the floor", floor() + &block([0.0, 1.5, -2.0], [0.3, 4.0, 2.0])),
+        ("legs", 0.0, "0.60 m high", floor() + &block([0.0, 0.0, -2.0], [0.02, 0.6, 2.0])),
+        ("steep", 0.9, "50°", shore() + &ramp(50.0)),
+        ("snag", 0.0, "0.10 m wide", crack),
     ];
-    for (kind, x, scene) in levels {
-        audit(&scene, "--controller ray").only(kind, x);
+    for (kind, x, size, scene) in levels {
+        let audited = audit(&scene, "--controller ray");
+        audited.only(kind, x);
+        audited.says(kind, &[size, "sweep controller"]);
         assert_eq!(audit(&scene, "").kinds(), [""; 0], "{kind}");
     }
 }
@@ -288,12 +305,13 @@ fn a_huge_level_is_cut_short_with_a_warning() {
 fn no_file_is_replaced() {
     let folder = Folder::new();
     folder.write("level.toml", &pierced_floor(1.0, 0.5)).write("map.png", "mine").write("01-hole.rec", "mine");
+    folder.write("index.html", "mine");
     let outcome = folder.run("audit level.toml --out .");
     assert!(
-        ["1. hole at", "map-2.png", "01-hole-2.rec"].iter().all(|words| outcome.out.contains(words)),
+        ["1. hole at", "map-2.png", "01-hole-2.rec", "index-2.html"].iter().all(|words| outcome.out.contains(words)),
         "{outcome:?}"
     );
-    assert_eq!([folder.read("map.png"), folder.read("01-hole.rec")], ["mine"; 2]);
+    assert_eq!(["map.png", "01-hole.rec", "index.html"].map(|name| folder.read(name)), ["mine"; 3]);
 
     folder.run("audit level.toml --out map.png").assert_refused(&["map.png", "--out"]);
     folder.run("audit level.toml --spawn 50,0,0").assert_refused(&["level.toml", "no fixed ground", "--spawn"]);
@@ -306,7 +324,9 @@ fn rapiers_controller_shakes_between_leaning_walls() {
         format!("[[box]]\ncenter = {centre:?}\nsize = [3, 3, 0.1]\nrotation = {turn:?}\n")
     };
     let scene = floor() + &wall(1.0) + &wall(-1.0);
-    assert!(audit(&scene, "--controller rapier").kinds().contains(&"jitter"));
+    let audited = audit(&scene, "--controller rapier");
+    assert!(audited.kinds().contains(&"jitter"));
+    assert!(audited.report.to_string().contains("stops dead at an edge 1.6"), "{}", audited.report);
     assert_eq!(audit(&scene, "").kinds(), [""; 0]);
 }
 
@@ -315,4 +335,34 @@ fn a_tall_step_takes_the_ray_controller_through_a_thin_ceiling() {
     let step_under_a_sheet = block([0.0, 0.0, -2.0], [3.0, 0.65, 2.0]) + &block([-1.0, 1.2, -2.0], [1.0, 1.25, 2.0]);
     let scene = format!("character.step_height = 0.7\n{}{step_under_a_sheet}", floor());
     assert_eq!(audit(&scene, "--controller ray").kinds()[0], "through");
+}
+
+#[test]
+fn a_log_shows_progress_and_the_json_stays_clean() {
+    let folder = Folder::new();
+    let outcome = folder.write("level.toml", &floor()).run("audit level.toml --json");
+    assert!(outcome.err.starts_with("Auditing level.toml: 0 of 1 spots"), "{outcome:?}");
+    assert!(!outcome.err.contains(['\r', '\x1b']), "{outcome:?}");
+    serde_json::from_str::<Value>(&outcome.success()).unwrap();
+}
+
+#[test]
+fn the_page_holds_the_map_and_a_picture_of_each_finding_and_keeps_text_as_text() {
+    let lift =
+        "[[platform]]\nname = '<b>lift'\nsize = [1, 0.2, 1]\npath = [[-2, -0.1, 1.5], [-2, 2.9, 1.5]]\nspeed = 2\n";
+    let folder = Folder::new();
+    let roof = block([-3.0, 4.0, -2.0], [0.0, 4.2, 2.0]);
+    folder.write("a&b.toml", &(pierced_floor(1.0, 0.5) + &roof + lift));
+    folder.write("ok.toml", "[[finding]]\nkind = 'hole'\nposition = [1, 0, 0]\nnote = '<script>meant</script>'");
+    let outcome = folder.run("audit a&b.toml --spawn -2,0,0 --accepted ok.toml --out report");
+    assert_eq!(outcome.status, Some(1), "{outcome:?}");
+
+    let page = folder.read("report/index.html");
+    for text in ["Audit of a&amp;b.toml", "&lt;b&gt;lift", "&lt;script&gt;meant", "1 new finding, and 1 accepted"] {
+        assert!(page.contains(text), "{text}");
+    }
+    assert!(!["<b>", "<script", "href=", "url("].iter().any(|markup| page.contains(markup)));
+    let pictures: HashSet<&str> = page.split(" src=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
+    assert_eq!(pictures.len(), 3);
+    assert!(pictures.iter().all(|picture| picture.starts_with("data:image/png;base64,iVBORw0KGgo")));
 }
