@@ -66,7 +66,7 @@ impl Placement {
     /// A button that follows the advice of the level's warnings, if they give any.
     pub fn show_advice(&mut self, ui: &mut Ui, level: &Level) {
         let Advice { scale, up } = level.advice;
-        let parts = [scale.map(|scale| name_of(scale)), up.map(|_| "Z up".into())];
+        let parts = [scale.map(name_of), up.map(|_| "Z up".into())];
         let parts: Vec<String> = parts.into_iter().flatten().collect();
         let text = egui::RichText::new(format!("Use {}", parts.join(" and "))).color(CAUTION);
         if !parts.is_empty() && ui.button(text).clicked() {
