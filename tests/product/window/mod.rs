@@ -224,3 +224,17 @@ fn l_plays_through_a_host_in_the_same_program_and_back() {
     desktop.xdotool("keyup s key l");
     assert_eq!(feet(&desktop.wait_for("the game alone", |frame| frame["bodies"].get("bot").is_none())), [0.0; 3]);
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_click_on_the_advice_stands_a_level_up() {
+    let corners: String =
+        (0..8).map(|bit| format!("v {} {} {}\n", bit / 4 * 40, bit / 2 % 2 * 40, bit % 2 * 2)).collect();
+    let faces = "f 1 2 4 3\nf 5 7 8 6\nf 1 5 6 2\nf 3 4 8 7\nf 1 3 7 5\nf 2 6 8 4\n";
+    let mut desktop = Desktop::new();
+    desktop.folder.write("slab.obj", &(corners + faces));
+    desktop.open("slab.obj");
+    desktop.wait_for("a stand on its edge", |frame| feet(frame)[1] == 40.0);
+    desktop.xdotool("mousemove 40 50 sleep 0.5 click 1");
+    desktop.wait_for("a stand on its face", |frame| (feet(frame)[1] - 2.0).abs() < 0.001);
+}

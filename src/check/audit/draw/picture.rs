@@ -218,8 +218,8 @@ fn draw_level(
             Some(Fragment { depth, normal, is_platform }) => {
                 let is_floor = normal.y >= walkable;
                 // The floor has a check of one metre.
-                let square = camera.unproject(column, row, depth).floor().as_i64vec3();
-                let check = if is_floor && (square.x + square.z) % 2 == 0 { 0.95 } else { 1.0 };
+                let square = camera.unproject(column, row, depth).floor().as_ivec3();
+                let check = if is_floor && (square.x ^ square.z) & 1 == 0 { 0.95 } else { 1.0 };
                 let colour = if is_platform {
                     PLATFORM
                 } else if is_floor {
