@@ -44,7 +44,7 @@ fn what_is_no_good_recording_is_refused_by_name() {
     let refused =
         |text: &str, words: &[&str]| folder.write("bad.rec", text).run("replay bad.rec --check").assert_refused(words);
     refused(ROOM, &["bad.rec", "not a recording"]);
-    refused(&whole.replace("\"format\":1", "\"format\":3"), &["format is 3", "newer"]);
+    refused(&whole.replace("\"format\":1", "\"format\":5"), &["format is 5", "newer"]);
     refused(&whole.replace("\"tick\":7,", "\"tick\":9999999999999,"), &["line 9", "tick 7"]);
     refused(&whole.replace("\"tick\":7,", "\"tick\":7"), &["line 9", "damaged"]);
     refused(&format!("{}\n{{\"tick\":86400000}}\n", whole.lines().next().unwrap()), &["line 2", "damaged"]);
@@ -84,4 +84,13 @@ fn a_recording_in_format_1_still_opens_whole() {
         assert!(scene.contains(&format!("\n{key} = ")), "{key} was lost");
     }
     assert!(folder.run("run old.toml").success().contains("(12 ticks)"));
+}
+
+/// Nor is this one. Its walk goes through a hedge that its name makes scenery.
+#[test]
+fn a_recording_in_format_3_still_opens_whole() {
+    let folder = Folder::new();
+    folder.write("garden.obj", include_str!("../fixtures/garden.obj"));
+    folder.write("old.rec", include_str!("../fixtures/format-3.rec"));
+    assert!(folder.run("replay old.rec --check").success().contains("bit for bit, up to its last tick, 15"));
 }
