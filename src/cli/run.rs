@@ -58,7 +58,7 @@ pub fn play_script(
         // A screenshot shows what the controller saw on the last tick.
         simulation.set_probing(tick == ticks);
         // It also shows what the walkers have been doing for the last second.
-        if tick == ticks.saturating_sub(ticking.hz.hz().into()).max(1) {
+        if for_screenshot && tick == ticks.saturating_sub(ticking.hz.hz().into()).max(1) {
             simulation.track_gaits();
         }
         simulation.step(&command);

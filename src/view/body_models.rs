@@ -211,9 +211,14 @@ fn is_guest(simulation: &Simulation, id: BodyId) -> bool {
     simulation.player_of(id).is_some_and(|player| player != PlayerId::FIRST)
 }
 
+/// The body whose saddle, seat or hand holds `id`.
+pub fn holder_of(simulation: &Simulation, id: BodyId) -> Option<BodyId> {
+    simulation.reference(id).filter(|held| held.is_fixed()).map(|held| held.to)
+}
+
 /// The body at the far end of the chain of saddles, seats and hands that holds `id`.
 pub fn fixed_to(simulation: &Simulation, id: BodyId) -> Option<Body> {
-    let holder = |&link: &BodyId| simulation.reference(link).filter(|held| held.is_fixed()).map(|held| held.to);
+    let holder = |&link: &BodyId| holder_of(simulation, link);
     simulation.body(std::iter::successors(holder(&id), holder).last()?)
 }
 

@@ -13,7 +13,7 @@ use parry3d::math::{Pose, Vec3};
 use parry3d::query::{Ray, RayCast};
 use parry3d::shape::Triangle;
 
-use super::body_models::placed;
+use super::body_models::{holder_of, placed};
 use super::render::Instance;
 use super::render_state::RenderState;
 use crate::level::animation::{Animation, Role};
@@ -106,7 +106,7 @@ impl<'a> Animator<'a> {
         match (self.state.simulation.kind_of(id), look.figure()) {
             (Some(BodyKind::Walker), _) => {
                 self.posed += 1;
-                let is_far = self.posed > MOST_POSED && self.holder_of(id).is_none();
+                let is_far = self.posed > MOST_POSED && holder_of(self.state.simulation, id).is_none();
                 self.walker(id, look, place, &self.state.gait(id), (!is_far).then(|| self.standing_pose(id)))
             }
             (_, Some(figure)) => self.add(place, &self.vehicle(id, figure)),
@@ -192,7 +192,7 @@ impl<'a> Animator<'a> {
     /// Where a rider's hips go: on the back of its mount, if that is between its feet and their usual place.
     fn saddle(&self, rider: BodyId, height: f32) -> Vec3 {
         let (usual, thickness) = (RIDING_HIPS * height, SEAT_TO_HIPS * height);
-        let back = self.holder_of(rider).and_then(|mount| {
+        let back = holder_of(self.state.simulation, rider).and_then(|mount| {
             let look = self.look_of(mount)?;
             let to_model =
                 look.fit.inverse() * placed((self.pose_of)(mount).inv_mul(&(self.pose_of)(rider)), Vec3::ONE);
@@ -220,10 +220,6 @@ impl<'a> Animator<'a> {
         posture
     }
 
-    fn holder_of(&self, id: BodyId) -> Option<BodyId> {
-        self.state.simulation.reference(id).filter(|held| held.is_fixed()).map(|held| held.to)
-    }
-
     /// Where a walker is among the colliders. Those of decks are as the last tick left them, and not where they are drawn.
     fn standing_pose(&self, id: BodyId) -> Pose {
         let (simulation, drawn) = (self.state.simulation, (self.pose_of)(id));
@@ -235,7 +231,8 @@ impl<'a> Animator<'a> {
     /// From a body's space to the world. A rider moves with the back of its mount, and an item with the hand that holds it.
     fn place_of(&self, id: BodyId, carriers: usize) -> Affine3A {
         let (simulation, pose) = (self.state.simulation, (self.pose_of)(id));
-        let holder = self.holder_of(id).filter(|&it| carriers > 0 && simulation.kind_of(it) == Some(BodyKind::Walker));
+        let holder =
+            holder_of(simulation, id).filter(|&it| carriers > 0 && simulation.kind_of(it) == Some(BodyKind::Walker));
         let Some(holder) = holder else { return placed(pose, Vec3::ONE) };
         let on_holder = (self.pose_of)(holder).inv_mul(&pose);
         let motion = self.look_of(holder).and_then(Look::figure).map_or(Affine3A::IDENTITY, |figure| {
