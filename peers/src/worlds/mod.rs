@@ -1,5 +1,7 @@
 //! The worlds that are walked, as rapier holds them. Jolt gets a copy of the same colliders.
 
+mod halls;
+
 use std::f32::consts::TAU;
 use std::path::Path;
 
@@ -13,11 +15,12 @@ use surefoot::rapier3d::prelude::{ColliderBuilder, PhysicsWorld};
 type Build = fn(&str) -> Result<World>;
 
 /// The worlds that need no file.
-pub const BUILT_IN: [(&str, Build); 4] = [
+pub const BUILT_IN: [(&str, Build); 5] = [
     ("terrain-20k", |name| terrain(name, 100)),
     ("terrain-1m", |name| terrain(name, 708)),
     ("playground", |name| World::of_level(name, &Level::playground(&Overrides::default())?)),
     ("boxes-2000", boxes),
+    ("halls", halls::build),
 ];
 
 /// The width of a cell of the terrains, in metres.
