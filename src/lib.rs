@@ -5,7 +5,7 @@
 //! | [`controller`] | none | Character controllers for a rapier world that you own. |
 //! | `level` | `sim` | Loads OBJ, glTF, STL and scene files. |
 //! | `sim` | `sim` | Plays a level at a fixed rate. |
-//! | `check` | `sim` | Judges controllers: the referee. |
+//! | `check` | `sim` | Judges controllers and levels: the referee, the obstacle course and the audit. |
 //! | `net` | `net` | Playing together: a host and its clients. |
 //! | `view` | `view` | The window. |
 //!
@@ -18,6 +18,7 @@
 //!
 //! To put a controller into a game, start at [`controller::sweep`]. Units are metres, seconds and kilograms, and Y is
 //! up. Use the [`rapier3d`], [`parry3d`] and [`nalgebra`] that are re-exported here, and the versions cannot disagree.
+//! Vectors and poses are glam's, as rapier and parry use them; nalgebra's are accepted too.
 
 // Helpers that only the window or the commands call are left unused by a build without them.
 #![cfg_attr(not(all(feature = "cli", feature = "view")), allow(dead_code, unused_imports))]

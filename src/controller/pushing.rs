@@ -102,7 +102,7 @@ impl PassiveMove {
     fn of(&self, collider: ColliderHandle, queries: &QueryPipeline) -> Neighbour {
         let before = *queries.colliders[collider].position();
         let after = Pose::from_parts(before.translation + self.shift, self.turn * before.rotation);
-        Neighbour { collider, before, after, duration: self.duration }
+        Neighbour { collider, alike: collider, before, after, duration: self.duration }
     }
 }
 

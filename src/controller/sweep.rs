@@ -26,6 +26,6 @@
 //! ```
 
 pub use super::character::{State, SweepController, TriggerEvent, Triggers, carry_characters};
-pub use super::collision::{Surface, Volume, World};
+pub use super::collision::{ChangeTracker, Changes, Surface, Volume, World};
 pub use super::mover::{Cache, Ground};
 pub use super::plane::Plane;

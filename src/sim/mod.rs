@@ -37,6 +37,7 @@ pub(crate) mod seating;
 mod snapshot;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod vehicles;
 mod walkers;
 mod world;

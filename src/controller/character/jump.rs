@@ -66,7 +66,7 @@ impl JumpState {
     }
 
     /// [`Self::advance`], and then [`Self::try_jump`].
-    #[inline]
+    #[inline(always)]
     pub fn update(
         &mut self,
         settings: &Settings,
@@ -80,7 +80,7 @@ impl JumpState {
     }
 
     /// Runs the timers for a tick.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, command: &Command, grounded: bool, seconds: f32) {
         let later = |timer: Option<f32>| timer.map(|since| since + seconds);
         self.since_press = if command.jump { Some(0.0) } else { later(self.since_press) };
@@ -110,7 +110,7 @@ impl JumpState {
     }
 
     /// Starts or shortens a jump by changing `rise`, the upward speed. True if one started.
-    #[inline]
+    #[inline(always)]
     pub fn try_jump(&mut self, settings: &Settings, command: &Command, grounded: bool, rise: &mut f32) -> bool {
         if grounded {
             self.ground_rise = *rise;

@@ -6,7 +6,7 @@ use parry3d::query::Ray;
 use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter, QueryFilterFlags, QueryPipeline};
 
 use super::tolerance::TOUCH;
-use super::{Capsule, Position, Region, Sensor, Surface, Volume};
+use super::{Capsule, Changes, Position, Region, Sensor, Surface, Volume};
 
 /// A question that the game answers for each collider.
 type Lookup<'a, Answer> = &'a dyn Fn(ColliderHandle, &Collider) -> Answer;
@@ -19,6 +19,7 @@ pub struct World<'a> {
     offers_reference: Option<Predicate<'a>>,
     surfaces: Option<Lookup<'a, Surface>>,
     volumes: Option<Lookup<'a, Option<Volume>>>,
+    pub(super) changes: Option<Changes<'a>>,
     /// Whether the game's filter leaves anything out. Most do not, and testing a filter is slow.
     is_filtered: bool,
     /// The loose bodies that the character must give way to. The filter leaves these out.
@@ -31,6 +32,8 @@ pub struct World<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Neighbour {
     pub collider: ColliderHandle,
+    /// A collider with the same shape, to read that from. In a crowd, one that is in the processor's cache serves all.
+    pub alike: ColliderHandle,
     pub before: Pose,
     pub after: Pose,
     /// The fraction of the tick that the move takes. It is under 1 for a body that runs out of room.
@@ -54,6 +57,7 @@ impl<'a> World<'a> {
             offers_reference: None,
             surfaces: None,
             volumes: None,
+            changes: None,
             is_filtered,
             neighbours: &[],
             riders: &[],
@@ -115,6 +119,12 @@ impl<'a> World<'a> {
         Self { volumes: Some(volume_of), ..self }
     }
 
+    /// The same world, which a character searches only when it has walked on or something near it has changed. See
+    /// [`ChangeTracker`](super::ChangeTracker). The changes of another world are ignored.
+    pub fn with_changes(self, changes: Changes<'a>) -> Self {
+        Self { changes: changes.are_of(self.queries.bvh).then_some(changes), ..self }
+    }
+
     pub(crate) fn with_neighbours(self, neighbours: &'a [Neighbour]) -> Self {
         Self { neighbours, ..self }
     }
@@ -173,18 +183,20 @@ impl<'a> World<'a> {
     }
 
     /// The collider, unless it has been removed, disabled or filtered out.
-    #[inline]
+    #[inline(always)]
     pub(in crate::controller) fn solid(&self, handle: ColliderHandle) -> Option<&'a Collider> {
-        self.queries.colliders.get(handle).filter(|collider| self.is_solid(handle, collider))
+        let (collider, found) = self.solid_leaf(handle.into_raw_parts().0)?;
+        (found == handle).then_some(collider)
     }
 
     /// The same for a leaf of the broad phase.
-    #[inline]
+    #[inline(always)]
     pub(in crate::controller) fn solid_leaf(&self, leaf: u32) -> Option<(&'a Collider, ColliderHandle)> {
-        self.queries.colliders.get_unknown_gen(leaf).filter(|&(collider, handle)| self.is_solid(handle, collider))
+        let (collider, handle) = self.queries.colliders.get_unknown_gen(leaf)?;
+        self.is_solid(handle, collider).then_some((collider, handle))
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_solid(&self, handle: ColliderHandle, collider: &Collider) -> bool {
         let passes = || !self.is_filtered || self.queries.filter.test(self.queries.bodies, handle, collider);
         collider.is_enabled() && !collider.is_sensor() && passes()

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::Contact;
 use super::contact::Contacts;
+use super::repeat::BlockedMove;
 use crate::controller::Probe;
 use crate::controller::collision::{Hit, Nearby, Support};
 
@@ -21,6 +22,11 @@ pub struct Cache {
     pub(super) obstacles: Vec<Contact>,
     pub(super) contacts: Contacts,
     pub(super) probes: Option<Vec<Probe>>,
+    /// Whether the last move slid along a wall.
+    pub(super) was_sliding: bool,
+    /// Whether the last move got nowhere, and `blocked_move` holds it.
+    pub(in crate::controller) was_blocked: bool,
+    pub(super) blocked_move: Option<Box<BlockedMove>>,
 }
 
 impl Cache {

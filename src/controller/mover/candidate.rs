@@ -120,14 +120,22 @@ impl Mover<'_> {
         };
         let is_on_step = feet.y >= 0.0 && self.is_stepping_up(tread, before);
         let kind = if is_on_step && !self.is_on_a_face(tread) { GroundKind::SteppingUp } else { GroundKind::Plain };
-        let ground = self.ground_on(tread.primitive, tread.normal, footing, kind);
+        let ground = self.ground_on(tread.primitive, tread.point, tread.normal, footing, kind);
         let step_up = if is_on_step { feet.y } else { 0.0 };
         Candidate { feet, slope: tread.normal, ground: Some(ground), step_up, obstacles: 0..0 }
     }
 
     #[inline(always)]
-    pub(super) fn ground_on(&self, primitive: Primitive, normal: Vec3, footing: Footing, kind: GroundKind) -> Ground {
-        let (collider, triangle) = (self.cache.nearby.collider_of(primitive), self.cache.nearby.triangle_of(primitive));
+    pub(super) fn ground_on(
+        &self,
+        primitive: Primitive,
+        point: Vec3,
+        normal: Vec3,
+        footing: Footing,
+        kind: GroundKind,
+    ) -> Ground {
+        let (collider, triangle) =
+            (self.cache.nearby.collider_of(primitive), self.cache.nearby.triangle_of(primitive, point));
         let (local_normal, normal) = (normal, self.body.position.basis.to_world(normal));
         Ground { collider: collider.handle, triangle, normal, local_normal, pose: collider.pose, footing, kind }
     }

@@ -62,6 +62,12 @@ impl Contacts {
         self.several.clear();
     }
 
+    /// Unlike `clone`, this reuses its list.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.only = other.only;
+        self.several.clone_from(&other.several);
+    }
+
     /// A surface that is met in several substeps is listed once, where it was met last.
     ///
     /// The closure lets the usual contact be written in its place, which is measurably faster than a copy.
@@ -102,7 +108,7 @@ impl Mover<'_> {
         let position = &self.body.position;
         Contact {
             collider: self.cache.nearby.collider_of(hit.primitive).handle,
-            triangle: self.cache.nearby.triangle_of(hit.primitive),
+            triangle: self.cache.nearby.triangle_of(hit.primitive, hit.point),
             point: position.point_at(hit.point),
             normal: position.basis.to_world(hit.normal),
             kind,

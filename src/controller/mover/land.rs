@@ -51,7 +51,7 @@ impl Mover<'_> {
             let footing = if self.is_walkable(flattest.normal) { flattest.point } else { Vec3::ZERO };
             (GroundKind::Wedged, normal, footing)
         };
-        Some(self.ground_on(flattest.primitive, normal, Footing { point, slope: Vec3::Y }, kind))
+        Some(self.ground_on(flattest.primitive, flattest.point, normal, Footing { point, slope: Vec3::Y }, kind))
     }
 
     fn touches_steep_slope(&self) -> bool {
@@ -74,10 +74,14 @@ impl Mover<'_> {
         self.ensure_cached(self.region(0.0, 0.0));
         self.list_surfaces(TOUCH);
         for index in 0..self.cache.touches.len() {
-            let contact = self.contact_of(&self.cache.touches[index]);
-            self.report_contact(contact);
-            self.record_probe(|_| Probe::Contact { point: contact.point, normal: contact.normal });
+            self.report_touch(&{ self.cache.touches[index] });
         }
+    }
+
+    pub(super) fn report_touch(&mut self, touch: &Hit) {
+        let contact = self.contact_of(touch);
+        self.report_contact(contact);
+        self.record_probe(|_| Probe::Contact { point: contact.point, normal: contact.normal });
     }
 
     /// Fills the cache's `touches` with what is within `reach` of the capsule, nearest first. The internal edges of a

@@ -34,6 +34,7 @@ mod planes;
 #[cfg(feature = "sim")]
 mod proxy;
 mod queries;
+mod repeat;
 mod retry;
 mod ride;
 mod sense;
@@ -229,8 +230,10 @@ impl Mover<'_> {
     /// How fast the walk climbs the slope under the capsule, in m/s; negative downhill. Steps add nothing.
     #[inline(always)]
     pub fn climb_speed(&self) -> f32 {
-        let face = self.ground().filter(|ground| ground.footing.slope != Vec3::Y && !self.is_perched());
-        face.map_or(0.0, |ground| candidate::rise_along(self.body.walk, ground.footing.slope))
+        match self.ground().map(|ground| ground.footing.slope) {
+            Some(slope) if slope != Vec3::Y && !self.is_perched() => candidate::rise_along(self.body.walk, slope),
+            _ => 0.0,
+        }
     }
 
     /// What the capsule stands on.
@@ -304,17 +307,26 @@ impl<'a> Mover<'a> {
         self.body.walk = walk.with_y(0.0);
         self.body.crouched |= self.wants_to_crouch;
         self.forget_old_slip();
-        self.find_nearby(motion.whole());
-        if self.body.crushed || self.is_rising_from_crouch() || !self.try_fast_path(motion) {
-            self.run_phases(motion);
-            self.record_ground();
+        if !self.try_repeat(motion) {
+            self.find_nearby(motion.whole());
+            if self.body.crushed || self.is_rising_from_crouch() || !self.try_fast_path(motion) {
+                self.run_slow_path(motion);
+            }
+            self.body.bounds = self.cache.nearby.bounds();
         }
-        self.body.bounds = self.cache.nearby.bounds();
         self.has_moved = true;
         self.carried = None;
     }
 
     #[inline(never)]
+    fn run_slow_path(&mut self, motion: &PassiveMotion) {
+        let before = *self.body;
+        self.run_phases(motion);
+        self.record_ground();
+        self.remember_if_blocked(motion, &before);
+    }
+
+    #[inline(always)]
     fn run_phases(&mut self, motion: &PassiveMotion) {
         let (start, was_airborne, end_velocity) = (self.body.position, !self.is_grounded(), self.body.passive);
         if !self.body.crushed {

@@ -44,8 +44,13 @@ impl PassiveMotion {
         }
     }
 
+    #[inline(always)]
     pub fn whole(&self) -> Vec3 {
-        self.after(1.0)
+        match *self {
+            Self::Still => Vec3::ZERO,
+            Self::Flight(whole) => whole,
+            Self::Carried { .. } => self.after(1.0),
+        }
     }
 
     /// The same path, with a steady move by `offset` added.

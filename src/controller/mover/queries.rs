@@ -22,7 +22,7 @@ impl Mover<'_> {
             height,
             slope_cosine: self.settings.slope.cosine,
         };
-        let hint = PrefetchHint { radius: self.settings.radius, walk: self.body.walk };
+        let hint = PrefetchHint { radius: self.settings.radius, walk: self.body.walk, rise: passive_offset.y };
         let (first_substep, whole) = if passive_offset == Vec3::ZERO {
             (region, region)
         } else {

@@ -7,7 +7,7 @@ use super::Mover;
 use super::candidate::rise_along;
 use super::passive::PassiveMotion;
 use crate::controller::carry;
-use crate::controller::collision::Motion;
+use crate::controller::collision::{Motion, is_same_pose};
 use crate::controller::error::{MAX_PASSIVE_SPEED, MAX_SPEED};
 
 /// A collider that may carry a character, and where it was when the tick began.
@@ -49,7 +49,7 @@ impl Mover<'_> {
         if self.carried.is_none() {
             self.body.passive = Vec3::ZERO;
         }
-        if ground.pose != *collider.position() || self.world.has_surfaces() {
+        if !is_same_pose(&ground.pose, collider.position()) || self.world.has_surfaces() {
             let deck = ground.deck();
             ground.pose = *collider.position();
             if self.carried.is_none() {

@@ -48,7 +48,7 @@ impl Mover<'_> {
     }
 
     /// Forgets the last slip when the capsule stops, turns back, jumps, is carried or gets away.
-    #[inline]
+    #[inline(always)]
     pub(super) fn forget_old_slip(&mut self) {
         let Some(slip) = self.body.slip else { return };
         let is_far =

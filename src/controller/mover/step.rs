@@ -57,7 +57,9 @@ impl Mover<'_> {
             let near_side = self.cache.nearby.gap(support.primitive, &self.capsule(Vec3::ZERO));
             self.is_on_a_face(support) || near_side.is_none_or(|near| near.point.y <= highest_edge)
         };
-        self.cache.nearby.highest_support(&cast, |support| self.is_walkable_ground(support) && starts_low(support))
+        self.cache.nearby.highest_ground(&cast, &self.settings.slope, |support| {
+            self.is_walkable_ground(support) && starts_low(support)
+        })
     }
 
     /// Returns the best support on walkable ground, and leaves the edges and steep faces that score higher in the
@@ -67,7 +69,8 @@ impl Mover<'_> {
         let (nearby, distance) = (&self.cache.nearby, cast.from.with_y(0.0).length());
         let (mut walkable, mut best_score) = (None, f32::NEG_INFINITY);
         edges.clear();
-        nearby.visit_supports(cast, self.max_tread_height(ground, distance), |support| {
+        let likely = self.height_over_footing(ground, cast.from);
+        nearby.visit_supports(cast, self.max_tread_height(ground, distance), likely, |support| {
             let is_reached = self.is_in_reach(ground, support.point)
                 || self.is_next_step_down(ground, support.point)
                 || self.is_reached_by_slope(ground, &support, distance)
@@ -126,7 +129,7 @@ impl Mover<'_> {
         [outward.length() * radius, radius, radius + run / 2.0, radius + run].into_iter().any(|distance| {
             let place = edge.point + outward.normalize_or_zero() * distance;
             let cast = self.sphere_cast(place, max_lift, -max_lift - step_height);
-            self.cache.nearby.highest_support(&cast, is_at_the_foot).is_some()
+            self.cache.nearby.highest_ground(&cast, &self.settings.slope, is_at_the_foot).is_some()
         })
     }
 
@@ -173,8 +176,14 @@ impl Mover<'_> {
             && (support.normal.dot(support.face) > SAME_SURFACE || contact_moved <= distance + TOUCH)
     }
 
+    /// How high the feet would be above `place`, on the plane of the footing.
+    fn height_over_footing(&self, ground: &Ground, place: Vec3) -> f32 {
+        let (Footing { point, slope }, radius) = (ground.footing, self.settings.radius);
+        slide::resting_height(place.with_y(0.0), radius, point, slope) - radius
+    }
+
     /// Nothing that is wholly above this height can be a tread after a horizontal move of `distance`.
-    fn max_tread_height(&self, ground: &Ground, distance: f32) -> f32 {
+    pub(super) fn max_tread_height(&self, ground: &Ground, distance: f32) -> f32 {
         let Footing { point, slope } = ground.footing;
         let furthest = point.with_y(0.0).length() + distance + self.settings.radius;
         let in_reach = point.y + self.limits().step_height + furthest * slope.with_y(0.0).length() / slope.y;

@@ -12,6 +12,7 @@ mod rig;
 #[cfg(feature = "sim")]
 mod saving;
 mod shapes;
+mod shortcuts;
 mod steps;
 mod velocity;
 mod walls;

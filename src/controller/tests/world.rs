@@ -150,24 +150,6 @@ fn absurd_numbers_are_refused_by_name_and_change_nothing() {
 }
 
 #[test]
-fn the_fast_paths_end_where_the_whole_tick_does() {
-    let hills = || tiles(0.5, [40, 40], |u, w| Vec3::new(u - 10.0, u.sin() * w.cos() * 0.1, w - 10.0));
-    let [mut quick, mut thorough] = [(); 2]
-        .map(|()| PLAIN.rig([0.0; 3], &[hills(), block([-1.0, 1.0], [0.0, 0.3]), block([3.0, 4.0], [0.0, 3.0])]));
-    // No fast path is taken near anything that moves, even out of reach under the ground.
-    let spinning = RigidBodyBuilder::kinematic_velocity_based().angvel(Vec3::Y * 0.001).translation(Vec3::NEG_Y * 0.3);
-    thorough.physics.insert(spinning, ColliderBuilder::cuboid(20.0, 0.01, 20.0));
-    for tick in 0..600 {
-        let command = Command { jump: tick % 170 == 9, ..Command::walking(heading(4.0, tick as f32 * 1.2)) };
-        thorough.state = quick.state;
-        quick.tick(command);
-        thorough.tick(command);
-        assert_near!(quick.feet().distance(thorough.feet()), 0.0, 0.000_1, tick);
-        assert_eq!(quick.state.is_grounded(), thorough.state.is_grounded(), "{tick}");
-    }
-}
-
-#[test]
 fn one_cache_may_serve_two_characters_in_turn() {
     let rig = PLAIN.rig([0.0; 3], &[floor(), block([1.0, 2.0], [0.0, 0.3]), block([3.0, 4.0], [0.0, 3.0])]);
     let (world, mut shared) = (World::new(rig.physics.query_pipeline()), Cache::default());

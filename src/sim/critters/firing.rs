@@ -19,7 +19,8 @@ impl Critters {
             let facing = world.bodies[walker.id].pose.rotation * Vec3::NEG_Z;
             (walker.id, walker.command.aim.and_then(Vec3::try_normalize).unwrap_or(facing))
         };
-        let shooters = walkers.iter().filter(|walker| walker.command.fire && world.may_fire(walker.id));
+        let firing = walkers.pressing(|command| command.fire).into_iter().filter(|&id| world.may_fire(id));
+        let shooters = firing.filter_map(|id| walkers.get(id));
         let mut volley: Vec<(BodyId, Vec3)> = shooters.map(aim).collect();
         volley.extend((0..self.sentries.len()).filter_map(|sentry| self.aim_sentry(world, walkers, sentry)));
         let shots = volley.into_iter().map(|(id, direction)| self.new_shot(world, walkers, id, direction)).collect();

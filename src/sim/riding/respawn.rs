@@ -29,7 +29,7 @@ pub fn has_fallen(world: &World, id: BodyId) -> bool {
 
 /// Respawns each walker and vehicle that has fallen out of the scene, and everyone who fell with it.
 pub fn respawn_fallen(world: &mut World, walkers: &mut Walkers, vehicles: &mut Vehicles) {
-    let roots: Vec<BodyId> = world.bodies.iter().map(|(id, _)| id).filter(|&id| has_fallen(world, id)).collect();
+    let roots: Vec<BodyId> = world.bodies.below(world.kill_height).filter(|&id| has_fallen(world, id)).collect();
     for root in roots {
         respawn_group(world, walkers, vehicles, root);
     }

@@ -78,7 +78,7 @@ pub struct Interaction<'a> {
 impl Interaction<'_> {
     /// Acts on the keys that walkers pressed on this tick, in the order of their ids.
     pub fn run(&mut self) {
-        for id in self.walkers.ids() {
+        for id in self.walkers.pressing(|command| command.r#use || command.put_right) {
             let command = &self.walkers[id].command;
             if command.r#use {
                 self.press_use(id);

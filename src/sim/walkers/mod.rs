@@ -18,7 +18,7 @@ use parry3d::math::{Pose, Vec3};
 
 use super::world::World;
 use super::world::bodies::{Anchors, BodyRecord, upright};
-use super::{BodyId, BodyKind, Command, PlayerId, saddle};
+use super::{BodyId, BodyKind, Command, PlayerId, saddle, threads};
 use crate::controller::{InputError, Probe, ray};
 use crate::level::{ControllerKind, Npc};
 pub use saved::SavedWalker;
@@ -175,6 +175,12 @@ impl Walkers {
         (0..self.scene_count).chain(guests).map(BodyId::at)
     }
 
+    /// The walkers whose commands pass `test`, in the order of their ids.
+    pub fn pressing(&self, test: impl Fn(&Command) -> bool + Send + Sync) -> Vec<BodyId> {
+        let positions = threads::positions(&self.list, |walker| test(&walker.command));
+        positions.into_iter().map(|position| self.list[position].id).collect()
+    }
+
     /// The scene's own walkers. The first is its `[character]`, which may be absent.
     pub fn of_scene(&self) -> &[Walker] {
         &self.list[..self.scene_count]
@@ -197,7 +203,7 @@ impl Walkers {
     /// Gives each walker its script's command for this tick.
     pub fn start_tick(&mut self, world: &World) {
         let rate = world.clock.rate();
-        crowd::for_each(&mut self.list, |walker| walker.start_tick(rate));
+        threads::for_each_chunk(&mut self.list, |chunk| chunk.iter_mut().for_each(|walker| walker.start_tick(rate)));
     }
 
     /// Hands the commands of those who steer down their chains, from the top.

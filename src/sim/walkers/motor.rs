@@ -74,7 +74,8 @@ pub struct Motor {
     pub state: MotorState,
     /// What the host says, for a walker that a network client does not run. `state` is then out of date.
     pub replicated: Option<Posture>,
-    pub(super) cache: sweep::Cache,
+    /// In a box, so that more of a crowd, which does not use it, fits in the processor's cache.
+    pub(super) cache: Box<sweep::Cache>,
     /// The rest of a custom controller's state, which may be of any size.
     memory: Option<Box<Memory>>,
 }
@@ -84,7 +85,7 @@ impl Motor {
     pub fn new(controllers: Arc<Controllers>, kind: ControllerKind, feet: Vec3) -> Self {
         let state =
             MotorState::Ray { state: ray::State::at(feet), velocity: Vec3::ZERO, passive: PassiveMotion::default() };
-        Self { controllers, kind, state, replicated: None, cache: sweep::Cache::default(), memory: None }
+        Self { controllers, kind, state, replicated: None, cache: Box::default(), memory: None }
     }
 
     pub fn feet(&self) -> Vec3 {
@@ -112,14 +113,6 @@ impl Motor {
             MotorState::Rapier { state, .. } => state.is_grounded(),
             MotorState::Custom(body) => body.grounded,
         }
-    }
-
-    /// Runs `work` with `cache` in place of its own.
-    pub fn with_cache<T>(&mut self, cache: &mut sweep::Cache, work: impl FnOnce(&mut Self) -> T) -> T {
-        std::mem::swap(&mut self.cache, cache);
-        let result = work(self);
-        std::mem::swap(&mut self.cache, cache);
-        result
     }
 
     /// Whether it is crushed while on the ray controller or rapier's, which know nothing of that.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use parry3d::math::Vec3;
+use parry3d::math::{Rotation, Vec3};
 use parry3d::shape::{Capsule, SharedShape};
 use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter};
 use serde::{Deserialize, Serialize};
@@ -74,6 +74,8 @@ pub struct Walker {
     pub control: Control,
     pub motor: Motor,
     pub yaw: f32,
+    /// A walk, and the yaw and rotation that it last gave in a crowd. It only saves working those out again.
+    pub faced: Option<(Vec3, f32, Rotation)>,
     pub playhead: Playhead,
     /// Its command for this tick.
     pub command: Command,
@@ -95,6 +97,7 @@ impl Walker {
             control: Control::Script,
             motor: Motor::new(Arc::clone(&controllers), plan.controller, spawn),
             yaw: plan.yaw,
+            faced: None,
             playhead: Playhead::default(),
             command: Command::default(),
             steers: false,
@@ -156,7 +159,7 @@ impl Walker {
                 .tick(&around, &command, world.seconds(), is_probed.then_some(&mut self.probes))
                 .unwrap_or_default()
         };
-        let yaw = self.yaw_after(&tick);
+        let yaw = self.yaw_after(&tick.outcome);
         self.guard_move(world, riders);
         // A turn that would swing a rider into a wall waits until there is room.
         if riders.capsules.is_empty() || (!self.motor.is_crushed() && self.can_turn(world, riders, yaw)) {
@@ -175,11 +178,11 @@ impl Walker {
     }
 
     /// It faces the way that it is told to walk, or else turns with its ground.
-    pub(super) fn yaw_after(&self, tick: &MotorTick) -> f32 {
+    pub(super) fn yaw_after(&self, outcome: &Outcome) -> f32 {
         match self.command.for_controller().walk.try_normalize() {
             Some(heading) => yaw_toward(heading),
-            None if tick.outcome.turned == 0.0 => self.yaw,
-            None => (self.yaw + tick.outcome.turned + 180.0).rem_euclid(360.0) - 180.0,
+            None if outcome.turned == 0.0 => self.yaw,
+            None => (self.yaw + outcome.turned + 180.0).rem_euclid(360.0) - 180.0,
         }
     }
 

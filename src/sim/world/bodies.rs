@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::controller::{Basis, carry};
 use crate::level;
+use crate::sim::threads;
 use crate::trig;
 
 /// Stands for one body of a simulation, and of its clones. That of a dead critter, or of a player who has left, may be
@@ -201,13 +202,22 @@ impl Bodies {
         (0..).map(BodyId).zip(&self.records).filter(|(_, record)| record.alive)
     }
 
+    /// The living bodies that are below `height`.
+    pub fn below(&self, height: f32) -> impl Iterator<Item = BodyId> + use<> {
+        threads::positions(&self.records, |record| record.pose.translation.y < height && record.alive)
+            .into_iter()
+            .map(BodyId::at)
+    }
+
     /// Every record, living or not, by the index of its id.
     pub fn records_mut(&mut self) -> &mut [BodyRecord] {
         &mut self.records
     }
 
     pub fn start_tick(&mut self) {
-        self.records.iter_mut().for_each(|record| record.before = record.pose);
+        threads::for_each_chunk(&mut self.records, |chunk| {
+            chunk.iter_mut().for_each(|record| record.before = record.pose)
+        });
     }
 }
 

@@ -133,7 +133,7 @@ impl<'a> Solver<'a> {
             let collider = space.collider(handle);
             let (before, after) = (space.start_pose(collider), *collider.position());
             let role = if collider.parent().is_some() { Role::Kinematic } else { Role::Level };
-            (Neighbour { collider: handle, before, after, duration: 1.0 }, role)
+            (Neighbour { collider: handle, alike: handle, before, after, duration: 1.0 }, role)
         });
         let obstacles = solids.chain(neighbours.iter().map(|&path| (path, Role::Neighbour))).map(|(mut path, role)| {
             path.before.translation -= origin;

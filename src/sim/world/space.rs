@@ -31,6 +31,7 @@ const MOVES_BETWEEN_REBUILDS: usize = 8;
 const OWNED: u128 = 1 << 32;
 const NOT_A_WALL: u128 = 1 << 33;
 const OFFERING: u128 = 1 << 34;
+const WALKER: u128 = 1 << 35;
 
 #[derive(Clone, Default)]
 pub struct Space {
@@ -42,10 +43,29 @@ pub struct Space {
     /// Always empty.
     no_bodies: RigidBodySet,
     tree: Bvh,
+    /// The same without the walkers, once a crowd has asked for it.
+    scenery: Option<Bvh>,
     moves: usize,
     /// No point of a platform or a vehicle is faster than this, in m/s.
     pub max_speed: f32,
     pub tags: Tags,
+}
+
+/// A [`Space`] whose queries see no walker.
+#[derive(Clone, Copy)]
+pub struct WithoutWalkers<'a> {
+    pub space: &'a Space,
+    tree: &'a Bvh,
+}
+
+impl<'a> WithoutWalkers<'a> {
+    pub fn queries(&self) -> QueryPipeline<'a> {
+        QueryPipeline { bvh: self.tree, ..self.space.queries(QueryFilter::new()) }
+    }
+}
+
+fn is_walker(collider: &Collider) -> bool {
+    collider.user_data & WALKER != 0
 }
 
 /// The body that a collider belongs to; `None` for the level.
@@ -73,7 +93,7 @@ impl Space {
     pub fn add(&mut self, shape: SharedShape, pose: Pose, body: Option<(BodyId, BodyKind)>) -> ColliderHandle {
         let collider = ColliderBuilder::new(shape).density(0.0);
         let Some((id, kind)) = body else { return self.colliders.insert(collider.position(pose)) };
-        let owned = OWNED | id.index() as u128;
+        let owned = OWNED | id.index() as u128 | if kind == BodyKind::Walker { WALKER } else { 0 };
         if !matches!(kind, BodyKind::Platform | BodyKind::Vehicle) {
             return self.colliders.insert(collider.position(pose).user_data(owned | NOT_A_WALL));
         }
@@ -103,10 +123,22 @@ impl Space {
     }
 
     pub fn rebuild(&mut self) {
-        let solid = self.colliders.iter_enabled();
-        let leaves = solid.map(|(handle, collider)| (leaf(handle) as usize, leaf_box(collider)));
-        self.tree = build_tree(leaves.collect());
+        self.tree = self.tree_of(|_| true);
+        self.scenery = None;
         self.moves = 0;
+    }
+
+    fn tree_of(&self, is_wanted: impl Fn(&Collider) -> bool) -> Bvh {
+        let wanted = self.colliders.iter_enabled().filter(|(_, collider)| is_wanted(collider));
+        build_tree(wanted.map(|(handle, collider)| (leaf(handle) as usize, leaf_box(collider))).collect())
+    }
+
+    /// Queries that see no walker, for a crowd, which has a quicker way to find those.
+    pub fn without_walkers(&mut self) -> WithoutWalkers<'_> {
+        if self.scenery.is_none() {
+            self.scenery = Some(self.tree_of(|collider| !is_walker(collider)));
+        }
+        WithoutWalkers { space: self, tree: self.scenery.as_ref().unwrap_or(&self.tree) }
     }
 
     pub fn start_tick(&mut self) {
@@ -187,7 +219,7 @@ impl Space {
                 break;
             };
             self.colliders[part].set_enabled(solid);
-            if solid { self.refresh(part) } else { self.tree.remove(leaf(part)) }
+            if solid { self.refresh(part) } else { self.trees_with(part).for_each(|tree| tree.remove(leaf(part))) }
         }
     }
 
@@ -238,9 +270,15 @@ impl Space {
         let collider = &self.colliders[handle];
         let bounds = leaf_box(collider);
         if collider.is_enabled() && self.tree.leaf_node(leaf(handle)).is_none_or(|node| node.aabb() != bounds) {
-            self.tree.insert(bounds, leaf(handle));
+            self.trees_with(handle).for_each(|tree| tree.insert(bounds, leaf(handle)));
             self.moves += 1;
         }
+    }
+
+    /// The trees in which a collider has a leaf while it is solid.
+    fn trees_with(&mut self, handle: ColliderHandle) -> impl Iterator<Item = &mut Bvh> {
+        let scenery = self.scenery.as_mut().filter(|_| !is_walker(&self.colliders[handle]));
+        std::iter::once(&mut self.tree).chain(scenery)
     }
 }
 

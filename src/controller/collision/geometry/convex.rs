@@ -6,7 +6,7 @@ use parry3d::math::{Pose, Rotation, Vec3};
 use parry3d::query::{self, Ray};
 use parry3d::shape::{self, Cuboid, Segment, Shape, SharedShape, TypedShape};
 
-use super::{Capsule, Penetration, SphereCast, SphereHit, Vec3x4};
+use super::{Capsule, Penetration, Region, SphereCast, SphereHit, Vec3x4};
 use crate::controller::collision::tolerance::{OVERLAP, ROUNDING};
 use crate::controller::slide;
 
@@ -30,7 +30,7 @@ pub struct Convex {
     pub shape: ConvexShape,
     pub pose: Pose,
     pub rounding: f32,
-    pub bounds: Aabb,
+    pub bounds: Region,
     /// Whether facets handle its surface. The shape itself then gives a contact only when the capsule's axis is inside it.
     pub has_facets: bool,
     /// The index of its collider among the nearby ones.
@@ -41,25 +41,25 @@ impl Convex {
     /// How far `shape` is from `capsule`. It is negative if they overlap, but no less than if the axis just touched it.
     pub fn gap(shape: &SharedShape, pose: Pose, capsule: &Capsule) -> f32 {
         let (rounding, shape) = (Self::split_rounding(shape).1, ConvexShape::Shared(shape.clone()));
-        let convex = Self { shape, pose, rounding, bounds: Aabb::new_invalid(), has_facets: false, collider: 0 };
+        let convex = Self { shape, pose, rounding, bounds: Region::default(), has_facets: false, collider: 0 };
         convex.nearest_to_axis(capsule).1.length() - rounding - capsule.radius
     }
 
     /// Turns it about the origin by `turn`, which `matrix` is the exact form of.
     pub fn turn(&mut self, turn: Rotation, matrix: &Mat3) {
         self.pose = Pose::from_parts(*matrix * self.pose.translation, turn * self.pose.rotation);
-        self.bounds =
-            Aabb::from_half_extents(*matrix * self.bounds.center(), matrix.abs() * self.bounds.half_extents());
+        let bounds = self.bounds.aabb();
+        self.bounds = Aabb::from_half_extents(*matrix * bounds.center(), matrix.abs() * bounds.half_extents()).into();
     }
 
     /// Whether its bounding box is near enough to `capsule` for a contact.
-    #[inline]
+    #[inline(always)]
     fn is_near(&self, capsule: &Capsule) -> bool {
         !capsule.misses(&self.bounds, if self.has_facets { 0.0 } else { capsule.radius })
     }
 
     /// The contact with `capsule`, if it is deeper than `min_depth`.
-    #[inline]
+    #[inline(always)]
     pub fn penetration(&self, capsule: &Capsule, min_depth: f32) -> Option<Penetration> {
         if self.is_near(&capsule.shrunk(min_depth)) { self.exact_penetration(capsule, min_depth) } else { None }
     }
@@ -140,8 +140,16 @@ impl Convex {
         (from - away, away)
     }
 
+    #[inline(always)]
     fn nearest_to_axis(&self, capsule: &Capsule) -> (Vec3, Vec3) {
         if let ConvexShape::Segment(segment) = &self.shape {
+            // Most capsules are other characters, and upright.
+            if self.pose.rotation == Rotation::IDENTITY && segment.a.with_y(segment.b.y) == segment.b {
+                let (a, b) = (self.pose.translation + segment.a, self.pose.translation + segment.b);
+                let point = a.with_y(capsule.bottom.y.max(a.y.min(b.y)).min(a.y.max(b.y)));
+                let on_axis = capsule.bottom.with_y(point.y.max(capsule.bottom.y).min(capsule.top().y));
+                return (point, on_axis - point);
+            }
             let (from, to) = (self.pose * segment.a, self.pose * segment.b);
             return capsule.nearest_on_edges(Vec3x4::splat(from), Vec3x4::splat(to - from));
         }

@@ -2,8 +2,6 @@
 //!
 //! Each `F32x4` here holds one number of all four, and each array is X, Y and Z. An answer has a bit for each of the four.
 
-use parry3d::math::Vec3;
-
 use super::{Capsule, F32x4, Facet, Mask};
 
 /// How many facets or boxes are tested at once.
@@ -12,26 +10,23 @@ pub const LANES: usize = 4;
 /// Four boxes.
 #[derive(Clone, Copy, Default)]
 pub struct Boxes {
-    mins: [F32x4; 3],
-    maxs: [F32x4; 3],
+    pub(super) mins: [F32x4; 3],
+    pub(super) maxs: [F32x4; 3],
 }
 
-impl Boxes {
-    #[inline]
-    pub fn set(&mut self, lane: usize, (mins, maxs): (Vec3, Vec3)) {
-        for axis in 0..3 {
-            self.mins[axis].set(lane, mins[axis]);
-            self.maxs[axis].set(lane, maxs[axis]);
-        }
-    }
+/// A capsule, with each of its numbers in all four lanes.
+#[derive(Clone, Copy)]
+pub struct CullQuery {
+    bottom: [F32x4; 3],
+    length: F32x4,
+    radius: F32x4,
+}
 
-    /// Which of them reach into `capsule`.
+impl CullQuery {
     #[inline(always)]
-    pub fn near(&self, capsule: &Capsule) -> Mask {
-        let (bottom, top) = (capsule.bottom, capsule.top());
-        let gap = |axis: usize| (self.mins[axis] - top[axis]).max(bottom[axis] - self.maxs[axis]).max(F32x4::ZERO);
-        let (x, y, z) = (gap(0), gap(1), gap(2));
-        (x * x + y * y + z * z).le(F32x4::splat(capsule.radius * capsule.radius))
+    pub fn new(&Capsule { bottom, length, radius }: &Capsule) -> Self {
+        let bottom = [F32x4::splat(bottom.x), F32x4::splat(bottom.y), F32x4::splat(bottom.z)];
+        Self { bottom, length: F32x4::splat(length), radius: F32x4::splat(radius) }
     }
 }
 
@@ -61,13 +56,6 @@ impl Strips {
         let places = [place(0), place(1), place(2), place(3)];
         Self { across: [x, z], from: min_of(places), to: max_of(places) }
     }
-
-    /// How far they are from the axis of `capsule`.
-    #[inline(always)]
-    fn gaps(&self, capsule: &Capsule) -> F32x4 {
-        let place = self.across[0] * capsule.bottom.x + self.across[1] * capsule.bottom.z;
-        (self.from - place).max(place - self.to)
-    }
 }
 
 /// The boxes, strips and planes of four facets.
@@ -95,24 +83,24 @@ impl FacetCull {
         Self { boxes, strips: Strips::new(xs, zs), normal: [x, y, z], offset }
     }
 
-    /// The lowest and the highest corner of the box around all four.
-    #[inline]
-    pub fn bounds(&self) -> (Vec3, Vec3) {
-        let ([low_x, low_y, low_z], [high_x, high_y, high_z]) = (self.boxes.mins, self.boxes.maxs);
-        (
-            Vec3::new(low_x.min_element(), low_y.min_element(), low_z.min_element()),
-            Vec3::new(high_x.max_element(), high_y.max_element(), high_z.max_element()),
-        )
+    pub fn boxes(&self) -> &Boxes {
+        &self.boxes
     }
 
-    /// Which of the facets reach into `capsule` with their box, their strip and their plane.
+    /// Which of the facets reach into a capsule with their box, their strip and their plane.
     #[inline(always)]
-    pub fn near(&self, capsule: &Capsule) -> Mask {
-        let ([x, y, z], bottom) = (self.normal, capsule.bottom);
-        let over_bottom = x * bottom.x + y * bottom.y + z * bottom.z - self.offset;
-        let over_top = over_bottom + y * capsule.length;
+    pub fn near(&self, &CullQuery { bottom: [x, y, z], length, radius }: &CullQuery) -> Mask {
+        let (Boxes { mins, maxs }, Strips { across, from, to }) = (&self.boxes, &self.strips);
+        let gap = |low: F32x4, high: F32x4, from: F32x4, to: F32x4| (from - high).max(low - to).max(F32x4::ZERO);
+        let (gap_x, gap_z) = (gap(x, x, mins[0], maxs[0]), gap(z, z, mins[2], maxs[2]));
+        let place = across[0] * x + across[1] * z;
+        let (gap_across, gap_y) = (gap(place, place, *from, *to), gap(y, y + length, mins[1], maxs[1]));
+        let gap_squared = (gap_x * gap_x + gap_z * gap_z).max(gap_across * gap_across) + gap_y * gap_y;
+
+        let over_bottom = self.normal[0] * x + self.normal[1] * y + self.normal[2] * z - self.offset;
+        let over_top = over_bottom + self.normal[1] * length;
         let from_plane = over_bottom.min(over_top).max(-over_bottom.max(over_top));
-        self.boxes.near(capsule) & from_plane.max(self.strips.gaps(capsule)).le(F32x4::splat(capsule.radius))
+        gap_squared.le(radius * radius) & from_plane.le(radius)
     }
 }
 

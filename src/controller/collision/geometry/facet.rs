@@ -1,4 +1,4 @@
-//! One triangle, or one side of a box, in closed shape.
+//! A triangle, a quad or one side of a box, in closed form.
 
 use parry3d::glamx::Mat3;
 use parry3d::math::Vec3;
@@ -28,16 +28,12 @@ pub struct Facet {
 pub enum FacetKind {
     /// The triangle with this index in a mesh or a height field. It has two sides.
     MeshTriangle(u32),
+    /// Two such triangles in one plane. The first has the corners 0, 1 and 2, and the second 2, 3 and 0.
+    MeshQuad([u32; 2]),
     /// A triangle on its own. It has two sides.
     Triangle,
     /// A face of a box or a convex hull. It has one side: the solid's [`Convex`](super::Convex) handles what is behind it.
     SolidFace,
-}
-
-impl FacetKind {
-    pub fn triangle(self) -> Option<u32> {
-        if let Self::MeshTriangle(index) = self { Some(index) } else { None }
-    }
 }
 
 /// The normal of a triangle, or `None` if it has no area. In `f32`, that of a long sliver would be mostly rounding.
@@ -49,23 +45,43 @@ pub fn unit_normal([a, b, c]: [Vec3; 3]) -> Option<Vec3> {
 
 impl Facet {
     #[inline]
-    pub fn new(corners: [Vec3; 4], normal: Vec3, kind: FacetKind, collider: u32) -> Self {
-        Self { corners: Vec3x4::new(corners), normal, offset: normal.dot(corners[0]), kind, collider }
+    pub fn new(corners: Vec3x4, normal: Vec3, kind: FacetKind, collider: u32) -> Self {
+        Self { corners, normal, offset: normal.dot(corners.get(0)), kind, collider }
     }
 
     /// Turns it about the origin.
     pub fn turn(&mut self, matrix: &Mat3) {
         let corners = [0, 1, 2, 3].map(|corner| *matrix * self.corners.get(corner));
-        *self = Self::new(corners, *matrix * self.normal, self.kind, self.collider);
+        *self = Self::new(Vec3x4::new(corners), *matrix * self.normal, self.kind, self.collider);
     }
 
     #[inline]
     fn is_one_sided(&self) -> bool {
-        self.kind == FacetKind::SolidFace
+        matches!(self.kind, FacetKind::SolidFace)
+    }
+
+    /// Whether the facet's plane reaches into `capsule`.
+    #[inline(always)]
+    pub fn plane_is_near(&self, capsule: &Capsule) -> bool {
+        let (bottom, top) = self.plane_distances(capsule);
+        (bottom + top).abs() <= (top - bottom).abs() + 2.0 * capsule.radius
+    }
+
+    /// Whether no part of the facet is in front of the plane that touches at `contact`.
+    #[inline(always)]
+    pub fn is_behind(&self, contact: &Penetration) -> bool {
+        let heights = (self.corners - Vec3x4::splat(contact.point)).dot(Vec3x4::splat(contact.normal));
+        heights.le(F32x4::splat(ROUNDING)).all()
+    }
+
+    /// Whether `normal` is that of the facet's plane, as it is inside the facet and on a seam with the next.
+    #[inline]
+    pub fn is_parallel(&self, normal: Vec3) -> bool {
+        self.normal.cross(normal).length_squared() < ROUNDING * ROUNDING
     }
 
     /// The contact with `capsule`, if it is deeper than `min_depth`.
-    #[inline]
+    #[inline(always)]
     pub fn penetration(&self, capsule: &Capsule, min_depth: f32) -> Option<Penetration> {
         let reach = capsule.radius - min_depth;
         let (bottom, top) = self.plane_distances(capsule);
@@ -133,8 +149,14 @@ impl Facet {
     /// The same for a facet that is not vertical, but only if the sphere rests inside it and not on an edge.
     #[inline(always)]
     pub fn cast_on_face(&self, sphere: &SphereCast) -> Option<SphereHit> {
-        let (hit, is_underside) = (self.cast_on_plane(sphere), self.is_one_sided() && self.normal.y < 0.0);
-        (!is_underside && sphere.passes(hit.height) && self.contains_projection(hit.point)).then_some(hit)
+        // Seen from above, the point that it would touch does not depend on its height.
+        let (touch, edges) =
+            (Vec3x4::splat(sphere.from - self.upper_side() * sphere.radius) - self.corners, self.corners.edges());
+        let is_inside = ((edges.z * touch.x - edges.x * touch.z) * self.normal.y).ge(F32x4::ZERO).all();
+        if !is_inside || (self.is_one_sided() && self.normal.y < 0.0) {
+            return None;
+        }
+        Some(self.cast_on_plane(sphere)).filter(|hit| sphere.passes(hit.height))
     }
 
     #[inline(always)]

@@ -6,19 +6,23 @@
 mod convex;
 mod cull;
 mod facet;
+mod quad;
 mod region;
 mod simd;
+mod slabs;
 mod vec3x4;
 
-use parry3d::bounding_volume::Aabb;
 use parry3d::math::Vec3;
 
 pub use convex::{Convex, ConvexShape};
-pub use cull::{Boxes, FacetCull, LANES};
+use cull::Boxes;
+pub use cull::{CullQuery, FacetCull, LANES};
 pub use facet::{Facet, FacetKind, unit_normal};
 pub use region::Region;
-use simd::{F32x4, Mask};
-use vec3x4::Vec3x4;
+pub use simd::F32x4;
+use simd::Mask;
+pub use slabs::{BATCH, SlabGrid, SlabIndex, SlabRange};
+pub use vec3x4::Vec3x4;
 
 /// A vertical capsule.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -50,9 +54,11 @@ impl Capsule {
     }
 
     /// Whether everything in `bounds` is at least `reach` from the axis.
-    fn misses(&self, bounds: &Aabb, reach: f32) -> bool {
-        let gaps = (bounds.mins - self.top()).max(self.bottom - bounds.maxs);
-        gaps.cmpgt(Vec3::splat(reach)).any()
+    #[inline(always)]
+    fn misses(&self, bounds: &Region, reach: f32) -> bool {
+        let ((mins, maxs), bottom) = (bounds.corners(), F32x4::from_vec3(self.bottom, 0.0));
+        let top = bottom + F32x4::new(0.0, self.length, 0.0, 0.0);
+        (mins - top).max(bottom - maxs).gt(F32x4::splat(reach)).any()
     }
 
     /// The point of the edges that is nearest to the axis, and the vector from it to the axis.

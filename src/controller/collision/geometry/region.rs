@@ -65,6 +65,11 @@ impl Region {
     }
 
     #[inline]
+    pub(super) fn corners(&self) -> (F32x4, F32x4) {
+        (self.mins, self.maxs)
+    }
+
+    #[inline]
     pub fn aabb(&self) -> Aabb {
         Aabb::new(self.mins.to_vec3(), self.maxs.to_vec3())
     }

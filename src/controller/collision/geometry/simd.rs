@@ -97,7 +97,7 @@ impl F32x4 {
     /// The first lane that holds `value`, or lane 0 if none does.
     #[inline(always)]
     pub fn lane_of(self, value: f32) -> usize {
-        self.0.simd_eq(f32x4::splat(value)).to_bitmask().trailing_zeros() as usize % 4
+        self.equals(Self::splat(value)).bits().trailing_zeros() as usize % 4
     }
 
     /// Raises zeros to the smallest positive number, so that squared lengths can be divided by.
@@ -107,14 +107,30 @@ impl F32x4 {
     }
 
     #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    #[inline(always)]
     pub fn sqrt(self) -> Self {
         Self(self.0.sqrt())
+    }
+
+    /// Rounded toward zero. The lanes must be in the range of an `i32`: processors differ outside it.
+    #[inline(always)]
+    pub fn truncated(self) -> [i32; 4] {
+        self.0.fast_trunc_int().to_array()
     }
 
     /// A true division. The processors' own reciprocal instructions are estimates, and differ.
     #[inline(always)]
     pub fn recip(self) -> Self {
         Self::ONE / self
+    }
+
+    #[inline(always)]
+    pub fn equals(self, other: Self) -> Mask {
+        Mask(self.0.simd_eq(other.0))
     }
 
     #[inline(always)]

@@ -9,11 +9,17 @@ use crate::controller::collision::Region;
 /// Bounds that are this many times as large as a tick needs are left over from a long search, and are replaced.
 const TOO_LARGE: f32 = 3.0;
 
-/// The margin around what is needed, in radii of the character: for a person, 0.15 m sideways and 0.9 m up and down.
-const MARGIN: Vec3 = Vec3::new(0.5, 3.0, 0.5);
+/// The margin around what is needed, in radii of the character: for a person, 0.15 m sideways and 0.5 m up and down.
+const MARGIN: Vec3 = Vec3::new(0.5, 1.7, 0.5);
 
-/// The extra margin in the direction of walking, in radii: about 0.9 m, or 14 ticks of a run.
-const AHEAD: f32 = 3.0;
+/// The extra margin in the direction of walking, in radii: about 1.2 m, or 18 ticks of a run.
+const AHEAD: f32 = 4.0;
+
+/// The extra margin above a character on the ground, in radii.
+const FOR_A_JUMP: f32 = 1.6;
+
+/// In the air, the extra margin is for this many ticks of its rise or fall.
+const TICKS_AHEAD: f32 = 12.0;
 
 /// A box that stays where it is while the character moves about inside it.
 ///
@@ -35,12 +41,17 @@ pub struct PrefetchHint {
     pub radius: f32,
     /// The velocity that the character walks at.
     pub walk: Vec3,
+    /// How far it rises or falls in this tick.
+    pub rise: f32,
 }
 
 impl CacheBounds {
     /// Bounds that hold `needed`, which is relative to `origin`, and will go on doing so for a while.
     pub(super) fn around(origin: Vec3, needed: &Region, hint: &PrefetchHint) -> Self {
-        let ahead = hint.walk.normalize_or_zero() * (AHEAD * hint.radius);
+        let most = needed.longest_side();
+        let rise =
+            if hint.rise == 0.0 { FOR_A_JUMP * hint.radius } else { (hint.rise * TICKS_AHEAD).clamp(-most, most) };
+        let ahead = (hint.walk.normalize_or_zero() * (AHEAD * hint.radius)).with_y(rise);
         Self { origin, region: needed.grown(MARGIN * hint.radius).swept(ahead) }
     }
 

@@ -51,6 +51,11 @@ pub struct PrimitiveCache {
 }
 
 impl PrimitiveCache {
+    #[inline(always)]
+    pub fn is_for(&self, bounds: &CacheBounds, basis: Basis) -> bool {
+        self.bounds == *bounds && self.basis == basis
+    }
+
     /// Caches the primitives of `colliders` inside `bounds`.
     ///
     /// False if just those were cached already.
@@ -67,7 +72,7 @@ impl PrimitiveCache {
                 && key.pose == collider.pose
                 && key.shape.as_ptr().addr() == collider.shape_address
         };
-        let is_same_place = self.bounds == *bounds && self.basis == view.basis;
+        let is_same_place = self.is_for(bounds, view.basis);
         let mut unchanged = 0;
         for pair in self.keys.iter().zip(colliders) {
             if !is_same_place || !is_unchanged(pair) {
@@ -77,7 +82,7 @@ impl PrimitiveCache {
         }
         let kept = self.keys[..unchanged].last().map(|key| key.end).unwrap_or_default();
         let changes = unchanged < colliders.len() || self.primitives.counts() != kept;
-        if changes || unchanged < self.keys.len() {
+        if changes || !is_same_place || unchanged < self.keys.len() {
             self.bounds = *bounds;
             self.basis = view.basis;
             self.gather_after(unchanged, world, colliders, view);
@@ -88,8 +93,8 @@ impl PrimitiveCache {
     /// Keeps the primitives of the first `unchanged` colliders, and gathers those of the rest.
     #[inline(never)]
     fn gather_after(&mut self, unchanged: usize, world: &World, colliders: &[NearbyCollider], view: &Viewpoint) {
-        self.keys.truncate(unchanged);
-        let kept = self.keys.last().map(|key| key.end).unwrap_or_default();
+        let kept = self.keys[..unchanged].last().map(|key| key.end).unwrap_or_default();
+        let (mut key_count, mut lasting) = (unchanged, kept);
         self.primitives.truncate(kept);
         let region = view.basis.box_to_world(self.bounds.region).aabb();
         for (index, collider) in (0..).zip(colliders).skip(unchanged) {
@@ -101,26 +106,38 @@ impl PrimitiveCache {
             if view.basis.is_turned() {
                 self.primitives.turn_after(start, &view.basis);
             }
-            if collider.is_one_way
-                && let Some(Stance { capsule, slope_cosine, lag }) = view.stance
-            {
-                // A lift that has just risen into the feet was under them when they got there.
-                let arm = view.basis.to_world(capsule.bottom) - base;
-                let travel = collider.motion.map_or(Vec3::ZERO, |motion| motion.travel_at(arm) * lag);
-                let capsule = capsule.shifted(view.basis.to_local(travel));
-                one_way::keep_underfoot(&mut self.primitives, start, &capsule, slope_cosine);
+            if collider.is_one_way {
+                one_way::keep_underfoot(&mut self.primitives, start, collider, view, base);
             }
             if collider.change_rate != ChangeRate::EveryTick {
-                let end = self.primitives.counts();
-                self.keys.push(CacheKey { shape: Arc::downgrade(&shape.0), pose: collider.pose, end });
+                key_count += 1;
+                lasting = self.primitives.counts();
+                self.set_key(index as usize, shape, collider.pose);
             }
         }
-        self.primitives.build_culls_from(kept);
+        self.keys.truncate(key_count);
+        self.primitives.finish(kept, lasting, &self.bounds.region);
+    }
+
+    /// Records what the primitives that were added last were made from.
+    fn set_key(&mut self, index: usize, shape: &SharedShape, pose: Pose) {
+        let end = self.primitives.counts();
+        match self.keys.get_mut(index) {
+            // Counting references to the floor's shape would make the threads of a crowd wait for each other.
+            Some(key) if std::ptr::addr_eq(key.shape.as_ptr(), Arc::as_ptr(&shape.0)) => {
+                key.pose = pose;
+                key.end = end;
+            }
+            _ => {
+                self.keys.truncate(index);
+                self.keys.push(CacheKey { shape: Arc::downgrade(&shape.0), pose, end });
+            }
+        }
     }
 }
 
 fn shape_of<'a>(world: &World<'a>, collider: &NearbyCollider) -> &'a SharedShape {
-    world.queries.colliders[collider.handle].shared_shape()
+    world.queries.colliders[collider.alike].shared_shape()
 }
 
 /// A collider's pose when `time_left` of the tick remained, relative to the position that it has now.

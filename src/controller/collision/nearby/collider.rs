@@ -7,7 +7,7 @@ use parry3d::math::Pose;
 use parry3d::shape::ShapeType;
 use rapier3d::prelude::{Collider, ColliderHandle};
 
-use super::{Motion, Region, World};
+use super::{Motion, Region, World, is_same_pose};
 use crate::controller::collision::Neighbour;
 
 /// What a search for colliders must know about the tick and the character.
@@ -23,9 +23,10 @@ pub struct TickInfo {
 
 /// How soon a collider's cached primitives are likely to go out of date. Colliders are cached in this order, because a
 /// change to one drops the primitives of all that follow it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ChangeRate {
     /// A shape of many parts, such as a level.
+    #[default]
     Slow,
     /// A single shape, which the character may soon leave behind.
     Quick,
@@ -37,6 +38,8 @@ pub enum ChangeRate {
 #[derive(Clone, Copy, Debug)]
 pub struct NearbyCollider {
     pub handle: ColliderHandle,
+    /// The collider that its shape is read from.
+    pub(super) alike: ColliderHandle,
     pub pose: Pose,
     /// In the world's frame.
     pub motion: Option<Motion>,
@@ -76,6 +79,7 @@ impl NearbyCollider {
         let shape_address = Arc::as_ptr(&collider.shared_shape().0).addr();
         Some(Self {
             handle,
+            alike: handle,
             pose: *collider.position(),
             motion,
             is_one_way,
@@ -85,10 +89,19 @@ impl NearbyCollider {
         })
     }
 
-    pub(super) fn of_neighbour(&Neighbour { collider, before, after, duration }: &Neighbour) -> Self {
+    /// Whether its `collider` stands still just as it did. This one's shape must still have its address.
+    #[inline(always)]
+    pub(super) fn is_still(&self, world: &World, collider: &Collider, tick: &TickInfo) -> bool {
+        is_same_pose(&self.pose, collider.position())
+            && self.shape_address == Arc::as_ptr(&collider.shared_shape().0).addr()
+            && stands_still(world, self.handle, collider, tick.seconds)
+    }
+
+    pub(super) fn of_neighbour(&Neighbour { collider, alike, before, after, duration }: &Neighbour) -> Self {
         let motion = Motion::between(&before, &after).filter(|_| duration > 0.0).map(|motion| motion.over(duration));
         Self {
             handle: collider,
+            alike,
             pose: after,
             motion,
             is_one_way: false,
@@ -97,6 +110,14 @@ impl NearbyCollider {
             shape_address: 0,
         }
     }
+}
+
+/// Whether a collider has no motion in a tick of `seconds`, and is the same from every side.
+#[inline(always)]
+pub(super) fn stands_still(world: &World, handle: ColliderHandle, collider: &Collider, seconds: f32) -> bool {
+    let body = collider.parent().and_then(|parent| world.queries.bodies.get(parent));
+    body.is_none_or(|body| Motion::of_body(body, collider, seconds).is_none())
+        && !world.surface(handle, collider).one_way
 }
 
 fn stayed_clear(collider: &Collider, motion: &Motion, region: &Region) -> bool {

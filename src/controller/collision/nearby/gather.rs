@@ -7,14 +7,9 @@ use parry3d::shape::{AxisMask, ConvexPolyhedron, Cuboid, Segment, SharedShape, T
 
 use super::primitives::Primitives;
 use super::visit_leaves;
-use crate::controller::collision::geometry::{Convex, ConvexShape, Facet, FacetKind, Region, unit_normal};
-
-/// Each axis of a box, the vertical one first, and its two faces.
-const BOX_FACES: [(usize, [AxisMask; 2]); 3] = [
-    (1, [AxisMask::Y_POS, AxisMask::Y_NEG]),
-    (0, [AxisMask::X_POS, AxisMask::X_NEG]),
-    (2, [AxisMask::Z_POS, AxisMask::Z_NEG]),
-];
+use crate::controller::collision::geometry::{
+    Convex, ConvexShape, F32x4, Facet, FacetKind, Region, Vec3x4, unit_normal,
+};
 
 /// The transform from a shape's own frame to the cache's.
 #[derive(Clone, Copy)]
@@ -34,8 +29,24 @@ impl ShapeFrame {
         self.base + (self.direction(local) + self.pose.translation)
     }
 
+    #[inline(always)]
+    fn points(&self, locals: [Vec3; 4]) -> Vec3x4 {
+        let turned = if self.pose.rotation == Rotation::IDENTITY {
+            locals
+        } else {
+            locals.map(|local| self.pose.rotation * local)
+        };
+        Vec3x4::splat(self.base) + (Vec3x4::new(turned) + Vec3x4::splat(self.pose.translation))
+    }
+
+    #[inline(always)]
+    fn origin(&self) -> Vec3 {
+        self.base + self.pose.translation
+    }
+
+    #[inline(always)]
     fn whole_pose(&self) -> Pose {
-        Pose::from_parts(self.point(Vec3::ZERO), self.pose.rotation)
+        Pose::from_parts(self.origin(), self.pose.rotation)
     }
 
     fn child(&self, pose: &Pose) -> Self {
@@ -43,9 +54,10 @@ impl ShapeFrame {
     }
 
     /// A box in the shape's frame that holds `region`.
+    #[inline(always)]
     fn local_box(&self, region: &Aabb) -> Aabb {
         let local = if self.pose.rotation == Rotation::IDENTITY {
-            region.translated(-self.point(Vec3::ZERO))
+            region.translated(-self.origin())
         } else {
             region.transform_by(&self.whole_pose().inverse())
         };
@@ -63,30 +75,31 @@ pub struct Gatherer<'a> {
 
 impl Gatherer<'_> {
     pub fn add_shape(&mut self, shape: &SharedShape, frame: &ShapeFrame) {
-        let local = frame.local_box(&self.region);
+        let region = self.region;
+        let local = || frame.local_box(&region);
         match shape.as_typed_shape() {
             TypedShape::TriMesh(mesh) => {
                 let (vertices, triangles) = (mesh.vertices(), mesh.indices());
-                visit_leaves(mesh.bvh(), &local.into(), |index, _| {
+                visit_leaves(mesh.bvh(), &local().into(), |index, _| {
                     let [a, b, c] = triangles[index as usize];
                     let corners = [vertices[a as usize], vertices[b as usize], vertices[c as usize]];
                     self.add_triangle(corners, FacetKind::MeshTriangle(index), frame);
                 });
             }
-            TypedShape::HeightField(field) => field.map_elements_in_local_aabb(&local, &mut |index, triangle| {
+            TypedShape::HeightField(field) => field.map_elements_in_local_aabb(&local(), &mut |index, triangle| {
                 self.add_triangle(*triangle.vertices(), FacetKind::MeshTriangle(index), frame);
             }),
-            TypedShape::Cuboid(cuboid) => self.add_box(cuboid, AxisMask::all(), frame, &local),
-            TypedShape::Voxels(voxels) => self.add_voxels(voxels, frame, &local),
+            TypedShape::Cuboid(cuboid) => self.add_box(cuboid, AxisMask::all(), frame, &local()),
+            TypedShape::Voxels(voxels) => self.add_voxels(voxels, frame, &local()),
             TypedShape::Triangle(triangle) => self.add_triangle(*triangle.vertices(), FacetKind::Triangle, frame),
             TypedShape::Ball(ball) => self.add_capsule(Segment::new(Vec3::ZERO, Vec3::ZERO), ball.radius, frame),
             TypedShape::Capsule(capsule) => self.add_capsule(capsule.segment, capsule.radius, frame),
             TypedShape::Segment(segment) => self.add_capsule(*segment, 0.0, frame),
             TypedShape::Polyline(line) => {
-                line.bvh().intersect_aabb(&local).for_each(|index| self.add_capsule(line.segment(index), 0.0, frame));
+                line.bvh().intersect_aabb(&local()).for_each(|index| self.add_capsule(line.segment(index), 0.0, frame));
             }
             TypedShape::Compound(compound) => {
-                for index in compound.bvh().intersect_aabb(&local) {
+                for index in compound.bvh().intersect_aabb(&local()) {
                     let (pose, part) = &compound.shapes()[index as usize];
                     self.add_shape(part, &frame.child(pose));
                 }
@@ -110,30 +123,39 @@ impl Gatherer<'_> {
 
     fn add_box(&mut self, cuboid: &Cuboid, faces: AxisMask, frame: &ShapeFrame, local: &Aabb) {
         let half = cuboid.half_extents;
-        if !cuboid.local_aabb().intersects(local) {
+        // A bit for each axis.
+        let (mins, maxs, halves) =
+            (F32x4::from_vec3(local.mins, 0.0), F32x4::from_vec3(local.maxs, 0.0), F32x4::from_vec3(half, 1.0));
+        if !(mins.le(halves) & maxs.ge(-halves)).all() {
             return;
         }
-        let turn = Mat3::from_quat(frame.pose.rotation);
-        let (base, centre) = (frame.base, frame.pose.translation);
-        let (turns, halves) = ([turn.x_axis, turn.y_axis, turn.z_axis], half.to_array());
-        let mut add_face = |axis: usize, side: f32| {
-            let arm = |axis: usize| turns[axis % 3] * halves[axis % 3];
-            let (out, across, along) = (arm(axis) * side, arm(axis + 1) * side, arm(axis + 2));
-            let corner = |aside: Vec3| base + (out + aside + centre);
-            let corners =
-                [corner(-across - along), corner(across - along), corner(across + along), corner(along - across)];
-            self.primitives.facets.push(Facet::new(corners, turns[axis] * side, FacetKind::SolidFace, self.collider));
+        let (above, below) = (maxs.ge(halves).bits(), mins.le(-halves).bits());
+        let is_turned = frame.pose.rotation != Rotation::IDENTITY;
+        let turn = if is_turned { Mat3::from_quat(frame.pose.rotation) } else { Mat3::IDENTITY };
+        let (x, y, z) = (turn.x_axis * half.x, turn.y_axis * half.y, turn.z_axis * half.z);
+        let wanted = |axis: u32, positive, negative| {
+            [above >> axis & 1 == 1 && faces.contains(positive), below >> axis & 1 == 1 && faces.contains(negative)]
         };
-        for (axis, [positive, negative]) in BOX_FACES {
-            if faces.contains(positive) && local.maxs.to_array()[axis] >= halves[axis] {
-                add_face(axis, 1.0);
-            }
-            if faces.contains(negative) && local.mins.to_array()[axis] <= -halves[axis] {
-                add_face(axis, -1.0);
+        // The top comes first, since that is what a character most often needs.
+        self.add_faces(frame, turn.y_axis, [y, z, x], wanted(1, AxisMask::Y_POS, AxisMask::Y_NEG));
+        self.add_faces(frame, turn.x_axis, [x, y, z], wanted(0, AxisMask::X_POS, AxisMask::X_NEG));
+        self.add_faces(frame, turn.z_axis, [z, x, y], wanted(2, AxisMask::Z_POS, AxisMask::Z_NEG));
+        let bounds = Aabb::from_half_extents(frame.origin(), x.abs() + y.abs() + z.abs());
+        self.add_convex(ConvexShape::Cuboid(*cuboid), 0.0, bounds, true, frame);
+    }
+
+    /// Adds those of two opposite faces of a box that are `wanted`. The three arms go from its centre to its faces.
+    #[inline(always)]
+    fn add_faces(&mut self, frame: &ShapeFrame, normal: Vec3, [out, across, along]: [Vec3; 3], wanted: [bool; 2]) {
+        for (side, wanted) in [(1.0, wanted[0]), (-1.0, wanted[1])] {
+            if wanted {
+                let aside = Vec3x4::splat(across) * F32x4::new(-side, side, side, -side)
+                    + Vec3x4::splat(along) * F32x4::new(-1.0, -1.0, 1.0, 1.0);
+                let from_centre = Vec3x4::splat(out * side) + aside;
+                let corners = Vec3x4::splat(frame.base) + (from_centre + Vec3x4::splat(frame.pose.translation));
+                self.primitives.facets.push(Facet::new(corners, normal * side, FacetKind::SolidFace, self.collider));
             }
         }
-        let bounds = Aabb::from_half_extents(base + centre, turn.abs() * half);
-        self.add_convex(ConvexShape::Cuboid(*cuboid), 0.0, bounds, true, frame);
     }
 
     fn add_voxels(&mut self, voxels: &Voxels, frame: &ShapeFrame, local: &Aabb) {
@@ -161,9 +183,16 @@ impl Gatherer<'_> {
 
     #[inline]
     fn add_triangle(&mut self, [a, b, c]: [Vec3; 3], kind: FacetKind, frame: &ShapeFrame) {
+        let corners = frame.points([a, b, c, c]);
+        // The two halves of a quad have the same box, so they are neighbours in the mesh's tree.
+        if let FacetKind::MeshTriangle(index) = kind
+            && let Some(last) = self.primitives.facets.last_mut().filter(|last| last.collider == self.collider)
+            && last.try_merge(corners, index)
+        {
+            return;
+        }
         if let Some(normal) = unit_normal([a, b, c]) {
-            let (a, b, c) = (frame.point(a), frame.point(b), frame.point(c));
-            self.primitives.facets.push(Facet::new([a, b, c, c], frame.direction(normal), kind, self.collider));
+            self.primitives.facets.push(Facet::new(corners, frame.direction(normal), kind, self.collider));
         }
     }
 
@@ -172,8 +201,10 @@ impl Gatherer<'_> {
         self.add_convex(ConvexShape::Segment(segment), radius, bounds, false, frame);
     }
 
+    #[inline(always)]
     fn add_convex(&mut self, shape: ConvexShape, rounding: f32, bounds: Aabb, has_facets: bool, frame: &ShapeFrame) {
-        if bounds.intersects(&self.region) {
+        let bounds = Region::from(bounds);
+        if bounds.intersects(&self.region.into()) {
             let convex =
                 Convex { shape, pose: frame.whole_pose(), rounding, bounds, has_facets, collider: self.collider };
             self.primitives.convexes.push(convex);

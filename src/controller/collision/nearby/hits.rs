@@ -70,7 +70,9 @@ impl Nearby {
             capsule,
             #[inline(always)]
             |capsule| {
-                is_clear &= self.is_clear_of(primitives.facets_near(capsule.shrunk(min_depth)), capsule, min_depth);
+                let near = primitives.facets_near(capsule.shrunk(min_depth));
+                is_clear &= primitives.facets_are_clear(near, None, capsule, min_depth)
+                    && primitives.convexes_are_clear(capsule, min_depth);
             },
         );
         is_clear
@@ -121,19 +123,12 @@ impl Nearby {
         deepest
     }
 
-    /// Whether neither these facets nor any convex primitive is too deep in `capsule`, which is in the cache's frame.
     #[inline(always)]
-    pub(super) fn is_clear_of(&self, facets: impl Iterator<Item = usize>, capsule: &Capsule, min_depth: f32) -> bool {
-        let primitives = &self.cache.primitives;
-        for index in facets {
-            if primitives.facets[index].penetration(capsule, min_depth).is_some() {
-                return false;
-            }
-        }
-        primitives.convexes.iter().all(|convex| convex.penetration(capsule, min_depth).is_none())
-    }
-
-    fn hit_of(&self, Penetration { point, normal, depth, is_flat }: Penetration, primitive: Primitive) -> Hit {
+    pub(super) fn hit_of(
+        &self,
+        Penetration { point, normal, depth, is_flat }: Penetration,
+        primitive: Primitive,
+    ) -> Hit {
         Hit { point: point - self.feet, normal, depth, is_flat, primitive }
     }
 }

@@ -1,22 +1,26 @@
 //! The geometry around a character, stored relative to a point near its feet so that the numbers stay small.
 //!
-//! Rapier does not say what has changed, so its broad phase is queried on every tick. The colliders that it finds are
-//! sorted into a fixed order. Their primitives are gathered again only if a collider or the [`CacheBounds`] has changed.
+//! Rapier does not say what has changed, so the colliders are looked for on every tick. Their primitives are gathered
+//! again only if a collider or the [`CacheBounds`] has changed.
 
 mod bounds;
 mod cache;
 #[cfg(feature = "sim")]
 mod cast;
 mod collider;
+mod culling;
 mod gather;
 mod hits;
+mod leaves;
+mod list;
 mod motion;
 mod one_way;
 mod primitives;
+mod search;
 mod supports;
+mod walls;
 
 use parry3d::math::Vec3;
-use parry3d::partitioning::{Bvh, TraversalAction};
 use rapier3d::prelude::ColliderHandle;
 
 use super::{Basis, Capsule, Position, Region, World};
@@ -24,9 +28,13 @@ pub use bounds::{CacheBounds, PrefetchHint};
 use cache::{PrimitiveCache, Stance, Viewpoint};
 #[cfg(feature = "sim")]
 pub use cast::Obstacles;
+use collider::ChangeRate;
 pub use collider::{NearbyCollider, TickInfo};
 pub use hits::Hit;
-pub use motion::Motion;
+use leaves::Leaves;
+use leaves::visit_leaves;
+pub use list::ColliderList;
+pub use motion::{Motion, is_same_pose};
 pub use primitives::Primitive;
 pub use supports::Support;
 
@@ -39,8 +47,13 @@ pub struct Nearby {
     pub moving_ground: Option<(ColliderHandle, Motion)>,
     hint: PrefetchHint,
     bounds: CacheBounds,
+    /// Whether `bounds` were made during this move.
+    has_new_bounds: bool,
     feet: Vec3,
+    leaves: Leaves,
     colliders: Vec<NearbyCollider>,
+    /// The highest of the colliders' change rates.
+    change_rate: ChangeRate,
     /// Every collider that intersects this box during the tick is in `colliders`.
     searched: Region,
     cache: PrimitiveCache,
@@ -68,6 +81,7 @@ impl Nearby {
         self.tick = tick;
         self.hint = hint;
         self.bounds = bounds;
+        self.has_new_bounds = false;
         self.view.basis = from.basis;
         self.lag = 0.0;
         // Reading these back from `self` just after the write would stall.
@@ -77,12 +91,15 @@ impl Nearby {
             self.move_bounds(from, &first);
             (feet, origin) = (self.feet, self.bounds.origin);
         }
-        self.find_colliders(world, whole.shifted(feet), origin);
-        self.gather(world, 0.0);
+        self.view.time_left = 0.0;
+        let is_same = self.find_colliders(world, whole.shifted(feet), origin);
+        if !is_same || !self.cache.is_for(&self.bounds, from.basis) {
+            self.gather(world, 0.0);
+        }
     }
 
     /// Takes the riders of `world`, for a capsule whose lower sphere is centred `height` above their origin.
-    #[inline]
+    #[inline(always)]
     pub fn set_riders(&mut self, world: &World, height: f32) {
         self.riders.clear();
         for rider in world.riders {
@@ -93,7 +110,7 @@ impl Nearby {
     /// Prepares for queries in `region` around the feet at `from`, at the time when `time_left` of the tick remains.
     ///
     /// True if the primitives may have changed, which invalidates every earlier [`Primitive`].
-    #[inline]
+    #[inline(always)]
     pub fn ensure_cached(&mut self, world: &World, from: &Position, region: &Region, time_left: f32) -> bool {
         self.feet = from.relative_to(self.bounds.origin);
         let wanted = region.shifted(self.feet);
@@ -119,11 +136,11 @@ impl Nearby {
         &self.colliders[index as usize]
     }
 
-    /// The index of `primitive` in its triangle mesh or height field.
-    #[inline]
-    pub fn triangle_of(&self, primitive: Primitive) -> Option<u32> {
+    /// The index of the triangle at `point` of `primitive`, if that is part of a triangle mesh or a height field.
+    #[inline(always)]
+    pub fn triangle_of(&self, primitive: Primitive, point: Vec3) -> Option<u32> {
         match primitive {
-            Primitive::Facet(index) => self.cache.primitives.facets[index].kind.triangle(),
+            Primitive::Facet(index) => self.cache.primitives.facets[index].triangle_at(point + self.feet),
             Primitive::Convex(_) => None,
         }
     }
@@ -136,7 +153,7 @@ impl Nearby {
 
     #[inline]
     pub fn has_moving_colliders(&self) -> bool {
-        self.moving_colliders().next().is_some()
+        self.change_rate == ChangeRate::EveryTick && self.moving_colliders().next().is_some()
     }
 
     fn refill(&mut self, world: &World, from: &Position, region: &Region, time_left: f32) -> bool {
@@ -153,35 +170,12 @@ impl Nearby {
 
     #[cold]
     fn move_bounds(&mut self, from: &Position, region: &Region) {
+        self.has_new_bounds = true;
         self.feet = from.relative_to(from.feet);
         self.bounds = CacheBounds::around(from.feet, &region.shifted(self.feet), &self.hint);
     }
 
-    #[inline(always)]
-    fn find_colliders(&mut self, world: &World, region: Region, origin: Vec3) {
-        self.searched = region;
-        let region = self.view.basis.box_to_world(region).shifted(origin).padded();
-        let Self { colliders, tick, moving_ground, .. } = self;
-        colliders.clear();
-        visit_leaves(world.queries.bvh, &region.grown(Vec3::splat(tick.max_body_travel)), |leaf, bounds| {
-            // Only a collider on a body can have passed through the region and left it again.
-            let is_near = bounds.intersects(&region) || moving_ground.is_some();
-            let found = world.solid_leaf(leaf).filter(|(collider, _)| is_near || collider.parent().is_some());
-            if let Some(collider) =
-                found.and_then(|found| NearbyCollider::new(world, found, tick, moving_ground, &region))
-            {
-                colliders.push(collider);
-            }
-        });
-        for neighbour in world.neighbours {
-            colliders.push(NearbyCollider::of_neighbour(neighbour));
-        }
-        if colliders.len() > 1 {
-            colliders.sort_unstable_by_key(|collider| (collider.change_rate, collider.handle.into_raw_parts().0));
-        }
-    }
-
-    #[inline(always)]
+    #[inline(never)]
     fn gather(&mut self, world: &World, time_left: f32) -> bool {
         self.view.time_left = time_left;
         self.view.stance = None;
@@ -198,23 +192,4 @@ impl Nearby {
         let capsule = Capsule { bottom: self.feet + Vec3::Y * radius, length: height - 2.0 * radius, radius };
         Stance { capsule, slope_cosine, lag: self.lag }
     }
-}
-
-/// Visits the leaves of `tree` that intersect `region`. Parry's own `intersect_aabb` costs a call for every node.
-#[inline]
-fn visit_leaves(tree: &Bvh, region: &Region, mut visit: impl FnMut(u32, Region)) {
-    let region = *region;
-    tree.traverse_indexed(
-        None,
-        #[inline(always)]
-        |node, _| {
-            if !region.intersects(&node.aabb().into()) {
-                return TraversalAction::Prune;
-            }
-            if let Some(leaf) = node.leaf_data() {
-                visit(leaf, node.aabb().into());
-            }
-            TraversalAction::Continue
-        },
-    );
 }

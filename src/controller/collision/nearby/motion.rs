@@ -4,6 +4,7 @@ use parry3d::math::{Pose, Rotation, Vec3};
 use rapier3d::prelude::{Collider, RigidBody};
 
 use crate::controller::collision::Basis;
+use crate::controller::collision::geometry::F32x4;
 use crate::controller::error::MAX_PASSIVE_SPEED;
 
 /// A translation and a rotation, both at a constant rate, that end at the collider's present pose.
@@ -68,4 +69,12 @@ impl Motion {
     pub fn max_travel(&self, size: f32) -> f32 {
         self.shift.length() + self.turn.length().min(2.0) * (size + self.pivot.length())
     }
+}
+
+/// `a == b`, which every tick asks several times. Glam's own is a call, and has a branch for each number.
+#[inline(always)]
+pub fn is_same_pose(a: &Pose, b: &Pose) -> bool {
+    let translation = |pose: &Pose| F32x4::from_vec3(pose.translation, 0.0);
+    let rotation = |pose: &Pose| F32x4::new(pose.rotation.x, pose.rotation.y, pose.rotation.z, pose.rotation.w);
+    (translation(a).equals(translation(b)) & rotation(a).equals(rotation(b))).all()
 }

@@ -1,13 +1,8 @@
-//! The facets and convex shapes around a character, and the culling that finds the few near a capsule.
+//! The facets and convex shapes around a character.
 
-use crate::controller::collision::Basis;
-use crate::controller::collision::geometry::{Boxes, Capsule, Convex, Facet, FacetCull, LANES};
-
-/// The facets that one `u64` has bits for.
-const BATCH: usize = u64::BITS as usize;
-
-/// With no more facets than this, testing the boxes of `groups` first costs more than it saves.
-const FEW: usize = 24;
+use super::culling::Culling;
+use crate::controller::collision::geometry::{Capsule, Convex, Facet, SphereCast, SphereHit};
+use crate::controller::collision::{Basis, Region};
 
 /// One of the primitives. It is valid until [`Nearby::ensure_cached`](super::Nearby::ensure_cached) returns true.
 #[derive(Clone, Copy, Debug)]
@@ -21,10 +16,7 @@ pub enum Primitive {
 pub struct Primitives {
     pub facets: Vec<Facet>,
     pub convexes: Vec<Convex>,
-    /// One for every four facets.
-    culls: Vec<FacetCull>,
-    /// A box around each four facets, unless there are few. A mesh's facets come in BVH order, so these boxes are small.
-    groups: Vec<Boxes>,
+    culling: Culling,
 }
 
 /// How many primitives of each kind there were at some time.
@@ -64,73 +56,62 @@ impl Primitives {
         self.convexes.extract_if(counts.convexes.., |it| !convex(it)).for_each(drop);
     }
 
-    /// Builds the culling data of the facets that were added after `counts`. Queries find them only after this.
-    pub fn build_culls_from(&mut self, counts: Counts) {
-        if self.facets.len() == counts.facets {
-            return;
-        }
-        self.culls.truncate(counts.facets / LANES);
-        self.culls.extend(self.facets[self.culls.len() * LANES..].chunks(LANES).map(FacetCull::new));
-        if self.facets.len() > FEW {
-            self.groups.resize(self.culls.len().div_ceil(LANES), Boxes::default());
-            for (index, cull) in self.culls.iter().enumerate() {
-                self.groups[index / LANES].set(index % LANES, cull.bounds());
-            }
-        }
+    /// Makes queries find what was added after `kept`, for `region`. What is after `lasting` changes on every tick.
+    #[inline(always)]
+    pub fn finish(&mut self, kept: Counts, lasting: Counts, region: &Region) {
+        self.culling.update(&self.facets, [kept.facets, lasting.facets], region);
     }
 
     /// The index of every facet that may reach into `capsule`, in order.
     #[inline(always)]
     pub fn facets_near(&self, capsule: Capsule) -> impl Iterator<Item = usize> + Clone {
-        // Culling a whole batch at once avoids branches that the processor could not predict.
-        let mut start = 0;
-        let mut near = match self.facets.len() {
-            // On open ground there are often only one or two facets.
-            count @ 1..=LANES => lowest_bits(u64::from(self.culls[0].near(&capsule).bits()), count),
-            _ => self.cull_batch(0, &capsule),
-        };
+        self.culling.near(&self.facets, capsule)
+    }
+
+    /// Where `sphere` comes to rest on one primitive.
+    #[inline]
+    pub fn cast(&self, primitive: Primitive, sphere: &SphereCast) -> Option<SphereHit> {
+        match primitive {
+            Primitive::Facet(index) => self.facets[index].cast(sphere),
+            Primitive::Convex(index) => self.convexes[index].cast(sphere),
+        }
+    }
+
+    /// These `facets`, and then every convex shape.
+    #[inline(always)]
+    pub fn with_convexes(&self, mut facets: impl Iterator<Item = usize>) -> impl Iterator<Item = Primitive> {
+        let mut convexes = 0..self.convexes.len();
         std::iter::from_fn(
             #[inline(always)]
-            move || {
-                while near == 0 {
-                    start += BATCH;
-                    if start >= self.facets.len() {
-                        return None;
-                    }
-                    near = self.cull_batch(start, &capsule);
-                }
-                Some(start + take_lowest_bit(&mut near))
-            },
+            move || facets.next().map(Primitive::Facet).or_else(|| convexes.next().map(Primitive::Convex)),
         )
     }
 
-    /// A bit for each facet from `start` on that may reach into `capsule`.
-    fn cull_batch(&self, start: usize, capsule: &Capsule) -> u64 {
-        let count = BATCH.min(self.facets.len() - start);
-        let culls = &self.culls[start / LANES..][..count.div_ceil(LANES)];
-        let mut near = 0;
-        if self.facets.len() <= FEW {
-            near = culls.iter().rfold(0, |bits, cull| bits << LANES | u64::from(cull.near(capsule).bits()));
-        } else {
-            let groups = &self.groups[start / LANES / LANES..][..culls.len().div_ceil(LANES)];
-            let bits = groups.iter().rfold(0, |bits, boxes| bits << LANES | u64::from(boxes.near(capsule).bits()));
-            let mut near_culls = lowest_bits(bits, culls.len());
-            while near_culls != 0 {
-                let index = take_lowest_bit(&mut near_culls);
-                near |= u64::from(culls[index].near(capsule).bits()) << (index * LANES);
+    /// Whether none of these `facets`, apart from the one at `except`, is deeper than `min_depth` in `capsule`.
+    #[inline(always)]
+    pub fn facets_are_clear(
+        &self,
+        facets: impl Iterator<Item = usize>,
+        except: Option<usize>,
+        capsule: &Capsule,
+        min_depth: f32,
+    ) -> bool {
+        for index in facets {
+            if Some(index) != except && self.facets[index].penetration(capsule, min_depth).is_some() {
+                return false;
             }
         }
-        lowest_bits(near, count)
+        true
     }
-}
 
-/// Keeps the first `count` bits. The lanes after those are empty or out of date.
-fn lowest_bits(bits: u64, count: usize) -> u64 {
-    bits & !u64::MAX.unbounded_shl(count as u32)
-}
-
-fn take_lowest_bit(bits: &mut u64) -> usize {
-    let index = bits.trailing_zeros();
-    *bits &= *bits - 1;
-    index as usize
+    /// The same for all convex shapes.
+    #[inline(always)]
+    pub fn convexes_are_clear(&self, capsule: &Capsule, min_depth: f32) -> bool {
+        for convex in &self.convexes {
+            if convex.penetration(capsule, min_depth).is_some() {
+                return false;
+            }
+        }
+        true
+    }
 }

@@ -28,33 +28,40 @@ pub struct Support {
 impl Nearby {
     /// Where a lowered sphere comes to rest on one primitive.
     pub fn support(&self, primitive: Primitive, sphere: &SphereCast) -> Option<Support> {
-        let (primitives, lowered) = (&self.cache.primitives, sphere.shifted(self.feet));
-        let hit = match primitive {
-            Primitive::Facet(index) => primitives.facets[index].cast(&lowered),
-            Primitive::Convex(index) => primitives.convexes[index].cast(&lowered),
-        }?;
+        let hit = self.cache.primitives.cast(primitive, &sphere.shifted(self.feet))?;
         Some(self.support_of(hit, sphere, primitive))
     }
 
     /// Calls `visit` with the support on each primitive. Primitives that are wholly above `ceiling` may be skipped.
     ///
-    /// If `visit` returns a height of the feet, lower supports are skipped from then on.
+    /// If `visit` returns a height of the feet, lower supports are skipped from then on. Those that are below the
+    /// `likely` height come last, so that most of them are.
     #[inline]
-    pub fn visit_supports(&self, sphere: &SphereCast, ceiling: f32, mut visit: impl FnMut(Support) -> Option<f32>) {
+    pub fn visit_supports(
+        &self,
+        sphere: &SphereCast,
+        ceiling: f32,
+        likely: f32,
+        mut visit: impl FnMut(Support) -> Option<f32>,
+    ) {
         let (primitives, mut lowered) = (&self.cache.primitives, sphere.shifted(self.feet));
-        let mut offer = |hit: SphereHit, primitive: Primitive, lowered: &mut SphereCast| {
-            if let Some(lowest) = visit(self.support_of(hit, sphere, primitive)) {
-                lowered.lowest = lowered.lowest.max(lowest + self.feet.y + sphere.radius);
+        let centre_over = |feet: f32| feet + self.feet.y + sphere.radius;
+        let (mut lowest, split) = (lowered.lowest, centre_over(likely) - 3.0 * ROUNDING);
+        for (bottom, top) in [(split, f32::INFINITY), (f32::NEG_INFINITY, split)] {
+            if lowest >= top {
+                return;
             }
-        };
-        for index in primitives.facets_near(lowered.path_below(ceiling + self.feet.y)) {
-            if let Some(hit) = primitives.facets[index].cast(&lowered) {
-                offer(hit, Primitive::Facet(index), &mut lowered);
-            }
-        }
-        for (index, convex) in primitives.convexes.iter().enumerate() {
-            if let Some(hit) = convex.cast(&lowered) {
-                offer(hit, Primitive::Convex(index), &mut lowered);
+            // The margin keeps rounding from losing a support between the two bands.
+            lowered.lowest = lowest.max(bottom - ROUNDING);
+            let facets = primitives.facets_near(lowered.path_below(ceiling + self.feet.y));
+            for primitive in primitives.with_convexes(facets) {
+                if let Some(hit) = primitives.cast(primitive, &lowered)
+                    && (hit.height > bottom && hit.height <= top)
+                    && let Some(feet) = visit(self.support_of(hit, sphere, primitive))
+                {
+                    lowest = lowest.max(centre_over(feet));
+                    lowered.lowest = lowered.lowest.max(lowest);
+                }
             }
         }
     }
@@ -62,40 +69,73 @@ impl Nearby {
     /// The highest support that `accepts`.
     pub fn highest_support(&self, sphere: &SphereCast, accepts: impl Fn(&Support) -> bool) -> Option<Support> {
         let mut best: Option<Support> = None;
-        self.visit_supports(sphere, f32::INFINITY, |support| {
+        self.visit_supports(sphere, f32::INFINITY, f32::NEG_INFINITY, |support| {
             let is_better = best.is_none_or(|best| support.feet.y > best.feet.y) && accepts(&support);
             is_better.then(|| best.insert(support).feet.y)
         });
         best
     }
 
+    /// The same, but faster, where `accepts` takes nothing on a face that is steeper than `slope`.
+    pub fn highest_ground(
+        &self,
+        sphere: &SphereCast,
+        slope: &SlopeLimit,
+        accepts: impl Fn(&Support) -> bool,
+    ) -> Option<Support> {
+        let (primitives, mut lowered, mut best) = (&self.cache.primitives, sphere.shifted(self.feet), None::<Support>);
+        let facets = primitives.facets_near(lowered.path());
+        let facets = facets.filter(|&index| slope.allows(primitives.facets[index].normal.abs()));
+        for primitive in primitives.with_convexes(facets) {
+            let Some(hit) = primitives.cast(primitive, &lowered) else { continue };
+            let support = self.support_of(hit, sphere, primitive);
+            if best.is_none_or(|best| support.feet.y > best.feet.y) && accepts(&support) {
+                best = Some(support);
+                lowered.lowest = hit.height;
+            }
+        }
+        best
+    }
+
     /// The highest support inside a facet of `ground` that is not steep, if a capsule of this `length` is clear there.
+    ///
+    /// It is found soonest if the feet are no lower than `likely`.
     #[inline(always)]
     pub fn clear_support(
         &self,
         sphere: &SphereCast,
+        likely: f32,
         length: f32,
         ground: ColliderHandle,
         slope: &SlopeLimit,
     ) -> Option<Support> {
         let (primitives, mut lowered, mut best) = (&self.cache.primitives, sphere.shifted(self.feet), None);
-        let path = lowered.path();
-        let near = primitives.facets_near(Capsule { length: path.length + length, ..path });
-        let mut count = 0;
-        for index in near.clone() {
-            count += 1;
-            let facet = &primitives.facets[index];
-            if slope.allows(facet.normal.abs())
-                && self.colliders[facet.collider as usize].handle == ground
-                && let Some(hit) = facet.cast_on_face(&lowered)
-            {
-                (best, lowered.lowest) = (Some((hit, index)), hit.height);
+        // A cast that stops just under the floor culls all of the floor but what is right below.
+        let lowest = lowered.lowest;
+        lowered.lowest = lowest.max(likely + self.feet.y + sphere.radius - ROUNDING);
+        let ((hit, under), near, count) = loop {
+            let path = lowered.path();
+            let (near, mut count) = (primitives.facets_near(Capsule { length: path.length + length, ..path }), 0);
+            for index in near.clone() {
+                count += 1;
+                let facet = &primitives.facets[index];
+                if slope.allows(facet.normal.abs())
+                    && self.colliders[facet.collider as usize].handle == ground
+                    && let Some(hit) = facet.cast_on_face(&lowered)
+                {
+                    best = Some((hit, index));
+                    lowered.lowest = hit.height;
+                }
             }
-        }
-        let (hit, under) = best?;
+            match best {
+                Some(best) => break (best, near, count),
+                None if lowered.lowest > lowest => lowered.lowest = lowest,
+                None => return None,
+            }
+        };
         let capsule = Capsule { bottom: lowered.from.with_y(hit.height), length, radius: sphere.radius };
-        let is_alone = count == 1 && primitives.convexes.is_empty();
-        let is_clear = is_alone || self.is_clear_of(near.filter(|&index| index != under), &capsule, ROUNDING);
+        let is_clear = (count == 1 || primitives.facets_are_clear(near, Some(under), &capsule, ROUNDING))
+            && primitives.convexes_are_clear(&capsule, ROUNDING);
         is_clear.then(|| self.support_of(hit, sphere, Primitive::Facet(under)))
     }
 

@@ -1,7 +1,8 @@
 use parry3d::math::Vec3;
+use rapier3d::prelude::ColliderHandle;
 
 use super::SMALLEST_CROWD;
-use super::waves::{WAVES, Waves};
+use super::grid::{Disc, Grid};
 use crate::level::{Level, Rng};
 use crate::sim::{BodyId, BodyKind, Command, EventKind, Simulation, TickRate};
 
@@ -27,14 +28,76 @@ fn narrowest_gap(places: &[Vec3]) -> f32 {
 }
 
 #[test]
-fn no_two_places_in_a_wave_are_close() {
-    let (mut rng, mut waves, mut sorted) = (Rng(1), Waves::new(500, 0.9), vec![Vec::new(); WAVES]);
-    for _ in 0..500 {
-        let place = Vec3::new(rng.next_f32() - 0.5, 0.0, rng.next_f32() - 0.5) * 20.0;
-        waves.join(place).into_iter().for_each(|wave| sorted[wave].push(place));
+fn the_grid_finds_every_disc_that_is_near_once_at_any_size_and_place() {
+    let mut rng = Rng(1);
+    for (count, width, origin) in [(2, 1.0, 0.0), (500, 20.0, 0.0), (500, 300.0, -5000.0), (40, 3.0, 80_000.0)] {
+        let mut disc = |index: u32| Disc {
+            collider: ColliderHandle::from_raw_parts(index, 0),
+            feet: Vec3::new(rng.next_f32() - 0.5, 0.0, rng.next_f32() - 0.5) * width + origin,
+            radius: 0.1 + 0.5 * rng.next_f32(),
+            is_typical: false,
+            turn: index,
+            next: 0,
+        };
+        let grid = Grid::new((0..count).map(&mut disc).collect(), 0.3);
+        let mut pairs = 0;
+        for (index, own) in grid.discs.iter().enumerate() {
+            let mut found = Vec::new();
+            grid.visit_around(index, |other| found.extend(own.is_near(other, 0.3).then_some(other.turn)));
+            found.sort_unstable();
+            let near = grid.discs.iter().filter(|other| other.turn != own.turn && own.is_near(other, 0.3));
+            assert_eq!(found, near.map(|other| other.turn).collect::<Vec<_>>());
+            pairs += found.len();
+        }
+        assert!(pairs > 0, "{count} discs in {width} m");
     }
-    assert!(sorted.concat().len() > 450);
-    assert!(sorted.iter().all(|wave| narrowest_gap(wave) >= 0.9));
+}
+
+#[test]
+fn a_crowd_meets_the_player_and_walkers_of_other_sizes() {
+    let giant =
+        "speed = 4\n[[npc]]\nname = 'giant'\nspawn = [-14, 0, 0]\nradius = 1.2\nheight = 4\ncontroller = 'sweep'";
+    let mut simulation = square(giant);
+    let (giant, mut gaps) = (simulation.find("giant").unwrap(), [f32::MAX; 2]);
+    for _ in 0..200 {
+        let (west, east) = (Command::walking([-7.0, 0.0, 0.0]), Command::walking([2.0, 0.0, 0.0]));
+        simulation.step_with(&[(BodyId::PLAYER, west), (giant, east)]);
+        let feet = feet(&simulation);
+        for (gap, (id, radius)) in gaps.iter_mut().zip([(BodyId::PLAYER, 0.3), (giant, 1.2)]) {
+            let others = feet.iter().enumerate().filter(|&(index, _)| index != id.index());
+            let distances = others.map(|(_, other)| (*other - feet[id.index()]).with_y(0.0).length());
+            *gap = distances.fold(*gap, |least, distance| least.min(distance - radius - 0.3));
+        }
+    }
+    assert!(gaps.iter().all(|gap| gap.abs() < 0.001), "{gaps:?}");
+}
+
+#[test]
+fn a_crowd_meets_a_platform_where_it_is_now_and_only_while_it_is_solid() {
+    let wall = "[[platform]]\nname = 'wall'\nsize = [1, 3, 60]\npath = [[-30, 1.5, 0], [-14, 1.5, 0]]\nspeed = 16\n\
+                pause = 9\nblink = [3, 9]";
+    let mut simulation = square(&format!("speed = 0\n{wall}"));
+    let westmost =
+        |simulation: &Simulation| feet(simulation).into_iter().enumerate().min_by(|a, b| a.1.x.total_cmp(&b.1.x));
+    let id = BodyId::at(westmost(&simulation).unwrap().0);
+    let mut walk_west = |ticks: usize| {
+        (0..ticks).for_each(|_| simulation.step_with(&[(id, Command::walking([-1.0, 0.0, 0.0]))]));
+        feet(&simulation)[id.index()].x
+    };
+    let (at_the_wall, later) = (walk_west(170), walk_west(70));
+    assert!((at_the_wall + 13.2).abs() < 0.001 && later < -14.1, "{at_the_wall}, {later}");
+}
+
+#[test]
+fn probing_a_walker_of_a_crowd_changes_nothing() {
+    let (mut plain, mut probed, id) = (square("speed = 4"), square("speed = 4"), BodyId::at(7));
+    probed.walkers.set_probing(&probed.world, id, true);
+    for _ in 0..30 {
+        plain.step(&Command::default());
+        probed.step(&Command::default());
+        assert!(!probed.walkers.probes(&probed.world, id).is_empty());
+    }
+    assert_eq!(feet(&plain), feet(&probed));
 }
 
 #[test]
