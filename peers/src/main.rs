@@ -31,7 +31,7 @@ struct Arguments {
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     world: String,
     /// Time only these controllers
-    #[arg(long, value_delimiter = ',', default_value = "sweep,ray,jolt,rapier")]
+    #[arg(long, value_delimiter = ',', default_value = "sweep,tracked,still,ray,jolt,rapier")]
     controllers: Vec<Controller>,
     /// How often each controller walks each world
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = RangedU64ValueParser::<usize>::from(1..=1000))]
@@ -39,6 +39,9 @@ struct Arguments {
     /// The same seed gives the same starts and commands
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
+    /// Turn each heading a little on every tick, as a mouse or a stick does, so that no move is the same as the last
+    #[arg(long)]
+    sway: bool,
 }
 
 fn main() -> ExitCode {
@@ -58,7 +61,7 @@ fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let mut rows = Vec::new();
     for world in &worlds {
         progress.set_message(world.name.clone());
-        let plan = Plan::new(world, arguments.seed);
+        let plan = Plan::new(world, arguments.seed, if arguments.sway { plan::SWAY } else { 0.0 });
         let measured = measure::compare(world, &plan, &arguments.controllers, arguments.rounds, || progress.inc(1));
         rows.extend(measured.with_context(|| world.name.clone())?);
     }

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use serde::Serialize;
+use surefoot::controller::sweep::ChangeTracker;
 use surefoot::parry3d::math::Vec3;
 use surefoot::parry3d::query::Ray;
 
@@ -47,7 +48,9 @@ pub fn compare(
     rounds: usize,
     round_done: impl Fn(),
 ) -> Result<Vec<Row>> {
-    let mut contenders = controllers.iter().map(|kind| kind.enter(world)).collect::<Result<Vec<_>>>()?;
+    let mut tracker = ChangeTracker::default();
+    let changes = tracker.update(&world.physics.broad_phase);
+    let mut contenders = controllers.iter().map(|kind| kind.enter(world, changes)).collect::<Result<Vec<_>>>()?;
     let mut tallies: Vec<Tally> = controllers.iter().map(|_| Tally::default()).collect();
     let mut ray_casts = Vec::new();
     for _ in 0..rounds {

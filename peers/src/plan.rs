@@ -21,6 +21,9 @@ const WALK_SPEED: f32 = 4.0;
 /// How many ticks a character keeps its heading for.
 const LEG: Range<usize> = 30..120;
 
+/// A turn in each tick, in degrees, that hardly changes a route.
+pub const SWAY: f32 = 0.02;
+
 /// A character presses jump on one tick in this many, so it spends about a fifth of its time in the air.
 const JUMP_EVERY: u32 = 240;
 
@@ -38,10 +41,11 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(world: &World, seed: u64) -> Self {
+    /// Each heading turns by `sway` degrees on every tick.
+    pub fn new(world: &World, seed: u64, sway: f32) -> Self {
         let mut random = Rng::with_seed(seed);
         let starts: Vec<_> = (0..CHARACTERS).map(|_| start(world, &mut random)).collect();
-        let routes: Vec<_> = starts.iter().map(|&start| route(world, start, &mut random)).collect();
+        let routes: Vec<_> = starts.iter().map(|&start| route(world, start, sway, &mut random)).collect();
         let commands = (0..TICKS).map(|tick| routes.iter().map(|route| route[tick]).collect()).collect();
         Self { starts, commands }
     }
@@ -81,7 +85,7 @@ fn clear_ground(world: &World, from: Vec3, reach: f32) -> Option<Vec3> {
 }
 
 /// Legs on random headings. One that would leave the world's bounds, were nothing in the way, heads inward instead.
-fn route(world: &World, start: Vec3, random: &mut Rng) -> Vec<Command> {
+fn route(world: &World, start: Vec3, sway: f32, random: &mut Rng) -> Vec<Command> {
     let middle = world.bounds.center();
     let (mut commands, mut reached) = (Vec::new(), start.with_y(middle.y));
     while commands.len() < TICKS {
@@ -91,8 +95,8 @@ fn route(world: &World, start: Vec3, random: &mut Rng) -> Vec<Command> {
             way = (middle - reached).normalize_or(way);
         }
         reached += way * length;
-        commands.extend((0..ticks).map(|_| {
-            let mut command = Command::walking(way * WALK_SPEED);
+        commands.extend((0..ticks).map(|tick| {
+            let mut command = Command::walking(way.rotate_y((sway * tick as f32).to_radians()) * WALK_SPEED);
             command.jump = random.u32(..JUMP_EVERY) == 0;
             command
         }));

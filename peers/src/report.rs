@@ -17,10 +17,14 @@ fn table(rows: &[Row]) -> String {
     }));
     lines.push(format!("  {:<10} {:>10.2}", "a ray cast", rows[0].ray_cast_micros));
 
-    let row_of = |controller| rows.iter().find(|row| row.controller == controller);
-    if let (Some(sweep), Some(jolt)) = (row_of(Controller::Sweep), row_of(Controller::Jolt)) {
-        let (speed, distance) = (jolt.micros / sweep.micros, 100.0 * sweep.walked / jolt.walked);
-        lines.push(format!("  sweep is {speed:.1} times as fast as Jolt, and walks {distance:.1}% as far"));
+    let ours =
+        rows.iter().filter(|row| matches!(row.controller, Controller::Sweep | Controller::Tracked | Controller::Still));
+    if let Some(jolt) = rows.iter().find(|row| row.controller == Controller::Jolt) {
+        lines.extend(ours.map(|row| {
+            let (speed, at_p99) = (jolt.micros / row.micros, jolt.micros_p99 / row.micros_p99);
+            let (name, distance) = (row.controller, 100.0 * row.walked / jolt.walked);
+            format!("  {name} is {speed:.1} times as fast as Jolt, {at_p99:.1} at p99, and walks {distance:.1}% as far")
+        }));
     }
     lines.join("\n")
 }

@@ -9,23 +9,32 @@ use anyhow::Result;
 use clap::ValueEnum;
 use serde::Serialize;
 use surefoot::controller::Command;
+use surefoot::controller::sweep::{ChangeTracker, Changes};
 use surefoot::parry3d::math::Vec3;
 
 use crate::worlds::World;
+use on_rapier::Tracking;
 
 #[derive(Clone, Copy, PartialEq, Serialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Controller {
     Sweep,
+    /// The same, with a change tracker that is updated on every tick
+    Tracked,
+    /// The same, with a change tracker that is updated once
+    Still,
     Ray,
     Jolt,
     Rapier,
 }
 
 impl Controller {
-    pub fn enter(self, world: &World) -> Result<Box<dyn Contender + '_>> {
+    pub fn enter<'a>(self, world: &'a World, changes: Changes<'a>) -> Result<Box<dyn Contender + 'a>> {
+        let sweep = |tracking| on_rapier::Sweep::new(&world.physics, tracking).map(Box::new);
         Ok(match self {
-            Self::Sweep => Box::new(on_rapier::Sweep::new(&world.physics)?),
+            Self::Sweep => sweep(Tracking::Off)?,
+            Self::Tracked => sweep(Tracking::EveryTick(ChangeTracker::default()))?,
+            Self::Still => sweep(Tracking::Once(changes))?,
             Self::Ray => Box::new(on_rapier::Ray::new(&world.physics)),
             Self::Jolt => Box::new(jolt::Jolt::new(world)?),
             Self::Rapier => Box::new(on_rapier::Rapier::new(&world.physics)?),

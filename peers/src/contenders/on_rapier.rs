@@ -3,7 +3,7 @@
 use anyhow::Result;
 use surefoot::controller::rapier::{self, RapierController};
 use surefoot::controller::ray::{self, RayController};
-use surefoot::controller::sweep::{self, Cache, SweepController};
+use surefoot::controller::sweep::{self, Cache, ChangeTracker, Changes, SweepController};
 use surefoot::controller::{Command, Settings};
 use surefoot::parry3d::math::Vec3;
 use surefoot::rapier3d::prelude::PhysicsWorld;
@@ -11,15 +11,25 @@ use surefoot::rapier3d::prelude::PhysicsWorld;
 use super::Contender;
 use crate::plan::TICK_SECONDS;
 
+/// Whether the sweep controller is told what has changed in its world.
+pub enum Tracking<'a> {
+    Off,
+    /// As in a game that steps rapier on every tick. The update is on the clock.
+    EveryTick(ChangeTracker),
+    /// As in a game that steps rapier only when its world has changed.
+    Once(Changes<'a>),
+}
+
 pub struct Sweep<'a> {
+    tracking: Tracking<'a>,
     physics: &'a PhysicsWorld,
     controller: SweepController,
     characters: Vec<(sweep::State, Cache)>,
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(physics: &'a PhysicsWorld) -> Result<Self> {
-        Ok(Self { physics, controller: SweepController::new(Settings::default())?, characters: Vec::new() })
+    pub fn new(physics: &'a PhysicsWorld, tracking: Tracking<'a>) -> Result<Self> {
+        Ok(Self { physics, tracking, controller: SweepController::new(Settings::default())?, characters: Vec::new() })
     }
 
     fn spawn(&self, feet: Vec3) -> Result<(sweep::State, Cache)> {
@@ -41,6 +51,11 @@ impl Contender for Sweep<'_> {
 
     fn tick(&mut self, commands: &[Command]) -> Result<()> {
         let world = sweep::World::new(self.physics.query_pipeline());
+        let world = match &mut self.tracking {
+            Tracking::Off => world,
+            Tracking::EveryTick(tracker) => world.with_changes(tracker.update(&self.physics.broad_phase)),
+            Tracking::Once(changes) => world.with_changes(*changes),
+        };
         for ((state, cache), command) in self.characters.iter_mut().zip(commands) {
             self.controller.tick(&world, cache, state, command, TICK_SECONDS)?;
         }
