@@ -17,7 +17,7 @@ use super::motor::MotorState;
 use super::{Control, Walker, Walkers};
 use crate::controller::mover::Hull;
 use crate::controller::tolerance::TOUCH;
-use crate::controller::{Neighbour, Outcome, sweep};
+use crate::controller::{Mode, Neighbour, Outcome, sweep};
 use crate::sim::world::World;
 use crate::sim::world::bodies::{BodyRecord, is_upright, upright};
 use crate::sim::world::references::References;
@@ -209,7 +209,7 @@ impl Wave<'_> {
         Some(Neighbour { collider, alike, before: pose, after: pose, duration: 1.0 })
     }
 
-    /// Runs a member's tick. If it goes too far, or causes an event, that is undone.
+    /// Runs a member's tick. If it goes too far, climbs or causes an event, that is undone.
     fn try_move(&self, member: &mut Member, world: &sweep::World, cache: &mut sweep::Cache) -> Progress {
         let walker = &mut *member.walker;
         let command = walker.controller_command();
@@ -228,7 +228,9 @@ impl Wave<'_> {
             jumped || landed || crushed || state.is_crouched() != before.is_crouched() || state.basis().is_turned();
         let ground = state.deck().and_then(|deck| Some((deck.collider, self.scenery.space.get(deck.collider)?)));
         let boards = ground.is_some_and(|(handle, collider)| is_deck(handle, collider));
-        if is_eventful || boards || (feet - before.feet()).with_y(0.0).length() > self.max_travel {
+        // These look for a ledge, and so further than its neighbours reach.
+        let climbs = [before.mode(), state.mode()].iter().any(|mode| matches!(mode, Mode::Mantle | Mode::Ladder));
+        if is_eventful || boards || climbs || (feet - before.feet()).with_y(0.0).length() > self.max_travel {
             *state = before;
             return Progress::Deferred;
         }

@@ -4,7 +4,7 @@ use rapier3d::prelude::ColliderHandle;
 use super::SMALLEST_CROWD;
 use super::grid::{Disc, Grid};
 use crate::level::{Level, Rng};
-use crate::sim::{BodyId, BodyKind, Command, EventKind, Simulation, TickRate};
+use crate::sim::{BodyId, BodyKind, Command, EventKind, Mode, Simulation, TickRate};
 
 /// A tight crowd on a floor with a kerb, beside the player.
 fn square(keys: &str) -> Simulation {
@@ -86,6 +86,24 @@ fn a_crowd_meets_a_platform_where_it_is_now_and_only_while_it_is_solid() {
     };
     let (at_the_wall, later) = (walk_west(170), walk_west(70));
     assert!((at_the_wall + 13.2).abs() < 0.001 && later < -14.1, "{at_the_wall}, {later}");
+}
+
+#[test]
+fn a_walker_in_a_crowd_mantles_only_where_nobody_stands() {
+    for (x, mantles) in [(41.5, false), (42.7, true)] {
+        let mut simulation = square(&format!(
+            "speed = 0\n[[box]]\ncenter = [42, 0.8, 0]\nsize = [2, 1.6, 4]\n\
+             [[npc]]\nname = 'climber'\nspawn = [40.7, 0, 0]\ncontroller = 'sweep'\nmantle_height = 1.5\n\
+             [[npc]]\nname = 'lookout'\nspawn = [{x}, 1.6, 0]\ncontroller = 'sweep'"
+        ));
+        let climber = simulation.find("climber").unwrap();
+        let has_mantled = (0..40).any(|tick| {
+            let command = Command { jump: tick == 1, jump_held: true, ..Command::walking([2.0, 0.0, 0.0]) };
+            simulation.step_with(&[(climber, command)]);
+            simulation.frame_of(climber).unwrap().mode == Mode::Mantle
+        });
+        assert_eq!(has_mantled, mantles, "with the lookout at x = {x}");
+    }
 }
 
 #[test]
