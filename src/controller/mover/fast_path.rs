@@ -141,6 +141,7 @@ impl Mover<'_> {
             return false;
         }
         self.body.position.shift(flight);
+        self.cache.nearby.set_feet(&self.body.position);
         let hit = Hit { point: hit.point - flight, ..hit };
         if is_in_the_way {
             self.record_slide(wish, &hit, &wall, step);

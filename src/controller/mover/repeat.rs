@@ -61,9 +61,11 @@ impl Mover<'_> {
         self.cache.was_blocked = last.colliders.fill(self.world, &self.cache.nearby);
     }
 
-    /// Whether the move depends on nothing but what a [`BlockedMove`] holds.
+    /// Whether the move depends on nothing but what a [`BlockedMove`] holds. Off the ground, a landing may follow it, which
+    /// needs the primitives that a repeat does not look for.
     fn is_repeatable(&self, motion: &PassiveMotion) -> bool {
         matches!(motion, PassiveMotion::Still)
+            && self.is_grounded()
             && !self.has_moved
             && self.ride.is_none()
             && !self.body.crushed

@@ -6,7 +6,7 @@ use rapier3d::prelude::*;
 
 use super::rig::*;
 use super::walls::tiles;
-use crate::controller::mover::ContactKind;
+use crate::controller::mover::{ContactKind, Mover};
 use crate::controller::sweep::{Cache, ChangeTracker, State, Surface, SweepController, World};
 use crate::controller::{Command, Settings};
 
@@ -26,6 +26,8 @@ fn compare_with_the_whole_tick(build: impl Fn() -> Rig, commands: impl Iterator<
         assert_near!(a.feet.distance(b.feet), 0.0, 0.000_1, case);
         assert_near!(quick.state.velocity().distance(thorough.state.velocity()), 0.0, 0.01, case);
         assert_eq!(a.grounded, b.grounded, "{case:?}");
+        assert_contacts_are_on_their_triangles(&quick);
+        assert_contacts_are_on_their_triangles(&thorough);
         let wall = |rig: &Rig| rig.cache.contacts().iter().rev().find(|it| it.kind == ContactKind::Wall).copied();
         // Near a moving body, phase 1 also reports what is left of an earlier graze of something round.
         let is_round =
@@ -37,6 +39,16 @@ fn compare_with_the_whole_tick(build: impl Fn() -> Rig, commands: impl Iterator<
         }
     }
     hits
+}
+
+fn assert_contacts_are_on_their_triangles(rig: &Rig) {
+    for contact in rig.cache.contacts() {
+        let collider = &rig.physics.colliders[contact.collider];
+        if let Some(mesh) = collider.shape().as_trimesh() {
+            let triangle = mesh.triangle(contact.triangle.unwrap());
+            assert_near!(triangle.distance_to_point(collider.position(), contact.point, true), 0.0, 0.001, contact);
+        }
+    }
 }
 
 #[test]
@@ -71,6 +83,16 @@ fn the_fast_paths_end_where_the_whole_tick_does_along_walls() {
         });
         let hits = compare_with_the_whole_tick(|| variant.rig([0.0; 3], &room).with(pillar(), [0.0; 3]), wandering);
         assert!(hits.iter().all(|&count| count > 100), "{hits:?}");
+    }
+}
+
+#[test]
+fn a_fall_along_a_quad_touches_the_right_half() {
+    let wall = || tiles(8.0, [1, 1], |u, v| Vec3::new(1.0, v, u - 4.0));
+    for drop in 0..10 {
+        let build = || PLAIN.rig([0.7, 6.0 + 0.03 * drop as f32, -1.0], &[wall()]);
+        let [_, in_the_air] = compare_with_the_whole_tick(build, (0..62).map(|_| Command::walking([2.0, 0.0, 1.0])));
+        assert!(in_the_air > 50, "{in_the_air}");
     }
 }
 
@@ -148,6 +170,21 @@ fn a_blocked_move_is_not_repeated_once_anything_has_changed() {
     assert!(moves(&mut rig, |world| world, Command { crouch: true, ..Command::walking(INTO_THE_CORNER) }, TICK));
 }
 
+#[test]
+fn a_character_that_hangs_still_does_not_land_on_what_another_left_in_the_cache() {
+    let Rig { mut physics, controller, mut state, mut cache, .. } = PLAIN.rig([0.0; 3], &[floor()]);
+    let rope = physics.insert_collider(ColliderBuilder::cuboid(0.3, 9.0, 0.3).sensor(true), None);
+    physics.step();
+    let only_the_rope = &|handle, _: &Collider| handle == rope;
+    let ghostly = World::new(physics.query_pipeline_with_filter(QueryFilter::new().predicate(only_the_rope)));
+    let hang = |mover: &mut Mover| mover.move_relative(Vec3::ZERO).map(|()| mover.hold(rope));
+    for tick in 0..10 {
+        controller.tick_with(&ghostly, &mut cache, &mut state, TICK, hang).unwrap();
+        assert!(!state.is_grounded(), "tick {tick}");
+        controller.spawn(&World::new(physics.query_pipeline()), &mut cache, Vec3::ZERO).unwrap();
+    }
+}
+
 fn crate_at(rng: &mut Rng, around: Vec3) -> ColliderBuilder {
     let place = around.with_y(0.0) + heading(0.9 + 3.0 * rng.f32(), 360.0 * rng.f32());
     ColliderBuilder::cuboid(0.3, 0.1 + rng.f32(), 0.3).translation(place)
@@ -190,6 +227,33 @@ fn tracking_changes_gives_the_same_bits_whatever_happens_to_the_world() {
         walls_hit += usize::from(outcome.hit_wall);
     }
     assert!(walls_hit > 200, "{walls_hit}");
+}
+
+#[test]
+fn tracking_changes_gives_the_same_bits_for_a_collider_that_was_moved_since_the_last_step() {
+    let Rig { controller, state, .. } = PLAIN.rig([0.0; 3], &[floor()]);
+    let mut blocked = 0;
+    for start in 0..200 {
+        let mut physics = PLAIN.rig([0.0; 3], &[floor()]).physics;
+        let [(body, collider), _] = [-2.6, -3.6].map(|x| {
+            let place = Vec3::new(x + 0.005 * start as f32, 1.0, 0.0);
+            let body = RigidBodyBuilder::kinematic_velocity_based().translation(place).linvel(Vec3::X * 6.0);
+            physics.insert(body, ColliderBuilder::cuboid(0.2, 0.2, 0.2))
+        });
+        (0..10).for_each(|_| physics.step());
+        physics.bodies[body].set_linvel(Vec3::ZERO, true);
+        physics.colliders[collider].set_translation(Vec3::new(-0.4, 1.0, 0.0));
+
+        let (world, mut tracker) = (World::new(physics.query_pipeline()), ChangeTracker::default());
+        let [plain, tracked] = [world, world.with_changes(tracker.update(&physics.broad_phase))].map(|world| {
+            let (mut state, command) = (state, Command::walking([-1.0, 0.0, 0.3]));
+            controller.tick(&world, &mut Cache::default(), &mut state, &command, TICK).unwrap();
+            state
+        });
+        assert_eq!(plain, tracked, "start {start}");
+        blocked += usize::from(plain.feet().x > 0.0);
+    }
+    assert!((20..180).contains(&blocked), "{blocked}");
 }
 
 #[test]

@@ -24,31 +24,40 @@ impl Leaves {
     pub fn find(&mut self, world: &World, region: &Region, ahead: impl FnOnce() -> Region) {
         let Some(changes) = world.changes else {
             self.revision = 0;
-            return self.search(world.queries.bvh, region);
+            return self.search(world, region);
         };
         if !self.region.contains(region) || !changes.spare(&self.region, self.revision) {
-            self.search_to_keep(world.queries.bvh, ahead().merged(region));
+            self.region = ahead().merged(region);
+            self.search(world, &{ self.region });
         }
         self.revision = changes.revision();
     }
 
     #[inline(never)]
-    fn search_to_keep(&mut self, tree: &Bvh, region: Region) {
-        self.region = region;
-        self.search(tree, &region.grown(Vec3::splat(LEAF_MARGIN)));
-        self.list.retain(|(_, bounds)| bounds.intersects(&region));
-    }
-
-    #[inline(never)]
-    fn search(&mut self, tree: &Bvh, region: &Region) {
+    fn search(&mut self, world: &World, region: &Region) {
         self.list.clear();
-        visit_leaves(
-            tree,
+        visit_broad_phase(
+            world,
             region,
             #[inline(always)]
             |leaf, bounds| self.list.push((leaf, bounds)),
         );
     }
+}
+
+/// Visits every leaf of the broad phase that intersects `region`, whatever the shape of the tree above it.
+#[inline(always)]
+pub fn visit_broad_phase(world: &World, region: &Region, mut visit: impl FnMut(u32, Region)) {
+    visit_leaves(
+        world.queries.bvh,
+        &region.grown(Vec3::splat(LEAF_MARGIN)),
+        #[inline(always)]
+        |leaf, bounds| {
+            if bounds.intersects(region) {
+                visit(leaf, bounds);
+            }
+        },
+    );
 }
 
 /// Visits the leaves of `tree` that intersect `region`. Parry's own `intersect_aabb` costs a call for every node.

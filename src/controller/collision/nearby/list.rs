@@ -7,8 +7,9 @@ use parry3d::shape::Shape;
 use rapier3d::prelude::{Collider, ColliderHandle};
 
 use super::collider::{ChangeRate, stands_still};
+use super::leaves::visit_broad_phase;
 use super::search::search_box;
-use super::{Nearby, Region, World, visit_leaves};
+use super::{Nearby, Region, World};
 
 /// Every solid collider that a move could have met.
 #[derive(Default)]
@@ -77,7 +78,7 @@ fn all_still(
     mut test: impl FnMut(ColliderHandle, &Collider, Region) -> bool,
 ) -> bool {
     let mut all = true;
-    visit_leaves(world.queries.bvh, region, |leaf, bounds| {
+    visit_broad_phase(world, region, |leaf, bounds| {
         if let Some((collider, handle)) = world.solid_leaf(leaf) {
             all = all && stands_still(world, handle, collider, seconds) && test(handle, collider, bounds);
         }

@@ -31,8 +31,7 @@ pub use cast::Obstacles;
 use collider::ChangeRate;
 pub use collider::{NearbyCollider, TickInfo};
 pub use hits::Hit;
-use leaves::Leaves;
-use leaves::visit_leaves;
+use leaves::{Leaves, visit_leaves};
 pub use list::ColliderList;
 pub use motion::{Motion, is_same_pose};
 pub use primitives::Primitive;
@@ -112,13 +111,19 @@ impl Nearby {
     /// True if the primitives may have changed, which invalidates every earlier [`Primitive`].
     #[inline(always)]
     pub fn ensure_cached(&mut self, world: &World, from: &Position, region: &Region, time_left: f32) -> bool {
-        self.feet = from.relative_to(self.bounds.origin);
+        self.set_feet(from);
         let wanted = region.shifted(self.feet);
         let is_cached = time_left == self.view.time_left
             && self.bounds.region.contains(&wanted)
             && self.searched.contains(&wanted)
             && self.view.stance.as_ref().is_none_or(|stance| *stance == self.stance());
         !is_cached && self.refill(world, from, region, time_left)
+    }
+
+    /// From now on, points are relative to these feet.
+    #[inline(always)]
+    pub fn set_feet(&mut self, position: &Position) {
+        self.feet = position.relative_to(self.bounds.origin);
     }
 
     /// The bounds that the character must keep for its next move.
