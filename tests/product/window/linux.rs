@@ -43,9 +43,10 @@ fn on_wayland_losing_the_focus_lets_go_of_the_keys() {
     let _weston = desktop.start("weston", "--no-config --use-pixman --socket=wayland --width=1200 --height=700");
     let _other = desktop.start("xev", "-name other -geometry 50x50+1220+0");
     wait_until("weston", || desktop.folder.path("wayland").exists());
+    // Weston gets the focus first. If it gets it later, it takes the keyboard from our window and may not give it back.
+    desktop.xdotool("search --sync --onlyvisible --class weston windowfocus --sync");
     desktop.folder.write("field.toml", FIELD);
     desktop.launch("field.toml", &[("WAYLAND_DISPLAY", "wayland".into())]);
-    desktop.xdotool("search --onlyvisible --class weston windowfocus --sync");
     desktop.wait_ticks(60);
 
     // Once D is up nothing repeats, so only the loss of the focus can tell that W is no longer held.
