@@ -30,6 +30,9 @@ const HARD_PILES: [u64; 23] = [
     1890, // For the referee: an inner edge, a box's underside, a short capsule, and a step beside a wall.
 ];
 
+/// Sliding along a wall at 10 Hz, with a slope that is touched as closely.
+const HARD_PILES_WITH_MOVES: [u64; 2] = [1503, 2828];
+
 /// The first `usual` cases, unless `SUREFOOT_CASES` names others.
 pub fn cases(usual: u64) -> Range<u64> {
     let Ok(text) = std::env::var("SUREFOOT_CASES") else { return 0..usual };
@@ -67,8 +70,8 @@ fn the_referee_finds_no_fault_in_a_pile() {
 
 #[test]
 fn the_referee_finds_no_fault_in_a_pile_with_every_way_of_moving() {
-    let (faults, modes): (Vec<_>, Vec<_>) =
-        cases(60).map(|case| judge(case, pile_with_moves(case), commands_with_moves(case))).unzip();
+    let play = |case| judge(case, pile_with_moves(case), commands_with_moves(case));
+    let (faults, modes): (Vec<_>, Vec<_>) = cases(60).chain(HARD_PILES_WITH_MOVES).map(play).unzip();
     let faults: Vec<String> = faults.into_iter().flatten().collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
     for mode in [Mode::Ladder, Mode::Swim, Mode::Mantle, Mode::Dash, Mode::Wall] {

@@ -157,6 +157,16 @@ fn slides_down_a_wall_and_jumps_off_it_within_the_coyote_time() {
 }
 
 #[test]
+fn a_wall_that_was_let_go_is_not_taken_again_on_the_next_tick() {
+    for v in variants() {
+        let mut rig = v.rig_with(able(), [0.0, 20.0, 0.0], &[block([1.0, 2.0], [0.0, 30.0])]);
+        assert_eq!(rig.walk(1.0, Vec3::X * 4.0).modes().last(), Some(&Wall), "{v:?}");
+        assert_eq!(rig.tick(Command::default()).mode, Air, "{v:?}");
+        assert_eq!(rig.walk(0.5, Vec3::X * 4.0).modes(), [Air, Wall], "{v:?}");
+    }
+}
+
+#[test]
 fn a_conveyor_carries_and_a_one_way_floor_holds_only_from_above() {
     for v in variants() {
         let belt = Surface { conveyor: Vec3::X * 2.0, one_way: true, ..Surface::default() };

@@ -53,7 +53,9 @@ pub fn try_press(mode: Mode, mover: &mut Mover, context: &mut Context) -> Result
     context.memory.wall = older.filter(|wall| wall.since <= settings.coyote_time.max(MIN_DROP_TIME) + TIME_SLACK);
 
     let can = settings.wall_slide_speed.is_some() || settings.wall_jump_speed > 0.0;
-    let slid_just_now = mode != Mode::Wall && older.is_some_and(|wall| wall.since <= MIN_DROP_TIME + TIME_SLACK);
+    // It takes one tick to lose a wall, so with long ticks the pause must cover two.
+    let pause = MIN_DROP_TIME.max(2.0 * mover.seconds());
+    let slid_just_now = mode != Mode::Wall && older.is_some_and(|wall| wall.since <= pause + TIME_SLACK);
     let is_too_soon = slid_just_now || context.jump.stood_within(MIN_DROP_TIME);
     if !can
         || is_too_soon
