@@ -30,8 +30,10 @@ const HARD_PILES: [u64; 23] = [
     1890, // For the referee: an inner edge, a box's underside, a short capsule, and a step beside a wall.
 ];
 
-/// Sliding along a wall at 10 Hz, with a slope that is touched as closely.
-const HARD_PILES_WITH_MOVES: [u64; 2] = [1503, 2828];
+const HARD_PILES_WITH_MOVES: [u64; 4] = [
+    1503, 2828, // Sliding along a wall at 10 Hz, with a slope that is touched as closely.
+    10270, 19479, // A long fall in one tick, onto a one-way floor.
+];
 
 /// The first `usual` cases, unless `SUREFOOT_CASES` names others.
 pub fn cases(usual: u64) -> Range<u64> {

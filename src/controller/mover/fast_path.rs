@@ -115,6 +115,10 @@ impl Mover<'_> {
                 return false;
             }
             self.ensure_cached(self.region(distance, 0.0).swept(flight));
+            // A one-way floor has no inside, so a capsule that reaches right through it would count as clear.
+            if self.cache.nearby.has_one_way_colliders() {
+                return false;
+            }
         }
         if !self.cache.nearby.is_clear(&swept, -TOUCH) {
             return drift == Vec3::ZERO && self.fast_air_slide(flight, step, &swept);

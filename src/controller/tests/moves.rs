@@ -224,3 +224,14 @@ fn a_steady_tick_in_any_mode_allocates_nothing() {
     assert_eq!(allocation_counter::measure(&mut lap).count_total, 0);
     assert_eq!(seen, [true; 5]);
 }
+
+#[test]
+fn no_fall_is_too_fast_for_a_thin_floor() {
+    for v in variants() {
+        for (one_way, drop) in [false, true].into_iter().flat_map(|one_way| (1..20).map(move |drop| (one_way, drop))) {
+            let (surface, height) = (Surface { one_way, ..Surface::default() }, 2.3 * drop as f32);
+            let mut rig = v.rig([0.0, height, 0.0], &[]).with_surface(surface, &block(WIDE, [-0.05, 0.0]));
+            assert_near!(rig.wait(3.5).end().y, 0.0, v.within(0.002), (v, one_way, height));
+        }
+    }
+}

@@ -161,6 +161,10 @@ impl Nearby {
         self.change_rate == ChangeRate::EveryTick && self.moving_colliders().next().is_some()
     }
 
+    pub fn has_one_way_colliders(&self) -> bool {
+        self.colliders.iter().any(|collider| collider.is_one_way)
+    }
+
     fn refill(&mut self, world: &World, from: &Position, region: &Region, time_left: f32) -> bool {
         if !self.bounds.region.contains(&region.shifted(self.feet)) {
             self.searched = self.searched.shifted(from.basis.to_local(self.bounds.origin - from.feet));
@@ -184,7 +188,7 @@ impl Nearby {
     fn gather(&mut self, world: &World, time_left: f32) -> bool {
         self.view.time_left = time_left;
         self.view.stance = None;
-        if world.has_surfaces() && self.colliders.iter().any(|collider| collider.is_one_way) {
+        if world.has_surfaces() && self.has_one_way_colliders() {
             std::hint::cold_path();
             self.view.stance = Some(self.stance());
         }
